@@ -1,0 +1,51 @@
+use std::fmt;
+
+use crate::{MAX_MAGNITUDE, MAX_OBJECTS};
+
+/// A change that the world refused. The world is as it was before the call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Error {
+    /// A position or scale would pass [`MAX_MAGNITUDE`].
+    OutOfRange,
+    /// The world already holds [`MAX_OBJECTS`].
+    TooManyObjects,
+    /// An object would become its own ancestor.
+    ParentCycle,
+    /// An object's position would depend on itself, through centres or parents.
+    CenterCycle,
+    /// The call needs an object with a sphere lock.
+    NotLocked,
+    /// The call needs an object with a camera.
+    NotACamera,
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// What would work instead.
+    pub fn help(self) -> &'static str {
+        match self {
+            Self::OutOfRange => "use smaller numbers; the scales of an object's parents multiply its own",
+            Self::TooManyObjects => "destroy objects that are no longer needed",
+            Self::ParentCycle => "choose a parent that is neither the object nor one of its descendants",
+            Self::CenterCycle => "choose a centre that does not itself orbit, stand on or hang under the object",
+            Self::NotLocked => "give it a `sphereLock` key, or call sphere.lock first",
+            Self::NotACamera => "give it a `camera` key, such as camera = { fov = 60 }",
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::OutOfRange => write!(f, "the result is too large: positions and scales end at {MAX_MAGNITUDE:e}"),
+            Self::TooManyObjects => write!(f, "the world is full: it holds at most {MAX_OBJECTS} objects"),
+            Self::ParentCycle => f.write_str("that would make a cycle of parents"),
+            Self::CenterCycle => f.write_str("that would make a cycle: the object would follow itself"),
+            Self::NotLocked => f.write_str("the object is not locked to a sphere"),
+            Self::NotACamera => f.write_str("the object is not a camera"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,100 @@
+//! Parents and children, and what passes down from one to the other: scale and visibility.
+
+use glam::Vec3;
+
+use crate::{Error, Object, Result, Transform, World};
+
+impl World {
+    pub fn parent(&self, object: Object) -> Option<Object> {
+        self.nodes[object].parent
+    }
+
+    /// In the order in which they joined. A living object lists no destroyed child.
+    pub fn children(&self, object: Object) -> &[Object] {
+        &self.nodes[object].children
+    }
+
+    /// The object and its descendants, nearest first.
+    pub fn subtree(&self, root: Object) -> impl Iterator<Item = Object> + use<> {
+        self.nodes.subtree(root).into_iter()
+    }
+
+    /// With `keep_global` the object stays where it is; without, its own transform stays as it is.
+    /// Whoever puts a living object under a destroyed one must destroy it too.
+    pub fn set_parent(&mut self, object: Object, parent: Option<Object>, keep_global: bool) -> Result<()> {
+        if parent == self.parent(object) {
+            return Ok(());
+        }
+        if let Some(parent) = parent
+            && self.depends_on(parent, object)
+        {
+            let is_below = self.subtree(object).any(|descendant| descendant == parent);
+            return Err(if is_below { Error::ParentCycle } else { Error::CenterCycle });
+        }
+        let frame = parent.map_or(Transform::IDENTITY, |parent| self.global(parent));
+        let local = if keep_global { frame.transform_in(&self.global(object)) } else { self.nodes[object].local };
+        self.check_subtree(object, &frame, local)?;
+
+        self.leave_parent(object);
+        *self.nodes.edit(object) = local;
+        self.nodes[object].parent = parent;
+        if let Some(parent) = parent.filter(|_| self.nodes[object].alive) {
+            self.nodes[parent].children.push(object);
+        }
+        self.pass_down_visibility(object);
+        self.note_placed(object);
+        Ok(())
+    }
+
+    /// Its own scale, without its parents'.
+    pub fn scale(&self, object: Object) -> Vec3 {
+        self.nodes[object].local.scale
+    }
+
+    pub fn set_scale(&mut self, object: Object, scale: Vec3) -> Result<()> {
+        let frame = self.nodes.parent_frame(object).copied().unwrap_or_default();
+        self.check_subtree(object, &frame, Transform { scale, ..self.nodes[object].local })?;
+        self.nodes.edit(object).scale = scale;
+        Ok(())
+    }
+
+    /// Its own setting; a hidden ancestor hides it all the same.
+    pub fn is_visible(&self, object: Object) -> bool {
+        self.nodes[object].visible
+    }
+
+    pub fn set_visible(&mut self, object: Object, visible: bool) {
+        if std::mem::replace(&mut self.nodes[object].visible, visible) != visible {
+            self.pass_down_visibility(object);
+        }
+    }
+
+    pub(crate) fn leave_parent(&mut self, object: Object) {
+        if let Some(parent) = self.parent(object) {
+            let siblings = &mut self.nodes[parent].children;
+            if let Some(index) = siblings.iter().position(|&sibling| sibling == object) {
+                siblings.remove(index);
+            }
+        }
+    }
+
+    fn pass_down_visibility(&mut self, root: Object) {
+        for object in self.subtree(root) {
+            let inherited = self.parent(object).is_none_or(|parent| self.nodes[parent].shown);
+            self.nodes[object].shown = inherited && self.nodes[object].visible;
+        }
+    }
+
+    /// Scales multiply down a hierarchy, so small numbers can overflow far below the object that is changed.
+    fn check_subtree(&self, root: Object, frame: &Transform, local: Transform) -> Result<()> {
+        let mut pending = smallvec::SmallVec::<[_; 4]>::from_elem((root, frame.transform_out(&local)), 1);
+        while let Some((object, global)) = pending.pop() {
+            if !local.in_range() || !global.in_range() {
+                return Err(Error::OutOfRange);
+            }
+            let children = self.children(object).iter();
+            pending.extend(children.map(|&child| (child, global.transform_out(&self.nodes[child].local))));
+        }
+        Ok(())
+    }
+}

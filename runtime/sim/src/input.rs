@@ -1,0 +1,52 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+/// Everything from outside that one tick sees.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input {
+    /// The value, -1 to 1, of each action by its qualified name. An absent one is 0.
+    pub actions: BTreeMap<Arc<str>, f32>,
+    /// -1 to 1 across the view, +Y up.
+    pub pointer: Vec2,
+    /// The view's width over its height.
+    pub aspect: f32,
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self { actions: BTreeMap::new(), pointer: Vec2::ZERO, aspect: 16.0 / 9.0 }
+    }
+}
+
+impl Input {
+    pub fn value(&self, action: &str) -> f32 {
+        self.actions.get(action).copied().unwrap_or(0.0)
+    }
+
+    pub fn is_down(&self, action: &str) -> bool {
+        self.value(action) != 0.0
+    }
+}
+
+/// This tick's input and the last one's, which together give presses and releases.
+#[derive(Debug, Default)]
+pub struct InputState {
+    pub now: Input,
+    before: Input,
+}
+
+impl InputState {
+    pub(crate) fn advance(&mut self, input: Input) {
+        self.before = std::mem::replace(&mut self.now, input);
+    }
+
+    pub fn was_pressed(&self, action: &str) -> bool {
+        self.now.is_down(action) && !self.before.is_down(action)
+    }
+
+    pub fn was_released(&self, action: &str) -> bool {
+        !self.now.is_down(action) && self.before.is_down(action)
+    }
+}

@@ -1,0 +1,244 @@
+//! Transforms and their hierarchy. Scripts reach them millions of times a second, so they sit in one
+//! array indexed by entity id, beside hecs's archetypes.
+//!
+//! A write marks an object and its descendants stale. A read brings up to date just what it needs, and
+//! [`Nodes::settle`] does the rest, so an object that stands still costs nothing.
+
+use std::ops::{Index, IndexMut};
+
+use smallvec::SmallVec;
+
+use crate::{Object, Transform};
+
+pub(crate) struct Node {
+    pub local: Transform,
+    /// Valid unless `stale`.
+    global: Transform,
+    /// Where it was before it first moved in the tick `moved_in`.
+    previous: Transform,
+    /// None once removed.
+    pub object: Option<Object>,
+    pub parent: Option<Object>,
+    pub children: SmallVec<[Object; 2]>,
+    /// Its place in the order of creation.
+    pub serial: u64,
+    moved_in: u64,
+    /// The last tick in which its orbit and lock were applied.
+    pub followed_in: u64,
+    /// If it is, so are all its descendants.
+    stale: bool,
+    /// It is listed in `Nodes::unsettled`.
+    queued: bool,
+    /// It jumped in the tick `moved_in`, and is not interpolated.
+    jumped: bool,
+    /// False from its destruction until its removal.
+    pub alive: bool,
+    pub visible: bool,
+    /// It and all its ancestors are visible.
+    pub shown: bool,
+    /// It has, or once had, an orbit or a sphere lock.
+    pub follows: bool,
+    /// It is, or once was, the centre of one.
+    pub leads: bool,
+}
+
+impl Node {
+    /// A destroyed object has left its parent's `children`, so no move of the parent marks it.
+    #[inline]
+    fn is_current(&self) -> bool {
+        !self.stale && self.alive
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Nodes {
+    slots: Vec<Node>,
+    unsettled: Vec<Object>,
+    /// Scratch space: hierarchies may be too deep for recursion.
+    stack: Vec<Object>,
+    tick: u64,
+}
+
+impl Index<Object> for Nodes {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, object: Object) -> &Node {
+        &self.slots[object.index()]
+    }
+}
+
+impl IndexMut<Object> for Nodes {
+    #[inline]
+    fn index_mut(&mut self, object: Object) -> &mut Node {
+        &mut self.slots[object.index()]
+    }
+}
+
+impl Nodes {
+    pub fn insert(&mut self, object: Object, serial: u64, local: Transform, parent: Option<Object>) {
+        let global = parent.map_or(local, |parent| self.global(parent).transform_out(&local));
+        let node = Node {
+            local,
+            global,
+            previous: global,
+            object: Some(object),
+            parent,
+            children: SmallVec::new(),
+            serial,
+            moved_in: self.tick,
+            followed_in: 0,
+            stale: false,
+            queued: false,
+            jumped: true,
+            alive: true,
+            visible: true,
+            shown: parent.is_none_or(|parent| self[parent].shown),
+            follows: false,
+            leads: false,
+        };
+        // hecs hands out a freed id or else the next one.
+        match self.slots.get_mut(object.index()) {
+            Some(slot) => *slot = node,
+            None => self.slots.push(node),
+        }
+        if let Some(parent) = parent {
+            self[parent].children.push(object);
+        }
+    }
+
+    #[inline]
+    pub fn contains(&self, object: Object) -> bool {
+        self.slots.get(object.index()).is_some_and(|node| node.object == Some(object))
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = Object> {
+        self.slots.iter().filter_map(|node| node.object)
+    }
+
+    /// `root` and its descendants, nearest first.
+    pub fn subtree(&self, root: Object) -> SmallVec<[Object; 4]> {
+        let mut found = SmallVec::from_slice(&[root]);
+        let mut next = 0;
+        while let Some(&object) = found.get(next) {
+            found.extend_from_slice(&self[object].children);
+            next += 1;
+        }
+        found
+    }
+
+    #[inline]
+    pub fn global(&mut self, object: Object) -> &Transform {
+        let node = &self[object];
+        if node.parent.is_none() {
+            return &self[object].local;
+        }
+        if !node.is_current() {
+            self.refresh(object);
+        }
+        &self[object].global
+    }
+
+    /// The frame that the object's own transform is given in.
+    #[inline]
+    pub fn parent_frame(&mut self, object: Object) -> Option<&Transform> {
+        self[object].parent.map(|parent| self.global(parent))
+    }
+
+    /// The object's own transform, to change.
+    #[inline]
+    pub fn edit(&mut self, object: Object) -> &mut Transform {
+        let node = &self[object];
+        if !node.stale {
+            self.mark(object);
+            while let Some(descendant) = self.stack.pop() {
+                self.mark(descendant);
+            }
+        }
+        &mut self[object].local
+    }
+
+    /// Keeps this tick's move of the object and its descendants from being interpolated.
+    pub fn jump(&mut self, root: Object) {
+        self.edit(root);
+        for object in self.subtree(root) {
+            self[object].jumped = true;
+        }
+    }
+
+    /// Brings every global transform up to date.
+    pub fn settle(&mut self) {
+        let mut unsettled = std::mem::take(&mut self.unsettled);
+        for object in unsettled.drain(..) {
+            let node = &mut self[object];
+            if node.object == Some(object) {
+                node.queued = false;
+                if node.stale {
+                    self.refresh(object);
+                }
+            }
+        }
+        self.unsettled = unsettled;
+    }
+
+    pub fn begin_tick(&mut self, tick: u64) {
+        self.settle();
+        self.tick = tick;
+    }
+
+    /// The global transform, the part `t` of the way through the last tick. The nodes must be settled.
+    pub fn interpolated(&self, object: Object, t: f32) -> Transform {
+        let node = &self[object];
+        if t < 1.0 && node.moved_in == self.tick && !node.jumped {
+            node.previous.blend(&node.global, t)
+        } else {
+            node.global
+        }
+    }
+
+    #[inline]
+    fn mark(&mut self, object: Object) {
+        let node = &mut self.slots[object.index()];
+        if node.stale {
+            return;
+        }
+        node.stale = true;
+        if node.moved_in != self.tick {
+            node.moved_in = self.tick;
+            node.previous = node.global;
+            node.jumped = false;
+        }
+        if !node.queued {
+            node.queued = true;
+            self.unsettled.push(object);
+        }
+        for &child in &node.children {
+            self.stack.push(child);
+        }
+    }
+
+    #[inline]
+    fn refresh(&mut self, object: Object) {
+        let mut top = object;
+        while let Some(parent) = self[top].parent.filter(|&parent| !self[parent].is_current()) {
+            self.stack.push(top);
+            top = parent;
+        }
+        self.recompute(top);
+        while let Some(descendant) = self.stack.pop() {
+            self.recompute(descendant);
+        }
+    }
+
+    #[inline]
+    fn recompute(&mut self, object: Object) {
+        let node = &self[object];
+        let global = match node.parent {
+            Some(parent) => self[parent].global.transform_out(&node.local),
+            None => node.local,
+        };
+        let node = &mut self[object];
+        node.global = global;
+        node.stale = false;
+    }
+}

@@ -1,0 +1,158 @@
+//! Orbits, as closed forms of time. They move a body and leave its rotation alone.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::{DVec3, Vec3};
+
+use crate::followers::carry_to;
+use crate::nodes::Nodes;
+use crate::rotation::{PARALLEL, sin_cos};
+use crate::{Center, Object, Result, TICKS_PER_SECOND, World};
+
+/// How the plane of an orbit lies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Plane {
+    /// Tilted by so many degrees about the line from the centre to the start.
+    Bank(f64),
+    /// The part of it along that line is ignored. If nothing is left, the bank is 0.
+    Axis(Vec3),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Path {
+    /// An ellipse about the centre: its width across the start, over its length along it.
+    Ratio(f64),
+    /// A Kepler orbit, from 0 up to 1: the centre is a focus and the start is the nearest point.
+    Eccentricity(f64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Orbit {
+    /// In degrees a second.
+    pub speed: f64,
+    pub plane: Plane,
+    pub path: Path,
+}
+
+/// The axis that a body at `radial` from its centre turns about.
+pub fn normal(radial: DVec3, bank: f64) -> DVec3 {
+    let Some(r) = radial.try_normalize() else { return DVec3::Y };
+    let (sin, cos) = sin_cos(bank);
+    let level = libm::hypot(r.x, r.z);
+    // Without the minus sign, `tangent` would be parallel to `r` at (1, 0, 1).
+    let tangent = if level < PARALLEL {
+        DVec3::new(sin, 0.0, cos)
+    } else {
+        DVec3::new(-cos * r.z / level, sin, cos * r.x / level)
+    };
+    tangent.cross(r).normalize_or(DVec3::Y)
+}
+
+/// Solves Kepler's equation, in radians. From π, Newton's method converges for every eccentricity under 1.
+fn eccentric_anomaly(mean: f64, eccentricity: f64) -> f64 {
+    let mean = mean - TAU * (mean / TAU).floor();
+    let mut anomaly = PI;
+    for _ in 0..64 {
+        let (sin, cos) = libm::sincos(anomaly);
+        let step = (anomaly - eccentricity * sin - mean) / (1.0 - eccentricity * cos);
+        anomaly -= step;
+        if step.abs() < 1e-12 {
+            break;
+        }
+    }
+    anomaly
+}
+
+/// An orbit under way.
+#[derive(Clone, Copy)]
+pub(crate) struct Orbiting {
+    pub center: Center,
+    orbit: Orbit,
+    /// From the centre to the start.
+    radial: DVec3,
+    /// `radial`, a quarter turn on.
+    across: DVec3,
+    /// The degrees gone by when the speed last changed, and the steps since.
+    base_angle: f64,
+    steps: u64,
+    measured: bool,
+}
+
+impl Orbiting {
+    fn angle(&self) -> f64 {
+        self.base_angle + self.orbit.speed * self.steps as f64 / f64::from(TICKS_PER_SECOND)
+    }
+
+    fn lay_plane(&mut self) {
+        let axis = match self.orbit.plane {
+            Plane::Bank(bank) => normal(self.radial, bank),
+            Plane::Axis(axis) => {
+                let left = axis.as_dvec3().normalize_or_zero().reject_from_normalized(self.radial.normalize_or_zero());
+                if left.length() > PARALLEL { left.normalize() } else { normal(self.radial, 0.0) }
+            }
+        };
+        self.across = axis.cross(self.radial);
+    }
+
+    #[inline]
+    pub fn advance(&mut self, nodes: &mut Nodes, object: Object) {
+        self.steps += 1;
+        let (along, across) = match self.orbit.path {
+            Path::Ratio(ratio) => {
+                let (sin, cos) = sin_cos(self.angle());
+                (cos, ratio * sin)
+            }
+            Path::Eccentricity(e) => {
+                let (sin, cos) = libm::sincos(eccentric_anomaly(self.angle().to_radians(), e));
+                ((cos - e) / (1.0 - e), (1.0 - e * e).sqrt() * sin / (1.0 - e))
+            }
+        };
+        let position = self.center.position(nodes) + self.radial * along + self.across * across;
+        carry_to(nodes, object, position);
+    }
+}
+
+impl World {
+    /// Starts an orbit from wherever the body is in the next step.
+    pub fn start_orbit(&mut self, object: Object, center: Center, orbit: Orbit) -> Result<()> {
+        self.follow(object, center)?;
+        let (radial, across) = (DVec3::ZERO, DVec3::ZERO);
+        let orbiting = Orbiting { center, orbit, radial, across, base_angle: 0.0, steps: 0, measured: false };
+        self.set_component(object, Some(orbiting));
+        self.unmeasured.push(object);
+        Ok(())
+    }
+
+    /// Changes an orbit under way, keeping its centre, its start and the angle gone by. False if there is none.
+    pub fn adjust_orbit(&mut self, object: Object, orbit: Orbit) -> bool {
+        let Some(orbiting) = self.component_mut::<Orbiting>(object) else { return false };
+        *orbiting = Orbiting { orbit, base_angle: orbiting.angle(), steps: 0, ..*orbiting };
+        orbiting.lay_plane();
+        true
+    }
+
+    pub fn stop_orbit(&mut self, object: Object) {
+        self.set_component::<Orbiting>(object, None);
+    }
+
+    #[inline]
+    pub(crate) fn restart_orbit(&mut self, object: Object) {
+        if self.nodes[object].follows
+            && let Some(orbiting) = self.component_mut::<Orbiting>(object)
+            && std::mem::take(&mut orbiting.measured)
+        {
+            self.unmeasured.push(object);
+        }
+    }
+
+    pub(crate) fn measure_orbits(&mut self) {
+        for object in self.unmeasured.drain(..) {
+            if let Ok(orbiting) = self.entities.query_one_mut::<&mut Orbiting>(object.0) {
+                let radial =
+                    Center::Object(object).position(&mut self.nodes) - orbiting.center.position(&mut self.nodes);
+                *orbiting = Orbiting { radial, base_angle: 0.0, steps: 0, measured: true, ..*orbiting };
+                orbiting.lay_plane();
+            }
+        }
+    }
+}

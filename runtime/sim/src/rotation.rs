@@ -1,0 +1,77 @@
+//! Ways to make and read rotations. Every finite input gives a unit quaternion.
+
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
+
+/// Below this sine, two directions count as parallel: 32-bit inputs cannot tell them apart.
+pub(crate) const PARALLEL: f64 = 1e-6;
+
+/// Whole turns are taken off first, so that large angles lose nothing.
+#[inline]
+pub(crate) fn sin_cos(degrees: f64) -> (f64, f64) {
+    let reduced = if degrees.abs() > 360.0 { libm::fmod(degrees, 360.0) } else { degrees };
+    libm::sincos(reduced.to_radians())
+}
+
+#[inline]
+pub(crate) fn about_unit(axis: DVec3, degrees: f64) -> DQuat {
+    let (sin, cos) = sin_cos(degrees / 2.0);
+    DQuat::from_xyzw(axis.x * sin, axis.y * sin, axis.z * sin, cos)
+}
+
+/// The axis may have any length; a zero axis is no rotation.
+#[inline]
+pub fn about(axis: DVec3, degrees: f64) -> Quat {
+    axis.try_normalize().map_or(Quat::IDENTITY, |axis| about_unit(axis, degrees).as_quat())
+}
+
+/// `Ry * Rx * Rz`: x is pitch, y is yaw and z is roll.
+pub fn from_euler(degrees: DVec3) -> Quat {
+    (about_unit(DVec3::Y, degrees.y) * about_unit(DVec3::X, degrees.x) * about_unit(DVec3::Z, degrees.z)).as_quat()
+}
+
+/// Pitch in -90..90, yaw and roll in -180..180. Straight up or down, the roll is counted as yaw.
+pub fn to_euler(rotation: Quat) -> DVec3 {
+    let m = DMat3::from_quat(rotation.as_dquat().normalize());
+    let cos_pitch = libm::hypot(m.z_axis.x, m.z_axis.z);
+    let pitch = libm::atan2(-m.z_axis.y, cos_pitch);
+    let (yaw, roll) = if cos_pitch > PARALLEL {
+        (libm::atan2(m.z_axis.x, m.z_axis.z), libm::atan2(m.x_axis.y, m.y_axis.y))
+    } else {
+        (libm::atan2(-m.x_axis.z, m.x_axis.x), 0.0)
+    };
+    DVec3::new(pitch.to_degrees(), yaw.to_degrees(), roll.to_degrees())
+}
+
+/// The shortest rotation between two directions, or none if either is zero.
+/// Opposite directions are joined by a half turn about some axis across them.
+pub fn from_to(from: DVec3, to: DVec3) -> DQuat {
+    let (Some(from), Some(to)) = (from.try_normalize(), to.try_normalize()) else { return DQuat::IDENTITY };
+    // Going by the halfway direction stays exact for tiny and for nearly opposite turns.
+    let halfway = from + to;
+    let halfway = if halfway.length() > 1e-9 { halfway.normalize() } else { from.any_orthonormal_vector() };
+    let axis = from.cross(halfway);
+    DQuat::from_xyzw(axis.x, axis.y, axis.z, from.dot(halfway)).normalize()
+}
+
+/// Points -Z along `direction`, with +Y as near `up` as can be. Where `up` settles nothing,
+/// `present` keeps its X axis as far as it can. A zero direction leaves `present` as it is.
+#[inline]
+pub(crate) fn looking(direction: Vec3, up: Vec3, present: Quat) -> Quat {
+    let Some(forward) = direction.as_dvec3().try_normalize() else { return present };
+    let up = up.as_dvec3();
+    let mut right = forward.cross(up);
+    if right.length_squared() <= PARALLEL * PARALLEL * up.length_squared() {
+        right = (present * Vec3::X).as_dvec3().reject_from_normalized(forward);
+        if right.length() <= PARALLEL {
+            right = forward.any_orthonormal_vector();
+        }
+    }
+    let right = right.normalize();
+    DQuat::from_rotation_axes(right, right.cross(forward), -forward).as_quat()
+}
+
+/// The part `factor`, 0 to 1, of the shortest way.
+#[inline]
+pub(crate) fn toward(from: Quat, to: Quat, factor: f32) -> Quat {
+    if factor >= 1.0 { to } else { from.as_dquat().slerp(to.as_dquat(), f64::from(factor)).as_quat() }
+}

@@ -1,0 +1,179 @@
+//! Reading, moving and turning objects in each of the three spaces.
+
+use glam::{Quat, Vec3};
+
+use crate::transform::in_range;
+use crate::{Error, Object, Result, Transform, World, rotation};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Space {
+    #[default]
+    Global,
+    /// The parent's frame, with its scale.
+    Parent,
+    /// The object's own present frame, with no scale.
+    Local,
+}
+
+impl World {
+    #[inline]
+    pub fn global(&mut self, object: Object) -> Transform {
+        *self.nodes.global(object)
+    }
+
+    /// Relative to its parent.
+    pub fn transform(&self, object: Object) -> Transform {
+        self.nodes[object].local
+    }
+
+    #[inline]
+    pub fn translation(&mut self, object: Object, space: Space) -> Vec3 {
+        match space {
+            Space::Global => self.nodes.global(object).translation,
+            Space::Parent => self.nodes[object].local.translation,
+            Space::Local => Vec3::ZERO,
+        }
+    }
+
+    #[inline]
+    pub fn rotation(&mut self, object: Object, space: Space) -> Quat {
+        match space {
+            Space::Global => self.nodes.global(object).rotation,
+            Space::Parent => self.nodes[object].local.rotation,
+            Space::Local => Quat::IDENTITY,
+        }
+    }
+
+    pub fn distance(&mut self, a: Object, b: Object) -> f64 {
+        self.position(a).distance(self.position(b))
+    }
+
+    #[inline]
+    pub fn set_translation(&mut self, object: Object, point: Vec3, space: Space) -> Result<()> {
+        self.translate_to(object, point, space, 1.0)
+    }
+
+    /// Goes the part `factor`, 0 to 1, of the way.
+    #[inline]
+    pub fn translate_to(&mut self, object: Object, point: Vec3, space: Space, factor: f32) -> Result<()> {
+        let target = match space {
+            Space::Local => return self.translate(object, point * factor, space),
+            Space::Parent => point,
+            Space::Global => self.nodes.parent_frame(object).map_or(point, |frame| frame.point_in(point)),
+        };
+        let from = self.nodes[object].local.translation;
+        self.put(object, if factor >= 1.0 { target } else { from + (target - from) * factor })?;
+        self.note_placed(object);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn translate(&mut self, object: Object, offset: Vec3, space: Space) -> Result<()> {
+        let offset = if space == Space::Local { self.nodes.global(object).rotation * offset } else { offset };
+        let offset = match self.nodes.parent_frame(object) {
+            Some(frame) if space != Space::Parent => frame.vector_in(offset),
+            _ => offset,
+        };
+        self.put(object, self.nodes[object].local.translation + offset)?;
+        self.restart_orbit(object);
+        Ok(())
+    }
+
+    /// Moves it with no interpolation.
+    pub fn teleport(&mut self, object: Object, point: Vec3, space: Space) -> Result<()> {
+        self.set_translation(object, point, space)?;
+        self.nodes.jump(object);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn set_rotation(&mut self, object: Object, rotation: Quat, space: Space) {
+        self.rotate_to(object, rotation, space, 1.0);
+    }
+
+    /// Goes the part `factor`, 0 to 1, of the shortest way.
+    #[inline]
+    pub fn rotate_to(&mut self, object: Object, rotation: Quat, space: Space, factor: f32) {
+        let from = self.nodes[object].local.rotation;
+        let target = match (space, self.nodes.parent_frame(object)) {
+            (Space::Local, _) => from * rotation,
+            (Space::Global, Some(frame)) => frame.rotation.conjugate() * rotation,
+            _ => rotation,
+        };
+        self.nodes.edit(object).rotation = rotation::toward(from, target, factor).normalize();
+    }
+
+    /// Turns it about its own origin, by a rotation given in the axes of `space`.
+    #[inline]
+    pub fn rotate(&mut self, object: Object, turn: Quat, space: Space) {
+        let from = self.nodes[object].local.rotation;
+        let turned = match (space, self.nodes.parent_frame(object)) {
+            (Space::Local, _) => from * turn,
+            (Space::Global, Some(frame)) => frame.rotation.conjugate() * turn * frame.rotation * from,
+            _ => turn * from,
+        };
+        self.nodes.edit(object).rotation = turned.normalize();
+    }
+
+    /// Carries and turns it about `pivot`.
+    pub fn rotate_around(&mut self, object: Object, pivot: Vec3, turn: Quat, space: Space) -> Result<()> {
+        let carried = pivot + turn * (self.translation(object, space) - pivot);
+        self.set_translation(object, carried, space)?;
+        self.rotate(object, turn, space);
+        Ok(())
+    }
+
+    /// Turns its -Z toward `target`. `up` is in `space` too; without one, it is the world's.
+    #[inline]
+    pub fn look_at(&mut self, object: Object, target: Vec3, up: Option<Vec3>, space: Space, factor: f32) {
+        let direction = target - self.translation(object, space);
+        if direction == Vec3::ZERO {
+            return;
+        }
+        let present = self.nodes.global(object).rotation;
+        let frame = self.nodes.parent_frame(object);
+        let to_global = |vector: Vec3| match (space, frame) {
+            (Space::Local, _) => present * vector,
+            (Space::Parent, Some(frame)) => frame.vector_out(vector),
+            _ => vector,
+        };
+        let aim = rotation::looking(to_global(direction), up.map_or(Vec3::Y, to_global), present);
+        self.rotate_to(object, aim, Space::Global, factor);
+    }
+
+    /// Here, and in [`World::convert_vector`], local space includes the object's scale.
+    pub fn convert_point(&mut self, object: Object, point: Vec3, from: Space, to: Space) -> Vec3 {
+        if from == to {
+            return point;
+        }
+        let global = self.scaled_frame(object, from).point_out(point);
+        self.scaled_frame(object, to).point_in(global)
+    }
+
+    pub fn convert_vector(&mut self, object: Object, vector: Vec3, from: Space, to: Space) -> Vec3 {
+        if from == to {
+            return vector;
+        }
+        let global = self.scaled_frame(object, from).vector_out(vector);
+        self.scaled_frame(object, to).vector_in(global)
+    }
+
+    fn scaled_frame(&mut self, object: Object, space: Space) -> Transform {
+        match space {
+            Space::Global => Transform::IDENTITY,
+            Space::Parent => self.nodes.parent_frame(object).copied().unwrap_or_default(),
+            Space::Local => self.global(object),
+        }
+    }
+
+    /// Sets the translation in parent space, if the world can hold it.
+    #[inline]
+    fn put(&mut self, object: Object, translation: Vec3) -> Result<()> {
+        let frame = self.nodes.parent_frame(object);
+        if !in_range(translation) || frame.is_some_and(|frame| !in_range(frame.point_out(translation))) {
+            return Err(Error::OutOfRange);
+        }
+        self.nodes.edit(object).translation = translation;
+        Ok(())
+    }
+}

@@ -1,0 +1,140 @@
+//! Spherical worlds: objects held on a sphere with +Y outward, which steer in their own frame.
+
+use glam::{DQuat, DVec3};
+
+use crate::followers::carry_to;
+use crate::rotation::{self, PARALLEL};
+use crate::{Center, Error, Object, Result, Space, World};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Lock {
+    pub center: Center,
+    radius: f64,
+    /// Where the centre was when the object was last held. Measuring from here carries the object along with
+    /// a planet that moves. It is in parent space, so that a child of the planet is not carried twice.
+    anchor: DVec3,
+}
+
+/// A locked object's place on its sphere, in global space.
+struct Footing {
+    center: DVec3,
+    radius: f64,
+    /// Its +Y is the way out from the centre.
+    rotation: DQuat,
+}
+
+impl Footing {
+    fn up(&self) -> DVec3 {
+        self.rotation * DVec3::Y
+    }
+}
+
+impl World {
+    /// Holds the object `radius` from `center`, now and in every step. The radius must be positive.
+    pub fn lock(&mut self, object: Object, center: Center, radius: f64) -> Result<()> {
+        self.follow(object, center)?;
+        self.set_component(object, Some(Lock { center, radius, anchor: DVec3::ZERO }));
+        self.forget_carry(object);
+        self.hold(object);
+        Ok(())
+    }
+
+    pub fn unlock(&mut self, object: Object) {
+        self.set_component::<Lock>(object, None);
+    }
+
+    /// Covers exactly that many metres of the great circle, carrying the heading along.
+    pub fn move_on_sphere(&mut self, object: Object, right: f64, forward: f64) -> Result<()> {
+        let mut footing = self.footing(object).ok_or(Error::NotLocked)?;
+        let stride = DVec3::new(right, 0.0, -forward);
+        if let Some(axis) = DVec3::Y.cross(stride).try_normalize() {
+            footing.rotation *= rotation::about_unit(axis, (stride.length() / footing.radius).to_degrees());
+        }
+        self.stand(object, &footing);
+        Ok(())
+    }
+
+    /// Turns about its own up, the shortest way. Toward the same spot or the antipode every heading is as
+    /// good as another, so it does not turn.
+    pub fn turn_toward(&mut self, object: Object, other: Object, max_degrees: f64) -> Result<()> {
+        let mut footing = self.footing(object).ok_or(Error::NotLocked)?;
+        let target = footing.rotation.conjugate() * self.offset_from(footing.center, other);
+        // Positions are rounded more coarsely far from the origin.
+        let noise = PARALLEL * target.length() + f64::from(f32::EPSILON) * footing.center.length();
+        if libm::hypot(target.x, target.z) > noise {
+            let degrees = libm::atan2(-target.x, -target.z).to_degrees();
+            footing.rotation *= rotation::about_unit(DVec3::Y, degrees.min(max_degrees).max(-max_degrees));
+        }
+        self.stand(object, &footing);
+        Ok(())
+    }
+
+    /// The arc between the two, at the radius of `object`.
+    pub fn arc_distance(&mut self, object: Object, other: Object) -> Result<f64> {
+        let footing = self.footing(object).ok_or(Error::NotLocked)?;
+        let (up, target) = (footing.up(), self.offset_from(footing.center, other));
+        Ok(footing.radius * libm::atan2(up.cross(target).length(), up.dot(target)))
+    }
+
+    /// Puts a locked object back on its sphere.
+    pub(crate) fn hold(&mut self, object: Object) {
+        if let Some(footing) = self.footing(object) {
+            self.stand(object, &footing);
+        }
+    }
+
+    /// Takes a locked object's present position as given relative to where its centre is now.
+    pub(crate) fn forget_carry(&mut self, object: Object) {
+        if let Some(lock) = self.component::<Lock>(object) {
+            let center = lock.center.position(&mut self.nodes);
+            let offset = self.position(object) - center;
+            self.set_anchor(object, offset);
+        }
+    }
+
+    /// From `center` to an object, counting a carry by its own planet that it has yet to get.
+    fn offset_from(&mut self, center: DVec3, object: Object) -> DVec3 {
+        match self.component::<Lock>(object) {
+            Some(lock) => lock.center.position(&mut self.nodes) - center + self.anchored_offset(object, &lock),
+            None => self.position(object) - center,
+        }
+    }
+
+    fn anchored_offset(&mut self, object: Object, lock: &Lock) -> DVec3 {
+        let offset = self.nodes[object].local.translation.as_dvec3() - lock.anchor;
+        self.nodes.parent_frame(object).map_or(offset, |frame| frame.vector_out(offset.as_vec3()).as_dvec3())
+    }
+
+    /// The anchor takes up the rounding of the position, which would otherwise add up to a drift.
+    fn set_anchor(&mut self, object: Object, offset: DVec3) {
+        let offset =
+            self.nodes.parent_frame(object).map_or(offset, |frame| frame.vector_in(offset.as_vec3()).as_dvec3());
+        let anchor = self.nodes[object].local.translation.as_dvec3() - offset;
+        if let Some(lock) = self.component_mut::<Lock>(object) {
+            lock.anchor = anchor;
+        }
+    }
+
+    fn footing(&mut self, object: Object) -> Option<Footing> {
+        let lock = self.component::<Lock>(object)?;
+        let rotation = self.rotation(object, Space::Global).as_dquat().normalize();
+        // At the very centre there is no way out, and its own up serves.
+        let upright = rotation::from_to(rotation * DVec3::Y, self.anchored_offset(object, &lock));
+        Some(Footing {
+            center: lock.center.position(&mut self.nodes),
+            radius: lock.radius,
+            rotation: upright * rotation,
+        })
+    }
+
+    fn stand(&mut self, object: Object, footing: &Footing) {
+        let offset = footing.up() * footing.radius;
+        carry_to(&mut self.nodes, object, footing.center + offset);
+        self.set_anchor(object, offset);
+        // Turns within rounding are left out, so that an object at rest keeps its exact heading.
+        let rotation = footing.rotation.as_quat();
+        if !rotation.abs_diff_eq(self.rotation(object, Space::Global), 2.0 * f32::EPSILON) {
+            self.set_rotation(object, rotation, Space::Global);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+use glam::{Quat, Vec3};
+
+/// The largest coordinate or scale. Its square and its product with another are still far from overflowing.
+pub const MAX_MAGNITUDE: f32 = 1e12;
+
+/// False for NaN too.
+#[inline]
+pub(crate) fn in_range(v: Vec3) -> bool {
+    v.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all()
+}
+
+/// Scale, then rotation, then translation. Scales multiply axis by axis, so nothing is ever sheared.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl Transform {
+    pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    #[inline]
+    pub fn vector_out(&self, vector: Vec3) -> Vec3 {
+        self.rotation * (self.scale * vector)
+    }
+
+    #[inline]
+    pub fn point_out(&self, point: Vec3) -> Vec3 {
+        self.translation + self.vector_out(point)
+    }
+
+    /// Undoes [`Self::vector_out`]. An axis scaled to nothing gives 0.
+    pub fn vector_in(&self, vector: Vec3) -> Vec3 {
+        self.unscaled(self.rotation.conjugate() * vector)
+    }
+
+    pub fn point_in(&self, point: Vec3) -> Vec3 {
+        self.vector_in(point - self.translation)
+    }
+
+    /// `child`, given in this frame, as seen from outside it.
+    #[inline]
+    pub(crate) fn transform_out(&self, child: &Self) -> Self {
+        Self {
+            translation: self.point_out(child.translation),
+            rotation: self.rotation * child.rotation,
+            scale: self.scale * child.scale,
+        }
+    }
+
+    pub(crate) fn transform_in(&self, outer: &Self) -> Self {
+        Self {
+            translation: self.point_in(outer.translation),
+            rotation: (self.rotation.conjugate() * outer.rotation).normalize(),
+            scale: self.unscaled(outer.scale),
+        }
+    }
+
+    /// For drawing between ticks, where the turn is small enough to need no slerp.
+    pub(crate) fn blend(&self, to: &Self, t: f32) -> Self {
+        Self {
+            translation: self.translation.lerp(to.translation, t),
+            rotation: self.rotation.lerp(to.rotation, t),
+            scale: self.scale.lerp(to.scale, t),
+        }
+    }
+
+    pub(crate) fn in_range(&self) -> bool {
+        in_range(self.translation) && in_range(self.scale)
+    }
+
+    fn unscaled(&self, v: Vec3) -> Vec3 {
+        Vec3::select(self.scale.abs().cmplt(Vec3::splat(1.0 / MAX_MAGNITUDE)), Vec3::ZERO, v / self.scale)
+    }
+}

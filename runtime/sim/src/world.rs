@@ -1,0 +1,171 @@
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::labels::Labels;
+use crate::nodes::Nodes;
+use crate::{Clock, Error, Input, InputState, Materials, Result, Sky, Transform};
+
+pub const MAX_OBJECTS: usize = 500_000;
+/// In m/s².
+pub const DEFAULT_GRAVITY: Vec3 = Vec3::new(0.0, -9.8, 0.0);
+
+/// A handle to an object. No two objects of a world ever have the same one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Object(pub(crate) hecs::Entity);
+
+impl Object {
+    /// The slot in the low 32 bits, and the slot's generation, never 0, in the high 32.
+    #[inline]
+    pub fn to_bits(self) -> u64 {
+        self.0.to_bits().get()
+    }
+
+    #[inline]
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        hecs::Entity::from_bits(bits).map(Self)
+    }
+
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0.id() as usize
+    }
+}
+
+/// All the objects of a game.
+///
+/// An object is destroyed in two stages: [`World::destroy`] hides it from queries, and [`World::remove`]
+/// ends its handle. Check a handle from outside with [`World::contains`]; other methods trust it.
+pub struct World {
+    pub(crate) entities: hecs::World,
+    pub(crate) nodes: Nodes,
+    pub(crate) labels: Labels,
+    /// Orbits whose start is measured in the next step.
+    pub(crate) unmeasured: Vec<Object>,
+    pub(crate) chosen_camera: Option<Object>,
+    created: u64,
+    living: usize,
+    pub clock: Clock,
+    pub input: InputState,
+    pub materials: Materials,
+    pub sky: Sky,
+    pub gravity: Vec3,
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self {
+            entities: hecs::World::new(),
+            nodes: Nodes::default(),
+            labels: Labels::default(),
+            unmeasured: Vec::new(),
+            chosen_camera: None,
+            created: 0,
+            living: 0,
+            clock: Clock::default(),
+            input: InputState::default(),
+            materials: Materials::default(),
+            sky: Sky::default(),
+            gravity: DEFAULT_GRAVITY,
+        }
+    }
+}
+
+impl World {
+    /// `local` is relative to `parent`, which must be alive.
+    pub fn spawn(&mut self, name: Option<Arc<str>>, local: Transform, parent: Option<Object>) -> Result<Object> {
+        if self.entities.len() as usize >= MAX_OBJECTS {
+            return Err(Error::TooManyObjects);
+        }
+        if !local.in_range() || parent.is_some_and(|parent| !self.global(parent).transform_out(&local).in_range()) {
+            return Err(Error::OutOfRange);
+        }
+        let object = Object(self.entities.spawn(()));
+        self.created += 1;
+        self.living += 1;
+        self.nodes.insert(object, self.created, local, parent);
+        if let Some(name) = name {
+            self.give_name(object, name);
+        }
+        Ok(object)
+    }
+
+    /// Whether the handle still works.
+    #[inline]
+    pub fn contains(&self, object: Object) -> bool {
+        self.nodes.contains(object)
+    }
+
+    /// Takes any handle.
+    pub fn is_alive(&self, object: Object) -> bool {
+        self.contains(object) && self.nodes[object].alive
+    }
+
+    /// Ends the life of an object and its descendants, and returns those that were alive, parents first.
+    /// The caller passes them to [`World::remove`] when it has finished with them. Takes any handle.
+    pub fn destroy(&mut self, root: Object) -> Vec<Object> {
+        if !self.contains(root) {
+            return Vec::new();
+        }
+        if self.nodes[root].alive {
+            self.leave_parent(root);
+        }
+        let mut ended = self.nodes.subtree(root).into_vec();
+        ended.retain(|&object| self.nodes[object].alive);
+        for &object in &ended {
+            self.nodes[object].alive = false;
+            self.unlist(object);
+        }
+        self.living -= ended.len();
+        ended
+    }
+
+    /// Ends the handles of destroyed objects. With each must come all that were destroyed under it.
+    pub fn remove(&mut self, destroyed: &[Object]) {
+        self.release_followers_of(destroyed);
+        for &object in destroyed {
+            if self.entities.despawn(object.0).is_ok() {
+                self.nodes[object].object = None;
+            }
+        }
+    }
+
+    /// How many are alive.
+    pub fn object_count(&self) -> usize {
+        self.living
+    }
+
+    /// The living objects, oldest first.
+    pub fn objects(&self) -> Vec<Object> {
+        let mut objects: Vec<_> = self.nodes.objects().filter(|&object| self.nodes[object].alive).collect();
+        objects.sort_unstable_by_key(|&object| self.nodes[object].serial);
+        objects
+    }
+
+    pub fn begin_tick(&mut self, input: Input) {
+        self.clock.advance();
+        self.input.advance(input);
+        self.nodes.begin_tick(self.clock.ticks);
+    }
+
+    /// Brings every global transform up to date, as drawing needs them.
+    pub fn settle(&mut self) {
+        self.nodes.settle();
+    }
+
+    pub(crate) fn component<T: hecs::Component + Copy>(&self, object: Object) -> Option<T> {
+        self.entities.get::<&T>(object.0).ok().map(|component| *component)
+    }
+
+    pub(crate) fn component_mut<T: hecs::Component>(&mut self, object: Object) -> Option<&mut T> {
+        self.entities.query_one_mut::<&mut T>(object.0).ok()
+    }
+
+    pub(crate) fn set_component<T: hecs::Component>(&mut self, object: Object, component: Option<T>) {
+        // Both fail only where there is nothing to change.
+        match component {
+            Some(component) => drop(self.entities.insert_one(object.0, component)),
+            None => drop(self.entities.remove_one::<T>(object.0)),
+        }
+    }
+}
