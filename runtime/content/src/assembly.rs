@@ -1,0 +1,204 @@
+//! Making objects from blueprints, and applying the difference when a blueprint changes.
+
+use std::rc::Rc;
+
+use orrery_sim::{Center, Object, Shape, Space, World};
+use rustc_hash::FxHashMap;
+
+use crate::{Blueprint, Content, Diagnostic, Entry, Node, OrbitKey, Result, Text, Value, suggest};
+
+/// An object, and the blueprint that it was last brought into line with.
+pub struct Built {
+    pub object: Object,
+    pub blueprint: Rc<Blueprint>,
+    /// By name, as made: scripts may since have moved or destroyed them.
+    pub children: Vec<(Text, Built)>,
+}
+
+/// An object that was made or changed, whose behaviours are left to the caller.
+pub struct Made {
+    pub object: Object,
+    /// The top of the description that it is a part of.
+    pub root: Object,
+    /// None for a new object.
+    pub before: Option<Rc<Blueprint>>,
+    pub after: Rc<Blueprint>,
+}
+
+/// One batch of making and changing. Objects can name each other in any order, so [`Assembly::link`] comes last.
+pub struct Assembly<'a> {
+    world: &'a mut World,
+    content: &'a Content,
+    /// Parents first, in file order.
+    pub made: Vec<Made>,
+    /// Objects that are no longer described, for the caller to destroy.
+    pub dropped: Vec<Object>,
+}
+
+impl<'a> Assembly<'a> {
+    pub fn new(world: &'a mut World, content: &'a Content) -> Self {
+        Self { world, content, made: Vec::new(), dropped: Vec::new() }
+    }
+
+    /// `under` is the parent and the root of a child.
+    pub fn create(
+        &mut self,
+        name: Option<Text>,
+        blueprint: &Rc<Blueprint>,
+        under: Option<(Object, Object)>,
+    ) -> Result<Built> {
+        let spawned = self.world.spawn(name, blueprint.transform, under.map(|(parent, _)| parent));
+        let object = spawned.map_err(|error| blueprint.origin.blame(error))?;
+        let root = under.map_or(object, |(_, root)| root);
+        self.apply(Made { object, root, before: None, after: blueprint.clone() })?;
+        let mut children = Vec::new();
+        self.update_entries(&mut children, &blueprint.children, Some((object, root)))?;
+        Ok(Built { object, blueprint: blueprint.clone(), children })
+    }
+
+    /// Applies the keys that differ, and touches no other. A destroyed object stays destroyed.
+    pub fn update(&mut self, built: &mut Built, blueprint: &Rc<Blueprint>, root: Object) -> Result<()> {
+        let (object, before) = (built.object, std::mem::replace(&mut built.blueprint, blueprint.clone()));
+        if !self.world.is_alive(object) {
+            return Ok(());
+        }
+        self.apply(Made { object, root, before: Some(before), after: blueprint.clone() })?;
+        self.update_entries(&mut built.children, &blueprint.children, Some((object, root)))
+    }
+
+    /// Brings a scene's objects, or an object's children, into line with `entries`.
+    pub fn update_entries(
+        &mut self,
+        built: &mut Vec<(Text, Built)>,
+        entries: &[Entry],
+        under: Option<(Object, Object)>,
+    ) -> Result<()> {
+        let mut unclaimed: FxHashMap<Text, usize> = built.iter().map(|(name, _)| name.clone()).zip(0..).collect();
+        for Entry { name, blueprint } in entries {
+            if let Some(index) = unclaimed.remove(name) {
+                let entry = &mut built[index].1;
+                self.update(entry, blueprint, under.map_or(entry.object, |(_, root)| root))?;
+            } else {
+                built.push((name.clone(), self.create(Some(name.clone()), blueprint, under)?));
+            }
+        }
+        let dropped = built.extract_if(.., |(name, _)| unclaimed.contains_key(name));
+        self.dropped.extend(dropped.map(|(_, entry)| entry.object));
+        Ok(())
+    }
+
+    /// Sets the orbits and sphere locks that are new or differ. One that fails does not keep the rest from being set.
+    pub fn link(world: &mut World, made: &[Made]) -> Result<()> {
+        // All the old centres go first: with the new ones, they might make a cycle.
+        for Made { object, before, after, .. } in made {
+            let Some(before) = before else { continue };
+            if before.orbit.as_ref().map(|key| &key.center) != after.orbit.as_ref().map(|key| &key.center) {
+                world.stop_orbit(*object);
+            }
+            if before.sphere_lock != after.sphere_lock {
+                world.unlock(*object);
+            }
+        }
+        made.iter().map(|made| link_one(world, made)).fold(Ok(()), Result::and)
+    }
+
+    /// Takes back the objects that were made.
+    pub fn discard(world: &mut World, made: &[Made]) {
+        for Made { object, .. } in made.iter().filter(|made| made.before.is_none()) {
+            let destroyed = world.destroy(*object);
+            world.remove(&destroyed);
+        }
+    }
+
+    fn apply(&mut self, made: Made) -> Result<()> {
+        let (object, before, after) = (made.object, made.before.clone(), made.after.clone());
+        self.made.push(made);
+        let world = &mut *self.world;
+        if let Some(before) = &before {
+            let (old, new) = (before.transform, after.transform);
+            if old.translation != new.translation {
+                world.teleport(object, new.translation, Space::Parent).map_err(|error| after.origin.blame(error))?;
+            }
+            if old.rotation != new.rotation {
+                world.set_rotation(object, new.rotation, Space::Parent);
+            }
+            if old.scale != new.scale {
+                world.set_scale(object, new.scale).map_err(|error| after.origin.blame(error))?;
+            }
+        }
+        let before = before.as_deref();
+        let old_tags = before.map_or(&[][..], |before| &before.tags);
+        old_tags.iter().filter(|tag| !after.tags.contains(tag)).for_each(|tag| world.remove_tag(object, tag));
+        after.tags.iter().filter(|tag| !old_tags.contains(tag)).for_each(|tag| world.add_tag(object, tag.clone()));
+        if before.is_none_or(|before| before.visible) != after.visible {
+            world.set_visible(object, after.visible);
+        }
+        if before.and_then(|before| before.camera) != after.camera {
+            world.set_camera(object, after.camera);
+        }
+        if before.and_then(|before| before.light) != after.light {
+            world.set_light(object, after.light);
+        }
+        if before.and_then(|before| before.shape.as_ref()) != after.shape.as_ref() {
+            let shape = after.shape.as_ref().map(|(mesh, material)| {
+                let material = material.as_ref().map(|name| self.content.material_in(world, name)).transpose()?;
+                Ok::<_, Diagnostic>(Shape { mesh: *mesh, material: material.unwrap_or_default() })
+            });
+            let shape = shape.transpose()?;
+            world.set_shape(object, shape);
+        }
+        Ok(())
+    }
+}
+
+fn link_one(world: &mut World, Made { object, root, before, after }: &Made) -> Result<()> {
+    if let Some(key) = &after.orbit
+        && before.as_ref().is_none_or(|before| before.orbit != after.orbit)
+        && !world.adjust_orbit(*object, key.orbit)
+    {
+        key.start(world, *object, *root)?;
+    }
+    if let Some((node, radius)) = &after.sphere_lock
+        && before.as_ref().is_none_or(|before| before.sphere_lock != after.sphere_lock)
+    {
+        let center = find_center(world, node, *object, *root)?;
+        world.lock(*object, center, *radius).map_err(|error| node.origin.blame(error))?;
+    }
+    Ok(())
+}
+
+impl OrbitKey {
+    /// Starts this orbit afresh. `root` is as in [`find_object`].
+    pub fn start(&self, world: &mut World, object: Object, root: Object) -> Result<()> {
+        let center = find_center(world, &self.center, object, root)?;
+        world.start_orbit(object, center, self.orbit).map_err(|error| self.center.origin.blame(error))
+    }
+}
+
+fn find_center(world: &World, node: &Node, from: Object, root: Object) -> Result<Center> {
+    match node.value {
+        Value::Vector(point) => Ok(Center::Point(point)),
+        _ => find_object(world, node, from, root).map(Center::Object),
+    }
+}
+
+/// The object that a reference in the description of `from` means: the nearest of that name under `root`,
+/// or else the one that the scene has.
+pub fn find_object(world: &World, node: &Node, from: Object, root: Object) -> Result<Object> {
+    let name = match &node.value {
+        Value::Reference(name) => name,
+        Value::Object(object) if world.contains(*object) => return Ok(*object),
+        _ => return Err(node.origin.error("the object was destroyed").help("check object.isAlive first")),
+    };
+    let mut bearers = world.named(name);
+    let Some(first) = bearers.next() else {
+        return Err(node.origin.error(format!("there is no object named `{name}`")).help(suggest(name, world.names())));
+    };
+    if bearers.next().is_none() {
+        return Ok(first);
+    }
+    let mut outward = std::iter::successors(Some(from), |&object| world.parent(object).filter(|_| object != root));
+    let at_or_under =
+        |object| world.find_child(object, name).or((world.name(object).as_ref() == Some(name)).then_some(object));
+    Ok(outward.find_map(at_or_under).unwrap_or(first))
+}

@@ -1,0 +1,158 @@
+//! An object's description, merged and converted.
+
+use std::rc::Rc;
+
+use glam::Vec3;
+use orrery_sim::orbit::{Orbit, Path, Plane};
+use orrery_sim::{Camera, Light, Mesh, Transform, rotation};
+
+use crate::{Content, Field, Name, Node, Origin, Result, Text, Value, looks};
+
+/// In degrees a second.
+const DEFAULT_ORBIT_SPEED: f64 = 10.0;
+
+#[derive(Debug)]
+pub struct Blueprint {
+    pub origin: Origin,
+    /// Those that it starts from, nearest first.
+    pub prefabs: Vec<Name>,
+    /// For when it is not a named entry: its `name`, or else its prefab's.
+    pub name: Option<Text>,
+    pub transform: Transform,
+    pub visible: bool,
+    pub tags: Vec<Text>,
+    /// The mesh and the material.
+    pub shape: Option<(Mesh, Option<Name>)>,
+    pub camera: Option<Camera>,
+    pub light: Option<Light>,
+    pub orbit: Option<OrbitKey>,
+    /// The centre, as in [`OrbitKey`], and the radius.
+    pub sphere_lock: Option<(Node, f64)>,
+    pub behaviours: Vec<Attachment>,
+    pub children: Vec<Entry>,
+}
+
+/// An object of a scene, or a child.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: Text,
+    pub blueprint: Rc<Blueprint>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attachment {
+    pub behaviour: Name,
+    /// The table of properties as written: only the behaviour knows their types.
+    pub given: Node,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct OrbitKey {
+    /// A vector, an object or a reference.
+    pub center: Node,
+    pub orbit: Orbit,
+}
+
+impl Blueprint {
+    pub(crate) const KEYS: [&str; 15] = [
+        "prefab",
+        "name",
+        "translation",
+        "rotation",
+        "scale",
+        "visible",
+        "tags",
+        "shape",
+        "camera",
+        "light",
+        "orbit",
+        "sphereLock",
+        "behaviours",
+        "children",
+        "remove",
+    ];
+
+    pub(crate) fn read(content: &Content, keys: Field, prefabs: Vec<Name>, children: Vec<Entry>) -> Result<Self> {
+        let attachment =
+            |entry: Field| Attachment { behaviour: Name::qualify(entry.key, ""), given: entry.node.clone() };
+        Ok(Self {
+            origin: keys.node.origin.clone(),
+            name: keys.read("name", Field::string)?.cloned().or_else(|| prefabs.first().map(|name| name.bare().into())),
+            prefabs,
+            transform: Transform {
+                translation: keys.read("translation", Field::vector)?.unwrap_or_default(),
+                rotation: rotation::from_euler(keys.read("rotation", Field::vector)?.unwrap_or_default().as_dvec3()),
+                scale: keys.read("scale", scale)?.unwrap_or(Vec3::ONE),
+            },
+            visible: keys.read("visible", Field::boolean)?.unwrap_or(true),
+            tags: keys.read("tags", Field::strings)?.unwrap_or_default(),
+            shape: keys.read("shape", |shape| looks::shape(content, shape))?,
+            camera: keys.read("camera", looks::camera)?,
+            light: keys.read("light", looks::light)?,
+            orbit: keys.read("orbit", OrbitKey::read)?,
+            sphere_lock: keys.read("sphereLock", sphere_lock)?,
+            behaviours: keys
+                .read("behaviours", |table| Ok(table.map()?.map(attachment).collect()))?
+                .unwrap_or_default(),
+            children,
+        })
+    }
+
+    /// Whether it, or any descendant, passes the test.
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.children.iter().any(|child| child.blueprint.any(test))
+    }
+
+    /// Visits it and its descendants, parents first.
+    pub fn try_each(&self, visit: &mut impl FnMut(&Self) -> Result<()>) -> Result<()> {
+        visit(self)?;
+        self.children.iter().try_for_each(|child| child.blueprint.try_each(visit))
+    }
+}
+
+impl OrbitKey {
+    pub fn read(field: Field) -> Result<Self> {
+        let keys = field.table(&["center", "speed", "bank", "axis", "ratio", "eccentricity"])?;
+        for (one, other) in [("bank", "axis"), ("ratio", "eccentricity")] {
+            if let (Some(_), Some(second)) = (keys.get(one), keys.get(other)) {
+                let error = second.error(format!("an orbit takes `{one}` or `{other}`, not both"));
+                return Err(error.help(format!("take one out; to drop an inherited one, write remove = [\"{one}\"]")));
+            }
+        }
+        let plane = match keys.read("axis", Field::direction)? {
+            Some(axis) => Plane::Axis(axis),
+            None => Plane::Bank(keys.read("bank", Field::number)?.unwrap_or(0.0)),
+        };
+        let is_closed = |eccentricity| (0.0..1.0).contains(&eccentricity);
+        let path = match keys.read("eccentricity", |field| field.number_that("at least 0 and under 1", is_closed))? {
+            Some(eccentricity) => Path::Eccentricity(eccentricity),
+            None => Path::Ratio(keys.read("ratio", Field::non_negative)?.unwrap_or(1.0)),
+        };
+        let speed = keys.read("speed", Field::number)?.unwrap_or(DEFAULT_ORBIT_SPEED);
+        Ok(Self { center: center(keys)?, orbit: Orbit { speed, plane, path } })
+    }
+}
+
+fn scale(field: Field) -> Result<Vec3> {
+    match field.node.value {
+        Value::Number(_) => Ok(Vec3::splat(field.number()? as f32)),
+        Value::List(_) | Value::Vector(_) => field.vector(),
+        _ => Err(field.wrong("a number or [x, y, z]")),
+    }
+}
+
+fn sphere_lock(field: Field) -> Result<(Node, f64)> {
+    let keys = field.table(&["center", "radius"])?;
+    Ok((center(keys)?, keys.require("radius", "50")?.positive()?))
+}
+
+/// The `center` of a table, by default the world's origin.
+fn center(keys: Field) -> Result<Node> {
+    let Some(field) = keys.get("center") else { return Ok(keys.node.with(Value::Vector(Vec3::ZERO))) };
+    Ok(field.node.with(match &field.node.value {
+        Value::String(name) => Value::Reference(name.clone()),
+        Value::Object(object) => Value::Object(*object),
+        Value::List(_) | Value::Vector(_) => Value::Vector(field.vector()?),
+        _ => return Err(field.wrong("an object's name or a point, [x, y, z]")),
+    }))
+}

@@ -1,0 +1,172 @@
+//! Reading typed values from a tree, with errors that name the key.
+
+use glam::Vec3;
+use orrery_sim::MAX_MAGNITUDE;
+
+use crate::{Diagnostic, Name, Node, Result, Text, Value, suggest};
+
+/// A number as a user would write it.
+pub fn format_number(number: f64) -> String {
+    match number {
+        _ if number.is_nan() => "NaN".to_owned(),
+        f64::INFINITY => "infinity".to_owned(),
+        f64::NEG_INFINITY => "-infinity".to_owned(),
+        _ if number != 0.0 && !(1e-6..1e9).contains(&number.abs()) => format!("{number:e}"),
+        _ => number.to_string(),
+    }
+}
+
+/// A value, and the key that it stands under.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub key: &'a str,
+    pub node: &'a Node,
+}
+
+impl<'a> Field<'a> {
+    pub fn new(key: &'a str, node: &'a Node) -> Self {
+        Self { key, node }
+    }
+
+    pub fn error(self, message: impl Into<String>) -> Diagnostic {
+        self.node.origin.error(message)
+    }
+
+    /// Says what the value must be, and what it is.
+    pub fn wrong(self, wanted: &str) -> Diagnostic {
+        let found = match &self.node.value {
+            Value::Boolean(boolean) => boolean.to_string(),
+            Value::Number(number) => format_number(*number),
+            Value::String(text) | Value::Reference(text) => format!("the string \"{text}\""),
+            Value::Vector(v) => format!("the vector ({})", v.to_array().map(|n| format_number(n.into())).join(", ")),
+            Value::Object(_) => "an object".to_owned(),
+            Value::List(items) => format!("a list of {}", items.len()),
+            Value::Table(_) => "a table".to_owned(),
+        };
+        self.error(format!("`{}` must be {wanted}, not {found}", self.key))
+    }
+
+    pub fn get(self, key: &'a str) -> Option<Self> {
+        self.node.get(key).map(|node| Self::new(key, node))
+    }
+
+    pub fn require(self, key: &'a str, example: &str) -> Result<Self> {
+        self.get(key)
+            .ok_or_else(|| self.error(format!("`{}` needs a `{key}`", self.key)).help(format!("add {key} = {example}")))
+    }
+
+    /// Reads a key if it is there.
+    pub fn read<T>(self, key: &'a str, read: impl FnOnce(Self) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+
+    /// The entries of a table whose keys are the user's own.
+    pub fn map(self) -> Result<impl Iterator<Item = Self>> {
+        match &self.node.value {
+            Value::Table(entries) => Ok(entries.iter().map(|(key, node)| Self::new(key, node))),
+            _ => Err(self.wrong("a table")),
+        }
+    }
+
+    /// Checks that it is a table with none but the known keys.
+    pub fn table(self, known: &[&str]) -> Result<Self> {
+        match self.map()?.find(|entry| !known.contains(&entry.key)) {
+            Some(entry) => Err(entry
+                .error(format!("unknown key `{}` in `{}`", entry.key, self.key))
+                .help(suggest(entry.key, known))),
+            None => Ok(self),
+        }
+    }
+
+    pub fn list(self) -> Result<impl Iterator<Item = Self>> {
+        let items: &[Node] = match &self.node.value {
+            Value::List(items) => items,
+            // A script's empty list is an empty table.
+            Value::Table(entries) if entries.is_empty() => &[],
+            _ => return Err(self.wrong("a list")),
+        };
+        Ok(items.iter().map(move |node| Self::new(self.key, node)))
+    }
+
+    pub fn boolean(self) -> Result<bool> {
+        if let Value::Boolean(boolean) = self.node.value { Ok(boolean) } else { Err(self.wrong("true or false")) }
+    }
+
+    pub fn string(self) -> Result<&'a Text> {
+        if let Value::String(text) = &self.node.value { Ok(text) } else { Err(self.wrong("a string")) }
+    }
+
+    pub fn strings(self) -> Result<Vec<Text>> {
+        let items = self.list().map_err(|_| self.wrong("a list of strings, such as [\"a\", \"b\"]"))?;
+        items.map(|item| item.string().cloned()).collect()
+    }
+
+    /// The qualified name of something in a pack.
+    pub fn name(self) -> Result<Name> {
+        Ok(self.node.origin.qualify(self.string()?))
+    }
+
+    pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
+        let text = self.string()?;
+        choices.iter().find(|(name, _)| **name == **text).map(|&(_, choice)| choice).ok_or_else(|| {
+            self.error(format!("unknown {} `{text}`", self.key))
+                .help(suggest(text, choices.iter().map(|(name, _)| name)))
+        })
+    }
+
+    /// One that the world can hold.
+    pub fn number(self) -> Result<f64> {
+        match self.node.value {
+            Value::Number(number) if number.abs() <= MAX_MAGNITUDE.into() => Ok(number),
+            Value::Number(_) => Err(self.wrong(&format!("a finite number no larger than {MAX_MAGNITUDE:e}"))),
+            _ => Err(self.wrong("a number")),
+        }
+    }
+
+    pub fn number_that(self, wanted: &str, is_right: impl FnOnce(f64) -> bool) -> Result<f64> {
+        self.number().and_then(|number| if is_right(number) { Ok(number) } else { Err(self.wrong(wanted)) })
+    }
+
+    /// Above 0, even as a 32-bit float.
+    pub fn positive(self) -> Result<f64> {
+        self.number_that("above 0", |number| number as f32 >= f32::MIN_POSITIVE)
+    }
+
+    pub fn non_negative(self) -> Result<f64> {
+        self.number_that("0 or more", |number| number >= 0.0)
+    }
+
+    pub fn vector(self) -> Result<Vec3> {
+        match &self.node.value {
+            Value::Vector(vector) if vector.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all() => Ok(*vector),
+            Value::Vector(_) => Err(self.wrong(&format!("finite and no larger than {MAX_MAGNITUDE:e}"))),
+            Value::List(items) if items.len() == 3 => {
+                let axis = |index: usize| Self::new(self.key, &items[index]).number().map(|number| number as f32);
+                Ok(Vec3::new(axis(0)?, axis(1)?, axis(2)?))
+            }
+            _ => Err(self.wrong("three numbers, [x, y, z]")),
+        }
+    }
+
+    /// Of unit length.
+    pub fn direction(self) -> Result<Vec3> {
+        let direction = self.vector()?.as_dvec3().try_normalize().map(|unit| unit.as_vec3());
+        direction.ok_or_else(|| {
+            self.error(format!("`{}` must not be zero", self.key)).help("give a direction, such as [0, 1, 0]")
+        })
+    }
+
+    pub fn color(self) -> Result<Vec3> {
+        let color = match &self.node.value {
+            Value::String(text) => text.strip_prefix('#').and_then(hex_color),
+            _ => self.vector().ok().filter(|rgb| rgb.min_element() >= 0.0 && rgb.max_element() <= 1.0),
+        };
+        color.ok_or_else(|| self.wrong("a colour, \"#rrggbb\" or [r, g, b] with each from 0 to 1"))
+    }
+}
+
+fn hex_color(digits: &str) -> Option<Vec3> {
+    let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let [_, r, g, b] = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)?.to_be_bytes();
+    Some(Vec3::new(r.into(), g.into(), b.into()) / 255.0)
+}

@@ -1,0 +1,176 @@
+//! Merging. An object is a stack of descriptions: its prefab's prefab, its prefab, then its own keys.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use orrery_sim::MAX_OBJECTS;
+
+use crate::{Blueprint, Content, Diagnostic, Entry, Field, Kind, Name, Node, Result, Text, Value};
+
+/// Of children, of prefabs, and of calls that lead to further calls.
+pub const MAX_NESTING: usize = 64;
+pub(crate) const REMOVE: &str = "remove";
+
+#[derive(Clone)]
+struct Layer {
+    node: Node,
+    /// The prefabs that led to this description, outermost first.
+    via: Rc<[Name]>,
+}
+
+/// Turns descriptions into blueprints.
+pub(crate) struct Resolver<'a> {
+    content: &'a Content,
+    /// A few prefabs that each hold several of the next describe more objects than could ever be made.
+    objects: usize,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(content: &'a Content) -> Self {
+        Self { content, objects: 0 }
+    }
+
+    pub fn object(&mut self, key: &str, description: &Node) -> Result<Rc<Blueprint>> {
+        self.blueprint(key, vec![Layer { node: description.clone(), via: Rc::default() }], 0)
+    }
+
+    /// The objects under `key` in a file.
+    pub fn entries_of(&mut self, file: &Node, key: &str) -> Result<Vec<Entry>> {
+        self.entries(&[Layer { node: file.clone(), via: Rc::default() }], key, 0)
+    }
+
+    fn blueprint(&mut self, key: &str, mut layers: Vec<Layer>, depth: usize) -> Result<Rc<Blueprint>> {
+        let top = layers[layers.len() - 1].node.clone();
+        self.objects += 1;
+        if depth > MAX_NESTING {
+            let error = top.origin.error(format!("children are nested over {MAX_NESTING} deep"));
+            return Err(error.help("put them side by side, or join them with object.setParent"));
+        }
+        if self.objects > MAX_OBJECTS {
+            return Err(top.origin.blame(orrery_sim::Error::TooManyObjects));
+        }
+        let prefabs = self.add_prefabs(&mut layers)?;
+        let mut merged = top.with(Value::Table(Rc::default()));
+        for layer in &layers {
+            merged = merge(Some(&merged), &own_keys(Field::new(key, &layer.node), &merged)?)?;
+        }
+        let children = self.entries(&layers, "children", depth + 1)?;
+        Ok(Rc::new(Blueprint::read(self.content, Field::new(key, &merged), prefabs, children)?))
+    }
+
+    /// Puts the prefabs that `layers` start from under them, and returns their names, nearest first.
+    fn add_prefabs(&self, layers: &mut Vec<Layer>) -> Result<Vec<Name>> {
+        let mut prefabs = Vec::new();
+        let mut reference = surviving(layers, "prefab")?.pop();
+        while let Some(Layer { node, via }) = reference {
+            let name = Field::new("prefab", &node).name()?;
+            let via: Rc<[Name]> = via.iter().chain([&name]).cloned().collect();
+            if let Some(start) = via[..via.len() - 1].iter().position(|outer| *outer == name) {
+                let cycle: Vec<_> = via[start..].iter().map(Name::to_string).collect();
+                let error = node.origin.error(format!("prefabs form a cycle: {}", cycle.join(" -> ")));
+                return Err(error.help("a prefab cannot start from, or hold, itself"));
+            }
+            if prefabs.len() == MAX_NESTING {
+                let error = node.origin.error(format!("prefabs are nested over {MAX_NESTING} deep"));
+                return Err(error.help("start from a prefab nearer the base"));
+            }
+            let file = self.content.tree(Kind::Prefab, &name).map_err(|error| node.origin.blame(error))?;
+            layers.insert(0, Layer { node: file, via });
+            reference = surviving(&layers[..1], "prefab")?.pop();
+            prefabs.push(name);
+        }
+        Ok(prefabs)
+    }
+
+    fn entries(&mut self, layers: &[Layer], key: &str, depth: usize) -> Result<Vec<Entry>> {
+        let mut stacks = IndexMap::<Text, Vec<Layer>>::new();
+        for Layer { node, via } in surviving(layers, key)? {
+            for name in removed_by(&node)? {
+                stacks.shift_remove(&name);
+            }
+            let entries = Field::new(key, &node)
+                .map()
+                .map_err(|error| error.help(format!("give each a name: {key}.flag = {{ translation = [0, 1, 0] }}")))?;
+            for entry in entries.filter(|entry| entry.key != REMOVE) {
+                if let Some(name) = entry.get("name") {
+                    return Err(name.error(format!("`{}` is named by its key", entry.key)).help("take out `name`"));
+                }
+                stacks.entry(entry.key.into()).or_default().push(Layer { node: entry.node.clone(), via: via.clone() });
+            }
+        }
+        let entry = |(name, stack): (Text, _)| Ok(Entry { blueprint: self.blueprint(&name, stack, depth)?, name });
+        stacks.into_iter().map(entry).collect()
+    }
+}
+
+/// What each layer has under `key`, from the last that removes the key.
+fn surviving(layers: &[Layer], key: &str) -> Result<Vec<Layer>> {
+    let mut found = Vec::new();
+    for Layer { node, via } in layers {
+        if removed_by(node)?.iter().any(|removed| **removed == *key) {
+            found.clear();
+        }
+        found.extend(node.get(key).map(|node| Layer { node: node.clone(), via: via.clone() }));
+    }
+    Ok(found)
+}
+
+fn removed_by(table: &Node) -> Result<Vec<Text>> {
+    table.get(REMOVE).map_or(Ok(Vec::new()), |list| Field::new(REMOVE, list).strings())
+}
+
+/// A layer ready to merge over `below`: its keys checked, behaviours qualified and tags united.
+fn own_keys(layer: Field, below: &Node) -> Result<Node> {
+    let layer = layer.table(&Blueprint::KEYS)?;
+    let removed = removed_by(layer.node)?;
+    if let Some(unknown) = removed.iter().find(|key| !Blueprint::KEYS.contains(&&***key)) {
+        let error = layer.get(REMOVE).unwrap_or(layer).error(format!("unknown key `{unknown}` in `{REMOVE}`"));
+        return Err(error.help(crate::suggest(unknown, Blueprint::KEYS)));
+    }
+    let mut entries = Vec::new();
+    for (key, node) in layer.node.entries() {
+        let field = Field::new(key, node);
+        let node = match &**key {
+            "children" | "prefab" => continue,
+            "behaviours" => qualify_keys(field)?,
+            "tags" => {
+                field.strings()?;
+                let inherited =
+                    below.get(key).filter(|_| !removed.contains(key)).map(|tags| Field::new(key, tags).list());
+                let tags = inherited.transpose()?.into_iter().flatten().chain(field.list()?);
+                node.with(Value::List(tags.map(|tag| tag.node.clone()).collect()))
+            }
+            _ => node.clone(),
+        };
+        entries.push((key.clone(), node));
+    }
+    Ok(layer.node.with(Value::Table(entries.into())))
+}
+
+fn qualify_keys(table: Field) -> Result<Node> {
+    let qualify = |name: &str| table.node.origin.qualify(name).text().clone();
+    let advise = |error: Diagnostic| error.help("give each behaviour a table of properties: behaviours.spinner = {}");
+    let entries = table.map().map_err(advise)?.map(|entry| {
+        if entry.key == REMOVE {
+            let names = entry.strings()?.into_iter().map(|name| entry.node.with(Value::String(qualify(&name))));
+            return Ok((REMOVE.into(), entry.node.with(Value::List(names.collect()))));
+        }
+        entry.map().map(|_| (qualify(entry.key), entry.node.clone())).map_err(advise)
+    });
+    Ok(table.node.with(Value::Table(entries.collect::<Result<_>>()?)))
+}
+
+/// Tables merge to any depth, after `remove` has deleted its keys. Anything else is replaced.
+pub(crate) fn merge(below: Option<&Node>, over: &Node) -> Result<Node> {
+    let Value::Table(entries) = &over.value else { return Ok(over.clone()) };
+    let mut merged: IndexMap<Text, Node, rustc_hash::FxBuildHasher> =
+        below.map_or(&[][..], Node::entries).iter().cloned().collect();
+    for key in removed_by(over)? {
+        merged.shift_remove(&key);
+    }
+    for (key, node) in entries.iter().filter(|(key, _)| **key != *REMOVE) {
+        let node = merge(merged.get(key), node)?;
+        merged.insert(key.clone(), node);
+    }
+    Ok(over.with(Value::Table(merged.into_iter().collect())))
+}

@@ -1,0 +1,40 @@
+//! Packs and what is in them. This is the only code that reads a pack's files.
+//!
+//! Files and scripts' tables both become a [`Node`] tree that remembers where each value came from. Trees are
+//! merged first, then converted to plain [`Blueprint`]s, which [`Assembly`] makes into objects.
+
+mod actions;
+mod assembly;
+mod blueprint;
+mod content;
+mod diagnostic;
+mod fields;
+mod folder;
+mod layers;
+mod load_order;
+mod looks;
+mod manifest;
+mod name;
+mod pack;
+mod properties;
+mod scene;
+mod source;
+mod toml_file;
+mod tree;
+mod watcher;
+
+pub use actions::{Actions, button_named};
+pub use assembly::{Assembly, Built, Made, find_object};
+pub use blueprint::{Attachment, Blueprint, Entry, OrbitKey};
+pub use content::{Content, Kind};
+pub use diagnostic::{Diagnostic, Location, Result, Severity, printable, suggest};
+pub use fields::{Field, format_number};
+pub use layers::MAX_NESTING;
+pub use load_order::{Bundle, open};
+pub use name::{Name, Text};
+pub use pack::{Pack, PackId};
+pub use properties::{Property, Schema};
+pub use scene::Scene;
+pub use source::{Flaw, Save, Source};
+pub use tree::{Node, Origin, Value};
+pub use watcher::Watcher;

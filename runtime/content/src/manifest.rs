@@ -1,0 +1,94 @@
+//! `pack.toml`.
+
+use semver::{Version, VersionReq};
+
+use crate::actions::Binding;
+use crate::{Field, Name, Node, Origin, Result, Text, Value};
+
+pub(crate) const FILE: &str = "pack.toml";
+/// The newest format of packs' files that this release reads.
+const FORMAT: f64 = 1.0;
+
+#[derive(Debug)]
+pub(crate) struct Manifest {
+    pub name: Text,
+    pub version: Version,
+    pub scene: Option<(Name, Origin)>,
+    pub autoload: Vec<(Name, Origin)>,
+    pub depends: Vec<Dependency>,
+    pub input: Vec<(Name, Origin, Binding)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Dependency {
+    pub name: Text,
+    pub version: VersionReq,
+    pub optional: bool,
+    pub origin: Origin,
+}
+
+impl Manifest {
+    /// Reads just the name, which the rest of the file is qualified by.
+    pub fn name_in(tree: &Node) -> Result<Text> {
+        let field = Field::new(FILE, tree).require("name", "\"my-game\"")?;
+        let name = field.string()?;
+        if name.is_empty() || !name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_')) {
+            return Err(field.wrong("made of lower-case letters, digits, - and _"));
+        }
+        Ok(name.clone())
+    }
+
+    pub fn read(tree: &Node) -> Result<Self> {
+        let keys = Field::new(FILE, tree);
+        // First, since a newer format may have keys that are unknown here.
+        keys.read("format", format)?;
+        let keys = keys.table(&["name", "version", "format", "scene", "autoload", "depends", "input"])?;
+        let named = |field: Field| Ok((field.name()?, field.node.origin.clone()));
+        let action =
+            |field: Field| Ok((field.node.origin.qualify(field.key), field.node.origin.clone(), Binding::read(field)?));
+        Ok(Self {
+            name: Self::name_in(tree)?,
+            version: keys.read("version", version)?.unwrap_or(Version::new(0, 0, 0)),
+            scene: keys.read("scene", named)?,
+            autoload: keys.read("autoload", |list| list.list()?.map(named).collect())?.unwrap_or_default(),
+            depends: keys.read("depends", |table| table.map()?.map(dependency).collect())?.unwrap_or_default(),
+            input: keys.read("input", |table| table.map()?.map(action).collect())?.unwrap_or_default(),
+        })
+    }
+}
+
+fn format(field: Field) -> Result<()> {
+    let format = field.number_that("a whole number from 1", |format| format >= 1.0 && format.fract() == 0.0)?;
+    if format > FORMAT {
+        let error = field.error(format!("the pack is in format {format}, and this Orrery reads up to format {FORMAT}"));
+        return Err(error.help("use a newer Orrery"));
+    }
+    Ok(())
+}
+
+fn version(field: Field) -> Result<Version> {
+    field
+        .string()
+        .ok()
+        .and_then(|text| text.parse().ok())
+        .ok_or_else(|| field.wrong("three numbers in quotes, such as \"1.0.0\""))
+}
+
+fn dependency(field: Field) -> Result<Dependency> {
+    let requirement = |field: Field| {
+        let parsed = field.string().ok().and_then(|text| text.parse().ok());
+        parsed.ok_or_else(|| field.wrong("a version requirement, such as \"^1.2\" or \"*\""))
+    };
+    let (version, optional) = if let Value::Table(_) = field.node.value {
+        let keys = field.table(&["version", "optional"])?;
+        (keys.read("version", requirement)?.unwrap_or(VersionReq::STAR), keys.read("optional", Field::boolean)?)
+    } else {
+        (requirement(field)?, None)
+    };
+    Ok(Dependency {
+        name: field.key.into(),
+        version,
+        optional: optional.unwrap_or(false),
+        origin: field.node.origin.clone(),
+    })
+}

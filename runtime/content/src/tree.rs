@@ -1,0 +1,117 @@
+//! Data as an ordered tree, in which every value knows where it came from.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use glam::Vec3;
+use orrery_sim::Object;
+
+use crate::{Diagnostic, Location, Name, Source, Text};
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    /// The span is in bytes. That of a table or a list is its key's.
+    File { source: Rc<Source>, span: Range<u32> },
+    /// A table from a script of this pack.
+    Script(Text),
+}
+
+impl Origin {
+    /// The pack that bare names here belong to.
+    pub fn pack(&self) -> &str {
+        match self {
+            Self::File { source, .. } => &source.pack,
+            Self::Script(pack) => pack,
+        }
+    }
+
+    pub fn qualify(&self, name: &str) -> Name {
+        Name::qualify(name, self.pack())
+    }
+
+    /// A script's table has none: errors about it point at the call that was given it.
+    pub fn location(&self) -> Option<Location> {
+        match self {
+            Self::File { source, span } => Some(Location::new(source, source.line_at(span.start as usize))),
+            Self::Script(_) => None,
+        }
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(self.location())
+    }
+
+    /// Places an error here, unless it has a place.
+    pub fn blame(&self, error: impl Into<Diagnostic>) -> Diagnostic {
+        error.into().at(self.location())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Boolean(bool),
+    Number(f64),
+    String(Text),
+    Vector(Vec3),
+    Object(Object),
+    /// The name of an object, to be looked up at spawn.
+    Reference(Text),
+    List(Rc<[Node]>),
+    Table(Rc<[(Text, Node)]>),
+}
+
+/// Tables are equal whatever the order of their keys.
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Boolean(a), Self::Boolean(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) => a == b,
+            (Self::String(a), Self::String(b)) | (Self::Reference(a), Self::Reference(b)) => a == b,
+            (Self::Vector(a), Self::Vector(b)) => a == b,
+            (Self::Object(a), Self::Object(b)) => a == b,
+            (Self::List(a), Self::List(b)) => a == b,
+            (Self::Table(a), Self::Table(b)) => {
+                a.len() == b.len() && (a == b || a.iter().all(|entry| b.contains(entry)))
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Cheap to copy. Nodes are equal if their values are, wherever they came from.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub value: Value,
+    pub origin: Origin,
+}
+
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl Node {
+    /// Another value from the same place.
+    pub fn with(&self, value: Value) -> Self {
+        Self { value, origin: self.origin.clone() }
+    }
+
+    /// None unless it is a table.
+    pub fn entries(&self) -> &[(Text, Node)] {
+        if let Value::Table(entries) = &self.value { entries } else { &[] }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entries().iter().find(|(found, _)| **found == *key).map(|(_, node)| node)
+    }
+
+    /// Calls `visit` with the name in each [`Value::Reference`], at any depth.
+    pub fn try_each_reference<E>(&self, visit: &mut impl FnMut(&Node) -> Result<(), E>) -> Result<(), E> {
+        match &self.value {
+            Value::Reference(_) => visit(self),
+            Value::List(items) => items.iter().try_for_each(|item| item.try_each_reference(visit)),
+            _ => self.entries().iter().try_for_each(|(_, node)| node.try_each_reference(visit)),
+        }
+    }
+}
