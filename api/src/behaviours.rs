@@ -1,0 +1,292 @@
+//! Behaviours: what their files declare, the order in which they run, and their frames.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use mlua::{Function, Table, Value};
+use orrery_content::{Diagnostic, Field, Kind, Location, Name, Origin, PackId, Property, Result, Schema, Source};
+use orrery_sim::TICK_SECONDS;
+use rustc_hash::FxHashMap;
+
+use crate::Game;
+use crate::binding::Slot;
+use crate::convert::node_of;
+use crate::instances::Instance;
+use crate::vm::{errors, inherited};
+
+/// One version of a behaviour's file.
+pub(crate) struct Definition {
+    pub source: Rc<Source>,
+    pub class: Table,
+    pub schema: Schema,
+    pub state: Option<Table>,
+    pub order: f64,
+    pub while_paused: bool,
+}
+
+impl Definition {
+    /// `value` is what the file returned.
+    pub fn read(source: &Rc<Source>, value: &Value) -> Result<Self> {
+        let Value::Table(class) = value else {
+            let found = if value.is_nil() { "nothing".to_owned() } else { Slot::of(value).phrase() };
+            let error = Diagnostic::error(format!("a behaviour's file must return a table, but this returns {found}"));
+            return Err(error
+                .at(Location::new(source, source.last_line()))
+                .help("end it with `return` and the behaviour's name"));
+        };
+        let wrong = |key: &str, wanted: &str, found: &Value| {
+            Diagnostic::error(format!("`{key}` must be {wanted}, not {}", Slot::of(found).phrase()))
+                .at(line_of(source, key))
+        };
+        let table = |key| match inherited(class, key) {
+            Value::Nil => Ok(None),
+            Value::Table(table) => Ok(Some(table)),
+            other => Err(wrong(key, "a table", &other)),
+        };
+        let (order, while_paused) = (inherited(class, "order"), inherited(class, "whilePaused"));
+        let definition = Self {
+            schema: table("properties")?
+                .map(|properties| read_schema(source, &properties))
+                .transpose()?
+                .unwrap_or_default(),
+            state: table("state")?,
+            order: match Slot::of(&order) {
+                Slot::Nil => 0.0,
+                Slot::Number(order) if !order.is_nan() => order + 0.0,
+                _ => return Err(wrong("order", "a number", &order)),
+            },
+            while_paused: match while_paused {
+                Value::Nil => false,
+                Value::Boolean(while_paused) => while_paused,
+                other => return Err(wrong("whilePaused", "true or false", &other)),
+            },
+            source: source.clone(),
+            class: class.clone(),
+        };
+        definition.check_field_names()?;
+        Ok(definition)
+    }
+
+    pub fn handler(&self, name: &str) -> Option<Function> {
+        inherited(&self.class, name).as_function().cloned()
+    }
+
+    /// The names of its own methods, sorted.
+    pub fn methods(&self) -> Vec<String> {
+        let mut names: Vec<_> = self.class.pairs::<String, Function>().flatten().map(|(name, _)| name).collect();
+        names.sort_unstable();
+        names
+    }
+
+    fn check_field_names(&self) -> Result<()> {
+        let in_state = |key: &str| {
+            self.state.as_ref().is_some_and(|state| state.raw_get::<Value>(key).is_ok_and(|held| !held.is_nil()))
+        };
+        if in_state("object") || self.schema.get("object").is_some() {
+            let error =
+                Diagnostic::error("`object` cannot be a property or a state: `self.object` is the object itself");
+            return Err(error.at(line_of(&self.source, "object")).help("rename it, say to `target`"));
+        }
+        match self.schema.properties.iter().find(|property| in_state(&property.name)) {
+            Some(Property { name, .. }) => {
+                let error = Diagnostic::error(format!("`{name}` is both a property and a state"));
+                Err(error.at(line_of(&self.source, name)).help("keep it in one of the two"))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn read_schema(source: &Rc<Source>, declarations: &Table) -> Result<Schema> {
+    let mut named = Vec::new();
+    for (key, value) in declarations.pairs::<Value, Value>().flatten() {
+        let Some(name) = key.as_string() else {
+            let error = Diagnostic::error("every property needs a name").help("write properties = { speed = 30 }");
+            return Err(error.at(line_of(source, "properties")));
+        };
+        named.push((name.to_string_lossy(), value));
+    }
+    named.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    let declare = |(name, value): &(String, Value)| {
+        let node = node_of(name, value, Origin::Script(source.pack.clone()));
+        node.and_then(|node| Property::declare(Field::new(name, &node))).map_err(|error| {
+            Diagnostic { message: format!("property `{name}`: {}", error.message), ..error }.at(line_of(source, name))
+        })
+    };
+    Ok(Schema { properties: named.iter().map(declare).collect::<Result<_>>()? })
+}
+
+/// Lua's tables do not know their lines, so this finds the first that sets `key`.
+fn line_of(source: &Rc<Source>, key: &str) -> Location {
+    let is_start = |index: usize| !source.text[..index].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+    let is_set = |index: usize| source.text[index + key.len()..].trim_start().starts_with('=');
+    let found = source.text.match_indices(key).find(|&(index, _)| is_start(index) && is_set(index));
+    Location::new(source, found.map_or(1, |(index, _)| source.line_at(index)))
+}
+
+pub(crate) struct Behaviour {
+    pub name: Name,
+    pub pack: PackId,
+    /// Of every instance. A reload points it at the new methods.
+    pub metatable: Table,
+    definition: RefCell<Rc<Definition>>,
+    /// It passed a limit, so all its instances rest.
+    pub halted: Cell<bool>,
+    /// Its place among the behaviours.
+    pub rank: Cell<usize>,
+    roster: RefCell<Roster>,
+}
+
+/// A behaviour's instances, in the order of attachment.
+struct Roster {
+    /// Those that have ended stay, as tombstones, until enough have gathered.
+    members: Vec<Rc<Instance>>,
+    /// For the loop in Lua: each member's `self`, or false while it gets no frames.
+    selves: Table,
+    /// How many there were as the tick began. The rest get their first frame in the next.
+    admitted: usize,
+    tombstones: usize,
+}
+
+impl Behaviour {
+    pub fn definition(&self) -> Rc<Definition> {
+        self.definition.borrow().clone()
+    }
+
+    pub fn redefine(&self, definition: Definition) -> mlua::Result<()> {
+        self.metatable.set_readonly(false);
+        self.metatable.raw_set("__index", &definition.class)?;
+        self.metatable.set_readonly(true);
+        self.definition.replace(Rc::new(definition));
+        Ok(())
+    }
+
+    /// Those that have not ended.
+    pub fn instances(&self) -> Vec<Rc<Instance>> {
+        self.roster.borrow().members.iter().filter(|member| !member.has_ended()).cloned().collect()
+    }
+
+    pub fn enrol(&self, instance: &Rc<Instance>) {
+        let mut roster = self.roster.borrow_mut();
+        instance.seat.set(roster.members.len());
+        roster.members.push(instance.clone());
+        roster.seat(instance);
+    }
+
+    /// Call it when an instance starts or stops resting, and once when it ends.
+    pub fn reseat(&self, instance: &Instance) {
+        let mut roster = self.roster.borrow_mut();
+        roster.tombstones += usize::from(instance.has_ended());
+        roster.seat(instance);
+    }
+
+    fn admit_newcomers(&self) {
+        let mut roster = self.roster.borrow_mut();
+        if roster.tombstones * 4 > roster.members.len() {
+            roster.members.retain(|member| !member.has_ended());
+            roster.tombstones = 0;
+            roster.selves.clear().ok();
+            for (seat, member) in roster.members.iter().enumerate() {
+                member.seat.set(seat);
+                roster.seat(member);
+            }
+        }
+        roster.admitted = roster.members.len();
+    }
+}
+
+impl Roster {
+    fn seat(&self, instance: &Instance) {
+        // Setting a plain table's field fails only where an allocation does, and none is ever refused.
+        let index = instance.seat.get() + 1;
+        if instance.is_awake() {
+            self.selves.raw_seti(index, &instance.table)
+        } else {
+            self.selves.raw_seti(index, false)
+        }
+        .ok();
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Behaviours {
+    by_name: FxHashMap<Name, Rc<Behaviour>>,
+    /// By `order`, then load order, then name.
+    ranked: Rc<[Rc<Behaviour>]>,
+}
+
+impl Behaviours {
+    pub fn rank(&mut self) {
+        let mut ranked: Vec<_> = self.by_name.values().cloned().collect();
+        let order = |behaviour: &Behaviour| behaviour.definition.borrow().order;
+        ranked.sort_by(|a, b| order(a).total_cmp(&order(b)).then_with(|| (a.pack, &a.name).cmp(&(b.pack, &b.name))));
+        ranked.iter().enumerate().for_each(|(rank, behaviour)| behaviour.rank.set(rank));
+        self.ranked = ranked.into();
+    }
+
+    pub fn disband(&mut self) {
+        self.ranked.iter().for_each(|behaviour| behaviour.roster.borrow_mut().members.clear());
+    }
+}
+
+impl Game {
+    /// Those that have been used, in the order in which they run.
+    pub(crate) fn ranked_behaviours(&self) -> Rc<[Rc<Behaviour>]> {
+        self.behaviours.borrow().ranked.clone()
+    }
+
+    /// Its file is run the first time that it is asked for.
+    pub(crate) fn behaviour(&self, name: &Name) -> Result<Rc<Behaviour>> {
+        if let Some(behaviour) = self.behaviours.borrow().by_name.get(name) {
+            return Ok(behaviour.clone());
+        }
+        let content = self.content();
+        let source = content.source(Kind::Behaviour, name)?;
+        let definition = Definition::read(&source, &self.load(&source)?)?;
+        let selves = self.vm.lua.create_table().map_err(errors::internal)?;
+        let behaviour = Rc::new(Behaviour {
+            name: name.clone(),
+            pack: content.pack_id(name.pack())?,
+            metatable: self.vm.falling_back_on(&definition.class).map_err(errors::internal)?,
+            definition: RefCell::new(Rc::new(definition)),
+            halted: Cell::new(false),
+            rank: Cell::new(0),
+            roster: RefCell::new(Roster { members: Vec::new(), selves, admitted: 0, tombstones: 0 }),
+        });
+        let mut behaviours = self.behaviours.borrow_mut();
+        behaviours.by_name.insert(name.clone(), behaviour.clone());
+        behaviours.rank();
+        Ok(behaviour)
+    }
+
+    pub(crate) fn admit_newcomers(&self) {
+        self.ranked_behaviours().iter().for_each(|behaviour| behaviour.admit_newcomers());
+    }
+
+    /// Enters Lua once for each behaviour, and again after each error to go on from the next instance.
+    pub(crate) fn run_frames(&self, handler: &str) {
+        for behaviour in self.ranked_behaviours().iter() {
+            let definition = behaviour.definition();
+            let (selves, last) = {
+                let roster = behaviour.roster.borrow();
+                (roster.selves.clone(), roster.admitted)
+            };
+            if last == 0 || (self.is_paused() && !definition.while_paused) {
+                continue;
+            }
+            let Some(handler) = definition.handler(handler) else { continue };
+            let mut first = 1;
+            while first <= last && !behaviour.halted.get() {
+                let run = || self.vm.prelude.run_each.call::<()>((&selves, &handler, first, last, TICK_SECONDS));
+                let (result, verdict) = self.vm.guarded(behaviour.pack, run);
+                if result.is_ok() && verdict.is_none() {
+                    break;
+                }
+                let reached = self.vm.prelude.reached.call(()).unwrap_or(last).clamp(first, last);
+                let instance = behaviour.roster.borrow().members[reached - 1].clone();
+                self.judge(&instance, result.err(), verdict);
+                first = reached + 1;
+            }
+        }
+    }
+}

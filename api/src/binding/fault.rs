@@ -1,0 +1,70 @@
+//! Why a call of the API failed.
+
+use orrery_content::Diagnostic;
+
+use super::Binding;
+use crate::vm::errors;
+
+pub(crate) type Outcome<T> = Result<T, Fault>;
+
+/// Boxed, so that the hot path's results stay small.
+pub(crate) struct Fault(Box<Cause>);
+
+enum Cause {
+    /// The function's own complaint. With no help of its own, it gets the function's usage.
+    Own(Diagnostic),
+    /// An error from a script that the function called.
+    Passed(String),
+}
+
+impl Fault {
+    #[cold]
+    pub fn new(message: impl Into<String>, help: &str) -> Self {
+        Diagnostic::error(message).help(help).into()
+    }
+
+    #[cold]
+    pub fn usage(message: impl Into<String>) -> Self {
+        Diagnostic::error(message).into()
+    }
+
+    #[cold]
+    pub fn internal() -> Self {
+        Self::new("Orrery failed inside this call", "the fault is not the script's: please report it")
+    }
+
+    /// What the script is thrown.
+    #[cold]
+    pub fn message(self, binding: &Binding) -> String {
+        match *self.0 {
+            Cause::Passed(message) => message,
+            Cause::Own(error) if error.help.is_some() || error.location.is_some() => {
+                format!("{}: {}", binding.full_name(), error.brief())
+            }
+            Cause::Own(error) => {
+                format!("{}: {}\nhelp: it takes {}", binding.full_name(), error.message, binding.usage())
+            }
+        }
+    }
+}
+
+impl From<Diagnostic> for Fault {
+    #[cold]
+    fn from(error: Diagnostic) -> Self {
+        Self(Box::new(Cause::Own(error)))
+    }
+}
+
+impl From<orrery_sim::Error> for Fault {
+    #[cold]
+    fn from(error: orrery_sim::Error) -> Self {
+        Diagnostic::from(error).into()
+    }
+}
+
+impl From<mlua::Error> for Fault {
+    #[cold]
+    fn from(error: mlua::Error) -> Self {
+        Self(Box::new(Cause::Passed(errors::split(&error).0)))
+    }
+}

@@ -1,0 +1,237 @@
+//! Declaring the script API. A function is declared once, in [`leaves!`] or [`branches!`]; its argument checks,
+//! its manual entry and its type definition all come from that declaration.
+
+mod args;
+mod fault;
+mod results;
+
+use std::cell::Cell;
+use std::rc::{Rc, Weak};
+
+use glam::Vec3;
+use mlua::MultiValue;
+use orrery_content::{Name, Origin, Text};
+use orrery_sim::{Object, Random, World};
+
+pub(crate) use self::args::*;
+pub(crate) use self::fault::{Fault, Outcome};
+pub(crate) use self::results::*;
+use crate::Game;
+use crate::vm::adapter::{LeafFunction, Stack};
+
+/// A Lua value that can be read or made without touching the VM's heap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Slot<'a> {
+    /// Past the last argument.
+    Absent,
+    Nil,
+    Boolean(bool),
+    Number(f64),
+    Vector(Vec3),
+    Object(Object),
+    String(&'a [u8]),
+    /// With a phrase for what it is.
+    Other(&'static str),
+}
+
+/// The pack whose copy of the API was called.
+pub(crate) struct Caller {
+    game: Weak<Game>,
+    pub pack: Text,
+    pub random: Cell<Random>,
+}
+
+impl Caller {
+    pub fn new(game: Weak<Game>, pack: Text, seed: u64) -> Self {
+        Self { game, random: Cell::new(Random::new(seed, &pack)), pack }
+    }
+
+    #[inline]
+    pub fn game(&self) -> Outcome<Rc<Game>> {
+        self.game.upgrade().ok_or_else(Fault::internal)
+    }
+
+    pub fn qualify(&self, name: &str) -> Name {
+        Name::qualify(name, &self.pack)
+    }
+
+    /// Of the tables that it passes.
+    pub fn origin(&self) -> Origin {
+        Origin::Script(self.pack.clone())
+    }
+}
+
+/// A function that is given the world and no Lua.
+pub(crate) trait Leaf {
+    type Results: Returns;
+
+    fn call(world: &mut World, caller: &Caller, args: &mut Args<Stack>) -> Outcome<Self::Results>;
+}
+
+/// A function that takes Lua's own values, or calls back. It returns None to yield.
+pub(crate) type Branch = fn(&Game, &Caller, &mut Args<ValueSlots>) -> Outcome<Option<MultiValue>>;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Body {
+    Leaf(LeafFunction),
+    Branch(Branch),
+}
+
+pub(crate) struct Binding {
+    /// Empty for a global function.
+    pub module: &'static str,
+    pub name: &'static str,
+    pub doc: &'static [&'static str],
+    pub parameters: &'static [(&'static str, Form)],
+    /// As Luau types, with commas between them.
+    pub results: &'static str,
+    pub body: Body,
+}
+
+/// One way to spell a call: each parameter's name and Luau type.
+pub(crate) type Signature = Vec<(String, String)>;
+
+impl Binding {
+    pub fn full_name(&self) -> String {
+        if self.module.is_empty() { self.name.to_owned() } else { format!("{}.{}", self.module, self.name) }
+    }
+
+    /// Every way to call it. The first has each vector as three numbers.
+    pub fn signatures(&self) -> Vec<Signature> {
+        let vectors = self.parameters.iter().filter(|(_, form)| matches!(form.spread, Spread::Vector)).count();
+        let mut signatures = vec![Signature::new()];
+        for &(name, Form { luau, optional, spread }) in self.parameters {
+            let numbers = |prefix: &str, axes: &str| {
+                axes.chars().map(|axis| (format!("{prefix}{axis}"), "number".into())).collect()
+            };
+            let whole = || vec![(name.to_owned(), if optional { format!("{luau}?") } else { luau.to_owned() })];
+            let spellings: Vec<Signature> = match spread {
+                Spread::One => vec![whole()],
+                Spread::Vector => vec![numbers(if vectors > 1 { &name[..1] } else { "" }, "xyz"), whole()],
+                Spread::Place => vec![whole(), numbers("", "xyz")],
+                Spread::Quaternion => vec![numbers("", "xyzw")],
+                Spread::Rest => vec![vec![("...".to_owned(), luau.to_owned())]],
+            };
+            let longer = signatures.iter().flat_map(|start| spellings.iter().map(|end| [&start[..], end].concat()));
+            signatures = longer.collect();
+        }
+        signatures
+    }
+
+    /// As `(object, x, y, z, space)`.
+    pub fn usage(&self) -> String {
+        let names: Vec<_> = self.signatures().swap_remove(0).into_iter().map(|(name, _)| name).collect();
+        format!("({})", names.join(", "))
+    }
+}
+
+pub(crate) struct Constant {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub value: Slot<'static>,
+    pub luau: &'static str,
+}
+
+/// A table of the API.
+pub(crate) struct Module {
+    /// Empty for global functions.
+    pub name: &'static str,
+    /// The start of its page of the manual.
+    pub doc: &'static str,
+    pub constants: &'static [Constant],
+    pub bindings: &'static [&'static [Binding]],
+    /// Stand-ins for Luau's own functions of the same names, which Luau's manual and types already cover.
+    pub replacements: &'static [Binding],
+}
+
+impl Module {
+    pub const fn new(name: &'static str, doc: &'static str, bindings: &'static [&'static [Binding]]) -> Self {
+        Self { name, doc, constants: &[], bindings, replacements: &[] }
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = &'static Binding> + use<> {
+        self.bindings.iter().copied().flatten()
+    }
+}
+
+macro_rules! or_unit {
+    () => {
+        ()
+    };
+    ($results:ty) => {
+        $results
+    };
+}
+
+macro_rules! declaration {
+    ($module:literal, $name:ident, [$($doc:literal)*], [$($parameter:ident: $type:ty),*], $results:ty, $body:expr) => {
+        $crate::binding::Binding {
+            module: $module,
+            name: stringify!($name),
+            doc: &[$($doc),*],
+            parameters: &[$((stringify!($parameter), <$type as $crate::binding::Arg>::FORM)),*],
+            results: <$results as $crate::binding::Returns>::LUAU,
+            body: $body,
+        }
+    };
+}
+
+/// Declares functions that are given `&mut World` and the [`Caller`], under the names in the first line.
+macro_rules! leaves {
+    (
+        $visibility:vis $list:ident in $module:literal: |$world:pat_param, $caller:pat_param|
+        $($(#[doc = $doc:literal])* fn $name:ident($($parameter:ident: $type:ty),* $(,)?) $(-> $results:ty)? $body:block)*
+    ) => {
+        $visibility const $list: &[$crate::binding::Binding] = &[$({
+            type Results = $crate::binding::or_unit!($($results)?);
+            struct Function;
+            impl $crate::binding::Leaf for Function {
+                type Results = Results;
+
+                #[inline(always)]
+                #[allow(unused_variables, reason = "not every function has arguments, or needs all that it is given")]
+            #[allow(non_snake_case, reason = "parameters bear their names in Lua")]
+                fn call(
+                    world: &mut orrery_sim::World,
+                    $caller: &$crate::binding::Caller,
+                    args: &mut $crate::binding::Args<$crate::vm::adapter::Stack>,
+                ) -> $crate::binding::Outcome<Results> {
+                    $(let $parameter: $type = $crate::binding::Arg::read(args, world, stringify!($parameter))?;)*
+                    let $world = world;
+                    let results: Results = $body;
+                    Ok(results)
+                }
+            }
+            let body = $crate::binding::Body::Leaf($crate::vm::adapter::leaf::<Function>());
+            $crate::binding::declaration!($module, $name, [$($doc)*], [$($parameter: $type),*], Results, body)
+        }),*];
+    };
+}
+
+/// Declares functions that are given the [`Game`] and the [`Caller`], with nothing borrowed.
+macro_rules! branches {
+    (
+        $visibility:vis $list:ident in $module:literal: |$game:pat_param, $caller:pat_param|
+        $($(#[doc = $doc:literal])* fn $name:ident($($parameter:ident: $type:ty),* $(,)?) $(-> $results:ty)? $body:block)*
+    ) => {
+        $visibility const $list: &[$crate::binding::Binding] = &[$({
+            type Results = $crate::binding::or_unit!($($results)?);
+            #[allow(unused_variables, reason = "not every function has arguments, or needs all that it is given")]
+            #[allow(non_snake_case, reason = "parameters bear their names in Lua")]
+            fn call(
+                game: &$crate::Game,
+                $caller: &$crate::binding::Caller,
+                args: &mut $crate::binding::Args<$crate::binding::ValueSlots>,
+            ) -> $crate::binding::Outcome<Option<mlua::MultiValue>> {
+                $(let $parameter: $type = $crate::binding::Arg::read(args, &game.world.borrow(), stringify!($parameter))?;)*
+                let $game = game;
+                let results: Results = $body;
+                Ok($crate::binding::Returns::into_values(results, &game.vm.lua)?)
+            }
+            let body = $crate::binding::Body::Branch(call);
+            $crate::binding::declaration!($module, $name, [$($doc)*], [$($parameter: $type),*], Results, body)
+        }),*];
+    };
+}
+
+pub(crate) use {branches, declaration, leaves, or_unit};

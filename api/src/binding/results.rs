@@ -1,0 +1,125 @@
+//! The types that a binding may return.
+
+use glam::{DVec3, Quat, Vec2, Vec3};
+use mlua::{IntoLua, Lua, MultiValue, Table, Value};
+use orrery_content::Text;
+use orrery_sim::Object;
+
+use super::Slot;
+use crate::vm::handle;
+
+/// Where results go.
+pub(crate) trait Results {
+    fn push(&mut self, result: Slot);
+    /// As one list.
+    fn push_objects(&mut self, objects: &[Object]);
+}
+
+pub(crate) trait Returns: Sized {
+    /// The Luau types of the results, with commas between them.
+    const LUAU: &'static str;
+
+    fn push_to(self, results: &mut impl Results);
+
+    /// For a branch. None yields.
+    fn into_values(self, lua: &Lua) -> mlua::Result<Option<MultiValue>> {
+        let mut values = Values { lua, made: smallvec::SmallVec::new() };
+        self.push_to(&mut values);
+        values.made.into_iter().collect::<mlua::Result<_>>().map(Some)
+    }
+}
+
+struct Values<'a> {
+    lua: &'a Lua,
+    made: smallvec::SmallVec<[mlua::Result<Value>; 2]>,
+}
+
+impl Results for Values<'_> {
+    fn push(&mut self, result: Slot) {
+        self.made.push(result.into_lua(self.lua));
+    }
+
+    fn push_objects(&mut self, objects: &[Object]) {
+        self.made.push(self.lua.create_sequence_from(objects.iter().copied().map(handle::to_value)).map(Value::Table));
+    }
+}
+
+impl IntoLua for Slot<'_> {
+    fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
+        Ok(match self {
+            Slot::Absent | Slot::Nil | Slot::Other(_) => Value::Nil,
+            Slot::Boolean(boolean) => Value::Boolean(boolean),
+            Slot::Number(number) => Value::Number(number),
+            Slot::Vector(v) => Value::Vector(mlua::Vector::new(v.x, v.y, v.z)),
+            Slot::Object(object) => handle::to_value(object),
+            Slot::String(bytes) => Value::String(lua.create_string(bytes)?),
+        })
+    }
+}
+
+macro_rules! returns {
+    ($type:ty, $luau:literal, |$value:pat_param, $results:pat_param| $body:expr) => {
+        impl Returns for $type {
+            const LUAU: &'static str = $luau;
+
+            #[inline(always)]
+            fn push_to(self, $results: &mut impl Results) {
+                let $value = self;
+                $body
+            }
+        }
+    };
+}
+
+/// Adding zero turns -0, which would print as such, into 0.
+#[inline(always)]
+fn push_numbers<const N: usize>(numbers: [impl Into<f64>; N], results: &mut impl Results) {
+    for number in numbers {
+        results.push(Slot::Number(number.into() + 0.0));
+    }
+}
+
+returns!((), "", |(), _| ());
+returns!(bool, "boolean", |boolean, results| results.push(Slot::Boolean(boolean)));
+returns!(f64, "number", |number, results| results.push(Slot::Number(number)));
+returns!(Vec2, "number, number", |vector, results| push_numbers(vector.to_array(), results));
+returns!(Vec3, "number, number, number", |vector, results| push_numbers(vector.to_array(), results));
+returns!(DVec3, "number, number, number", |vector, results| push_numbers(vector.to_array(), results));
+returns!(Quat, "number, number, number, number", |rotation, results| push_numbers(rotation.to_array(), results));
+returns!((Vec3, Vec3), "number, number, number, number, number, number", |(first, second), results| {
+    first.push_to(results);
+    second.push_to(results);
+});
+returns!(Text, "string", |text, results| results.push(Slot::String(text.as_bytes())));
+returns!(Object, "Object", |object, results| results.push(Slot::Object(object)));
+returns!(Option<Object>, "Object?", |object, results| results.push(object.map_or(Slot::Nil, Slot::Object)));
+returns!(Vec<Object>, "{ Object }", |objects, results| results.push_objects(&objects));
+
+/// Suspends the calling task.
+pub(crate) struct Yield;
+
+/// A stream of `math.newRandom`.
+pub(crate) struct Stream(pub Table);
+
+/// For the types that only branches return.
+macro_rules! returns_values {
+    ($type:ty, $luau:literal, |$value:pat_param, $lua:pat_param| $body:expr) => {
+        impl Returns for $type {
+            const LUAU: &'static str = $luau;
+
+            fn push_to(self, results: &mut impl Results) {
+                results.push(Slot::Nil);
+            }
+
+            fn into_values(self, $lua: &Lua) -> mlua::Result<Option<MultiValue>> {
+                let $value = self;
+                Ok($body.map(|value: Value| MultiValue::from_iter([value])))
+            }
+        }
+    };
+}
+
+returns_values!(Yield, "", |Yield, _| None);
+returns_values!(Value, "any", |value, _| Some(value));
+returns_values!(Stream, "Random", |Stream(table), _| Some(Value::Table(table)));
+returns_values!(Vec<String>, "{ string }", |texts, lua| Some(texts.into_lua(lua)?));

@@ -1,0 +1,150 @@
+use std::cell::{Cell, OnceCell, Ref, RefCell};
+use std::rc::{Rc, Weak};
+
+use orrery_content::{Content, Diagnostic, Name, PackId, Result, Text};
+use orrery_sim::World;
+
+use crate::behaviours::Behaviours;
+use crate::events::Events;
+use crate::instances::Instances;
+use crate::reload::Reloads;
+use crate::report::{Console, Report};
+use crate::scenes::Stage;
+use crate::schedule::Schedule;
+use crate::scripts::Scripts;
+use crate::testing::Bench;
+use crate::vm::{Vm, errors};
+
+#[derive(Clone)]
+pub struct Options {
+    pub seed: u64,
+    pub console: Rc<dyn Console>,
+}
+
+/// One run of a set of packs: a world, and the scripts that play in it.
+pub struct Game {
+    pub(crate) world: RefCell<World>,
+    pub(crate) options: Options,
+    /// It is under a test, which keeps errors for itself and has no use for native code.
+    pub(crate) testing: bool,
+    /// Replaced whole by a good save, so that no borrow of it need be held.
+    pub(crate) content: RefCell<Rc<Content>>,
+    pub(crate) scripts: RefCell<Scripts>,
+    pub(crate) behaviours: RefCell<Behaviours>,
+    pub(crate) instances: RefCell<Instances>,
+    pub(crate) events: RefCell<Events>,
+    pub(crate) schedule: RefCell<Schedule>,
+    pub(crate) stage: RefCell<Stage>,
+    pub(crate) reloads: RefCell<Reloads>,
+    pub(crate) report: RefCell<Report>,
+    pub(crate) bench: RefCell<Bench>,
+    /// Of calls that led to further calls.
+    pub(crate) nesting: Cell<usize>,
+    pub(crate) quit_status: Cell<Option<u8>>,
+    pub(crate) stream_metatable: OnceCell<mlua::Table>,
+    pub(crate) this: Weak<Game>,
+    pub(crate) vm: Vm,
+}
+
+impl Game {
+    /// Spawns the autoloads and makes the first scene: `scene`, or else the pack's own.
+    pub fn start(content: Rc<Content>, options: Options, scene: Option<&str>) -> Result<Rc<Self>> {
+        let scene = match scene {
+            Some(scene) => Some(Name::qualify(scene, &content.main().name)),
+            None => content.start_scene()?,
+        };
+        let game = Self::empty(content, options, false)?;
+        game.enter(scene.as_ref())?;
+        game.world.borrow_mut().settle();
+        Ok(game)
+    }
+
+    pub(crate) fn empty(content: Rc<Content>, options: Options, testing: bool) -> Result<Rc<Self>> {
+        let vm = Vm::new(!testing).map_err(errors::internal)?;
+        let game = Rc::new_cyclic(|this| Self {
+            world: RefCell::default(),
+            report: RefCell::new(Report::new((!testing).then(|| options.console.clone()))),
+            options,
+            testing,
+            content: RefCell::new(content),
+            scripts: RefCell::default(),
+            behaviours: RefCell::default(),
+            instances: RefCell::default(),
+            events: RefCell::default(),
+            schedule: RefCell::default(),
+            stage: RefCell::default(),
+            reloads: RefCell::default(),
+            bench: RefCell::default(),
+            nesting: Cell::new(0),
+            quit_status: Cell::new(None),
+            stream_metatable: OnceCell::new(),
+            this: this.clone(),
+            vm,
+        });
+        game.describe_handles().map_err(errors::internal)?;
+        Ok(game)
+    }
+
+    /// Settled, and so ready to draw.
+    pub fn world(&self) -> Ref<'_, World> {
+        self.world.borrow()
+    }
+
+    /// The packs, with every good save so far.
+    pub fn content(&self) -> Rc<Content> {
+        self.content.borrow().clone()
+    }
+
+    /// Whether a script has asked for the run to end.
+    pub fn wants_to_quit(&self) -> bool {
+        self.quit_status.get().is_some()
+    }
+
+    /// The errors that no good save has cleared, each with the times that it has happened.
+    pub fn errors(&self) -> Vec<(Diagnostic, u64)> {
+        self.report.borrow().showing()
+    }
+
+    /// Each pack's name, and the bytes that its scripts hold.
+    pub fn script_memory(&self) -> Vec<(Text, usize)> {
+        let content = self.content();
+        content
+            .packs()
+            .iter()
+            .enumerate()
+            .map(|(id, pack)| (pack.name.clone(), self.vm.memory_of(PackId(id))))
+            .collect()
+    }
+
+    /// Runs `onQuit`, and returns the run's exit status.
+    pub fn finish(&self) -> u8 {
+        self.tell_everyone("onQuit", mlua::MultiValue::new());
+        self.world.borrow_mut().settle();
+        let mut report = self.report.borrow_mut();
+        report.forget_script_errors();
+        self.quit_status.get().filter(|&status| status != 0).unwrap_or(report.has_failed().into())
+    }
+
+    /// Makes `tostring` of a handle give its name and number.
+    fn describe_handles(&self) -> mlua::Result<()> {
+        let this = self.this.clone();
+        let describe = self.vm.lua.create_function(move |_, handle: mlua::Value| {
+            let Some((game, object)) = this.upgrade().zip(crate::vm::handle::from_value(&handle)) else {
+                return Ok(None);
+            };
+            let name = game.world.borrow().name(object).map(|name| format!(" {name}")).unwrap_or_default();
+            Ok(Some(format!("Object{name} #{}.{}", object.to_bits() as u32, object.to_bits() >> 32)))
+        })?;
+        let metatable = self.vm.lua.create_table_from([("__tostring", describe)])?;
+        metatable.set_readonly(true);
+        self.vm.lua.set_type_metatable::<mlua::LightUserData>(Some(metatable));
+        Ok(())
+    }
+}
+
+impl Drop for Game {
+    /// Behaviours and their instances point at each other.
+    fn drop(&mut self) {
+        self.behaviours.get_mut().disband();
+    }
+}

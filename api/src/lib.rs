@@ -1,0 +1,28 @@
+//! Everything that touches Lua: the VM, the script API, behaviours, the tick, hot reload and script tests.
+//!
+//! The world sits in one `RefCell`, as does each other part of a [`Game`]. No borrow is held across a call into Lua.
+
+mod behaviours;
+mod binding;
+mod calls;
+mod convert;
+mod events;
+mod game;
+mod hash;
+mod instances;
+mod modules;
+mod properties;
+pub mod reference;
+mod reload;
+mod report;
+mod scenes;
+mod schedule;
+mod scripts;
+mod spawning;
+mod tasks;
+pub mod testing;
+mod tick;
+mod vm;
+
+pub use game::{Game, Options};
+pub use report::Console;

@@ -1,0 +1,59 @@
+use mlua::{MultiValue, Value};
+use orrery_content::Kind;
+use orrery_sim::Object;
+
+use crate::binding::{AnyObject, Fault, Module, Slot, branches, leaves};
+use crate::events::{Audience, Event};
+use crate::spawning::Recipe;
+
+pub(super) const MODULE: Module = Module::new("scene", "Making, finding and destroying objects.", &[CHANGES, QUERIES]);
+
+branches! {
+    CHANGES in "scene": |game, caller|
+
+    /// Makes an object from a prefab's name, or from a [description](../objects.md). Its behaviours' `onInit` runs
+    /// before this returns, and their first frame is in the next tick.
+    fn spawn(description: Value) -> Object {
+        let recipe = match &description {
+            Value::String(name) => Recipe::Prefab(caller.qualify(&name.to_string_lossy())),
+            Value::Table(table) => Recipe::Description(game.tree_of(Some(table), caller.origin())?),
+            other => {
+                let found = Slot::of(other).phrase();
+                return Err(Fault::usage(format!("description (argument 1) must be a prefab's name or a table, not {found}")));
+            }
+        };
+        game.nested("spawns", || game.spawn(recipe, None))??
+    }
+
+    /// Destroys it and its descendants. Their handles work until the end of the tick, when `onDestroy` runs.
+    /// Destroying an object again does nothing.
+    fn destroy(object: AnyObject) {
+        game.destroy(object.0);
+    }
+
+    /// At the end of the tick, removes all but the autoloads, without `onDestroy`, and makes that scene.
+    fn load(name: &str) {
+        let name = caller.qualify(name);
+        game.content().check_exists(Kind::Scene, &name)?;
+        game.stage.borrow_mut().next_scene = Some(name);
+    }
+
+    /// Sends an event, after the present step of the tick, to every behaviour that has the handler.
+    fn broadcast(event: &str, arguments: MultiValue) {
+        game.send(Event { audience: Audience::Everyone, handler: event.into(), arguments })?;
+    }
+}
+
+leaves! {
+    QUERIES in "scene": |world, _|
+
+    /// The living object of that name, or nil. Of several, the oldest that was made without a parent.
+    fn find(name: &str) -> Option<Object> {
+        world.named(name).next()
+    }
+
+    /// The living objects with that tag, oldest first.
+    fn findTagged(tag: &str) -> Vec<Object> {
+        world.tagged(tag).collect()
+    }
+}

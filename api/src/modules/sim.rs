@@ -1,0 +1,84 @@
+//! What only tests have. `expect` is in `testing/expect.luau`.
+
+use glam::DVec2;
+use mlua::{Function, Value};
+use orrery_content::{Content, Save};
+use orrery_sim::ticks_in;
+
+use super::input;
+use crate::binding::{Fault, Module, NonNegative, Slot, Whole, branches};
+use crate::testing::Hook;
+
+pub(super) const SUITE: Module =
+    Module::new("", "Only files under `tests/` have these, and [`expect`](../testing.md#expect).", &[STRUCTURE]);
+
+pub(super) const MODULE: Module = Module::new("sim", "Driving the game from a [test](../testing.md).", &[FUNCTIONS]);
+
+branches! {
+    STRUCTURE in "": |game, _|
+
+    /// Groups the tests that `body` declares. Their names start with the group's.
+    fn describe(name: &str, body: Function) {
+        game.describe(name, &body)?;
+    }
+
+    /// Declares a test.
+    fn it(name: &str, body: Function) {
+        game.declare_test(name, body)?;
+    }
+
+    /// Runs `body` before each test of the present group, outer groups' first.
+    fn beforeEach(body: Function) {
+        game.declare_hook(Hook::Before, body)?;
+    }
+
+    /// Runs `body` after each test of the present group, even a failed one; inner groups' first.
+    fn afterEach(body: Function) {
+        game.declare_hook(Hook::After, body)?;
+    }
+}
+
+branches! {
+    FUNCTIONS in "sim": |game, caller|
+
+    /// Changes to a scene at once, after spawning the autoloads the first time.
+    fn load(scene: &str) {
+        game.drive(|| game.enter(Some(&caller.qualify(scene))))??;
+    }
+
+    /// Runs that many ticks, by default one.
+    fn step(ticks: Option<Whole>) {
+        game.step(ticks.map_or(1, |ticks| ticks.0))?;
+    }
+
+    /// Runs the nearest whole number of ticks.
+    fn advance(seconds: NonNegative) {
+        game.step(ticks_in(seconds.0))?;
+    }
+
+    /// Holds an action at true, false or a number from -1 to 1, from the next tick on.
+    fn setInput(action: &str, value: Value) {
+        let value = match Slot::of(&value) {
+            Slot::Boolean(down) => f32::from(down),
+            Slot::Number(number) if number.is_finite() => number.clamp(-1.0, 1.0) as f32,
+            other => return Err(Fault::usage(format!("value (argument 2) must be true, false or a number, not {}", other.phrase()))),
+        };
+        game.bench.borrow_mut().input.actions.insert(input::declared(caller, action)?.text().clone(), value);
+    }
+
+    /// Puts the pointer there, from the next tick on.
+    fn setPointer(x: f64, y: f64) {
+        game.bench.borrow_mut().input.pointer = DVec2::new(x, y).as_vec2();
+    }
+
+    /// Saves a file of the pack as an editor would, but in memory only. It takes effect at the next tick.
+    fn save(path: &str, text: &[u8]) {
+        Content::check_path(path)?;
+        game.save(Save::new(caller.pack.clone(), path.to_owned(), text));
+    }
+
+    /// The messages of the script and reload errors so far, which then do not fail the test.
+    fn takeErrors() -> Vec<String> {
+        game.report.borrow_mut().take_errors().iter().map(ToString::to_string).collect()
+    }
+}

@@ -1,0 +1,38 @@
+use orrery_sim::{Center, Object};
+
+use crate::binding::{Module, NonNegative, Positive, leaves};
+
+const DOC: &str = "\
+Objects that live on the surface of a sphere; see [Orbits and spheres](../orbits.md#spheres). \
+`move`, `turnToward` and `getDistance` need `object` to be locked.";
+
+pub(super) const MODULE: Module = Module::new("sphere", DOC, &[FUNCTIONS]);
+
+leaves! {
+    FUNCTIONS in "sphere": |world, _|
+
+    /// Holds it `radius` from a centre, an object or a point, with its +Y outward: at once, and in every tick.
+    fn lock(object: Object, center: Center, radius: Positive) {
+        world.lock(object, center, radius.0)?;
+    }
+
+    /// Lets it go.
+    fn unlock(object: Object) {
+        world.unlock(object);
+    }
+
+    /// Moves it that many metres along the great circle, carrying its heading along.
+    fn move(object: Object, right: f64, forward: f64) {
+        world.move_on_sphere(object, right, forward)?;
+    }
+
+    /// Turns it about its own up toward `other`, the shortest way. Toward its own spot or the antipode it does not turn.
+    fn turnToward(object: Object, other: Object, maxDegrees: NonNegative) {
+        world.turn_toward(object, other, maxDegrees.0)?;
+    }
+
+    /// The arc between the two in metres, at the radius of `object`.
+    fn getDistance(object: Object, other: Object) -> f64 {
+        world.arc_distance(object, other)?
+    }
+}

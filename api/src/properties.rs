@@ -1,0 +1,78 @@
+//! Filling `self` with properties and state, at first and after a reload.
+
+use mlua::{Table, Value};
+use orrery_content::{Node, Result};
+use orrery_sim::Object;
+
+use crate::Game;
+use crate::behaviours::Behaviour;
+use crate::instances::Instance;
+use crate::vm::{errors, handle};
+
+impl Game {
+    pub(crate) fn new_self(&self, behaviour: &Behaviour, object: Object, root: Object, given: &Node) -> Result<Table> {
+        let definition = behaviour.definition();
+        let properties = &definition.schema.properties;
+        let table = self.vm.lua.create_table_with_capacity(0, 1 + properties.len()).map_err(errors::internal)?;
+        table.raw_set("object", handle::to_value(object)).map_err(errors::internal)?;
+        for property in properties {
+            if let Some(node) = property.value_in(given) {
+                let value = self.value_of(&node, object, root).map_err(|error| given.origin.blame(error))?;
+                table.raw_set(&*property.name, value).map_err(errors::internal)?;
+            }
+        }
+        self.fill_state(&table, definition.state.as_ref()).map_err(errors::internal)?;
+        table.set_metatable(Some(behaviour.metatable.clone())).map_err(errors::internal)?;
+        Ok(table)
+    }
+
+    /// Brings `self` into line with its behaviour as it now is, and with `given` if the data has changed.
+    /// A value that a script has changed stays. Returns whether the script or a property is new to it.
+    pub(crate) fn refill(&self, instance: &Instance, given: Option<&Node>) -> Result<bool> {
+        let new = instance.behaviour.definition();
+        let given = given.unwrap_or(&instance.filled_from.borrow().1).clone();
+        let (old, old_given) = instance.filled_from.replace((new.clone(), given.clone()));
+        let is_new_script = !std::rc::Rc::ptr_eq(&old, &new);
+        let mut changed = is_new_script;
+        // A script that froze its `self` wants it left alone.
+        if (!is_new_script && given == old_given) || instance.table.is_readonly() {
+            return Ok(changed);
+        }
+        self.fill_state(&instance.table, new.state.as_ref().filter(|_| is_new_script)).map_err(errors::internal)?;
+        let mut outcome = Ok(());
+        for property in &new.schema.properties {
+            let before = old.schema.get(&property.name).and_then(|property| property.value_in(&old_given));
+            let after = property.value_in(&given);
+            let held: Value = instance.table.raw_get(&*property.name).map_err(errors::internal)?;
+            let holds_old = before.as_ref().map_or(held.is_nil(), |before| self.is_value_of(&held, before));
+            if (before != after && holds_old) || (is_new_script && held.is_nil()) {
+                match after.as_ref().map_or(Ok(Value::Nil), |node| self.value_of(node, instance.object, instance.root))
+                {
+                    Ok(value) => instance.table.raw_set(&*property.name, value).map_err(errors::internal)?,
+                    // The script let go of an object that has since gone: there is nothing to put back.
+                    Err(_) if before == after => {}
+                    Err(error) => outcome = Err(error.at(orrery_content::Location::new(&new.source, None))),
+                }
+                changed = true;
+            }
+        }
+        outcome.map(|()| changed)
+    }
+
+    /// Gives `table` its own copy of each field of `state` that it lacks.
+    fn fill_state(&self, table: &Table, state: Option<&Table>) -> mlua::Result<()> {
+        let Some(state) = state else { return Ok(()) };
+        // Most state is plain values, which need no trip into Lua. Tables are copied together, as they may share parts.
+        let mut copy: Option<Table> = None;
+        state.for_each(|key: Value, mut value: Value| {
+            if !table.raw_get::<Value>(&key)?.is_nil() {
+                return Ok(());
+            }
+            if value.is_table() || value.is_buffer() {
+                let whole = copy.take().map_or_else(|| self.vm.prelude.copy.call(state), Ok)?;
+                value = copy.insert(whole).raw_get(&key)?;
+            }
+            table.raw_set(key, value)
+        })
+    }
+}

@@ -1,0 +1,237 @@
+//! Reloading TOML: the difference between the old and the new description is applied to the living objects.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use orrery_content::{
+    Assembly, Blueprint, Content, Diagnostic, Kind, Made, Name, Node, Result, Scene, Severity, Source, Text, Value,
+    suggest,
+};
+use orrery_sim::{Material, Object};
+
+use super::Aftermath;
+use crate::Game;
+use crate::spawning::Recipe;
+
+/// All that a batch of saves changes, worked out before any of it is applied.
+#[derive(Default)]
+struct Plan {
+    materials: Vec<(Name, Material)>,
+    prefabs: Vec<(Name, Rc<Blueprint>)>,
+    /// Oldest first.
+    spawned: Vec<(Object, Rc<Blueprint>)>,
+    running: Option<Rc<Scene>>,
+}
+
+impl Game {
+    pub(super) fn try_data(&self, batch: &[Rc<Source>], aftermath: &mut Aftermath) -> Result<()> {
+        let mut candidate = (*self.content()).clone();
+        batch.iter().try_for_each(|source| candidate.replace(source.clone()))?;
+        let saved: Vec<_> = batch.iter().filter_map(|source| Kind::of(&source.pack, source.path())).collect();
+        let plan = self.plan(&candidate, &saved)?;
+        if candidate.needs_restart_since(&self.content()) {
+            self.note(Diagnostic::new(
+                Severity::Note,
+                "a pack's name, dependencies and autoloads change at the next start",
+            ));
+        }
+        self.content.replace(Rc::new(candidate));
+        self.apply(plan, aftermath);
+        Ok(())
+    }
+
+    /// A script is judged alone, or a property could never be renamed: neither file is good until both are saved.
+    /// So data in use may be left setting what its behaviour no longer takes. That is reported, and plays on.
+    pub(super) fn report_stale_data(&self) {
+        let mut in_use: Vec<_> = self.stage.borrow().prefabs.values().cloned().collect();
+        in_use.extend(
+            self.stage.borrow().running.iter().flat_map(|it| &it.scene.objects).map(|entry| entry.blueprint.clone()),
+        );
+        let content = self.content();
+        let mut stale = Vec::new();
+        for error in in_use.iter().filter_map(|blueprint| self.check_properties(&content, blueprint).err()) {
+            let key: Text = format!("stale {}", error.location.as_ref().map_or("", |at| &at.source.label)).into();
+            if !stale.contains(&key) {
+                self.report.borrow_mut().file_error(key.clone(), error);
+                stale.push(key);
+            }
+        }
+        let before = std::mem::replace(&mut self.reloads.borrow_mut().stale, stale.clone());
+        before.iter().filter(|key| !stale.contains(key)).for_each(|key| self.report.borrow_mut().clear_file_error(key));
+    }
+
+    fn plan(&self, content: &Content, saved: &[(Kind, Name)]) -> Result<Plan> {
+        let of_kind = |wanted| saved.iter().filter(move |(kind, _)| *kind == wanted).map(|(_, name)| name);
+        let is_outdated = |blueprint: &Blueprint| {
+            blueprint.any(&|part| of_kind(Kind::Prefab).any(|name| part.prefabs.contains(name)))
+        };
+        let mut plan = Plan::default();
+        for name in of_kind(Kind::Material) {
+            plan.materials.push((name.clone(), content.material(name)?));
+        }
+
+        let mut prefabs: BTreeSet<_> = of_kind(Kind::Prefab).cloned().collect();
+        prefabs.extend(
+            self.stage
+                .borrow()
+                .prefabs
+                .iter()
+                .filter(|(_, blueprint)| is_outdated(blueprint))
+                .map(|(name, _)| name.clone()),
+        );
+        for name in prefabs {
+            let blueprint = content.prefab(&name)?;
+            self.check_properties(content, &blueprint)?;
+            plan.prefabs.push((name, blueprint));
+        }
+
+        let running = self.stage.borrow().running.as_ref().map(|running| (running.name.clone(), running.scene.clone()));
+        for name in of_kind(Kind::Scene).filter(|name| running.as_ref().is_none_or(|(running, _)| running != *name)) {
+            self.checked_scene(content, name, self.autoload_names(content))?;
+        }
+        if let Some((name, scene)) = running
+            && (of_kind(Kind::Scene).any(|saved| *saved == name)
+                || scene.objects.iter().any(|entry| is_outdated(&entry.blueprint)))
+        {
+            plan.running = Some(Rc::new(self.checked_scene(content, &name, self.autoload_names(content))?));
+        }
+
+        let objects = if plan.prefabs.is_empty() { Vec::new() } else { self.world.borrow().objects() };
+        let mut checked = BTreeSet::new();
+        for object in objects {
+            let spawned =
+                self.stage.borrow().spawned.get(&object).map(|it| (it.recipe.clone(), it.built.blueprint.clone()));
+            let Some((recipe, before)) = spawned.filter(|(_, before)| is_outdated(before)) else { continue };
+            let after = match &recipe {
+                Recipe::Description(description) => content.describe(description)?,
+                Recipe::Prefab(name) => {
+                    plan.prefabs.iter().find(|(planned, _)| planned == name).map_or(&before, |(_, after)| after).clone()
+                }
+            };
+            if checked.insert(Rc::as_ptr(&after)) {
+                self.check_new_names(&before, &after, plan.running.as_deref())?;
+            }
+            plan.spawned.push((object, after));
+        }
+        Ok(plan)
+    }
+
+    /// The names that a scene can count on, even if the autoloads are yet to be spawned or have been destroyed.
+    fn autoload_names(&self, content: &Content) -> Vec<Text> {
+        let mut names = self.lasting_names();
+        for (name, _) in content.autoloads() {
+            names.push(name.bare().into());
+            content.prefab(name).inspect(|blueprint| names.extend(names_within(blueprint))).ok();
+        }
+        // Such as those that an autoload or a test spawned: the scene's own objects come and go with its file.
+        let own: BTreeSet<_> =
+            self.stage.borrow().running.iter().flat_map(|running| names_in_scene(&running.scene)).collect();
+        names.extend(self.world.borrow().names().into_iter().filter(|name| !own.contains(name)));
+        names
+    }
+
+    /// Checks that the objects which `after` names, and `before` did not, will be there.
+    fn check_new_names(&self, before: &Blueprint, after: &Blueprint, scene: Option<&Scene>) -> Result<()> {
+        let (old, own) = (self.references(before)?, names_within(after));
+        for node in self.references(after)?.iter().filter(|node| !old.contains(node)) {
+            let Value::Reference(name) = &node.value else { continue };
+            let world = self.world.borrow();
+            if !own.contains(name)
+                && world.named(name).next().is_none()
+                && !scene.is_some_and(|scene| names_in_scene(scene).contains(name))
+            {
+                return Err(node
+                    .origin
+                    .error(format!("there is no object named `{name}`"))
+                    .help(suggest(name, world.names())));
+            }
+        }
+        Ok(())
+    }
+
+    fn references(&self, blueprint: &Blueprint) -> Result<Vec<Node>> {
+        let mut found = Vec::new();
+        blueprint.try_each(&mut |part| {
+            found.extend(
+                part.orbit
+                    .iter()
+                    .map(|key| &key.center)
+                    .chain(part.sphere_lock.iter().map(|(center, _)| center))
+                    .cloned(),
+            );
+            self.each_reference(part, &mut |node| {
+                found.push(node.clone());
+                Ok(())
+            })
+        })?;
+        Ok(found)
+    }
+
+    /// What the plan could not foresee, such as a centre that a script has destroyed, is reported and skipped.
+    fn apply(&self, plan: Plan, aftermath: &mut Aftermath) {
+        let (content, mut world, mut stage) = (self.content(), self.world.borrow_mut(), self.stage.borrow_mut());
+        for (name, material) in plan.materials {
+            world.materials.define(name.text(), material);
+        }
+        stage.prefabs.extend(plan.prefabs);
+        if let Some((running, scene)) = stage.running.as_ref().zip(plan.running.as_ref()) {
+            if running.scene.gravity != scene.gravity {
+                world.gravity = scene.gravity;
+            }
+            world.sky = scene.sky;
+        }
+        let mut assembly = Assembly::new(&mut world, &content);
+        let mut outcomes = Vec::new();
+        if let Some((running, scene)) = stage.running.as_mut().zip(plan.running) {
+            outcomes.push(assembly.update_entries(&mut running.built, &scene.objects, None));
+            running.scene = scene;
+        }
+        for (object, blueprint) in plan.spawned {
+            outcomes.extend(
+                stage.spawned.get_mut(&object).map(|spawned| assembly.update(&mut spawned.built, &blueprint, object)),
+            );
+        }
+        let Assembly { made, dropped, .. } = assembly;
+        drop((world, stage));
+
+        dropped.into_iter().for_each(|object| self.destroy(object));
+        outcomes.push(Assembly::link(&mut self.world.borrow_mut(), &made));
+        outcomes.extend(made.iter().map(|made| self.update_behaviours(made, aftermath)));
+        aftermath.errors.extend(outcomes.into_iter().filter_map(Result::err));
+    }
+
+    fn update_behaviours(&self, Made { object, root, before, after }: &Made, aftermath: &mut Aftermath) -> Result<()> {
+        let old = before.as_ref().map_or(&[][..], |before| &before.behaviours);
+        for gone in old.iter().filter(|old| after.behaviours.iter().all(|new| new.behaviour != old.behaviour)) {
+            self.remove_behaviour(*object, &gone.behaviour);
+        }
+        // An `onDestroy` may have destroyed it.
+        for new in after.behaviours.iter().filter(|_| self.world.borrow().is_alive(*object)) {
+            match self.instance(*object, &new.behaviour) {
+                Some(instance) if !old.contains(new) => self.refill_into(&instance, Some(&new.given), aftermath),
+                None if old.iter().all(|old| old.behaviour != new.behaviour) => {
+                    self.attach(self.prepare(*object, *root, &new.behaviour, &new.given)?);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Its own name and its descendants'.
+fn names_within(blueprint: &Blueprint) -> Vec<Text> {
+    let below = blueprint
+        .children
+        .iter()
+        .flat_map(|child| names_within(&child.blueprint).into_iter().chain([child.name.clone()]));
+    below.chain(blueprint.name.clone()).collect()
+}
+
+fn names_in_scene(scene: &Scene) -> Vec<Text> {
+    scene
+        .objects
+        .iter()
+        .flat_map(|entry| names_within(&entry.blueprint).into_iter().chain([entry.name.clone()]))
+        .collect()
+}

@@ -1,0 +1,148 @@
+//! Autoloads, and changing from scene to scene.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use mlua::{IntoLuaMulti, MultiValue};
+use orrery_content::{Assembly, Blueprint, Built, Content, Made, Name, Result, Scene, Text, find_object};
+use orrery_sim::{Object, Transform, World};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Game;
+use crate::spawning::{Recipe, Spawned};
+
+/// What the objects in the world were made from.
+#[derive(Default)]
+pub(crate) struct Stage {
+    /// Those that have been used, each as it last passed its checks.
+    pub prefabs: BTreeMap<Name, Rc<Blueprint>>,
+    pub spawned: FxHashMap<Object, Spawned>,
+    pub running: Option<Running>,
+    pub next_scene: Option<Name>,
+    /// Waiting for their removal.
+    pub destroyed: Vec<Object>,
+    /// None until they have been spawned.
+    autoloads: Option<Vec<Object>>,
+}
+
+pub(crate) struct Running {
+    pub name: Name,
+    pub scene: Rc<Scene>,
+    pub built: Vec<(Text, Built)>,
+}
+
+impl Game {
+    /// Spawns the autoloads if that is yet to be done, then changes scene. On an error the old scene plays on.
+    pub(crate) fn enter(&self, name: Option<&Name>) -> Result<()> {
+        self.spawn_autoloads()?;
+        let Some(name) = name else {
+            self.deliver_sent();
+            return Ok(());
+        };
+        let scene = Rc::new(self.checked_scene(&self.content(), name, self.lasting_names())?);
+        self.remove_destroyed();
+        self.clear_scene();
+        let mut built = Vec::new();
+        let ((), instances) = self.assemble(|assembly| assembly.update_entries(&mut built, &scene.objects, None))?;
+        {
+            let mut world = self.world.borrow_mut();
+            (world.gravity, world.sky) = (scene.gravity, scene.sky);
+        }
+        self.stage.borrow_mut().running = Some(Running { name: name.clone(), scene, built });
+        self.initialise(instances);
+        let arguments = (&**name.text()).into_lua_multi(&self.vm.lua);
+        self.tell_everyone("onSceneLoaded", arguments.unwrap_or_else(|_| MultiValue::new()));
+        Ok(())
+    }
+
+    pub(crate) fn change_scene(&self) {
+        let next = self.stage.borrow_mut().next_scene.take();
+        if let Some(Err(error)) = next.map(|name| self.enter(Some(&name))) {
+            self.report.borrow_mut().script_error(error);
+        }
+    }
+
+    /// Reads a scene and rehearses it in a world of its own, where `outside` names stand for objects beyond it.
+    pub(crate) fn checked_scene(&self, content: &Content, name: &Name, outside: Vec<Text>) -> Result<Scene> {
+        let scene = content.scene(name)?;
+        scene.objects.iter().try_for_each(|entry| self.check_properties(content, &entry.blueprint))?;
+        let mut world = World::default();
+        for name in outside {
+            world.spawn(Some(name), Transform::IDENTITY, None)?;
+        }
+        let mut assembly = Assembly::new(&mut world, content);
+        assembly.update_entries(&mut Vec::new(), &scene.objects, None)?;
+        let made = assembly.made;
+        Assembly::link(&mut world, &made)?;
+        for Made { object, root, after, .. } in &made {
+            self.each_reference(after, &mut |node| find_object(&world, node, *object, *root).map(drop))?;
+        }
+        Ok(scene)
+    }
+
+    /// Visits each name of an object in the properties that a blueprint's own behaviours get.
+    pub(crate) fn each_reference(
+        &self,
+        blueprint: &Blueprint,
+        visit: &mut impl FnMut(&orrery_content::Node) -> Result<()>,
+    ) -> Result<()> {
+        for attachment in &blueprint.behaviours {
+            for property in &self.behaviour(&attachment.behaviour)?.definition().schema.properties {
+                let visited =
+                    property.value_in(&attachment.given).map_or(Ok(()), |node| node.try_each_reference(visit));
+                visited.map_err(|error| attachment.given.origin.blame(error))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The names of the objects that outlive scenes.
+    pub(crate) fn lasting_names(&self) -> Vec<Text> {
+        let world = self.world.borrow();
+        self.autoloads()
+            .into_iter()
+            .flat_map(|root| world.subtree(root))
+            .filter_map(|object| world.name(object))
+            .collect()
+    }
+
+    fn autoloads(&self) -> Vec<Object> {
+        let world = self.world.borrow();
+        self.stage.borrow().autoloads.iter().flatten().copied().filter(|&object| world.is_alive(object)).collect()
+    }
+
+    fn spawn_autoloads(&self) -> Result<()> {
+        if self.stage.borrow().autoloads.is_some() {
+            return Ok(());
+        }
+        self.stage.borrow_mut().autoloads = Some(Vec::new());
+        for (name, origin) in self.content().autoloads() {
+            let object = self
+                .spawn(Recipe::Prefab(name.clone()), Some(name.bare().into()))
+                .map_err(|error| origin.blame(error))?;
+            self.stage.borrow_mut().autoloads.get_or_insert_default().push(object);
+        }
+        Ok(())
+    }
+
+    /// Removes all but the autoloads and their descendants, without `onDestroy`.
+    fn clear_scene(&self) {
+        let autoloads = self.autoloads();
+        let mut world = self.world.borrow_mut();
+        let lasting: FxHashSet<_> = autoloads.iter().flat_map(|&root| world.subtree(root)).collect();
+        for object in autoloads {
+            if world.parent(object).is_some_and(|parent| !lasting.contains(&parent)) {
+                // Its global transform is in range, so it can stand alone.
+                world.set_parent(object, None, true).ok();
+            }
+        }
+        let roots =
+            world.objects().into_iter().filter(|object| !lasting.contains(object) && world.parent(*object).is_none());
+        let roots: Vec<_> = roots.collect();
+        drop(world);
+        let mut leaving = std::mem::take(&mut self.stage.borrow_mut().destroyed);
+        leaving.extend(roots.into_iter().flat_map(|root| self.end_objects(root)));
+        self.remove(&leaving);
+        self.stage.borrow_mut().running = None;
+    }
+}

@@ -1,0 +1,188 @@
+//! Running files: each pack's globals, `require`, and who required whom.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use mlua::{Table, Value};
+use orrery_content::{Diagnostic, Kind, Location, Name, PackId, Result, Source, Text};
+use rustc_hash::FxHashMap;
+
+use crate::Game;
+use crate::binding::{Caller, Module, Outcome};
+use crate::modules::{self, MODULES, TEST_MODULES, random};
+use crate::vm::adapter::Kept;
+use crate::vm::{Verdict, errors};
+
+/// Of files that require each other as they load. Luau's own limit on nested calls is not far beyond.
+const MAX_REQUIRE_DEPTH: usize = 64;
+
+#[derive(Default)]
+pub(crate) struct Scripts {
+    /// What each file returned, by label, in the order in which they finished loading.
+    pub loaded: IndexMap<Text, Value>,
+    /// The files that have required each file.
+    pub requirers: BTreeMap<Text, BTreeSet<Text>>,
+    /// Every file asked for since this was last cleared.
+    pub visited: BTreeSet<Text>,
+    loading: Vec<Text>,
+    /// By file and name.
+    kept: FxHashMap<(Text, String), Table>,
+    packs: FxHashMap<PackId, Rc<PackApi>>,
+}
+
+/// A pack's own copy of the API.
+struct PackApi {
+    caller: Kept,
+    globals: Table,
+}
+
+pub(crate) fn is_test_path(path: &str) -> bool {
+    path.starts_with("tests/")
+}
+
+impl Game {
+    /// What the file returns. It is run the first time that it is asked for.
+    pub(crate) fn load(&self, source: &Rc<Source>) -> Result<Value> {
+        let label = &source.label;
+        {
+            let mut scripts = self.scripts.borrow_mut();
+            scripts.visited.insert(label.clone());
+            if let Some(value) = scripts.loaded.get(label) {
+                return Ok(value.clone());
+            }
+            if let Some(start) = scripts.loading.iter().position(|loading| loading == label) {
+                let error =
+                    format!("files need each other as they load: {} -> {label}", scripts.loading[start..].join(" -> "));
+                return Err(
+                    Diagnostic::error(error).help("move what they share to a third file, or require inside a function")
+                );
+            }
+            if scripts.loading.len() > MAX_REQUIRE_DEPTH {
+                let error = format!("files require each other over {MAX_REQUIRE_DEPTH} deep");
+                return Err(Diagnostic::error(error).help("require the deepest ones first"));
+            }
+            scripts.loading.push(label.clone());
+        }
+        let value = self.run_file(source);
+        let mut scripts = self.scripts.borrow_mut();
+        scripts.loading.pop();
+        value.inspect(|value| drop(scripts.loaded.insert(label.clone(), value.clone())))
+    }
+
+    pub(crate) fn require(&self, pack: &str, path: &str) -> Result<Value> {
+        let (content, from) = (self.content(), self.calling_line().map(|location| location.source));
+        let path = [".lua", ".luau"].iter().find_map(|ending| path.strip_suffix(ending)).unwrap_or(path);
+        let source = if path.starts_with("./") || path.starts_with("../") {
+            let from = from.as_ref().ok_or_else(|| Diagnostic::error("a relative path needs a calling file"))?;
+            content.script_at(&from.pack, &neighbour(from.path(), path)?)?
+        } else {
+            let (pack, module) =
+                path.strip_prefix('@').map_or(Some((pack, path)), |rest| rest.split_once('/')).unwrap_or(("", ""));
+            if module.is_empty() || module.contains([':', '\\']) || module.contains("..") || module.starts_with('/') {
+                let error = Diagnostic::error(format!("`{path}` is not a module's name"));
+                return Err(
+                    error.help("write \"ai/steer\" for lib/ai/steer.lua, \"./x\" for a neighbour, or \"@pack/name\"")
+                );
+            }
+            content.source(Kind::Module, &Name::qualify(&module.replace('.', "/"), pack))?
+        };
+        if let Some(from) = from {
+            self.scripts.borrow_mut().requirers.entry(source.label.clone()).or_default().insert(from.label.clone());
+        }
+        self.load(&source).map(|value| if value.is_nil() { Value::Boolean(true) } else { value })
+    }
+
+    pub(crate) fn keep(&self, name: &str, initial: Table) -> Outcome<Table> {
+        let file = self.calling_line().map(|location| location.source.label.clone()).unwrap_or_default();
+        let kept =
+            self.scripts.borrow_mut().kept.entry((file, name.to_owned())).or_insert_with(|| initial.clone()).clone();
+        initial.for_each(|key: Value, value: Value| {
+            let is_missing = key.is_string() && kept.raw_get::<Value>(&key)?.is_nil();
+            if is_missing { kept.raw_set(key, value) } else { Ok(()) }
+        })?;
+        Ok(kept)
+    }
+
+    /// The innermost line of a pack's script that is running.
+    pub(crate) fn calling_line(&self) -> Option<Location> {
+        let content = self.content();
+        let at_level = |level| {
+            self.vm.lua.inspect_stack(level, |frame| {
+                let source = content.labelled(frame.source().source?.strip_prefix('=')?)?.ok()?;
+                Some(Location { source, line: frame.current_line().map(|line| line as u32) })
+            })
+        };
+        (0..).map_while(at_level).flatten().next()
+    }
+
+    pub(crate) fn stream_metatable(&self) -> mlua::Result<Table> {
+        const METHODS: Module = Module::new("", "", &[random::METHODS]);
+        if let Some(metatable) = self.stream_metatable.get() {
+            return Ok(metatable.clone());
+        }
+        let methods =
+            modules::install(&self.vm, &self.vm.lua.create_table()?, &[&METHODS], &self.api_of(PackId(0))?.caller)?;
+        methods.set_readonly(true);
+        let metatable = self.vm.falling_back_on(&methods)?;
+        Ok(self.stream_metatable.get_or_init(|| metatable).clone())
+    }
+
+    fn run_file(&self, source: &Rc<Source>) -> Result<Value> {
+        let content = self.content();
+        let pack = content.pack_id(&source.pack)?;
+        let globals = self.globals_for(pack, source).map_err(errors::internal)?;
+        let function = self.vm.untimed(|| self.vm.load(source, &globals))?;
+        // Within another call it has no time limit of its own, or `pcall(require, ...)` in a loop would never run out.
+        let (result, verdict) = if self.vm.is_running() {
+            (self.vm.charged_to(pack, || function.call(())), None)
+        } else {
+            self.vm.guarded(pack, || function.call(()))
+        };
+        let result = result.map_err(|error| errors::diagnose(&content, &error));
+        match verdict {
+            Some(Verdict::Culprit(overrun)) => Err(errors::overran(overrun, result.err())),
+            _ => result,
+        }
+        .map_err(|error| error.at(Location::new(source, None)))
+    }
+
+    fn globals_for(&self, pack: PackId, source: &Source) -> mlua::Result<Table> {
+        let api = self.api_of(pack)?;
+        if !(self.testing && is_test_path(source.path())) {
+            return Ok(api.globals.clone());
+        }
+        let globals = modules::install(&self.vm, &api.globals, &TEST_MODULES, &api.caller)?;
+        globals.raw_set("expect", self.vm.run_own::<Value>(crate::testing::EXPECT)?)?;
+        globals.set_readonly(true);
+        Ok(globals)
+    }
+
+    fn api_of(&self, pack: PackId) -> mlua::Result<Rc<PackApi>> {
+        if let Some(api) = self.scripts.borrow().packs.get(&pack) {
+            return Ok(api.clone());
+        }
+        let name = self.content().packs()[pack.0].name.clone();
+        let caller = self.vm.keep(Caller::new(self.this.clone(), name, self.options.seed));
+        let globals = modules::install(&self.vm, &self.vm.base, &MODULES, &caller)?;
+        globals.set_readonly(true);
+        let api = Rc::new(PackApi { caller, globals });
+        self.scripts.borrow_mut().packs.insert(pack, api.clone());
+        Ok(api)
+    }
+}
+
+/// The path in the pack that `relative` leads to from the file `from`.
+fn neighbour(from: &str, relative: &str) -> Result<String> {
+    let mut parts: Vec<_> = from.split('/').collect();
+    parts.pop();
+    for part in relative.split('/').filter(|part| !matches!(*part, "." | "")) {
+        if part != ".." {
+            parts.push(part);
+        } else if parts.pop().is_none() {
+            let error = Diagnostic::error(format!("`{relative}` leads out of the pack"));
+            return Err(error.help("reach another pack's module with \"@pack/name\""));
+        }
+    }
+    Ok(parts.join("/"))
+}

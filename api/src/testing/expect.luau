@@ -1,0 +1,159 @@
+-- `expect`. Each matcher returns whether it holds, and the end of the sentence "expected VALUE to ...".
+
+local DEFAULT_TOLERANCE = 1e-4
+local MAX_SHOWN_DEPTH, MAX_SHOWN_ENTRIES = 4, 20
+
+local function show(value: any, depth: number?): string
+  if type(value) == "string" then
+    return `"{value}"`
+  elseif type(value) == "vector" then
+    return `vector({value})`
+  elseif type(value) ~= "table" then
+    return tostring(value)
+  end
+  local level = depth or 0
+  if level == MAX_SHOWN_DEPTH then
+    return "{...}"
+  end
+  local parts, named = {}, {}
+  for key, item in next, value do
+    if #parts + #named == MAX_SHOWN_ENTRIES then
+      table.insert(named, "~")
+      break
+    elseif key == #parts + 1 then
+      table.insert(parts, show(item, level + 1))
+    else
+      table.insert(named, `{if type(key) == "string" then key else `[{show(key, level + 1)}]`} = {show(item, level + 1)}`)
+    end
+  end
+  table.sort(named)
+  for _, part in named do
+    table.insert(parts, if part == "~" then "..." else part)
+  end
+  return if #parts == 0 then "{}" else "{ " .. table.concat(parts, ", ") .. " }"
+end
+
+-- Compares tables key by key, and all else with `same`. `seen` holds the pairs of tables under comparison.
+local function matches(a: any, b: any, same: (any, any) -> boolean, seen: any): boolean
+  if type(a) ~= "table" or type(b) ~= "table" then
+    return same(a, b)
+  end
+  seen[a] = seen[a] or {}
+  if seen[a][b] then
+    return true
+  end
+  seen[a][b] = true
+  for key, item in next, a do
+    if not matches(item, rawget(b, key), same, seen) then
+      return false
+    end
+  end
+  for key in next, b do
+    if rawget(a, key) == nil then
+      return false
+    end
+  end
+  return true
+end
+
+local function equals(a: any, b: any): boolean
+  return matches(a, b, rawequal, {})
+end
+
+-- A matcher that is given the wrong kind of value fails, under `never` too.
+local function need(condition: boolean, message: string)
+  if not condition then
+    error(message, 4)
+  end
+end
+
+local matchers = {}
+
+function matchers.toBe(actual: any, expected: any): (boolean, string)
+  local holds = actual == expected
+  local isCopy = not holds and equals(actual, expected)
+  return holds, `be {show(expected)}` .. (if isCopy then "\nhelp: they are two tables alike; toEqual compares what is in them" else "")
+end
+
+function matchers.toEqual(actual: any, expected: any): (boolean, string)
+  return equals(actual, expected), `equal {show(expected)}`
+end
+
+function matchers.toBeNear(actual: any, expected: any, tolerance: number?): (boolean, string)
+  local kind, limit = type(expected), tolerance or DEFAULT_TOLERANCE
+  need(kind == "number" or kind == "vector" or kind == "table", `toBeNear needs a number, a vector or a table, not {show(expected)}`)
+  need(type(actual) == kind, `expected a {kind} near {show(expected)}, not {show(actual)}`)
+  need(type(limit) == "number" and limit >= 0, `the tolerance must be a number from 0, not {show(limit)}`)
+  local function near(a: any, b: any): boolean
+    if type(a) == "vector" and type(b) == "vector" then
+      return near(a.x, b.x) and near(a.y, b.y) and near(a.z, b.z)
+    end
+    return a == b or (type(a) == "number" and type(b) == "number" and math.abs(a - b) <= limit)
+  end
+  return matches(actual, expected, near, {}), `be within {limit} of {show(expected)}`
+end
+
+function matchers.toThrow(actual: any, text: string?): (boolean, string)
+  need(type(actual) == "function", `toThrow needs a function to call, not {show(actual)}`)
+  need(text == nil or type(text) == "string", `toThrow takes a part of the message, not {show(text)}`)
+  local returned, thrown = pcall(actual)
+  local wanted = if text then `throw an error with {show(text)} in it` else "throw"
+  if returned then
+    return false, `{wanted}, but it returned`
+  end
+  -- The thrown message's own help must not pass for this one's.
+  return string.find(tostring(thrown), text or "", 1, true) ~= nil, `{wanted}; it threw {string.gsub(show(thrown), "\n", " ")}`
+end
+
+function matchers.toContain(actual: any, part: any): (boolean, string)
+  local wanted = `contain {show(part)}`
+  if type(actual) == "string" then
+    need(type(part) == "string", `a string can contain only a string, not {show(part)}`)
+    return string.find(actual, part, 1, true) ~= nil, wanted
+  end
+  need(type(actual) == "table", `toContain needs a string or a table, not {show(actual)}`)
+  for _, item in next, actual do
+    if equals(item, part) then
+      return true, wanted
+    end
+  end
+  return false, wanted
+end
+
+local Expectation = {}
+
+-- An expectation is an empty table, so that every key comes here.
+local subjects, negated = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
+
+local function expect(actual: any): any
+  local expectation = setmetatable({}, Expectation)
+  subjects[expectation] = actual
+  return expectation
+end
+
+function Expectation.__index(expectation: any, key: any): any
+  local actual, never = subjects[expectation], negated[expectation] == true
+  if key == "never" then
+    local opposite = expect(actual)
+    negated[opposite] = not never
+    return opposite
+  end
+  local matcher = matchers[key]
+  if not matcher then
+    error(`there is no matcher {show(key)}\nhelp: choose from toBe, toEqual, toBeNear, toThrow and toContain`, 2)
+  end
+  return function(first: any, second: any)
+    if rawequal(first, expectation) then
+      error(`a matcher is called with a dot\nhelp: write expect(value).{key}(...)`, 2)
+    end
+    local holds, wanted = matcher(actual, first, second)
+    if holds == never then
+      local subject = if type(actual) == "function" then "the function" else show(actual)
+      error(`expected {subject} {if never then "not " else ""}to {wanted}`, 2)
+    end
+  end
+end
+
+table.freeze(Expectation)
+
+return expect

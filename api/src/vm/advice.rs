@@ -1,0 +1,79 @@
+//! What would work, for errors that Luau itself raises. The guesses come from the line that failed.
+
+use orrery_content::suggest;
+
+use crate::modules;
+
+/// The line without its strings and its comment.
+fn code_of(line: &str) -> String {
+    let (mut code, mut quote, mut escaped) = (String::new(), None, false);
+    for c in line.chars() {
+        match quote {
+            Some(end) if c == end && !escaped => quote = None,
+            Some(_) => escaped = c == '\\' && !escaped,
+            None if matches!(c, '"' | '\'' | '`') => quote = Some(c),
+            None if c == '-' && code.ends_with('-') => break,
+            None => code.push(c),
+        }
+    }
+    code
+}
+
+/// Names, with their dots: `object.rotate`.
+fn paths_in(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').filter(|path| !path.is_empty())
+}
+
+pub(super) fn for_syntax(line: &str) -> Option<&'static str> {
+    let code = code_of(line);
+    let has = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
+    Some(if paths_in(&code).any(|word| word == "goto") || code.trim_start().starts_with("::") {
+        "Luau has no `goto` or labels: write `continue`, `break` or `return`"
+    } else if has(&["<const>", "<close>"]) {
+        "Luau has no `<const>` or `<close>`: write a plain `local`"
+    } else if has(&["!", "&&", "||"]) {
+        "write `~=`, `not`, `and` and `or`"
+    } else if has(&["&", "|", "<<", ">>"]) || code.replace("~=", "").contains('~') {
+        "Luau has no bitwise operators: write bit32.band, bit32.bor, bit32.bxor, bit32.bnot, bit32.lshift or bit32.rshift"
+    } else if code.trim_start().starts_with("//") || code.trim_start().starts_with("/*") {
+        "a comment starts with --"
+    } else if has(&["“", "”", "‘", "’"]) {
+        "use straight quotes (\"), not curly ones"
+    } else if has(&["++"]) {
+        "write `+= 1`"
+    } else {
+        return None;
+    })
+}
+
+pub(super) fn for_run_time(message: &str, line: &str) -> Option<String> {
+    if message.contains("readonly table") {
+        return Some("the API's tables and frozen ones cannot be changed: use a table of your own".to_owned());
+    }
+    if message.contains("stack overflow") {
+        return Some("look for a function that calls itself without end".to_owned());
+    }
+    if message.contains("attempt to index Object") {
+        return Some("a handle has no fields: pass it to the object functions, or to object.getBehaviour".to_owned());
+    }
+    if message.contains("attempt to yield across") {
+        return Some("only a task can wait, in its own body: start one with task.spawn".to_owned());
+    }
+    message.contains("nil").then(|| paths_in(&code_of(line)).find_map(for_missing)).flatten()
+}
+
+fn for_missing(path: &str) -> Option<String> {
+    let (table, member) = path.split_once('.').unwrap_or((path, ""));
+    let instead = match table {
+        "os" => "time comes from application.getTotalFrameTime",
+        "io" | "dofile" | "loadfile" | "loadstring" | "package" => "code and data come from require",
+        "getfenv" | "setfenv" | "_G" | "_ENV" => "files share values through require",
+        "collectgarbage" | "gcinfo" => "the runtime looks after memory",
+        _ => {
+            let members = modules::members_of(table).filter(|_| !member.is_empty())?;
+            let member = member.split('.').next().filter(|member| !members.contains(member))?;
+            return Some(format!("`{table}` has no `{member}`; {}", suggest(member, members)));
+        }
+    };
+    Some(format!("scripts have no `{table}`: {instead}"))
+}

@@ -1,0 +1,162 @@
+//! The Luau VM: what scripts may touch, and guarded calls into them.
+
+pub(crate) mod adapter;
+mod advice;
+mod compile;
+pub(crate) mod errors;
+pub(crate) mod handle;
+mod watchdog;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
+use orrery_content::{Diagnostic, PackId, Source};
+
+pub(crate) use self::compile::compile;
+use self::watchdog::Watchdog;
+pub(crate) use self::watchdog::{Overrun, Verdict};
+use crate::binding::Caller;
+
+/// Luau's own globals that scripts may use. The rest reach outside, or tell of the clock or the collector.
+const KEPT_GLOBALS: &str = "_VERSION assert error getmetatable ipairs next pairs pcall rawequal rawget rawlen rawset \
+    select setmetatable tonumber type typeof unpack xpcall bit32 buffer coroutine math string table utf8 vector";
+/// Category 0 is the runtime's own. Packs past the last category share.
+const MEMORY_CATEGORIES: usize = 255;
+
+/// The runtime's own Lua functions; see `prelude.luau`.
+pub(crate) struct Prelude {
+    pub run_each: Function,
+    pub reached: Function,
+    pub copy: Function,
+    pub join: Function,
+}
+
+pub(crate) struct Vm {
+    pub lua: Lua,
+    pub prelude: Prelude,
+    /// What every pack's globals start from.
+    pub base: Table,
+    native_code: bool,
+    memory_category: Cell<u8>,
+    /// These two come after `lua`, which points at them, so as to be dropped after it.
+    watchdog: Watchdog,
+    callers: RefCell<Vec<Rc<Caller>>>,
+}
+
+impl Vm {
+    /// `native_code` pays for itself only in long runs.
+    pub fn new(native_code: bool) -> mlua::Result<Self> {
+        let libraries = [StdLib::BIT, StdLib::BUFFER, StdLib::COROUTINE, StdLib::DEBUG, StdLib::MATH, StdLib::STRING];
+        let libraries = libraries.into_iter().fold(StdLib::TABLE | StdLib::UTF8 | StdLib::VECTOR, |all, one| all | one);
+        let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        adapter::prepare(&lua)?;
+        let (globals, base) = (lua.globals(), lua.create_table()?);
+        for name in KEPT_GLOBALS.split(' ') {
+            base.raw_set(name, globals.raw_get::<Value>(name)?)?;
+        }
+        let debug: Table = globals.raw_get("debug")?;
+        let kept = |name| debug.raw_get::<Value>(name).map(|function| (name, function));
+        base.raw_set("debug", lua.create_table_from([kept("traceback")?, kept("info")?])?)?;
+        globals.set_safeenv(true);
+
+        let bytecode = compile::own(include_str!("prelude.luau"))?;
+        let prelude: Table = adapter::load(&lua, errors::OWN_CHUNK, &bytecode, &globals, native_code)?.call(())?;
+        base.raw_set("tostring", prelude.raw_get::<Function>("tostring")?)?;
+        base.for_each(|_: Value, value: Value| Ok(value.as_table().map_or((), |library| library.set_readonly(true))))?;
+        lua.type_metatable::<mlua::LuaString>().inspect(|metatable| metatable.set_readonly(true));
+        lua.type_metatable::<mlua::Vector>().inspect(|metatable| metatable.set_readonly(true));
+
+        Ok(Self {
+            prelude: Prelude {
+                run_each: prelude.raw_get("runEach")?,
+                reached: prelude.raw_get("reached")?,
+                copy: prelude.raw_get("copy")?,
+                join: prelude.raw_get("join")?,
+            },
+            watchdog: Watchdog::start(&lua),
+            lua,
+            base,
+            native_code,
+            memory_category: Cell::new(0),
+            callers: RefCell::default(),
+        })
+    }
+
+    /// The file as a function, with globals of its own in front of `shared`.
+    pub fn load(&self, source: &Rc<Source>, shared: &Table) -> Result<Function, Diagnostic> {
+        let bytecode = compile(source)?;
+        self.load_bytecode(&source.label, &bytecode, shared).map_err(errors::internal)
+    }
+
+    /// Runs one of the runtime's own Lua files.
+    pub fn run_own<T: mlua::FromLuaMulti>(&self, text: &'static str) -> mlua::Result<T> {
+        self.load_bytecode(errors::OWN_CHUNK, &compile::own(text)?, &self.base)?.call(())
+    }
+
+    /// Runs code of `pack` under the limits on time and memory.
+    pub fn guarded<T>(&self, pack: PackId, call: impl FnOnce() -> T) -> (T, Option<Verdict>) {
+        self.watchdog.guard(&self.lua, || self.charged_to(pack, call))
+    }
+
+    /// Counts what `call` allocates as the pack's.
+    pub fn charged_to<T>(&self, pack: PackId, call: impl FnOnce() -> T) -> T {
+        let outer = self.memory_category.replace(category(pack));
+        adapter::set_memory_category(&self.lua, category(pack));
+        let result = call();
+        self.memory_category.set(outer);
+        adapter::set_memory_category(&self.lua, outer);
+        result
+    }
+
+    /// Whether a guarded call is under way.
+    pub fn is_running(&self) -> bool {
+        self.watchdog.is_guarding()
+    }
+
+    /// Runs `work` as if no call were under way, and then gives the call that is a fresh time limit.
+    pub fn apart<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.watchdog.apart(work)
+    }
+
+    /// Leaves the time that `work` takes out of the time limit.
+    pub fn untimed<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.watchdog.untimed(work)
+    }
+
+    /// In bytes, garbage included.
+    pub fn memory_of(&self, pack: PackId) -> usize {
+        adapter::memory_in(&self.lua, category(pack))
+    }
+
+    /// The values as `print` shows them.
+    pub fn join(&self, values: MultiValue) -> mlua::Result<mlua::LuaString> {
+        self.prelude.join.call(values)
+    }
+
+    /// A frozen metatable that looks up missing keys in `table`.
+    pub fn falling_back_on(&self, table: &Table) -> mlua::Result<Table> {
+        let metatable = self.lua.create_table_from([("__index", table)])?;
+        metatable.set_readonly(true);
+        Ok(metatable)
+    }
+
+    fn load_bytecode(&self, label: &str, bytecode: &[u8], shared: &Table) -> mlua::Result<Function> {
+        let environment = self.lua.create_table()?;
+        environment.set_metatable(Some(self.falling_back_on(shared)?))?;
+        environment.set_safeenv(true);
+        adapter::load(&self.lua, label, bytecode, &environment, self.native_code)
+    }
+}
+
+fn category(pack: PackId) -> u8 {
+    (1 + pack.0 % MEMORY_CATEGORIES) as u8
+}
+
+/// A field of a table, or of the tables that it inherits from. Runs no metamethod, and so no script.
+pub(crate) fn inherited(table: &Table, key: &str) -> Value {
+    const MAX_ANCESTORS: usize = 32;
+    let ancestors = std::iter::successors(Some(table.clone()), |table| table.metatable()?.raw_get("__index").ok());
+    let mut found = ancestors.take(MAX_ANCESTORS).filter_map(|table| table.raw_get::<Value>(key).ok());
+    found.find(|value| !value.is_nil()).unwrap_or_default()
+}

@@ -1,0 +1,72 @@
+-- The runtime's own helpers, which are quicker or simpler in Lua than across the boundary.
+
+local position = 0
+
+-- Calls `handler` on each of `selves` that is not a tombstone. After an error, `reached` tells where to go on from.
+local function runEach(selves: { any }, handler: (any, number) -> (), first: number, last: number, dt: number)
+  for index = first, last do
+    local instance = selves[index]
+    if instance then
+      position = index
+      handler(instance, dt)
+    end
+  end
+end
+
+local function reached(): number
+  return position
+end
+
+-- A deep copy that keeps cycles and metatables.
+local function copy(original: any): any
+  local copies, pending = {}, {}
+  local function copyOf(value: any): any
+    if type(value) == "table" and not copies[value] then
+      copies[value] = {}
+      table.insert(pending, value)
+    elseif type(value) == "buffer" and not copies[value] then
+      copies[value] = buffer.fromstring(buffer.tostring(value))
+    end
+    return copies[value] or value
+  end
+
+  local result = copyOf(original)
+  while #pending > 0 do
+    local from = table.remove(pending)
+    local to = copies[from]
+    for key, value in next, from do
+      to[key] = copyOf(value)
+    end
+    local metatable = getmetatable(from)
+    if type(metatable) == "table" then
+      setmetatable(to, metatable)
+    end
+  end
+  return result
+end
+
+-- Addresses differ between runs, so the VM shows them all as zero. These numbers tell values apart instead.
+local ZERO_ADDRESS = ": 0x0000000000000000"
+local numbers, numbered = setmetatable({}, { __mode = "k" }), 0
+
+local function toText(value: any): string
+  local text = tostring(value)
+  if type(value) == "string" or string.sub(text, -#ZERO_ADDRESS) ~= ZERO_ADDRESS then
+    return text
+  end
+  if not numbers[value] then
+    numbered += 1
+    numbers[value] = numbered
+  end
+  return string.format("%s: 0x%08x", type(value), numbers[value])
+end
+
+local function join(...: any): string
+  local parts = table.pack(...)
+  for index = 1, parts.n do
+    parts[index] = toText(parts[index])
+  end
+  return table.concat(parts, "\t")
+end
+
+return { runEach = runEach, reached = reached, copy = copy, tostring = toText, join = join }
