@@ -1,0 +1,397 @@
+-- Generated from the declarations in api/src/modules.
+
+--- A handle to an object.
+declare extern type Object with end
+
+export type Space = "global" | "parent" | "local"
+
+--- The type of `self`: `Behaviour<typeof(Spinner), { speed: number }>`.
+export type Behaviour<Methods, Fields = {}> = Methods & Fields & { object: Object }
+
+export type Matchers = {
+  toBe: (expected: any) -> (),
+  toEqual: (expected: any) -> (),
+  toBeNear: (expected: any, tolerance: number?) -> (),
+  toThrow: (text: string?) -> (),
+  toContain: (part: any) -> (),
+}
+
+--- Only in tests.
+declare expect: (actual: any) -> Matchers & { never: Matchers }
+
+export type Random = {
+  --- As `math.random`.
+  random: (stream: any, m: number?, n: number?) -> (number),
+  --- As `math.randomRange`.
+  randomRange: (stream: any, a: number, b: number) -> (number),
+}
+
+--- Writes the values to standard output as one line, with tabs between them.
+declare print: (...any) -> ()
+
+declare application: {
+  --- The length of a tick in seconds: always 1/60.
+  getLastFrameTime: () -> (number),
+  --- The seconds played. They stop while the game is paused.
+  getTotalFrameTime: () -> (number),
+  --- The ticks begun, paused or not: 0 as the first scene is made, and 1 in the first tick.
+  getTick: () -> (number),
+  --- The run's seed.
+  getSeed: () -> (number),
+  --- While paused, orbits and locks stand still, and only behaviours with `whilePaused = true` get frames, timers
+  --- and tasks. It takes effect at once.
+  setPaused: (paused: boolean) -> (),
+  --- Whether the game is paused.
+  isPaused: () -> (boolean),
+  --- Ends the run after this tick, with an exit status from 0, the default, to 255. A run that had a script error
+  --- ends with 1 in place of 0.
+  quit: (status: number?) -> (),
+}
+
+declare camera: {
+  --- The one last set, while it lives; otherwise the oldest; nil if there is none.
+  getActive: () -> (Object?),
+  --- Shows the world from this camera.
+  setActive: (object: Object) -> (),
+  --- The ray through a point of its view, given as `input.getPointer` gives it: the origin's x, y, z, then the unit
+  --- direction's. With no window the view is 16:9.
+  getRay: (object: Object, x: number, y: number) -> (number, number, number, number, number, number),
+}
+
+declare input: {
+  --- Whether its value is other than 0.
+  isDown: (action: string) -> (boolean),
+  --- Whether it is down, and was not in the last tick.
+  wasPressed: (action: string) -> (boolean),
+  --- Whether it was down in the last tick, and is not now.
+  wasReleased: (action: string) -> (boolean),
+  --- Its value, from -1 to 1.
+  getAxis: (action: string) -> (number),
+  --- Where the pointer is: x from -1 at the left to 1 at the right, y from -1 at the bottom to 1 at the top.
+  getPointer: () -> (number, number),
+}
+
+declare log: {
+  --- Logs the values, as `print` would show them.
+  message: (...any) -> (),
+  --- Logs them as a warning.
+  warning: (...any) -> (),
+  --- Logs them as an error.
+  error: (...any) -> (),
+}
+
+declare math: typeof(math) & {
+  --- π.
+  kPi: number,
+  --- A length small enough to count as zero.
+  kEpsilon: number,
+  --- Larger than every number, as `math.huge`.
+  kInfinity: number,
+  --- `a + b`.
+  vectorAdd: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number) -> (number, number, number))
+    & ((ax: number, ay: number, az: number, b: vector) -> (number, number, number))
+    & ((a: vector, bx: number, by: number, bz: number) -> (number, number, number))
+    & ((a: vector, b: vector) -> (number, number, number)),
+  --- `a - b`.
+  vectorSubtract: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number) -> (number, number, number))
+    & ((ax: number, ay: number, az: number, b: vector) -> (number, number, number))
+    & ((a: vector, bx: number, by: number, bz: number) -> (number, number, number))
+    & ((a: vector, b: vector) -> (number, number, number)),
+  --- `a · b`.
+  vectorDotProduct: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number) -> (number))
+    & ((ax: number, ay: number, az: number, b: vector) -> (number))
+    & ((a: vector, bx: number, by: number, bz: number) -> (number))
+    & ((a: vector, b: vector) -> (number)),
+  --- `a × b`.
+  vectorCrossProduct: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number) -> (number, number, number))
+    & ((ax: number, ay: number, az: number, b: vector) -> (number, number, number))
+    & ((a: vector, bx: number, by: number, bz: number) -> (number, number, number))
+    & ((a: vector, b: vector) -> (number, number, number)),
+  --- `a` bounced off a surface whose normal is `b`, which need not be of unit length.
+  vectorReflect: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number) -> (number, number, number))
+    & ((ax: number, ay: number, az: number, b: vector) -> (number, number, number))
+    & ((a: vector, bx: number, by: number, bz: number) -> (number, number, number))
+    & ((a: vector, b: vector) -> (number, number, number)),
+  --- `a` at `t` = 0, `b` at 1, and on along the line outside them.
+  vectorInterpolate: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number, t: number) -> (number, number, number))
+    & ((ax: number, ay: number, az: number, b: vector, t: number) -> (number, number, number))
+    & ((a: vector, bx: number, by: number, bz: number, t: number) -> (number, number, number))
+    & ((a: vector, b: vector, t: number) -> (number, number, number)),
+  --- Its length.
+  vectorLength: ((x: number, y: number, z: number) -> (number))
+    & ((v: vector) -> (number)),
+  --- The vector at unit length. Zero stays zero.
+  vectorNormalize: ((x: number, y: number, z: number) -> (number, number, number))
+    & ((v: vector) -> (number, number, number)),
+  --- The vector times a number.
+  vectorScale: ((x: number, y: number, z: number, factor: number) -> (number, number, number))
+    & ((v: vector, factor: number) -> (number, number, number)),
+  --- The vector at that length. Zero stays zero.
+  vectorSetLength: ((x: number, y: number, z: number, length: number) -> (number, number, number))
+    & ((v: vector, length: number) -> (number, number, number)),
+  --- `a` at `t` = 0, `b` at 1, and on along the line outside them.
+  interpolate: (a: number, b: number, t: number) -> (number),
+  --- Halves go away from zero.
+  roundToNearestInteger: (n: number) -> (number),
+  --- The cubic Bézier curve from `a` to `d`.
+  evaluateBezier: (a: number, b: number, c: number, d: number, t: number) -> (number),
+  --- The Catmull-Rom curve from `b` to `c`.
+  evaluateCatmullRom: (a: number, b: number, c: number, d: number, t: number) -> (number),
+  --- The span of a uniform cubic B-spline from near `b` to near `c`.
+  evaluateBSpline: (a: number, b: number, c: number, d: number, t: number) -> (number),
+  --- The shortest rotation from direction `a` to direction `b`, as x, y, z, w. Opposite directions give a half
+  --- turn, and a zero one no rotation.
+  quaternionFromTo: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number) -> (number, number, number, number))
+    & ((ax: number, ay: number, az: number, b: vector) -> (number, number, number, number))
+    & ((a: vector, bx: number, by: number, bz: number) -> (number, number, number, number))
+    & ((a: vector, b: vector) -> (number, number, number, number)),
+  --- As Lua's: from 0 up to 1, a whole number from 1 to `m`, or one from `m` to `n`. Each pack has a stream of
+  --- its own, from the run's seed, so a mod that draws numbers does not change the game's.
+  random: (m: number?, n: number?) -> (number),
+  --- A real number from `a` up to `b`, from the same stream.
+  randomRange: (a: number, b: number) -> (number),
+  --- Starts the pack's stream again from a seed.
+  randomseed: (seed: number) -> (),
+  --- A stream of its own, with the methods `:random` and `:randomRange`. The same seed gives the same numbers.
+  newRandom: (seed: number) -> (Random),
+}
+
+declare object: {
+  --- The world's frame.
+  kGlobalSpace: Space,
+  --- The parent's frame, with its scale.
+  kParentSpace: Space,
+  --- The object's own frame.
+  kLocalSpace: Space,
+  --- Where its origin is.
+  getTranslation: (object: Object, space: Space?) -> (number, number, number),
+  --- Puts its origin at a point.
+  setTranslation: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
+    & ((object: Object, point: vector, space: Space?) -> ()),
+  --- Moves it by an offset.
+  translate: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
+    & ((object: Object, offset: vector, space: Space?) -> ()),
+  --- Moves it the part `factor` of the way to a point.
+  translateTo: ((object: Object, x: number, y: number, z: number, space: Space?, factor: number?) -> ())
+    & ((object: Object, point: vector, space: Space?, factor: number?) -> ()),
+  --- Puts it at a global point at once: it is not drawn on its way there.
+  teleport: ((object: Object, x: number, y: number, z: number) -> ())
+    & ((object: Object, point: vector) -> ()),
+  --- Gives it the translation that `other` has, each in its own `space`.
+  matchTranslation: (object: Object, other: Object, space: Space?) -> (),
+  --- Puts it at the origin of `space`.
+  resetTranslation: (object: Object, space: Space?) -> (),
+  --- The straight distance between two origins, in metres.
+  getDistanceToObject: (object: Object, other: Object) -> (number),
+  --- Its Euler angles: pitch (x) in -90..90, yaw (y) and roll (z) in -180..180.
+  getRotation: (object: Object, space: Space?) -> (number, number, number),
+  --- Sets its rotation to Euler angles.
+  setRotation: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
+    & ((object: Object, angles: vector, space: Space?) -> ()),
+  --- Turns it by Euler angles about the axes of `space`.
+  rotate: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
+    & ((object: Object, angles: vector, space: Space?) -> ()),
+  --- Turns it the part `factor` of the way to Euler angles.
+  rotateTo: ((object: Object, x: number, y: number, z: number, space: Space?, factor: number?) -> ())
+    & ((object: Object, angles: vector, space: Space?, factor: number?) -> ()),
+  --- Turns it by `angle` degrees about an axis through its own origin. The axis need not be of unit length;
+  --- a zero axis is no rotation.
+  rotateAxisAngle: ((object: Object, x: number, y: number, z: number, angle: number, space: Space?) -> ())
+    & ((object: Object, axis: vector, angle: number, space: Space?) -> ()),
+  --- Sets its rotation to `angle` degrees about an axis.
+  setRotationAxisAngle: ((object: Object, x: number, y: number, z: number, angle: number, space: Space?) -> ())
+    & ((object: Object, axis: vector, angle: number, space: Space?) -> ()),
+  --- Turns it the part `factor` of the way to `angle` degrees about an axis.
+  rotateToAxisAngle: ((object: Object, x: number, y: number, z: number, angle: number, space: Space?, factor: number?) -> ())
+    & ((object: Object, axis: vector, angle: number, space: Space?, factor: number?) -> ()),
+  --- Its rotation as a quaternion: x, y, z, w.
+  getRotationQuaternion: (object: Object, space: Space?) -> (number, number, number, number),
+  --- Sets its rotation to a quaternion, which need not be of unit length.
+  setRotationQuaternion: (object: Object, x: number, y: number, z: number, w: number, space: Space?) -> (),
+  --- Turns it by a quaternion.
+  rotateQuaternion: (object: Object, x: number, y: number, z: number, w: number, space: Space?) -> (),
+  --- Turns it the part `factor` of the way to a quaternion.
+  rotateToQuaternion: (object: Object, x: number, y: number, z: number, w: number, space: Space?, factor: number?) -> (),
+  --- As `setRotation`, with the yaw first.
+  setRotationYPR: (object: Object, yaw: number, pitch: number, roll: number, space: Space?) -> (),
+  --- As `rotate`, with the yaw first.
+  rotateYPR: (object: Object, yaw: number, pitch: number, roll: number, space: Space?) -> (),
+  --- As `rotateTo`, with the yaw first.
+  rotateToYPR: (object: Object, yaw: number, pitch: number, roll: number, space: Space?, factor: number?) -> (),
+  --- Carries and turns it about a point, by Euler angles. No other turn moves an origin.
+  rotateAround: ((object: Object, px: number, py: number, pz: number, rx: number, ry: number, rz: number, space: Space?) -> ())
+    & ((object: Object, px: number, py: number, pz: number, rotation: vector, space: Space?) -> ())
+    & ((object: Object, pivot: vector, rx: number, ry: number, rz: number, space: Space?) -> ())
+    & ((object: Object, pivot: vector, rotation: vector, space: Space?) -> ()),
+  --- Turns its -Z toward a point, with its +Y as near the world's up as can be. Straight up or down it still
+  --- aims true; at its own position nothing changes.
+  lookAt: ((object: Object, x: number, y: number, z: number, space: Space?, factor: number?) -> ())
+    & ((object: Object, target: vector, space: Space?, factor: number?) -> ()),
+  --- As `lookAt`, with an up direction that is given in `space` too.
+  lookAtWithUp: ((object: Object, tx: number, ty: number, tz: number, ux: number, uy: number, uz: number, space: Space?, factor: number?) -> ())
+    & ((object: Object, tx: number, ty: number, tz: number, up: vector, space: Space?, factor: number?) -> ())
+    & ((object: Object, target: vector, ux: number, uy: number, uz: number, space: Space?, factor: number?) -> ())
+    & ((object: Object, target: vector, up: vector, space: Space?, factor: number?) -> ()),
+  --- Gives it the rotation that `other` has, each in its own `space`.
+  matchRotation: (object: Object, other: Object, space: Space?) -> (),
+  --- Lines it up with the axes of `space`.
+  resetRotation: (object: Object, space: Space?) -> (),
+  --- The unit vector that it faces along: its -Z.
+  getDirection: (object: Object, space: Space?) -> (number, number, number),
+  --- The unit vector to its right.
+  getXAxis: (object: Object, space: Space?) -> (number, number, number),
+  --- The unit vector of its up.
+  getYAxis: (object: Object, space: Space?) -> (number, number, number),
+  --- The unit vector to its back.
+  getZAxis: (object: Object, space: Space?) -> (number, number, number),
+  --- Its own scale, without its parents'.
+  getScale: (object: Object) -> (number, number, number),
+  --- Sets its own scale along each of its axes.
+  setScale: ((object: Object, x: number, y: number, z: number) -> ())
+    & ((object: Object, scale: vector) -> ()),
+  --- Sets its own scale along all three.
+  setUniformScale: (object: Object, scale: number) -> (),
+  --- A point given in one of its spaces, in another. Here local space does include its scale.
+  transformPoint: ((object: Object, x: number, y: number, z: number, from: Space?, to: Space?) -> (number, number, number))
+    & ((object: Object, point: vector, from: Space?, to: Space?) -> (number, number, number)),
+  --- As `transformPoint`, for an offset or a direction.
+  transformVector: ((object: Object, x: number, y: number, z: number, from: Space?, to: Space?) -> (number, number, number))
+    & ((object: Object, offset: vector, from: Space?, to: Space?) -> (number, number, number)),
+  --- The global centre of the sphere that holds its shape.
+  getBoundingSphereCenter: (object: Object) -> (number, number, number),
+  --- The radius of the sphere that holds its own shape, as scaled in the world; 0 if it has none.
+  getBoundingSphereRadius: (object: Object) -> (number),
+  --- False from the moment that it is destroyed, and for nil.
+  isAlive: (object: Object?) -> (boolean),
+  --- Its key in a scene or among children, else its `name`, else its prefab's name, else "".
+  getName: (object: Object) -> (string),
+  --- Its parent, or nil.
+  getParent: (object: Object) -> (Object?),
+  --- How many children it has. A destroyed child stops counting at once.
+  getChildCount: (object: Object) -> (number),
+  --- A child, counting from 0 in the order in which they joined.
+  getChildAt: (object: Object, index: number) -> (Object),
+  --- Its nearest descendant of that name, or nil.
+  findChild: (object: Object, name: string) -> (Object?),
+  --- Shows or hides it, and with it its descendants.
+  setVisible: (object: Object, visible: boolean) -> (),
+  --- Its own setting; a hidden ancestor hides it all the same.
+  isVisible: (object: Object) -> (boolean),
+  --- Whether it has the tag. Tags are common to all packs.
+  hasTag: (object: Object, tag: string) -> (boolean),
+  --- Gives it the tag, unless it has it.
+  addTag: (object: Object, tag: string) -> (),
+  --- Takes the tag from it, if it has it.
+  removeTag: (object: Object, tag: string) -> (),
+  --- Gives it a new parent, or with nil none. With `keepGlobal` it stays where it is; without, its transform is
+  --- taken as relative to the new parent. Under a destroyed parent it is destroyed too.
+  setParent: (object: Object, parent: Object?, keepGlobal: boolean?) -> (),
+  --- Calls the handler `event` of one of its behaviours, or with "*" of each, after the present step of the tick.
+  --- Nothing happens if the object lacks the behaviour, the behaviour lacks the handler, or the object is destroyed.
+  sendEvent: (object: Object, behaviour: string, event: string, ...any) -> (),
+  --- As `sendEvent`, but before it returns. An error in the handler is the receiver's, not the sender's.
+  sendEventImmediate: (object: Object, behaviour: string, event: string, ...any) -> (),
+  --- As `sendEvent`, after `delay` seconds of play: to the nearest tick, and at least one.
+  postEvent: (object: Object, delay: number, behaviour: string, event: string, ...any) -> (),
+  --- Attaches a behaviour that it does not have, runs its `onInit`, and returns its `self`.
+  addBehaviour: (object: Object, name: string, properties: any?) -> (any),
+  --- Runs the behaviour's `onDestroy`, and ends its timers and tasks. Nothing happens if the object lacks it.
+  removeBehaviour: (object: Object, name: string) -> (),
+  --- The `self` of its behaviour of that name, or nil.
+  getBehaviour: (object: Object, name: string) -> (any),
+}
+
+declare orbit: {
+  --- Sets an orbit, from a table like the `orbit` key. It starts from where the object is when orbits next move.
+  start: (object: Object, orbit: any) -> (),
+  --- Leaves the object where it is.
+  stop: (object: Object) -> (),
+  --- The unit axis that a body turns about, given its offset from the centre and the orbit's bank.
+  --- A zero offset gives +Y.
+  getNormal: ((x: number, y: number, z: number, bank: number) -> (number, number, number))
+    & ((radial: vector, bank: number) -> (number, number, number)),
+}
+
+declare scene: {
+  --- Makes an object from a prefab's name, or from a [description](../objects.md). Its behaviours' `onInit` runs
+  --- before this returns, and their first frame is in the next tick.
+  spawn: (description: any) -> (Object),
+  --- Destroys it and its descendants. Their handles work until the end of the tick, when `onDestroy` runs.
+  --- Destroying an object again does nothing.
+  destroy: (object: Object) -> (),
+  --- At the end of the tick, removes all but the autoloads, without `onDestroy`, and makes that scene.
+  load: (name: string) -> (),
+  --- Sends an event, after the present step of the tick, to every behaviour that has the handler.
+  broadcast: (event: string, ...any) -> (),
+  --- The living object of that name, or nil. Of several, the oldest that was made without a parent.
+  find: (name: string) -> (Object?),
+  --- The living objects with that tag, oldest first.
+  findTagged: (tag: string) -> ({ Object }),
+}
+
+declare script: {
+  --- A table that outlives reloads: `initial` the first time, and afterwards that same table, with any named
+  --- fields that it lacks filled in from `initial`. Each file has names of its own.
+  keep: (name: string, initial: any) -> (any),
+  --- Whether a pack of that name is loaded.
+  hasPack: (name: string) -> (boolean),
+}
+
+declare sphere: {
+  --- Holds it `radius` from a centre, an object or a point, with its +Y outward: at once, and in every tick.
+  lock: ((object: Object, center: Object | vector, radius: number) -> ())
+    & ((object: Object, x: number, y: number, z: number, radius: number) -> ()),
+  --- Lets it go.
+  unlock: (object: Object) -> (),
+  --- Moves it that many metres along the great circle, carrying its heading along.
+  move: (object: Object, right: number, forward: number) -> (),
+  --- Turns it about its own up toward `other`, the shortest way. Toward its own spot or the antipode it does not turn.
+  turnToward: (object: Object, other: Object, maxDegrees: number) -> (),
+  --- The arc between the two in metres, at the radius of `object`.
+  getDistance: (object: Object, other: Object) -> (number),
+}
+
+declare task: {
+  --- Runs `body(...)` at once, up to its first wait. `owner` is a behaviour's `self`.
+  spawn: (owner: any, body: (...any) -> ...any, ...any) -> (),
+  --- Suspends the calling task: to the nearest tick, and for at least one.
+  wait: (seconds: number?) -> (),
+}
+
+declare timer: {
+  --- Calls `owner:method(...)` once. `owner` is a behaviour's `self`. Returns the timer's id.
+  after: (owner: any, seconds: number, method: string, ...any) -> (number),
+  --- As `after`, again and again.
+  every: (owner: any, seconds: number, method: string, ...any) -> (number),
+  --- Ends a timer. Nothing happens for nil, or if it has ended.
+  cancel: (id: number?) -> (),
+}
+
+--- Groups the tests that `body` declares. Their names start with the group's.
+declare describe: (name: string, body: (...any) -> ...any) -> ()
+
+--- Declares a test.
+declare it: (name: string, body: (...any) -> ...any) -> ()
+
+--- Runs `body` before each test of the present group, outer groups' first.
+declare beforeEach: (body: (...any) -> ...any) -> ()
+
+--- Runs `body` after each test of the present group, even a failed one; inner groups' first.
+declare afterEach: (body: (...any) -> ...any) -> ()
+
+declare sim: {
+  --- Changes to a scene at once, after spawning the autoloads the first time.
+  load: (scene: string) -> (),
+  --- Runs that many ticks, by default one.
+  step: (ticks: number?) -> (),
+  --- Runs the nearest whole number of ticks.
+  advance: (seconds: number) -> (),
+  --- Holds an action at true, false or a number from -1 to 1, from the next tick on.
+  setInput: (action: string, value: any) -> (),
+  --- Puts the pointer there, from the next tick on.
+  setPointer: (x: number, y: number) -> (),
+  --- Saves a file of the pack as an editor would, but in memory only. It takes effect at the next tick.
+  save: (path: string, text: string) -> (),
+  --- The messages of the script and reload errors so far, which then do not fail the test.
+  takeErrors: () -> ({ string }),
+}

@@ -1,0 +1,42 @@
+//! Writing to the terminal and to the files that flags name. A closed pipe is no error.
+
+use std::io::Write;
+use std::path::Path;
+
+use orrery_api::Console;
+use orrery_content::{Diagnostic, Result};
+
+pub const HOW_TO_REPORT: &str = "please report it, with what a run with ORRERY_DEBUG=1 prints";
+
+/// Scripts print to standard output; all else goes to standard error.
+pub struct Terminal;
+
+impl Console for Terminal {
+    fn print(&self, line: &[u8]) {
+        std::io::stdout().write_all(&[line, b"\n"].concat()).ok();
+    }
+
+    fn tell(&self, diagnostic: &Diagnostic) {
+        tell(diagnostic);
+    }
+}
+
+pub fn tell(diagnostic: &Diagnostic) {
+    std::io::stderr().write_all(format!("{diagnostic}\n").as_bytes()).ok();
+}
+
+/// A panic is caught and told in users' words. Rust's own are for those who ask.
+pub fn hide_panics() {
+    if std::env::var_os("ORRERY_DEBUG").is_none() {
+        std::panic::set_hook(Box::new(|_| {}));
+    }
+}
+
+/// Makes the file's folder too.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, bytes));
+    written.map_err(|error| {
+        Diagnostic::error(format!("cannot write `{}`: {}", path.display(), error.kind()))
+            .help("give the path of a file that you may write")
+    })
+}

@@ -1,0 +1,85 @@
+//! `orrery run`.
+
+use std::path::PathBuf;
+
+use orrery_content::{Bundle, Result};
+use orrery_render::Headless;
+use orrery_sim::Input;
+
+use crate::pacer::Pacer;
+use crate::session::Session;
+use crate::window;
+
+const DEFAULT_SIZE: (u32, u32) = (1280, 720);
+/// In pixels. Every desktop driver can draw this much.
+const MAX_SIDE: u32 = 8192;
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// A pack's folder, or the name of a bundled pack
+    pub pack: PathBuf,
+    /// Start in this scene, in place of the pack's own
+    #[arg(long, value_name = "NAME")]
+    pub scene: Option<String>,
+    /// The seed of all random numbers [default: 0 when headless, else a new one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// End after this many ticks, at 60 a second
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+    /// Run with no window: flat out with --ticks, else in real time
+    #[arg(long)]
+    pub headless: bool,
+    /// Save the frame after the last tick
+    #[arg(long, value_name = "F.png")]
+    pub screenshot: Option<PathBuf>,
+    /// The size of the window and the screenshot [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<(u32, u32)>,
+    /// Write the run's figures, and the hash of its world, as it ends
+    #[arg(long, value_name = "F.json")]
+    pub stats: Option<PathBuf>,
+}
+
+impl Args {
+    /// The first bundled pack that has a scene.
+    pub fn first_game(bundles: &[Bundle]) -> Self {
+        let game = bundles.iter().find(|bundle| bundle.files.iter().any(|(path, _)| path.starts_with("scenes/")));
+        Self { pack: game.map(|bundle| bundle.name.into()).unwrap_or_default(), ..Self::default() }
+    }
+
+    pub fn size(&self) -> (u32, u32) {
+        self.size.unwrap_or(DEFAULT_SIZE)
+    }
+
+    pub fn is_flat_out(&self) -> bool {
+        self.headless && self.ticks.is_some()
+    }
+}
+
+fn parse_size(text: &str) -> Result<(u32, u32), String> {
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    let size = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+    size.ok_or_else(|| format!("write it as 1280x720, with each side from 1 to {MAX_SIDE}"))
+}
+
+/// Returns the exit status.
+pub fn run(args: Args) -> Result<u8> {
+    let content = orrery_content::open(&args.pack, crate::BUNDLES)?;
+    if !args.headless {
+        return window::play(content, args);
+    }
+    // Before the run, so that a long one does not end in this error.
+    let mut driver = args.screenshot.as_ref().map(|_| Headless::new()).transpose()?;
+    let mut session = Session::start(content, args)?;
+    if session.args.is_flat_out() {
+        while session.tick(Input::default) {}
+    } else {
+        let mut pacer = Pacer::start();
+        while !session.is_over() {
+            std::thread::sleep(pacer.until_next());
+            pacer.catch_up(|| session.tick(Input::default));
+        }
+    }
+    session.finish(driver.as_mut().map(|driver| &mut driver.renderer))
+}

@@ -1,0 +1,49 @@
+//! `--stats`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use orrery_api::Game;
+use orrery_content::{Diagnostic, Result};
+use serde::Serialize;
+
+use crate::output;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Stats {
+    seed: u64,
+    ticks: u64,
+    objects: usize,
+    hash: String,
+    tick_ms: TickTimes,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    draw_calls: Option<usize>,
+    /// In bytes, by pack.
+    script_memory: BTreeMap<String, usize>,
+}
+
+#[derive(Serialize)]
+struct TickTimes {
+    median: f64,
+    p99: f64,
+    max: f64,
+}
+
+pub fn write(path: &Path, game: &Game, seed: u64, tick_times: &mut [f64], draw_calls: Option<usize>) -> Result<()> {
+    tick_times.sort_unstable_by(f64::total_cmp);
+    let percentile = |percent: usize| {
+        tick_times.get((tick_times.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0.0)
+    };
+    let stats = Stats {
+        seed,
+        ticks: game.world().clock.ticks,
+        objects: game.world().object_count(),
+        hash: game.hash(),
+        tick_ms: TickTimes { median: percentile(50), p99: percentile(99), max: percentile(100) },
+        draw_calls,
+        script_memory: game.script_memory().into_iter().map(|(pack, bytes)| (pack.to_string(), bytes)).collect(),
+    };
+    let json = serde_json::to_string_pretty(&stats).map_err(|error| Diagnostic::error(error.to_string()))?;
+    output::write_file(path, (json + "\n").as_bytes())
+}
