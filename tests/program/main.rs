@@ -1,3 +1,11 @@
 //! End-to-end tests, in one binary so that they are linked once.
 
+mod packs;
+mod pictures;
 mod reference;
+mod run;
+mod runner;
+mod saving;
+mod suites;
+mod support;
+mod window;

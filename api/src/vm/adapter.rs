@@ -235,14 +235,13 @@ impl Vm {
 /// A [`Caller`] that outlives the VM.
 pub(crate) struct Kept(Rc<Caller>);
 
-/// Names handles, hides addresses, and checks that this Luau lays out its stack as [`Stack`] reads it.
+/// Names handles, and checks that this Luau lays out its stack as [`Stack`] reads it.
 pub(super) fn prepare(lua: &Lua) -> mlua::Result<()> {
     let mut matches = false;
     // SAFETY: the stack is read only once its bounds have been seen to span the two arguments.
     unsafe {
         lua.exec_raw::<()>((0.25, mlua::Vector::new(1.0, 2.0, 3.0)), |state| {
             ffi::lua_setlightuserdataname(state, 0, c"Object".as_ptr());
-            ffi::lua_setpointerencodekey(state, 0, 0, 0, 0);
             let StateHead { top, base, .. } = *state.cast::<StateHead>();
             matches = top.addr().wrapping_sub(base.addr()) == 2 * size_of::<StackValue>() && {
                 let stack = Stack::of(state);
@@ -251,6 +250,26 @@ pub(super) fn prepare(lua: &Lua) -> mlua::Result<()> {
         })?;
     }
     if matches { Ok(()) } else { Err(mlua::Error::runtime("this program was built with a Luau that it does not know")) }
+}
+
+/// `string.format`, and so string interpolation, with each `%*` of a table or a function going through `to_text`.
+pub(super) fn format_without_addresses(lua: &Lua, format: Function, to_text: Function) -> mlua::Result<Function> {
+    unsafe extern "C-unwind" fn run(state: *mut lua_State) -> c_int {
+        // SAFETY: plain use of the C API in this function's own frame. Luau's `format` has no upvalues, so it can
+        // run in this frame too, where its errors point at the script.
+        unsafe {
+            let shows_any = matches!(Stack::of(state).slot(0), Slot::String(text) if text.windows(2).any(|pair| pair == b"%*"));
+            for index in (2..=ffi::lua_gettop(state)).filter(|&index| shows_any && ffi::lua_type(state, index) >= ffi::LUA_TTABLE) {
+                ffi::lua_pushvalue(state, ffi::lua_upvalueindex(2));
+                ffi::lua_pushvalue(state, index);
+                ffi::lua_call(state, 1, 1);
+                ffi::lua_replace(state, index);
+            }
+            ffi::lua_tocfunction(state, ffi::lua_upvalueindex(1)).map_or(0, |format| format(state))
+        }
+    }
+    // SAFETY: the two arguments become the upvalues.
+    unsafe { lua.exec_raw((format, to_text), |state| ffi::lua_pushcclosured(state, run, c"format".as_ptr(), 2)) }
 }
 
 /// Luau resolves a chunk's globals as it loads it, against those of the loading thread. So the chunk is loaded on a

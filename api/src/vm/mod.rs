@@ -62,7 +62,9 @@ impl Vm {
 
         let bytecode = compile::own(include_str!("prelude.luau"))?;
         let prelude: Table = adapter::load(&lua, errors::OWN_CHUNK, &bytecode, &globals, native_code)?.call(())?;
-        base.raw_set("tostring", prelude.raw_get::<Function>("tostring")?)?;
+        let (to_text, strings): (Function, Table) = (prelude.raw_get("tostring")?, base.raw_get("string")?);
+        base.raw_set("tostring", &to_text)?;
+        strings.raw_set("format", adapter::format_without_addresses(&lua, strings.raw_get("format")?, to_text)?)?;
         base.for_each(|_: Value, value: Value| Ok(value.as_table().map_or((), |library| library.set_readonly(true))))?;
         lua.type_metatable::<mlua::LuaString>().inspect(|metatable| metatable.set_readonly(true));
         lua.type_metatable::<mlua::Vector>().inspect(|metatable| metatable.set_readonly(true));

@@ -45,13 +45,13 @@ local function copy(original: any): any
   return result
 end
 
--- Addresses differ between runs, so the VM shows them all as zero. These numbers tell values apart instead.
-local ZERO_ADDRESS = ": 0x0000000000000000"
+-- Addresses differ between runs, so values are numbered as they are first shown.
+local ADDRESS = "^%a+: 0x" .. string.rep("%x", 16) .. "$"
 local numbers, numbered = setmetatable({}, { __mode = "k" }), 0
 
 local function toText(value: any): string
   local text = tostring(value)
-  if type(value) == "string" or string.sub(text, -#ZERO_ADDRESS) ~= ZERO_ADDRESS then
+  if type(value) == "string" or not string.find(text, ADDRESS) then
     return text
   end
   if not numbers[value] then

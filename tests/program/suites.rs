@@ -1,0 +1,29 @@
+//! The Lua suites: those of the API in `tests/`, and those of the bundled packs.
+
+use std::path::Path;
+
+use crate::support::{Ran, command};
+
+fn passes(pack: &str) {
+    let ran = Ran::from(command(Path::new(env!("CARGO_MANIFEST_DIR")), &format!("test {pack}")));
+    let report: Vec<_> = ran.out.lines().filter(|line| !line.starts_with("  ok")).collect();
+    assert!(ran.status == 0, "{}\n{}", report.join("\n"), ran.err);
+}
+
+#[test]
+fn api() {
+    passes("tests/api");
+}
+
+#[test]
+fn reload() {
+    passes("tests/reload");
+}
+
+/// By name, and so from the copies that are built into the program.
+#[test]
+fn bundled_packs() {
+    for pack in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts")).unwrap() {
+        passes(pack.unwrap().file_name().to_str().unwrap());
+    }
+}
