@@ -1,0 +1,2 @@
+-- A module that nothing requires until a test does.
+return { word = "good" }
