@@ -1,0 +1,1 @@
+return require("trace").behaviour("zulu", { properties = { drops = { type = "prefab", default = "crate" } } })

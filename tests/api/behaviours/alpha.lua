@@ -1,0 +1,1 @@
+return require("@api-base/trace").behaviour("alpha", {})

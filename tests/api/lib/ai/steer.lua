@@ -1,0 +1,1 @@
+return { uses = 0, neighbour = require("./aim"), above = require("../twin") }
