@@ -71,7 +71,7 @@ impl Walk {
 }
 
 impl Game {
-    /// Covers every object's transform and its behaviours' fields, in the order of creation.
+    /// Covers every object's transform, its velocities and its behaviours' fields, in the order of creation.
     pub fn hash(&self) -> String {
         let mut walk = Walk::default();
         let world = self.world.borrow();
@@ -83,6 +83,11 @@ impl Game {
                 walk.hasher.update(&number.to_le_bytes());
             }
             walk.hasher.update(&world.parent(object).map_or(0, |parent| parent.to_bits()).to_le_bytes());
+            for number in
+                [world.linear_velocity(object), world.angular_velocity(object)].map(|v| v.to_array()).as_flattened()
+            {
+                walk.hasher.update(&number.to_le_bytes());
+            }
             for instance in self.instances_on(object) {
                 walk.hasher.update(instance.behaviour.name.text().as_bytes());
                 walk.mention(&instance.table);

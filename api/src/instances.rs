@@ -56,7 +56,15 @@ impl Instance {
         self.is_awake() && !self.behaviour.halted.get()
     }
 
+    /// Whether it runs, or would but for its object's destruction in this tick.
+    pub fn has_last_word(&self) -> bool {
+        matches!(self.status.get(), Status::Awake | Status::Ended { was_awake: true }) && !self.behaviour.halted.get()
+    }
+
     pub fn rest(&self) {
+        if self.has_ended() {
+            self.status.set(Status::Ended { was_awake: false });
+        }
         self.change(Status::Awake, Status::Resting);
     }
 
@@ -196,9 +204,9 @@ impl Game {
 
     /// Runs the `onDestroy` of an instance that has ended, unless it was resting.
     pub(crate) fn say_goodbye(&self, instance: &Instance) {
-        let was_awake =
-            instance.status.replace(Status::Ended { was_awake: false }) == Status::Ended { was_awake: true };
-        if was_awake && instance.initialised.get() && !instance.behaviour.halted.get() {
+        let is_owed = instance.has_last_word() && instance.initialised.get();
+        instance.rest();
+        if is_owed {
             self.call_handler(instance, "onDestroy", ());
         }
     }

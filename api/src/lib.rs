@@ -5,6 +5,7 @@
 mod behaviours;
 mod binding;
 mod calls;
+mod contacts;
 mod convert;
 mod events;
 mod game;

@@ -142,6 +142,8 @@ impl Game {
         drop(world);
         let mut leaving = std::mem::take(&mut self.stage.borrow_mut().destroyed);
         leaving.extend(roots.into_iter().flat_map(|root| self.end_objects(root)));
+        self.end_overlaps(&leaving);
+        leaving.append(&mut self.stage.borrow_mut().destroyed);
         self.remove(&leaving);
         self.stage.borrow_mut().running = None;
     }

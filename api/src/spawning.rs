@@ -110,6 +110,7 @@ impl Game {
                 self.stage.borrow_mut().destroyed = leaving;
                 return;
             }
+            self.end_overlaps(&leaving[done..]);
             let mut instances: Vec<_> = leaving[done..].iter().flat_map(|&object| self.instances_on(object)).collect();
             instances.sort_unstable_by_key(|instance| instance.turn());
             instances.iter().for_each(|instance| self.say_goodbye(instance));

@@ -19,8 +19,11 @@ impl Game {
         self.deliver_sent();
 
         if !self.is_paused() {
-            self.world.borrow_mut().step_followers();
+            self.world.borrow_mut().step();
         }
+
+        self.run_contacts();
+        self.deliver_sent();
 
         self.run_frames("onLateFrame");
         self.deliver_sent();

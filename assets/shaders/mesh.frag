@@ -5,6 +5,7 @@ const float GAMMA = 2.2;
 
 in vec3 surfacePoint;
 in vec3 surfaceNormal;
+flat in vec3 surfaceTint;
 
 // sRGB, with 1 in alpha if it is unlit. The colours of lights are linear.
 uniform vec4 material;
@@ -19,8 +20,9 @@ uniform vec3 lightColors[MAX_LIGHTS];
 out vec4 color;
 
 void main() {
+  vec3 paint = material.rgb * surfaceTint;
   if (material.a > 0.5) {
-    color = vec4(material.rgb, 1.0);
+    color = vec4(paint, 1.0);
     return;
   }
   vec3 normal = surfaceNormal * inversesqrt(max(dot(surfaceNormal, surfaceNormal), 1e-30));
@@ -32,5 +34,5 @@ void main() {
     float fade = 1.0 - reach * reach;
     light += lightColors[i] * fade * fade * max(dot(normal, toLight) / away, 0.0);
   }
-  color = vec4(material.rgb * pow(light, vec3(1.0 / GAMMA)), 1.0);
+  color = vec4(paint * pow(light, vec3(1.0 / GAMMA)), 1.0);
 }

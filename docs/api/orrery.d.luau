@@ -53,9 +53,73 @@ declare camera: {
   getActive: () -> (Object?),
   --- Shows the world from this camera.
   setActive: (object: Object) -> (),
+  --- Its vertical field of view, in degrees.
+  getFov: (object: Object) -> (number),
+  --- Sets it, above 0 and under 180.
+  setFov: (object: Object, fov: number) -> (),
   --- The ray through a point of its view, given as `input.getPointer` gives it: the origin's x, y, z, then the unit
   --- direction's. With no window the view is 16:9.
   getRay: (object: Object, x: number, y: number) -> (number, number, number, number, number, number),
+}
+
+declare dynamics: {
+  --- In m/s: a body's, or what the last `moveAndSlide` left; for any other object, zero.
+  getLinearVelocity: (object: Object, space: Space?) -> (number, number, number),
+  --- Sets it, in m/s.
+  setLinearVelocity: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
+    & ((object: Object, velocity: vector, space: Space?) -> ()),
+  --- A body's axis of spin, as long as its degrees a second; for any other object, zero.
+  getAngularVelocity: (object: Object, space: Space?) -> (number, number, number),
+  --- Sets it, in degrees a second.
+  setAngularVelocity: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
+    & ((object: Object, velocity: vector, space: Space?) -> ()),
+  --- Pushes with so many newtons for one tick. Call it in every tick for a steady push.
+  addForce: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
+    & ((object: Object, force: vector, space: Space?) -> ()),
+  --- Twists with so many newton metres for one tick.
+  addTorque: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
+    & ((object: Object, torque: vector, space: Space?) -> ()),
+  --- Changes its velocity at once, by the impulse over its mass.
+  addLinearImpulse: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
+    & ((object: Object, impulse: vector, space: Space?) -> ()),
+  --- Changes its spin at once, by so many newton metre seconds.
+  addAngularImpulse: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
+    & ((object: Object, impulse: vector, space: Space?) -> ()),
+  --- A global impulse at a global point, which spins it too.
+  addImpulseAt: ((object: Object, ix: number, iy: number, iz: number, px: number, py: number, pz: number) -> ())
+    & ((object: Object, ix: number, iy: number, iz: number, point: vector) -> ())
+    & ((object: Object, impulse: vector, px: number, py: number, pz: number) -> ())
+    & ((object: Object, impulse: vector, point: vector) -> ()),
+  --- In kg; 0 if it has no body.
+  getMass: (object: Object) -> (number),
+  --- The living objects that it has had `onOverlapBegin` for, and not yet `onOverlapEnd`; oldest first.
+  getOverlaps: (object: Object) -> ({ Object }),
+  --- The gravity at a point, in m/s²: the nearest attractor's within its range, or else the scene's.
+  getGravityAt: ((x: number, y: number, z: number) -> (number, number, number))
+    & ((point: vector) -> (number, number, number)),
+  --- The gravity that an object feels: as `getGravityAt`, without its own attractor, and times its gravity scale.
+  getGravityOn: (object: Object) -> (number, number, number),
+  --- Changes the scene's gravity, until the next scene.
+  setSceneGravity: ((x: number, y: number, z: number) -> ())
+    & ((gravity: vector) -> ()),
+  --- 1, unless it has been set.
+  getGravityScale: (object: Object) -> (number),
+  --- Multiplies the gravity that it feels.
+  setGravityScale: (object: Object, scale: number) -> (),
+  --- Moves its collider by one tick of a global velocity, sliding along other colliders, and returns the velocity
+  --- left. `options` may have `up`, `maxSlope` and `stepHeight`: see [Characters](../physics.md#characters).
+  moveAndSlide: ((object: Object, x: number, y: number, z: number, options: any?) -> (number, number, number))
+    & ((object: Object, velocity: vector, options: any?) -> (number, number, number)),
+  --- What it stood on after its last `moveAndSlide`, and the x, y, z of the normal there; nil in the air.
+  getGround: (object: Object) -> (Object?, number, number, number),
+  --- Replaces its sensor, from a table like the `sensor` key; nil takes it away.
+  setSensor: (object: Object, sensor: any?) -> (),
+  --- Likewise, its collider.
+  setCollider: (object: Object, collider: any?) -> (),
+  --- Likewise, its body. A body that is replaced keeps its velocity, unless the table gives one.
+  setBody: (object: Object, body: any?) -> (),
+  --- Likewise, its attractor.
+  setAttractor: (object: Object, attractor: any?) -> (),
 }
 
 declare input: {
@@ -145,6 +209,13 @@ declare math: typeof(math) & {
     & ((ax: number, ay: number, az: number, b: vector) -> (number, number, number, number))
     & ((a: vector, bx: number, by: number, bz: number) -> (number, number, number, number))
     & ((a: vector, b: vector) -> (number, number, number, number)),
+  --- An easing curve at `t`, which is clamped to 0..1: "linear", or one of quad, cubic, quart, quint, sine, expo,
+  --- circ, back, elastic and bounce followed by In, Out or InOut, as in "quadOut".
+  ease: (name: string, t: number) -> (number),
+  --- Smooth OpenSimplex noise from -1 to 1, with features about one unit across. Each `seed`, a whole number and by
+  --- default 0, gives other noise. For fewer dimensions, hold the other coordinates still.
+  simplexNoise: ((x: number, y: number, z: number, seed: number?) -> (number))
+    & ((point: vector, seed: number?) -> (number)),
   --- As Lua's: from 0 up to 1, a whole number from 1 to `m`, or one from `m` to `n`. Each pack has a stream of
   --- its own, from the run's seed, so a mod that draws numbers does not change the game's.
   random: (m: number?, n: number?) -> (number),
@@ -277,6 +348,11 @@ declare object: {
   setVisible: (object: Object, visible: boolean) -> (),
   --- Its own setting; a hidden ancestor hides it all the same.
   isVisible: (object: Object) -> (boolean),
+  --- Multiplies the colour of its own shape by red, green and blue, given as x, y, z. 1, 1, 1 leaves it as it is.
+  setTint: ((object: Object, x: number, y: number, z: number) -> ())
+    & ((object: Object, tint: vector) -> ()),
+  --- Its tint's red, green and blue.
+  getTint: (object: Object) -> (number, number, number),
   --- Whether it has the tag. Tags are common to all packs.
   hasTag: (object: Object, tag: string) -> (boolean),
   --- Gives it the tag, unless it has it.
@@ -327,6 +403,21 @@ declare scene: {
   find: (name: string) -> (Object?),
   --- The living objects with that tag, oldest first.
   findTagged: (tag: string) -> ({ Object }),
+  --- The first collider along a ray: its object, the distance, the point's x, y, z and the normal's; or nil. The
+  --- direction may be of any length. A ray passes out of a collider that it starts inside. See [Queries](../physics.md#queries).
+  raycast: ((ox: number, oy: number, oz: number, dx: number, dy: number, dz: number, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number))
+    & ((ox: number, oy: number, oz: number, direction: vector, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number))
+    & ((origin: vector, dx: number, dy: number, dz: number, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number))
+    & ((origin: vector, direction: vector, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number)),
+  --- As `raycast`, for a shape such as `{ sphere = 0.5 }` or `{ box = { 1, 2, 1 }, rotation = { 0, 45, 0 } }`. The
+  --- distance is how far its centre goes; what it starts in is hit at 0.
+  shapecast: ((shape: any, ox: number, oy: number, oz: number, dx: number, dy: number, dz: number, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number))
+    & ((shape: any, ox: number, oy: number, oz: number, direction: vector, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number))
+    & ((shape: any, origin: vector, dx: number, dy: number, dz: number, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number))
+    & ((shape: any, origin: vector, direction: vector, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number)),
+  --- The objects whose sensor or collider reaches into a sphere, oldest first.
+  findInSphere: ((x: number, y: number, z: number, radius: number, filter: any?) -> ({ Object }))
+    & ((center: vector, radius: number, filter: any?) -> ({ Object })),
 }
 
 declare script: {

@@ -4,6 +4,7 @@ use glam::{DVec3, Quat, Vec2, Vec3};
 use mlua::{IntoLua, Lua, MultiValue, Table, Value};
 use orrery_content::Text;
 use orrery_sim::Object;
+use orrery_sim::physics::Hit;
 
 use super::Slot;
 use crate::vm::handle;
@@ -94,6 +95,22 @@ returns!(Text, "string", |text, results| results.push(Slot::String(text.as_bytes
 returns!(Object, "Object", |object, results| results.push(Slot::Object(object)));
 returns!(Option<Object>, "Object?", |object, results| results.push(object.map_or(Slot::Nil, Slot::Object)));
 returns!(Vec<Object>, "{ Object }", |objects, results| results.push_objects(&objects));
+
+returns!(Option<(Object, Vec3)>, "Object?, number, number, number", |ground, results| match ground {
+    Some((object, normal)) => {
+        object.push_to(results);
+        normal.push_to(results);
+    }
+    None => results.push(Slot::Nil),
+});
+returns!(Option<Hit>, "Object?, number, number, number, number, number, number, number", |hit, results| match hit {
+    Some(hit) => {
+        hit.object.push_to(results);
+        results.push(Slot::Number(hit.distance.into()));
+        (hit.point, hit.normal).push_to(results);
+    }
+    None => results.push(Slot::Nil),
+});
 
 /// Suspends the calling task.
 pub(crate) struct Yield;

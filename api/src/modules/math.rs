@@ -1,8 +1,9 @@
 use glam::{DVec3, Quat};
-use orrery_sim::{curve, rotation};
+use orrery_content::suggest;
+use orrery_sim::{curve, easing, noise, rotation};
 
 use super::{portable, random};
-use crate::binding::{Constant, Module, Slot, leaves};
+use crate::binding::{Constant, Fault, Module, Slot, leaves};
 
 const DOC: &str = "\
 Luau's own `math`, and these. `math.sin` and its kin take radians, as in any Lua; `require(\"@std/shivaMath\")` \
@@ -105,5 +106,20 @@ leaves! {
     /// turn, and a zero one no rotation.
     fn quaternionFromTo(a: DVec3, b: DVec3) -> Quat {
         rotation::from_to(a, b).as_quat()
+    }
+
+    /// An easing curve at `t`, which is clamped to 0..1: "linear", or one of quad, cubic, quart, quint, sine, expo,
+    /// circ, back, elastic and bounce followed by In, Out or InOut, as in "quadOut".
+    fn ease(name: &str, t: f64) -> f64 {
+        easing::ease(name, t).ok_or_else(|| Fault::new(format!("unknown easing `{name}`"), &suggest(name, easing::names())))?
+    }
+
+    /// Smooth OpenSimplex noise from -1 to 1, with features about one unit across. Each `seed`, a whole number and by
+    /// default 0, gives other noise. For fewer dimensions, hold the other coordinates still.
+    fn simplexNoise(point: DVec3, seed: Option<f64>) -> f64 {
+        if point.abs().max_element() > noise::MAX_COORDINATE {
+            return Err(Fault::new("the point is too far out: noise ends at 1e8", "scale the coordinates down"));
+        }
+        noise::simplex(point, seed.unwrap_or(0.0) as i64 as i32)
     }
 }

@@ -2,6 +2,8 @@
 
 mod application;
 mod camera;
+mod casts;
+mod dynamics;
 mod globals;
 mod input;
 mod log;
@@ -25,10 +27,11 @@ use crate::vm::Vm;
 use crate::vm::adapter::Kept;
 
 /// What every script has.
-pub(crate) const MODULES: [&Module; 14] = [
+pub(crate) const MODULES: [&Module; 15] = [
     &globals::MODULE,
     &application::MODULE,
     &camera::MODULE,
+    &dynamics::MODULE,
     &input::MODULE,
     &log::MODULE,
     &math::MODULE,

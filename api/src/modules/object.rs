@@ -1,3 +1,4 @@
+use glam::Vec3;
 use mlua::{MultiValue, Table, Value};
 use orrery_content::{Kind, Text};
 use orrery_sim::Object;
@@ -72,6 +73,16 @@ leaves! {
     /// Its own setting; a hidden ancestor hides it all the same.
     fn isVisible(object: Object) -> bool {
         world.is_visible(object)
+    }
+
+    /// Multiplies the colour of its own shape by red, green and blue, given as x, y, z. 1, 1, 1 leaves it as it is.
+    fn setTint(object: Object, tint: Vec3) {
+        world.set_tint(object, tint);
+    }
+
+    /// Its tint's red, green and blue.
+    fn getTint(object: Object) -> Vec3 {
+        world.tint(object)
     }
 
     /// Whether it has the tag. Tags are common to all packs.

@@ -6,7 +6,8 @@ use crate::binding::{AnyObject, Fault, Module, Slot, branches, leaves};
 use crate::events::{Audience, Event};
 use crate::spawning::Recipe;
 
-pub(super) const MODULE: Module = Module::new("scene", "Making, finding and destroying objects.", &[CHANGES, QUERIES]);
+pub(super) const MODULE: Module =
+    Module::new("scene", "Making, finding and destroying objects.", &[CHANGES, QUERIES, super::casts::FUNCTIONS]);
 
 branches! {
     CHANGES in "scene": |game, caller|

@@ -258,8 +258,11 @@ pub(super) fn format_without_addresses(lua: &Lua, format: Function, to_text: Fun
         // SAFETY: plain use of the C API in this function's own frame. Luau's `format` has no upvalues, so it can
         // run in this frame too, where its errors point at the script.
         unsafe {
-            let shows_any = matches!(Stack::of(state).slot(0), Slot::String(text) if text.windows(2).any(|pair| pair == b"%*"));
-            for index in (2..=ffi::lua_gettop(state)).filter(|&index| shows_any && ffi::lua_type(state, index) >= ffi::LUA_TTABLE) {
+            let shows_any =
+                matches!(Stack::of(state).slot(0), Slot::String(text) if text.windows(2).any(|pair| pair == b"%*"));
+            for index in (2..=ffi::lua_gettop(state))
+                .filter(|&index| shows_any && ffi::lua_type(state, index) >= ffi::LUA_TTABLE)
+            {
                 ffi::lua_pushvalue(state, ffi::lua_upvalueindex(2));
                 ffi::lua_pushvalue(state, index);
                 ffi::lua_call(state, 1, 1);

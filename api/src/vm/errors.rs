@@ -27,7 +27,8 @@ pub(crate) fn split(error: &mlua::Error) -> (String, String) {
     let (message, traceback) = text.rsplit_once("\nstack traceback:").unwrap_or((text, ""));
     // mlua shows a thrown table or function by its address.
     let thrown = message.split_once(": 0x").filter(|(kind, address)| !kind.contains(' ') && address.len() == 16);
-    let unnamed = thrown.map(|(kind, _)| format!("the script threw a {kind}, not a message\nhelp: give `error` a string"));
+    let unnamed =
+        thrown.map(|(kind, _)| format!("the script threw a {kind}, not a message\nhelp: give `error` a string"));
     (unnamed.as_deref().unwrap_or(message).chars().take(MAX_MESSAGE).collect(), traceback.to_owned())
 }
 

@@ -147,7 +147,10 @@ impl<'a> Assembly<'a> {
             let shape = shape.transpose()?;
             world.set_shape(object, shape);
         }
-        Ok(())
+        after
+            .physics
+            .apply(before.map(|before| &before.physics), world, object)
+            .map_err(|error| after.origin.blame(error))
     }
 }
 

@@ -6,6 +6,7 @@ use glam::Vec3;
 use orrery_sim::orbit::{Orbit, Path, Plane};
 use orrery_sim::{Camera, Light, Mesh, Transform, rotation};
 
+use crate::physics::PhysicsKeys;
 use crate::{Content, Field, Name, Node, Origin, Result, Text, Value, looks};
 
 /// In degrees a second.
@@ -28,6 +29,7 @@ pub struct Blueprint {
     pub orbit: Option<OrbitKey>,
     /// The centre, as in [`OrbitKey`], and the radius.
     pub sphere_lock: Option<(Node, f64)>,
+    pub physics: PhysicsKeys,
     pub behaviours: Vec<Attachment>,
     pub children: Vec<Entry>,
 }
@@ -54,7 +56,7 @@ pub struct OrbitKey {
 }
 
 impl Blueprint {
-    pub(crate) const KEYS: [&str; 15] = [
+    pub(crate) const KEYS: [&str; 20] = [
         "prefab",
         "name",
         "translation",
@@ -67,6 +69,11 @@ impl Blueprint {
         "light",
         "orbit",
         "sphereLock",
+        "sensor",
+        "collider",
+        "body",
+        "attractor",
+        "gravityScale",
         "behaviours",
         "children",
         "remove",
@@ -91,6 +98,7 @@ impl Blueprint {
             light: keys.read("light", looks::light)?,
             orbit: keys.read("orbit", OrbitKey::read)?,
             sphere_lock: keys.read("sphereLock", sphere_lock)?,
+            physics: PhysicsKeys::read(keys)?,
             behaviours: keys
                 .read("behaviours", |table| Ok(table.map()?.map(attachment).collect()))?
                 .unwrap_or_default(),

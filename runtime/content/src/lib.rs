@@ -16,6 +16,7 @@ mod looks;
 mod manifest;
 mod name;
 mod pack;
+pub mod physics;
 mod properties;
 mod scene;
 mod source;

@@ -24,7 +24,8 @@ pub(crate) fn shape(content: &Content, field: Field) -> Result<(Mesh, Option<Nam
 
 pub(crate) fn camera(field: Field) -> Result<Camera> {
     let (keys, default) = (field.table(&["fov", "near", "far"])?, Camera::default());
-    let fov = keys.read("fov", |fov| fov.number_that("above 0 and under 180", |fov| fov >= 1e-3 && fov <= 179.999))?;
+    let fov =
+        keys.read("fov", |fov| fov.number_that("above 0 and under 180", |fov| Camera::FOVS.contains(&(fov as f32))))?;
     let near = keys.read("near", Field::positive)?.map_or(default.near, |near| near as f32);
     let far = keys.read("far", Field::positive)?.map_or(default.far, |far| far as f32);
     if far <= near {

@@ -13,6 +13,7 @@ pub(crate) struct Instance {
     translation: Vec3,
     rotation: [f32; 4],
     scale: Vec3,
+    tint: Vec3,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,7 +30,7 @@ pub(crate) struct Batches(BTreeMap<Key, Vec<Instance>>);
 impl Batches {
     pub fn gather(&mut self, world: &Drawn, view: &View) -> impl Iterator<Item = (Key, &[Instance])> {
         self.0.values_mut().for_each(Vec::clear);
-        world.shapes(|shape, at| {
+        world.shapes(|shape, tint, at| {
             let translation = at.translation - view.eye;
             if view.may_see(translation, shape.mesh.bounding_radius(at.scale)) {
                 let key = Key { shape, mirrored: at.scale.is_negative_bitmask().count_ones() % 2 == 1 };
@@ -37,6 +38,7 @@ impl Batches {
                     translation,
                     rotation: at.rotation.to_array(),
                     scale: at.scale,
+                    tint,
                 });
             }
         });

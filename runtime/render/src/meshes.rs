@@ -41,6 +41,7 @@ impl MeshPass {
             VertexAttribute::with_buffer("translation", VertexFormat::Float3, 1),
             VertexAttribute::with_buffer("rotation", VertexFormat::Float4, 1),
             VertexAttribute::with_buffer("scale", VertexFormat::Float3, 1),
+            VertexAttribute::with_buffer("tint", VertexFormat::Float3, 1),
         ];
         let pipelines = [FrontFaceOrder::CounterClockwise, FrontFaceOrder::Clockwise].map(|front_face_order| {
             let (cull_face, depth_test) = (CullFace::Back, Comparison::LessOrEqual);

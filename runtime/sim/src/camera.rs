@@ -12,6 +12,10 @@ pub struct Camera {
     pub far: f32,
 }
 
+impl Camera {
+    pub const FOVS: std::ops::RangeInclusive<f32> = 0.001..=179.999;
+}
+
 impl Default for Camera {
     fn default() -> Self {
         Self { fov: 60.0, near: 0.1, far: 100_000.0 }

@@ -17,6 +17,16 @@ pub enum Error {
     NotLocked,
     /// The call needs an object with a camera.
     NotACamera,
+    /// The call needs an object with a body.
+    NotABody,
+    /// The call needs an object with a convex collider.
+    NotAMover,
+    /// A body would have a triangle mesh for its collider.
+    HollowBody,
+    /// A hull's points span no volume.
+    FlatHull,
+    /// No triangle of a mesh has an area.
+    EmptyMesh,
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -31,6 +41,11 @@ impl Error {
             Self::CenterCycle => "choose a centre that does not itself orbit, stand on or hang under the object",
             Self::NotLocked => "give it a `sphereLock` key, or call sphere.lock first",
             Self::NotACamera => "give it a `camera` key, such as camera = { fov = 60 }",
+            Self::NotABody => "give it a `body` key, such as body = { mass = 1 }",
+            Self::NotAMover => "give it a `collider` key, such as collider = { capsule = [0.4, 1.8] }",
+            Self::HollowBody => "use `hull` in place of `mesh`",
+            Self::FlatHull => "give at least four points that are not on one plane, within 10,000 km of each other",
+            Self::EmptyMesh => "give a triangle whose three corners are not on one line",
         }
     }
 }
@@ -44,6 +59,11 @@ impl fmt::Display for Error {
             Self::CenterCycle => f.write_str("that would make a cycle: the object would follow itself"),
             Self::NotLocked => f.write_str("the object is not locked to a sphere"),
             Self::NotACamera => f.write_str("the object is not a camera"),
+            Self::NotABody => f.write_str("the object has no body"),
+            Self::NotAMover => f.write_str("the object has no collider, or only a triangle mesh"),
+            Self::HollowBody => f.write_str("a body's collider cannot be a triangle mesh, which has no inside"),
+            Self::FlatHull => f.write_str("the hull has no volume"),
+            Self::EmptyMesh => f.write_str("the mesh has no triangle with an area"),
         }
     }
 }

@@ -43,17 +43,17 @@ pub(crate) fn carry_to(nodes: &mut Nodes, object: Object, position: DVec3) {
 }
 
 impl World {
-    /// One tick of every orbit and sphere lock. Each goes after all that it depends on, so nothing lags
-    /// and the result does not depend on hecs's order.
-    pub fn step_followers(&mut self) {
-        self.measure_orbits();
-        let tick = self.clock.ticks;
+    /// Applies every orbit and sphere lock, a tick on if `advance`. Each goes after all that it depends on, so
+    /// nothing lags and the result does not depend on hecs's order.
+    pub(crate) fn move_followers(&mut self, advance: bool) {
+        self.follower_passes += 1;
+        let pass = self.follower_passes;
         let mut pending = Vec::new();
         for (entity, orbiting) in self.entities.query_mut::<(hecs::Entity, &mut Orbiting)>().without::<&Lock>() {
             let object = Object(entity);
             if orbiting.center.object().is_none() && self.nodes[object].parent.is_none() {
-                orbiting.advance(&mut self.nodes, object);
-                self.nodes[object].followed_in = tick;
+                orbiting.apply(&mut self.nodes, object, advance);
+                self.nodes[object].followed_in = pass;
             } else {
                 pending.push(object);
             }
@@ -61,16 +61,16 @@ impl World {
         pending.extend(self.entities.query_mut::<hecs::Entity>().with::<&Lock>().into_iter().map(Object));
 
         while let Some(&object) = pending.last() {
-            if self.nodes[object].followed_in == tick {
+            if self.nodes[object].followed_in == pass {
                 pending.pop();
-            } else if let Some(leader) = self.leaders(object).find(|&leader| self.nodes[leader].followed_in != tick) {
+            } else if let Some(leader) = self.leaders(object).find(|&leader| self.nodes[leader].followed_in != pass) {
                 pending.push(leader);
             } else {
                 if let Ok(orbiting) = self.entities.query_one_mut::<&mut Orbiting>(object.0) {
-                    orbiting.advance(&mut self.nodes, object);
+                    orbiting.apply(&mut self.nodes, object, advance);
                 }
                 self.hold(object);
-                self.nodes[object].followed_in = tick;
+                self.nodes[object].followed_in = pass;
             }
         }
     }

@@ -5,6 +5,7 @@
 mod camera;
 mod clock;
 pub mod curve;
+pub mod easing;
 mod error;
 mod followers;
 mod hierarchy;
@@ -13,7 +14,9 @@ mod labels;
 mod looks;
 mod mesh;
 mod nodes;
+pub mod noise;
 pub mod orbit;
+pub mod physics;
 mod random;
 pub mod rotation;
 mod spaces;

@@ -56,6 +56,9 @@ pub struct Shape {
     pub material: MaterialId,
 }
 
+#[derive(Clone, Copy)]
+struct Tint(Vec3);
+
 /// A point light at the object's origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
@@ -103,23 +106,23 @@ impl Drawn<'_> {
         self.world.nodes.interpolated(object, self.progress)
     }
 
-    /// Visits the visible shapes.
-    pub fn shapes(&self, visit: impl FnMut(Shape, Transform)) {
-        self.visible(visit);
+    /// Visits the visible shapes, each with its tint.
+    pub fn shapes(&self, mut visit: impl FnMut(Shape, Vec3, Transform)) {
+        for (entity, &shape, tint) in &mut self.world.entities.query::<(hecs::Entity, &Shape, Option<&Tint>)>() {
+            self.shown(Object(entity)).inspect(|&at| visit(shape, tint.map_or(Vec3::ONE, |tint| tint.0), at));
+        }
     }
 
     /// Visits the visible lights.
-    pub fn lights(&self, visit: impl FnMut(Light, Transform)) {
-        self.visible(visit);
+    pub fn lights(&self, mut visit: impl FnMut(Light, Transform)) {
+        for (entity, &light) in &mut self.world.entities.query::<(hecs::Entity, &Light)>() {
+            self.shown(Object(entity)).inspect(|&at| visit(light, at));
+        }
     }
 
-    fn visible<T: hecs::Component + Copy>(&self, mut visit: impl FnMut(T, Transform)) {
-        for (entity, &component) in &mut self.world.entities.query::<(hecs::Entity, &T)>() {
-            let node = &self.world.nodes[Object(entity)];
-            if node.shown && node.alive {
-                visit(component, self.transform(Object(entity)));
-            }
-        }
+    fn shown(&self, object: Object) -> Option<Transform> {
+        let node = &self.world.nodes[object];
+        (node.shown && node.alive).then(|| self.transform(object))
     }
 }
 
@@ -131,6 +134,15 @@ impl World {
 
     pub fn set_shape(&mut self, object: Object, shape: Option<Shape>) {
         self.set_component(object, shape);
+    }
+
+    /// What its material's colour is multiplied by.
+    pub fn tint(&self, object: Object) -> Vec3 {
+        self.component(object).map_or(Vec3::ONE, |Tint(tint)| tint)
+    }
+
+    pub fn set_tint(&mut self, object: Object, tint: Vec3) {
+        self.set_component(object, Some(Tint(tint)));
     }
 
     pub fn set_light(&mut self, object: Object, light: Option<Light>) {

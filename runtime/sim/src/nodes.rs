@@ -23,7 +23,7 @@ pub(crate) struct Node {
     /// Its place in the order of creation.
     pub serial: u64,
     moved_in: u64,
-    /// The last tick in which its orbit and lock were applied.
+    /// The last pass in which its orbit and lock were applied.
     pub followed_in: u64,
     /// If it is, so are all its descendants.
     stale: bool,
@@ -40,6 +40,10 @@ pub(crate) struct Node {
     pub follows: bool,
     /// It is, or once was, the centre of one.
     pub leads: bool,
+    /// It has, or once had, a sensor, a collider or a body.
+    pub physical: bool,
+    /// It is listed in `Nodes::disturbed`.
+    disturbed: bool,
 }
 
 impl Node {
@@ -54,6 +58,8 @@ impl Node {
 pub(crate) struct Nodes {
     slots: Vec<Node>,
     unsettled: Vec<Object>,
+    /// The physical objects that have moved since physics last heard of them.
+    disturbed: Vec<Object>,
     /// Scratch space: hierarchies may be too deep for recursion.
     stack: Vec<Object>,
     tick: u64,
@@ -96,6 +102,8 @@ impl Nodes {
             shown: parent.is_none_or(|parent| self[parent].shown),
             follows: false,
             leads: false,
+            physical: false,
+            disturbed: false,
         };
         // hecs hands out a freed id or else the next one.
         match self.slots.get_mut(object.index()) {
@@ -166,6 +174,31 @@ impl Nodes {
         }
     }
 
+    /// The object and its ancestors.
+    pub fn lineage(&self, object: Object) -> impl Iterator<Item = Object> {
+        std::iter::successors(Some(object), |&object| self[object].parent)
+    }
+
+    /// Returns its global transform, and has [`Nodes::next_disturbed`] tell of every later move.
+    pub fn watch(&mut self, object: Object) -> Transform {
+        self[object].physical = true;
+        // A stale node would not be marked again.
+        if !self[object].is_current() {
+            self.refresh(object);
+        }
+        self[object].global
+    }
+
+    pub fn next_disturbed(&mut self) -> Option<(Object, Transform)> {
+        loop {
+            let object = self.disturbed.pop()?;
+            if self.contains(object) {
+                self[object].disturbed = false;
+                return Some((object, self.watch(object)));
+            }
+        }
+    }
+
     /// Brings every global transform up to date.
     pub fn settle(&mut self) {
         let mut unsettled = std::mem::take(&mut self.unsettled);
@@ -211,6 +244,9 @@ impl Nodes {
         if !node.queued {
             node.queued = true;
             self.unsettled.push(object);
+        }
+        if node.physical && !std::mem::replace(&mut node.disturbed, true) {
+            self.disturbed.push(object);
         }
         for &child in &node.children {
             self.stack.push(child);

@@ -95,8 +95,8 @@ impl Orbiting {
     }
 
     #[inline]
-    pub fn advance(&mut self, nodes: &mut Nodes, object: Object) {
-        self.steps += 1;
+    pub fn apply(&mut self, nodes: &mut Nodes, object: Object, advance: bool) {
+        self.steps += u64::from(advance);
         let (along, across) = match self.orbit.path {
             Path::Ratio(ratio) => {
                 let (sin, cos) = sin_cos(self.angle());

@@ -83,6 +83,7 @@ impl World {
     pub fn teleport(&mut self, object: Object, point: Vec3, space: Space) -> Result<()> {
         self.set_translation(object, point, space)?;
         self.nodes.jump(object);
+        self.note_jump(object);
         Ok(())
     }
 

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::labels::Labels;
 use crate::nodes::Nodes;
+use crate::physics::Physics;
 use crate::{Clock, Error, Input, InputState, Materials, Result, Sky, Transform};
 
 pub const MAX_OBJECTS: usize = 500_000;
@@ -42,6 +43,8 @@ pub struct World {
     pub(crate) labels: Labels,
     /// Orbits whose start is measured in the next step.
     pub(crate) unmeasured: Vec<Object>,
+    pub(crate) follower_passes: u64,
+    pub(crate) physics: Physics,
     pub(crate) chosen_camera: Option<Object>,
     created: u64,
     living: usize,
@@ -59,6 +62,8 @@ impl Default for World {
             nodes: Nodes::default(),
             labels: Labels::default(),
             unmeasured: Vec::new(),
+            follower_passes: 0,
+            physics: Physics::default(),
             chosen_camera: None,
             created: 0,
             living: 0,
@@ -115,6 +120,7 @@ impl World {
         for &object in &ended {
             self.nodes[object].alive = false;
             self.unlist(object);
+            self.drop_volumes(object);
         }
         self.living -= ended.len();
         ended
@@ -125,6 +131,7 @@ impl World {
         self.release_followers_of(destroyed);
         for &object in destroyed {
             if self.entities.despawn(object.0).is_ok() {
+                self.drop_physics(object);
                 self.nodes[object].object = None;
             }
         }
@@ -146,6 +153,7 @@ impl World {
         self.clock.advance();
         self.input.advance(input);
         self.nodes.begin_tick(self.clock.ticks);
+        self.start_sweeps();
     }
 
     /// Brings every global transform up to date, as drawing needs them.

@@ -38,7 +38,7 @@ fn at(world: &mut World, translation: Vec3) -> Object {
 
 fn step(world: &mut World) {
     world.begin_tick(Input::default());
-    world.step_followers();
+    world.step();
     world.settle();
 }
 
@@ -211,7 +211,8 @@ fn drawing_interpolates_moves_but_not_teleports_or_spawns() {
     }
     world.teleport(jumper, Vec3::X * 8.0, Space::Global).unwrap();
     world.settle();
-    let drawn = [mover, rider, jumper, sitter, newcomer].map(|object| world.drawn(0.25).transform(object).translation.x);
+    let drawn =
+        [mover, rider, jumper, sitter, newcomer].map(|object| world.drawn(0.25).transform(object).translation.x);
     assert_eq!(drawn, [2.0, 2.0, 8.0, 8.0, 8.0]);
 }
 

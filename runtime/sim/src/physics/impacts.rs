@@ -1,0 +1,125 @@
+//! Which contacts Rapier may solve, and which of those it solved are impacts.
+
+use std::sync::{Mutex, PoisonError};
+
+use glam::Vec3;
+use rapier3d::prelude::{
+    ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, PairFilterContext, PhysicsHooks,
+    RigidBodyHandle, RigidBodySet, SoftBodySet, SoftBodyTearEvent, SolverFlags,
+};
+use rustc_hash::FxHashMap;
+
+use super::index::Index;
+use crate::Object;
+use crate::nodes::Nodes;
+
+/// Closing speeds in m/s: for a pair that was apart, and for one that was already pressing, as when a body that
+/// scrapes along a track meets its wall.
+const FIRST_TOUCH: f32 = 0.05;
+const FRESH_BLOW: f32 = 1.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Impact {
+    /// The older first.
+    pub pair: [Object; 2],
+    /// In m/s, along the normal, just before they met.
+    pub closing_speed: f32,
+    /// From the first toward the second.
+    pub normal: Vec3,
+    pub point: Vec3,
+}
+
+/// The pairs that pushed on each other in the last step, and how fast they were closing.
+pub(super) type Pressing = FxHashMap<[Object; 2], f32>;
+
+/// A body's centre of mass and its linear and angular velocities, as the step began.
+pub(super) type Motion = [Vec3; 3];
+
+/// Sees one step through.
+pub(super) struct Referee<'a> {
+    pub nodes: &'a Nodes,
+    pub colliders: &'a Index,
+    pub motions: FxHashMap<RigidBodyHandle, Motion>,
+    pub solved: Mutex<Vec<Impact>>,
+}
+
+impl Referee<'_> {
+    /// The impacts among the solved contacts, older objects first.
+    pub fn impacts(self, pressing: &mut Pressing) -> Vec<Impact> {
+        let mut solved = self.solved.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let before =
+            std::mem::replace(pressing, solved.iter().map(|impact| (impact.pair, impact.closing_speed)).collect());
+        solved.retain(|impact| match before.get(&impact.pair) {
+            None => impact.closing_speed > FIRST_TOUCH,
+            Some(&last) => impact.closing_speed > FRESH_BLOW && last <= FRESH_BLOW,
+        });
+        solved.sort_by_key(|impact| impact.pair.map(|object| self.nodes[object].serial));
+        solved
+    }
+
+    fn velocity_at(&self, bodies: &RigidBodySet, body: Option<RigidBodyHandle>, point: Vec3) -> Vec3 {
+        body.map_or(Vec3::ZERO, |body| match self.motions.get(&body) {
+            Some([center, linear, angular]) => *linear + angular.cross(point - *center),
+            None => bodies[body].velocity_at_point(point),
+        })
+    }
+}
+
+fn objects_of(colliders: &ColliderSet, handles: [ColliderHandle; 2]) -> Option<[Object; 2]> {
+    let object = |handle| Object::from_bits(colliders.get(handle)?.user_data as u64);
+    Some([object(handles[0])?, object(handles[1])?])
+}
+
+impl PhysicsHooks for Referee<'_> {
+    /// A body would push itself along by a collider that it carries.
+    fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
+        let [a, b] = objects_of(context.colliders, [context.collider1, context.collider2])?;
+        let are_kin =
+            self.nodes.lineage(a).any(|object| object == b) || self.nodes.lineage(b).any(|object| object == a);
+        (!are_kin && self.colliders.get(a)?.layers.meets(&self.colliders.get(b)?.layers))
+            .then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
+    }
+}
+
+impl EventHandler for Referee<'_> {
+    fn handle_contact_force_event(
+        &self,
+        _: f32,
+        bodies: &RigidBodySet,
+        colliders: &ColliderSet,
+        contact: &ContactPair,
+        _: f32,
+    ) {
+        let Some([a, b]) = objects_of(colliders, [contact.collider1, contact.collider2]) else { return };
+        let blows = contact.solver_manifolds().iter().filter(|manifold| !manifold.data.solver_contacts.is_empty()).map(
+            |manifold| {
+                let data = &manifold.data;
+                let points =
+                    data.solver_contacts.iter().map(|contact| data.solver_contact_world_points(contact, bodies));
+                // The side that is no body has not been moved by the step.
+                let is_still = data.rigid_body1.is_none_or(|body| !bodies[body].is_dynamic());
+                let point = points.map(|(first, second)| if is_still { first } else { second }).sum::<Vec3>()
+                    / data.solver_contacts.len() as f32;
+                let closing = self.velocity_at(bodies, data.rigid_body1, point)
+                    - self.velocity_at(bodies, data.rigid_body2, point);
+                (closing.dot(data.normal), data.normal, point)
+            },
+        );
+        let hardest =
+            blows.filter(|(speed, _, point)| speed.is_finite() && point.is_finite()).max_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((closing_speed, normal, point)) = hardest {
+            let (pair, normal) =
+                if self.nodes[a].serial < self.nodes[b].serial { ([a, b], normal) } else { ([b, a], -normal) };
+            self.solved.lock().unwrap_or_else(PoisonError::into_inner).push(Impact {
+                pair,
+                closing_speed,
+                normal,
+                point,
+            });
+        }
+    }
+
+    fn handle_collision_event(&self, _: &RigidBodySet, _: &ColliderSet, _: CollisionEvent, _: Option<&ContactPair>) {}
+
+    fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
+}

@@ -1,0 +1,135 @@
+//! Moving a collider among the others by script: sliding, slopes, steps, and standing on things that move.
+
+mod mover;
+
+use glam::{Quat, Vec3};
+
+use self::mover::Mover;
+use super::Hit;
+use super::mirror::MAX_SPEED;
+use crate::sphere::Lock;
+use crate::{Error, Object, Result, Space, TICK_SECONDS, World};
+
+/// How an object gets about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gait {
+    /// Of unit length. By default against gravity; with none, or on a sphere lock, the object's own +Y.
+    pub up: Option<Vec3>,
+    /// In degrees. Steeper than this is a wall.
+    pub max_slope: f32,
+    /// In metres: the highest ledge that it walks up, and the deepest drop that it follows without falling.
+    pub step_height: f32,
+}
+
+impl Default for Gait {
+    fn default() -> Self {
+        Self { up: None, max_slope: 50.0, step_height: 0.3 }
+    }
+}
+
+/// What the last move left.
+#[derive(Clone, Copy)]
+struct Walker {
+    velocity: Vec3,
+    ground: Option<Ground>,
+}
+
+#[derive(Clone, Copy)]
+struct Ground {
+    object: Object,
+    normal: Vec3,
+    up: Vec3,
+    /// The walker's place in the ground's frame, and where that was and how the ground was turned when it was last carried.
+    spot: Vec3,
+    carried_to: (Vec3, Quat),
+    /// The tick of play in which it was found.
+    found_in: u64,
+}
+
+impl World {
+    /// Moves the object by one tick of `velocity`, sliding along what it meets, and returns the velocity left.
+    pub fn move_and_slide(&mut self, object: Object, velocity: Vec3, gait: Gait) -> Result<Vec3> {
+        if !self.nodes[object].alive {
+            return Ok(velocity);
+        }
+        let place = self.global(object);
+        let is_locked = self.component::<Lock>(object).is_some();
+        let against_gravity = (-self.pull(place.translation, Some(object))).try_normalize().filter(|_| !is_locked);
+        let up = gait.up.or(against_gravity).unwrap_or((place.rotation * Vec3::Y).normalize());
+        self.carry(object);
+        self.sync_physics();
+
+        let mut mover = Mover::new(self, object, None, up, gait).ok_or(Error::NotAMover)?;
+        let (velocity, floor) =
+            mover.walk(velocity.clamp_length_max(MAX_SPEED), TICK_SECONDS as f32, self.ground(object).is_some());
+        let offset = mover.offset();
+        if offset != Vec3::ZERO {
+            self.translate(object, offset, Space::Global)?;
+        }
+        let ground = floor.map(|floor| self.ground_under(object, floor, up));
+        self.set_component(object, Some(Walker { velocity, ground }));
+        Ok(velocity)
+    }
+
+    /// What it stood on after its last move, and the normal there.
+    pub fn ground(&self, object: Object) -> Option<(Object, Vec3)> {
+        let ground = self.component::<Walker>(object)?.ground.filter(|ground| self.is_alive(ground.object))?;
+        Some((ground.object, ground.normal))
+    }
+
+    pub(super) fn walking_velocity(&self, object: Object) -> Vec3 {
+        self.component::<Walker>(object).map_or(Vec3::ZERO, |walker| walker.velocity)
+    }
+
+    pub(super) fn leave_ground(&mut self, object: Object) {
+        self.component_mut::<Walker>(object).into_iter().for_each(|walker| walker.ground = None);
+    }
+
+    /// So that a walker does not lag a tick behind a platform that the runtime has just moved.
+    pub(super) fn carry_walkers(&mut self) {
+        let walkers = self.entities.query_mut::<(hecs::Entity, &Walker)>().into_iter();
+        let standing =
+            walkers.filter(|(_, walker)| walker.ground.is_some_and(|ground| ground.found_in + 1 >= self.clock.played));
+        let mut standing: Vec<_> = standing.map(|(entity, _)| Object(entity)).collect();
+        standing.sort_unstable_by_key(|&object| self.nodes[object].serial);
+        standing.into_iter().for_each(|object| self.carry(object));
+    }
+
+    fn ground_under(&mut self, object: Object, floor: Hit, up: Vec3) -> Ground {
+        let frame = self.global(floor.object);
+        let spot = frame.point_in(self.global(object).translation);
+        let carried_to = (frame.point_out(spot), frame.rotation);
+        Ground { object: floor.object, normal: floor.normal, up, spot, carried_to, found_in: self.clock.played }
+    }
+
+    /// Moves it as its ground has moved, and turns it as that has turned about its up. Walls stop it.
+    fn carry(&mut self, object: Object) {
+        let Some(walker @ Walker { ground: Some(ground), .. }) = self.component(object) else { return };
+        let is_recent = ground.found_in + 1 >= self.clock.played;
+        if !is_recent || !self.is_alive(ground.object) || !self.is_alive(object) {
+            return;
+        }
+        let frame = self.global(ground.object);
+        let carried_to = (frame.point_out(ground.spot), frame.rotation);
+        if carried_to == ground.carried_to {
+            return;
+        }
+        self.set_component(object, Some(Walker { ground: Some(Ground { carried_to, ..ground }), ..walker }));
+        // Under a common ancestor they may have moved together, and a lock on the ground carries it already.
+        let root = self.lineage(object).last();
+        if root == self.lineage(ground.object).last() || self.component::<Lock>(object).is_some() {
+            return;
+        }
+        self.sync_physics();
+        let offset = Mover::new(self, object, Some(ground.object), ground.up, Gait::default()).map(|mut mover| {
+            mover.slide(carried_to.0 - ground.carried_to.0);
+            mover.offset()
+        });
+        // At the edge of the world it is left behind.
+        self.translate(object, offset.unwrap_or_default(), Space::Global).ok();
+        let turn = carried_to.1 * ground.carried_to.1.conjugate();
+        if let Some(twist) = (ground.up * turn.xyz().dot(ground.up)).extend(turn.w).try_normalize() {
+            self.rotate(object, Quat::from_vec4(twist), Space::Global);
+        }
+    }
+}
