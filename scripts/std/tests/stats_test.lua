@@ -1,0 +1,83 @@
+local probe = require("./probe")
+local stats = require("stats")
+
+describe("stats", function()
+  local hero
+
+  beforeEach(function()
+    hero = scene.spawn {}
+  end)
+
+  it("are (base + adds) × factors", function()
+    stats.set(hero, "speed", 10)
+    stats.modify(hero, "speed", { factor = 2 })
+    local boots = stats.modify(hero, "speed", { add = 5, factor = 3 })
+    expect(stats.get(hero, "speed")).toBe(90)
+    stats.set(hero, "speed", 1)
+    expect(stats.get(hero, "speed")).toBe(36)
+    stats.remove(boots)
+    stats.remove(boots)
+    stats.remove(nil)
+    expect(stats.get(hero, "speed")).toBe(2)
+  end)
+
+  it("have the fallback for a base until they are set", function()
+    expect({ stats.get(hero, "gravity"), stats.get(hero, "gravity", 1) }).toEqual({ 0, 1 })
+    stats.modify(hero, "gravity", { factor = 2 })
+    expect({ stats.get(hero, "gravity"), stats.get(hero, "gravity", 1) }).toEqual({ 0, 2 })
+    stats.set(hero, "gravity", 0)
+    expect(stats.get(hero, "gravity", 1)).toBe(0)
+  end)
+
+  it("count durations in ticks of play, through a pause and a reload", function()
+    sim.step(7)
+    stats.modify(hero, "armour", { add = 1, duration = 1 })
+    sim.step(20)
+    application.setPaused(true)
+    sim.step(100)
+    application.setPaused(false)
+    probe.touch("lib/stats.lua")
+    sim.step(39)
+    local reloaded = require("stats")
+    expect(reloaded).never.toBe(stats)
+    expect(reloaded.get(hero, "armour")).toBe(1)
+    sim.step()
+    expect(reloaded.get(hero, "armour")).toBe(0)
+  end)
+
+  it("of destroyed objects last out the tick, and are then forgotten", function()
+    local function churn()
+      for _ = 1, 200 do
+        local shot = scene.spawn {}
+        stats.modify(shot, "damage", { add = 1 })
+        scene.destroy(shot)
+      end
+    end
+    local fallen = scene.spawn {}
+    stats.set(hero, "score", 3)
+    stats.set(fallen, "score", 5)
+    scene.destroy(fallen)
+    churn()
+    expect(stats.get(fallen, "score")).toBe(5)
+    sim.step()
+    churn()
+    expect({ stats.get(hero, "score"), stats.get(fallen, "score") }).toEqual({ 3, 0 })
+  end)
+
+  it("blame the caller's line for a wrong argument", function()
+    local function refuses(text, name, ...)
+      local _, message = pcall(function(...)
+        stats[name](...)
+      end, ...)
+      expect(message).toContain("stats_test.lua:")
+      expect(message).toContain(text)
+    end
+    refuses('stats.get: object (argument 1) must be an object, not "speed"', "get", "speed")
+    refuses("name (argument 2) must be a string, not nil", "set", hero)
+    refuses("must be a finite number, not nan", "set", hero, "speed", math.huge - math.huge)
+    refuses("must be a table", "modify", hero, "speed", 2)
+    refuses('factor, add or duration, not "facter"', "modify", hero, "speed", { facter = 2 })
+    refuses("0 or more seconds, not -1", "modify", hero, "speed", { duration = -1 })
+    refuses("a number from stats.modify", "remove", hero)
+  end)
+end)
