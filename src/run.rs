@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use orrery_content::{Bundle, Result};
+use orrery_content::{Bundle, Diagnostic, Result, Severity};
 use orrery_render::Headless;
 use orrery_sim::Input;
 
 use crate::pacer::Pacer;
 use crate::session::Session;
-use crate::window;
+use crate::{output, window};
 
 const DEFAULT_SIZE: (u32, u32) = (1280, 720);
 /// In pixels. Every desktop driver can draw this much.
@@ -42,10 +42,13 @@ pub struct Args {
 }
 
 impl Args {
-    /// The first bundled pack that has a scene.
+    /// The first bundled pack that has a scene. A note names the others.
     pub fn first_game(bundles: &[Bundle]) -> Self {
-        let game = bundles.iter().find(|bundle| bundle.files.iter().any(|(path, _)| path.starts_with("scenes/")));
-        Self { pack: game.map(|bundle| bundle.name.into()).unwrap_or_default(), ..Self::default() }
+        let games = bundles.iter().filter(|bundle| bundle.files.iter().any(|(path, _)| path.starts_with("scenes/")));
+        let names: Vec<_> = games.map(|bundle| bundle.name).collect();
+        let note = format!("the bundled games are {}; `orrery run NAME` chooses one", names.join(", "));
+        output::tell(&Diagnostic::new(Severity::Note, note));
+        Self { pack: names.first().map(Into::into).unwrap_or_default(), ..Self::default() }
     }
 
     pub fn size(&self) -> (u32, u32) {

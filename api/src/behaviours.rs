@@ -1,128 +1,17 @@
-//! Behaviours: what their files declare, the order in which they run, and their frames.
+//! Behaviours: their instances, the order in which they run, and their frames.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use mlua::{Function, Table, Value};
-use orrery_content::{Diagnostic, Field, Kind, Location, Name, Origin, PackId, Property, Result, Schema, Source};
+use mlua::{Table, Value};
+use orrery_content::{Kind, Name, PackId, Result, Source};
 use orrery_sim::TICK_SECONDS;
 use rustc_hash::FxHashMap;
 
 use crate::Game;
-use crate::binding::Slot;
-use crate::convert::node_of;
+use crate::definition::Definition;
 use crate::instances::Instance;
-use crate::vm::{errors, inherited};
-
-/// One version of a behaviour's file.
-pub(crate) struct Definition {
-    pub source: Rc<Source>,
-    pub class: Table,
-    pub schema: Schema,
-    pub state: Option<Table>,
-    pub order: f64,
-    pub while_paused: bool,
-}
-
-impl Definition {
-    /// `value` is what the file returned.
-    pub fn read(source: &Rc<Source>, value: &Value) -> Result<Self> {
-        let Value::Table(class) = value else {
-            let found = if value.is_nil() { "nothing".to_owned() } else { Slot::of(value).phrase() };
-            let error = Diagnostic::error(format!("a behaviour's file must return a table, but this returns {found}"));
-            return Err(error
-                .at(Location::new(source, source.last_line()))
-                .help("end it with `return` and the behaviour's name"));
-        };
-        let wrong = |key: &str, wanted: &str, found: &Value| {
-            Diagnostic::error(format!("`{key}` must be {wanted}, not {}", Slot::of(found).phrase()))
-                .at(line_of(source, key))
-        };
-        let table = |key| match inherited(class, key) {
-            Value::Nil => Ok(None),
-            Value::Table(table) => Ok(Some(table)),
-            other => Err(wrong(key, "a table", &other)),
-        };
-        let (order, while_paused) = (inherited(class, "order"), inherited(class, "whilePaused"));
-        let definition = Self {
-            schema: table("properties")?
-                .map(|properties| read_schema(source, &properties))
-                .transpose()?
-                .unwrap_or_default(),
-            state: table("state")?,
-            order: match Slot::of(&order) {
-                Slot::Nil => 0.0,
-                Slot::Number(order) if !order.is_nan() => order + 0.0,
-                _ => return Err(wrong("order", "a number", &order)),
-            },
-            while_paused: match while_paused {
-                Value::Nil => false,
-                Value::Boolean(while_paused) => while_paused,
-                other => return Err(wrong("whilePaused", "true or false", &other)),
-            },
-            source: source.clone(),
-            class: class.clone(),
-        };
-        definition.check_field_names()?;
-        Ok(definition)
-    }
-
-    pub fn handler(&self, name: &str) -> Option<Function> {
-        inherited(&self.class, name).as_function().cloned()
-    }
-
-    /// The names of its own methods, sorted.
-    pub fn methods(&self) -> Vec<String> {
-        let mut names: Vec<_> = self.class.pairs::<String, Function>().flatten().map(|(name, _)| name).collect();
-        names.sort_unstable();
-        names
-    }
-
-    fn check_field_names(&self) -> Result<()> {
-        let in_state = |key: &str| {
-            self.state.as_ref().is_some_and(|state| state.raw_get::<Value>(key).is_ok_and(|held| !held.is_nil()))
-        };
-        if in_state("object") || self.schema.get("object").is_some() {
-            let error =
-                Diagnostic::error("`object` cannot be a property or a state: `self.object` is the object itself");
-            return Err(error.at(line_of(&self.source, "object")).help("rename it, say to `target`"));
-        }
-        match self.schema.properties.iter().find(|property| in_state(&property.name)) {
-            Some(Property { name, .. }) => {
-                let error = Diagnostic::error(format!("`{name}` is both a property and a state"));
-                Err(error.at(line_of(&self.source, name)).help("keep it in one of the two"))
-            }
-            None => Ok(()),
-        }
-    }
-}
-
-fn read_schema(source: &Rc<Source>, declarations: &Table) -> Result<Schema> {
-    let mut named = Vec::new();
-    for (key, value) in declarations.pairs::<Value, Value>().flatten() {
-        let Some(name) = key.as_string() else {
-            let error = Diagnostic::error("every property needs a name").help("write properties = { speed = 30 }");
-            return Err(error.at(line_of(source, "properties")));
-        };
-        named.push((name.to_string_lossy(), value));
-    }
-    named.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    let declare = |(name, value): &(String, Value)| {
-        let node = node_of(name, value, Origin::Script(source.pack.clone()));
-        node.and_then(|node| Property::declare(Field::new(name, &node))).map_err(|error| {
-            Diagnostic { message: format!("property `{name}`: {}", error.message), ..error }.at(line_of(source, name))
-        })
-    };
-    Ok(Schema { properties: named.iter().map(declare).collect::<Result<_>>()? })
-}
-
-/// Lua's tables do not know their lines, so this finds the first that sets `key`.
-fn line_of(source: &Rc<Source>, key: &str) -> Location {
-    let is_start = |index: usize| !source.text[..index].ends_with(|c: char| c.is_alphanumeric() || c == '_');
-    let is_set = |index: usize| source.text[index + key.len()..].trim_start().starts_with('=');
-    let found = source.text.match_indices(key).find(|&(index, _)| is_start(index) && is_set(index));
-    Location::new(source, found.map_or(1, |(index, _)| source.line_at(index)))
-}
+use crate::vm::errors;
 
 pub(crate) struct Behaviour {
     pub name: Name,
@@ -242,7 +131,7 @@ impl Game {
         }
         let content = self.content();
         let source = content.source(Kind::Behaviour, name)?;
-        let definition = Definition::read(&source, &self.load(&source)?)?;
+        let definition = self.define(&source, &self.load(&source)?)?;
         let selves = self.vm.lua.create_table().map_err(errors::internal)?;
         let behaviour = Rc::new(Behaviour {
             name: name.clone(),
@@ -257,6 +146,13 @@ impl Game {
         behaviours.by_name.insert(name.clone(), behaviour.clone());
         behaviours.rank();
         Ok(behaviour)
+    }
+
+    /// `value` is what the file returned.
+    pub(crate) fn define(&self, source: &Rc<Source>, value: &Value) -> Result<Definition> {
+        let definition = Definition::read(&self.content(), source, value)?;
+        definition.warnings().iter().for_each(|warning| self.options.console.tell(warning));
+        Ok(definition)
     }
 
     pub(crate) fn admit_newcomers(&self) {

@@ -27,7 +27,7 @@ impl Game {
 
     /// An error rests the instance. Passing a limit rests its whole behaviour, which would else pass it again and again.
     pub(crate) fn judge(&self, instance: &Instance, error: Option<mlua::Error>, verdict: Option<Verdict>) {
-        let error = error.map(|error| errors::diagnose(&self.content(), &error));
+        let error = error.map(|error| self.vm.diagnose(&self.content(), &error));
         match (verdict, error) {
             (Some(Verdict::Culprit(overrun)), stopped) => {
                 instance.behaviour.halted.set(true);

@@ -97,8 +97,9 @@ impl Game {
             content::Value::Number(number) => Slot::Number(*number),
             content::Value::String(text) => Slot::String(text.as_bytes()),
             content::Value::Vector(vector) => Slot::Vector(*vector),
-            content::Value::Object(object) => Slot::Object(*object),
-            content::Value::Reference(_) => Slot::Object(find_object(&self.world.borrow(), node, from, root)?),
+            content::Value::Object(_) | content::Value::Reference(_) => {
+                Slot::Object(find_object(&self.world.borrow(), node, from, root)?)
+            }
             content::Value::List(items) => {
                 let items: Vec<_> = items.iter().map(|item| self.value_of(item, from, root)).collect::<Result<_>>()?;
                 return lua.create_sequence_from(items).map(Value::Table).map_err(errors::internal);

@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Game;
-use crate::behaviours::{Behaviour, Definition};
+use crate::behaviours::Behaviour;
+use crate::definition::Definition;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Status {

@@ -7,6 +7,7 @@ mod binding;
 mod calls;
 mod contacts;
 mod convert;
+mod definition;
 mod events;
 mod game;
 mod hash;

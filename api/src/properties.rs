@@ -1,7 +1,7 @@
 //! Filling `self` with properties and state, at first and after a reload.
 
 use mlua::{Table, Value};
-use orrery_content::{Node, Result};
+use orrery_content::{Location, Node, Result, Text};
 use orrery_sim::Object;
 
 use crate::Game;
@@ -27,15 +27,16 @@ impl Game {
     }
 
     /// Brings `self` into line with its behaviour as it now is, and with `given` if the data has changed.
-    /// A value that a script has changed stays. Returns whether the script or a property is new to it.
-    pub(crate) fn refill(&self, instance: &Instance, given: Option<&Node>) -> Result<bool> {
+    /// A value that a script has changed stays, and one that names a `remade` object follows it.
+    /// Returns whether the script or a property is new to it.
+    pub(crate) fn refill(&self, instance: &Instance, given: Option<&Node>, remade: &[Text]) -> Result<bool> {
         let new = instance.behaviour.definition();
         let given = given.unwrap_or(&instance.filled_from.borrow().1).clone();
         let (old, old_given) = instance.filled_from.replace((new.clone(), given.clone()));
         let is_new_script = !std::rc::Rc::ptr_eq(&old, &new);
         let mut changed = is_new_script;
         // A script that froze its `self` wants it left alone.
-        if (!is_new_script && given == old_given) || instance.table.is_readonly() {
+        if (!is_new_script && given == old_given && remade.is_empty()) || instance.table.is_readonly() {
             return Ok(changed);
         }
         self.fill_state(&instance.table, new.state.as_ref().filter(|_| is_new_script)).map_err(errors::internal)?;
@@ -45,13 +46,14 @@ impl Game {
             let after = property.value_in(&given);
             let held: Value = instance.table.raw_get(&*property.name).map_err(errors::internal)?;
             let holds_old = before.as_ref().map_or(held.is_nil(), |before| self.is_value_of(&held, before));
-            if (before != after && holds_old) || (is_new_script && held.is_nil()) {
+            let is_outdated = before != after || after.as_ref().is_some_and(|after| after.refers_to(remade));
+            if (is_outdated && holds_old) || (is_new_script && held.is_nil()) {
                 match after.as_ref().map_or(Ok(Value::Nil), |node| self.value_of(node, instance.object, instance.root))
                 {
                     Ok(value) => instance.table.raw_set(&*property.name, value).map_err(errors::internal)?,
                     // The script let go of an object that has since gone: there is nothing to put back.
                     Err(_) if before == after => {}
-                    Err(error) => outcome = Err(error.at(orrery_content::Location::new(&new.source, None))),
+                    Err(error) => outcome = Err(error.at(Location::new(&new.source, None))),
                 }
                 changed = true;
             }

@@ -62,22 +62,32 @@ impl Game {
         }
     }
 
-    /// Reads a scene and rehearses it in a world of its own, where `outside` names stand for objects beyond it.
+    /// Reads a scene, and rehearses it.
     pub(crate) fn checked_scene(&self, content: &Content, name: &Name, outside: Vec<Text>) -> Result<Scene> {
         let scene = content.scene(name)?;
         scene.objects.iter().try_for_each(|entry| self.check_properties(content, &entry.blueprint))?;
+        self.rehearse(content, outside, |assembly| assembly.update_entries(&mut Vec::new(), &scene.objects, None))?;
+        Ok(scene)
+    }
+
+    /// Makes objects in a world of their own, where `outside` names stand for objects beyond them.
+    pub(crate) fn rehearse(
+        &self,
+        content: &Content,
+        outside: Vec<Text>,
+        make: impl FnOnce(&mut Assembly) -> Result<()>,
+    ) -> Result<()> {
         let mut world = World::default();
         for name in outside {
             world.spawn(Some(name), Transform::IDENTITY, None)?;
         }
         let mut assembly = Assembly::new(&mut world, content);
-        assembly.update_entries(&mut Vec::new(), &scene.objects, None)?;
+        make(&mut assembly)?;
         let made = assembly.made;
-        Assembly::link(&mut world, &made)?;
-        for Made { object, root, after, .. } in &made {
-            self.each_reference(after, &mut |node| find_object(&world, node, *object, *root).map(drop))?;
-        }
-        Ok(scene)
+        Assembly::link(&mut world, &made, &[])?;
+        made.iter().try_for_each(|Made { object, root, after, .. }| {
+            self.each_reference(after, &mut |node| find_object(&world, node, *object, *root).map(drop))
+        })
     }
 
     /// Visits each name of an object in the properties that a blueprint's own behaviours get.

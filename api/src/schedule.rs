@@ -66,6 +66,11 @@ impl Pace {
     fn now(self, clock: Clock) -> u64 {
         if self == Self::Always { clock.ticks } else { clock.played }
     }
+
+    /// As this tick began.
+    fn before(self, clock: Clock) -> u64 {
+        self.now(clock).saturating_sub((self == Self::Always || !clock.paused).into())
+    }
 }
 
 struct Job {
@@ -113,9 +118,9 @@ impl Schedule {
     pub fn resume(&mut self, clock: Clock) {
         self.queue.clear();
         for (&id, job) in &mut self.jobs {
-            let left = job.due.saturating_sub(job.pace.now(clock));
+            let left = job.due.saturating_sub(job.pace.before(clock));
             job.pace = job.work.pace();
-            job.due = job.pace.now(clock).saturating_add(left);
+            job.due = job.pace.before(clock).saturating_add(left);
             self.queue.insert((job.pace, job.due, id));
         }
     }

@@ -27,7 +27,9 @@ pub(crate) struct Scripts {
     pub visited: BTreeSet<Text>,
     loading: Vec<Text>,
     /// By file and name.
-    kept: FxHashMap<(Text, String), Table>,
+    pub kept: FxHashMap<(Text, String), Table>,
+    /// The fields that `keep` has added to kept tables, while a save is being tried.
+    pub filled: Option<Vec<(Table, Value)>>,
     packs: FxHashMap<PackId, Rc<PackApi>>,
 }
 
@@ -99,7 +101,11 @@ impl Game {
             self.scripts.borrow_mut().kept.entry((file, name.to_owned())).or_insert_with(|| initial.clone()).clone();
         initial.for_each(|key: Value, value: Value| {
             let is_missing = key.is_string() && kept.raw_get::<Value>(&key)?.is_nil();
-            if is_missing { kept.raw_set(key, value) } else { Ok(()) }
+            if !is_missing {
+                return Ok(());
+            }
+            self.scripts.borrow_mut().filled.iter_mut().for_each(|filled| filled.push((kept.clone(), key.clone())));
+            kept.raw_set(key, value)
         })?;
         Ok(kept)
     }
@@ -139,7 +145,7 @@ impl Game {
         } else {
             self.vm.guarded(pack, || function.call(()))
         };
-        let result = result.map_err(|error| errors::diagnose(&content, &error));
+        let result = result.map_err(|error| self.vm.diagnose(&content, &error));
         match verdict {
             Some(Verdict::Culprit(overrun)) => Err(errors::overran(overrun, result.err())),
             _ => result,

@@ -51,7 +51,7 @@ impl Game {
         let (content, mut world) = (self.content(), self.world.borrow_mut());
         let mut assembly = Assembly::new(&mut world, &content);
         let (built, made) = (make(&mut assembly), assembly.made);
-        let linked = built.and_then(|built| Assembly::link(&mut world, &made).map(|()| built));
+        let linked = built.and_then(|built| Assembly::link(&mut world, &made, &[]).map(|()| built));
         drop(world);
         let prepared = linked.and_then(|built| {
             let attachments =

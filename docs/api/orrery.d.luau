@@ -92,6 +92,8 @@ declare dynamics: {
     & ((object: Object, impulse: vector, point: vector) -> ()),
   --- In kg; 0 if it has no body.
   getMass: (object: Object) -> (number),
+  --- Whether it has a collider. One that is destroyed in this tick still says what it had.
+  hasCollider: (object: Object) -> (boolean),
   --- The living objects that it has had `onOverlapBegin` for, and not yet `onOverlapEnd`; oldest first.
   getOverlaps: (object: Object) -> ({ Object }),
   --- The gravity at a point, in m/s²: the nearest attractor's within its range, or else the scene's.
@@ -434,6 +436,8 @@ declare sphere: {
     & ((object: Object, x: number, y: number, z: number, radius: number) -> ()),
   --- Lets it go.
   unlock: (object: Object) -> (),
+  --- Whether it is locked to a sphere.
+  isLocked: (object: Object) -> (boolean),
   --- Moves it that many metres along the great circle, carrying its heading along.
   move: (object: Object, right: number, forward: number) -> (),
   --- Turns it about its own up toward `other`, the shortest way. Toward its own spot or the antipode it does not turn.
@@ -483,6 +487,8 @@ declare sim: {
   setPointer: (x: number, y: number) -> (),
   --- Saves a file of the pack as an editor would, but in memory only. It takes effect at the next tick.
   save: (path: string, text: string) -> (),
+  --- The text of a script or a data file of the pack, as it last was good: to change a part of it and save it.
+  read: (path: string) -> (string),
   --- The messages of the script and reload errors so far, which then do not fail the test.
   takeErrors: () -> ({ string }),
 }

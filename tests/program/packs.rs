@@ -35,7 +35,7 @@ fn a_dependency_that_is_missing_wrong_or_circular_is_named() {
 #[test]
 fn a_mistake_in_a_file_is_told_with_its_line_and_what_would_work() {
     let cases: [(&str, &[u8], &[&str]); 12] = [
-        ("pack.toml", b"version = \"1.0.0\"", &["game/pack.toml:1", "needs a `name`"]),
+        ("pack.toml", b"version = \"1.0.0\"", &["game/pack.toml:1", "needs `name`"]),
         ("pack.toml", b"name = \"My Game\"", &["game/pack.toml:1", "lower-case"]),
         ("pack.toml", b"name = \"game\"\nformat = 2\nnovelty = 1", &["game/pack.toml:2", "newer Orrery"]),
         ("pack.toml", b"name = \"game\"\nautolaod = []", &["game/pack.toml:2", "did you mean `autoload`?"]),
@@ -43,10 +43,18 @@ fn a_mistake_in_a_file_is_told_with_its_line_and_what_would_work() {
         ("pack.toml", b"name = \"game\"\nscene = \"mian\"", &["game/pack.toml:2", "did you mean `main`?"]),
         ("scenes/main.toml", b"[objects.a]\nscale = [1, 2", &["game/scenes/main.toml:2", "not valid TOML"]),
         ("scenes/main.toml", b"[objects.a]\n\ntranslation = [0, nan, 0]", &["game/scenes/main.toml:3", "NaN"]),
-        ("scenes/main.toml", b"[objects.a]\nshape.mesh = \"cube\"\nshape.material = \"x\"", &["main.toml:3", "materials/x.toml"]),
+        (
+            "scenes/main.toml",
+            b"[objects.a]\nshape.mesh = \"cube\"\nshape.material = \"x\"",
+            &["main.toml:3", "materials/x.toml"],
+        ),
         ("scenes/main.toml", b"\xff\xfe[\0", &["game/scenes/main.toml", "UTF-16"]),
         ("behaviours/main.lua", b"return {}\n-- caf\xe9", &["game/behaviours/main.lua:2", "not UTF-8"]),
-        ("behaviours/main.lua", b"local a = 1\nlocal b = a & 2\nreturn {}", &["game/behaviours/main.lua:2", "bit32.band"]),
+        (
+            "behaviours/main.lua",
+            b"local a = 1\nlocal b = a & 2\nreturn {}",
+            &["game/behaviours/main.lua:2", "bit32.band"],
+        ),
     ];
     for (path, bytes, phrases) in cases {
         let folder = Folder::with_script("return {}");
@@ -59,7 +67,9 @@ fn a_mistake_in_a_file_is_told_with_its_line_and_what_would_work() {
 fn a_bom_and_crlf_change_nothing() {
     let folder = Folder::with(&[]);
     let scene = "[objects.a]\nbehaviours.main.word = \"\"\"two\nlines\"\"\"";
-    for (path, text) in [("pack.toml", "name = \"game\"\n"), ("scenes/main.toml", scene), ("behaviours/main.lua", GREETER)] {
+    for (path, text) in
+        [("pack.toml", "name = \"game\"\n"), ("scenes/main.toml", scene), ("behaviours/main.lua", GREETER)]
+    {
         folder.write(path, format!("\u{feff}{}", text.replace('\n', "\r\n")));
     }
     folder.write("behaviours/.main.lua.swp", [0xff, 0, 0xfe]);

@@ -83,14 +83,19 @@ fn light_falls_on_the_side_that_faces_it() {
         objects.spent = { translation = [0, 0, 9], light = { color = [0, 1, 0], range = 3 } }
         objects.ball = { shape = { mesh = "sphere", material = "white" }, scale = 10 }"#,
     ));
-    assert!(matches!((shot.at(78, 50), shot.at(122, 50)), ([150..=255, 0, 0], [0, 0, 150..=255])), "{:?}", shot.at(78, 50));
+    assert!(
+        matches!((shot.at(78, 50), shot.at(122, 50)), ([150..=255, 0, 0], [0, 0, 150..=255])),
+        "{:?}",
+        shot.at(78, 50)
+    );
 }
 
 #[test]
 fn a_crowd_takes_one_draw_call() {
     let folder = stage("objects.maker.behaviours.crowd = {}");
     let spawn = "scene.spawn { shape = { mesh = 'icosahedron', material = 'green' }, translation = { i % 40 - 20, i / 250 - 10, 0 } }";
-    folder.write("behaviours/crowd.lua", format!("return {{ onInit = function() for i = 1, 5000 do {spawn} end end }}"));
+    folder
+        .write("behaviours/crowd.lua", format!("return {{ onInit = function() for i = 1, 5000 do {spawn} end end }}"));
     let (shot, draw_calls) = shoot(&folder);
     assert_eq!((draw_calls, shot.at(100, 50)), (1, GREEN));
 }

@@ -40,7 +40,8 @@ fn a_script_ends_the_run_with_its_own_status() {
 
 #[test]
 fn ctrl_c_ends_a_run_in_good_order() {
-    let folder = Folder::with_script("return { onInit = function() print('ready') end, onQuit = function() print('bye') end }");
+    let folder =
+        Folder::with_script("return { onInit = function() print('ready') end, onQuit = function() print('bye') end }");
     let mut game = Running::start(folder.command("run game --headless"));
     game.wait_for("ready");
     assert_eq!(game.interrupt(), 0);
@@ -52,7 +53,10 @@ fn an_error_is_told_once_with_its_line_and_counted() {
     let folder = Folder::with_script(
         "local Main = {}\nfunction Main:onEnterFrame()\n  object.rotateAxisAngle(self.object, 0, 1, 0, self.sped)\nend\nreturn Main",
     );
-    folder.write("scenes/main.toml", "objects = { a.behaviours.main = {}, b.behaviours.main = {}, c.behaviours.main = {} }");
+    folder.write(
+        "scenes/main.toml",
+        "objects = { a.behaviours.main = {}, b.behaviours.main = {}, c.behaviours.main = {} }",
+    );
     let told = "\
 error: object.rotateAxisAngle: angle (argument 5) must be a number, not nil
   --> game/behaviours/main.lua:3
@@ -69,7 +73,9 @@ note: the error at game/behaviours/main.lua:3 happened 3 times
 /// A run has native code, which tests do not.
 #[test]
 fn an_endless_loop_in_native_code_is_stopped_and_the_game_plays_on() {
-    let folder = Folder::with_script("return { onEnterFrame = function()\n  while true do pcall(function() while true do end end) end\nend }");
+    let folder = Folder::with_script(
+        "return { onEnterFrame = function()\n  while true do pcall(function() while true do end end) end\nend }",
+    );
     folder.write("scenes/main.toml", "objects = { a.behaviours.main = {}, b.behaviours.witness = {} }");
     folder.write("behaviours/witness.lua", "return { onEnterFrame = function() print(application.getTick()) end }");
     assert_eq!(folder.play(3).ends_with(1, &["ran for over 2 s", "game/behaviours/main.lua:2"]).out, "1\n2\n3\n");
@@ -94,7 +100,10 @@ fn the_hash_depends_on_the_seed_and_not_on_the_process_or_the_folder() {
 
 #[test]
 fn the_hash_covers_fields_at_any_depth_but_not_functions_or_their_order() {
-    let hash = |body: &str| Folder::with_script(&format!("return {{ onInit = function(self) {body} end }}")).stats("--ticks 1")["hash"].clone();
+    let hash = |body: &str| {
+        Folder::with_script(&format!("return {{ onInit = function(self) {body} end }}")).stats("--ticks 1")["hash"]
+            .clone()
+    };
     let plain = hash("self.a = 1 self.b = { { 2 } }");
     assert_eq!(plain, hash("self.f = print self.b = { { 2 } } self.a = 1"));
     assert_ne!(plain, hash("self.a = 1 self.b = { { 3 } }"));
@@ -103,8 +112,14 @@ fn the_hash_covers_fields_at_any_depth_but_not_functions_or_their_order() {
 
 #[test]
 fn a_run_and_a_test_play_the_same_game() {
-    let folder = Folder::with_script(&WANDERER.replace("return Main", "function Main:onQuit() print(object.getTranslation(self.object)) end return Main"));
-    folder.write("tests/a_test.lua", "it('plays', function() sim.load('main') sim.step(300) print(object.getTranslation(scene.find('thing'))) end)");
+    let folder = Folder::with_script(
+        &WANDERER
+            .replace("return Main", "function Main:onQuit() print(object.getTranslation(self.object)) end return Main"),
+    );
+    folder.write(
+        "tests/a_test.lua",
+        "it('plays', function() sim.load('main') sim.step(300) print(object.getTranslation(scene.find('thing'))) end)",
+    );
     let (run, test) = (folder.play(300).succeeds().out, folder.orrery("test game").succeeds().out);
     assert!(run.len() > 20 && test.contains(&run), "{run}{test}");
 }

@@ -4,14 +4,27 @@ use crate::support::Folder;
 
 fn suite() -> Folder {
     let first = "describe('ship', function()\n  it('turns', function() end)\n  it('stops', function()\n    expect(1).toBe(2)\n  end)\nend)";
-    Folder::with(&[("tests/a_test.lua", first), ("tests/deep/b_test.luau", "it('last', function() end)"), ("tests/helper.lua", "error('not a test')")])
+    Folder::with(&[
+        ("tests/a_test.lua", first),
+        ("tests/deep/b_test.luau", "it('last', function() end)"),
+        ("tests/helper.lua", "error('not a test')"),
+    ])
 }
 
 #[test]
 fn the_report_keeps_file_order_and_gives_the_failing_line() {
     let out = suite().orrery("test game").ends_with(1, &[]).out;
-    assert!(out.starts_with("game/tests/a_test.lua\n  ok   ship turns\n  FAIL ship stops\ngame/tests/deep/b_test.luau\n  ok   last\n"), "{out}");
-    assert!(out.contains("error: expected 1 to be 2\n  --> game/tests/a_test.lua:4") && out.ends_with("\n2 passed, 1 failed\n"), "{out}");
+    assert!(
+        out.starts_with(
+            "game/tests/a_test.lua\n  ok   ship turns\n  FAIL ship stops\ngame/tests/deep/b_test.luau\n  ok   last\n"
+        ),
+        "{out}"
+    );
+    assert!(
+        out.contains("error: expected 1 to be 2\n  --> game/tests/a_test.lua:4")
+            && out.ends_with("\n2 passed, 1 failed\n"),
+        "{out}"
+    );
 }
 
 #[test]
@@ -42,7 +55,14 @@ fn every_kind_of_error_fails_its_own_test_alone() {
         it('fine', function() end)",
     );
     let out = folder.orrery("test game").ends_with(1, &[]).out;
-    for phrase in ["broken_test.lua:1", "by assert", "in a handler", "behaviours/main.lua:1", "ran for over 2 s", "1 passed, 5 failed"] {
+    for phrase in [
+        "broken_test.lua:1",
+        "by assert",
+        "in a handler",
+        "behaviours/main.lua:1",
+        "ran for over 2 s",
+        "1 passed, 5 failed",
+    ] {
         assert!(out.contains(phrase), "{phrase}: {out}");
     }
     assert_eq!(out.matches("cleaned").count(), 5);
@@ -57,7 +77,12 @@ fn junit_is_valid_whatever_the_names_hold() {
     let xml = std::fs::read_to_string(folder.path("out/report.xml")).unwrap();
     let document = roxmltree::Document::parse(&xml).unwrap();
     let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
-    let cases: Vec<_> = cases.map(|case| (case.attribute("name").unwrap(), case.children().any(|it| it.has_tag_name("failure")))).collect();
-    assert_eq!(cases, [("ship turns", false), ("ship stops", true), ("last", false), ("<a & \"b\">\\u{0}\\u{1b}]]>\u{fffd}", true)]);
+    let cases: Vec<_> = cases
+        .map(|case| (case.attribute("name").unwrap(), case.children().any(|it| it.has_tag_name("failure"))))
+        .collect();
+    assert_eq!(
+        cases,
+        [("ship turns", false), ("ship stops", true), ("last", false), ("<a & \"b\">\\u{0}\\u{1b}]]>\u{fffd}", true)]
+    );
     assert_eq!(document.root_element().attribute("failures"), Some("2"));
 }

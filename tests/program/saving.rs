@@ -93,7 +93,8 @@ fn with_a_folder_or_the_whole_pack_replaced() {
 #[test]
 fn the_last_good_version_plays_on_through_bad_saves() {
     let (folder, mut game) = start();
-    let bad_saves: [(&[u8], &str); 3] = [(b"local x = = 1", "main.lua:1"), (b" \n", "is blank"), (b"\xff\xfer\0", "UTF-16")];
+    let bad_saves: [(&[u8], &str); 3] =
+        [(b"local x = = 1", "main.lua:1"), (b" \n", "is blank"), (b"\xff\xfer\0", "UTF-16")];
     for (bytes, complaint) in bad_saves {
         folder.write(SCRIPT, bytes);
         game.wait_for(complaint);
@@ -128,5 +129,7 @@ fn a_dependency_s_module_reloads_those_that_require_it_and_a_note_names_old_task
     folder.write("../base/lib/word.lua", "return 'brand new'");
     game.wait_for("brand new");
     assert_eq!(game.interrupt(), 0);
-    assert!(game.has_said("note: a waiting task of `game:main` (`nap`)") && game.has_said("game/behaviours/main.lua:2"));
+    assert!(
+        game.has_said("note: a waiting task of `game:main` (`nap`)") && game.has_said("game/behaviours/main.lua:2")
+    );
 }

@@ -16,6 +16,11 @@ fn api() {
 }
 
 #[test]
+fn physics() {
+    passes("tests/physics");
+}
+
+#[test]
 fn reload() {
     passes("tests/reload");
 }

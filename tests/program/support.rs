@@ -104,12 +104,16 @@ pub struct Running {
 impl Running {
     pub fn start(mut command: Command) -> Self {
         let spawned = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut child = spawned.unwrap_or_else(|error| panic!("{command:?}: {error}; tools/test installs what the tests need"));
+        let mut child =
+            spawned.unwrap_or_else(|error| panic!("{command:?}: {error}; tools/test installs what the tests need"));
         let (sender, lines) = mpsc::channel();
-        let pipes: [Box<dyn Read + Send>; 2] = [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
+        let pipes: [Box<dyn Read + Send>; 2] =
+            [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
         for pipe in pipes {
             let sender = sender.clone();
-            std::thread::spawn(move || BufReader::new(pipe).lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+            std::thread::spawn(move || {
+                BufReader::new(pipe).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+            });
         }
         Self { child, lines, seen: Vec::new() }
     }
@@ -118,7 +122,9 @@ impl Running {
     #[track_caller]
     pub fn wait_for(&mut self, phrase: &str) -> String {
         let deadline = Instant::now() + PATIENCE;
-        while let Some(line) = deadline.checked_duration_since(Instant::now()).and_then(|left| self.lines.recv_timeout(left).ok()) {
+        while let Some(line) =
+            deadline.checked_duration_since(Instant::now()).and_then(|left| self.lines.recv_timeout(left).ok())
+        {
             self.seen.push(line.clone());
             if line.contains(phrase) {
                 return line;

@@ -58,7 +58,10 @@ end }";
 
 fn game() -> Folder {
     Folder::with(&[
-        ("pack.toml", "name = \"game\"\n[input]\nfire = [\"mouse:left\"]\nmove = { negative = [\"a\"], positive = [\"right\"] }"),
+        (
+            "pack.toml",
+            "name = \"game\"\n[input]\nfire = [\"mouse:left\"]\nmove = { negative = [\"a\"], positive = [\"right\"] }",
+        ),
         ("scenes/main.toml", SCENE),
         ("materials/paint.toml", "color = \"#ff0000\"\nunlit = true"),
         ("behaviours/main.lua", SCRIPT),
@@ -93,7 +96,10 @@ fn a_designer_plays_saves_makes_a_typo_and_mends_it() {
 #[test]
 fn a_window_plays_the_same_game_as_no_window() {
     let (display, folder) = (Display::start(), game());
-    folder.write("behaviours/main.lua", "return { onEnterFrame = function(self) object.rotate(self.object, math.random(), 1, 0) end }");
+    folder.write(
+        "behaviours/main.lua",
+        "return { onEnterFrame = function(self) object.rotate(self.object, math.random(), 1, 0) end }",
+    );
     let mut game = display.play(&folder, "--seed 3 --ticks 20 --stats game/window.json --screenshot game/shot.png");
     assert!(game.child.wait().unwrap().success());
     let stats: serde_json::Value = serde_json::from_slice(&std::fs::read(folder.path("window.json")).unwrap()).unwrap();

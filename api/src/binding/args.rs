@@ -5,7 +5,7 @@ use mlua::{BorrowedBytes, Function, MultiValue, Table, Value};
 use orrery_content::format_number;
 use orrery_sim::{Center, MAX_MAGNITUDE, Object, Space, World};
 
-use super::{Fault, Outcome, Slot};
+use super::{Fault, Outcome, Slot, Stream};
 use crate::vm::handle;
 
 /// A call's arguments, from 0.
@@ -104,6 +104,24 @@ impl<'a, S: Slots> Args<'a, S> {
         self.slots.values(self.next - 1).first().cloned().unwrap_or_default()
     }
 
+    /// Spare numbers and handles are the later results of some call, as in `scene.destroy(scene.raycast(...))`.
+    /// A spare string or table was meant to do something.
+    #[inline(always)]
+    pub fn finish(&self) -> Outcome<()> {
+        match self.peek() {
+            spare @ (Slot::String(_) | Slot::Other(_)) => Err(too_many(self.next + 1, spare)),
+            _ => Ok(()),
+        }
+    }
+
+    /// A table that has a part to play, with help for one who passed something else.
+    fn table(&mut self, name: &str, wanted: &str, help: &str) -> Outcome<Table> {
+        match self.take_value() {
+            Value::Table(table) => Ok(table),
+            _ => Err(Fault::new(complaint(self.slots, self.next, name, wanted), help)),
+        }
+    }
+
     /// About the argument last taken.
     #[inline(always)]
     fn wrong(&self, name: &str, wanted: &str) -> Fault {
@@ -113,7 +131,7 @@ impl<'a, S: Slots> Args<'a, S> {
     #[inline(always)]
     fn number(&mut self, name: &str, limit: f32) -> Outcome<f64> {
         match self.take() {
-            Slot::Number(number) if number.abs() <= limit.into() => Ok(number),
+            Slot::Number(number) if (number as f32).abs() <= limit => Ok(number),
             Slot::Number(_) => Err(too_large(self.slots, self.next, name, limit)),
             _ => Err(self.wrong(name, "a number")),
         }
@@ -130,10 +148,10 @@ impl<'a, S: Slots> Args<'a, S> {
             },
             _ => return Err(self.wrong(name, "three numbers or a vector")),
         };
-        if vector.abs().cmple(DVec3::splat(limit.into())).all() {
+        if vector.as_vec3().abs().cmple(Vec3::splat(limit)).all() {
             return Ok(vector);
         }
-        let axis = vector.to_array().iter().take_while(|axis| axis.abs() <= limit.into()).count();
+        let axis = vector.as_vec3().to_array().iter().take_while(|axis| axis.abs() <= limit).count();
         Err(too_large(self.slots, (first + axis + 1).min(self.next), name, limit))
     }
 }
@@ -147,7 +165,12 @@ fn complaint(slots: &impl Slots, position: usize, name: &str, wanted: &str) -> S
 #[cold]
 fn too_large(slots: &impl Slots, position: usize, name: &str, limit: f32) -> Fault {
     let message = complaint(slots, position, name, &format!("finite and no larger than {limit:.0e}"));
-    Fault::new(message, "NaN and infinity usually come from dividing by zero, or from normalizing a zero vector")
+    let is_finite = match slots.slot(position - 1) {
+        Slot::Vector(vector) => vector.is_finite(),
+        other => matches!(other, Slot::Number(number) if number.is_finite()),
+    };
+    let causes = "NaN and infinity usually come from dividing by zero, or from normalizing a zero vector";
+    Fault::new(message, if is_finite { "use a smaller number" } else { causes })
 }
 
 #[cold]
@@ -155,7 +178,9 @@ fn cut_short(slots: &impl Slots, first: usize, name: &str) -> Fault {
     let (axis, position) =
         if matches!(slots.slot(first + 1), Slot::Number(_)) { ("z", first + 3) } else { ("y", first + 2) };
     let message = complaint(slots, position, &format!("{axis} of {name}"), "a number");
-    if axis == "z" || slots.slot(first + 1) == Slot::Absent {
+    let is_next_argument =
+        matches!(slots.slot(first + 1), Slot::String(b"global" | b"parent" | b"local") | Slot::Other("a table"));
+    if !is_next_argument {
         return Fault::usage(message);
     }
     Fault::new(
@@ -163,6 +188,11 @@ fn cut_short(slots: &impl Slots, first: usize, name: &str) -> Fault {
         "Lua keeps only the first result of a call that is not the last argument; \
          pack the three with vector.create(object.getTranslation(other))",
     )
+}
+
+#[cold]
+fn too_many(position: usize, spare: Slot) -> Fault {
+    Fault::usage(format!("argument {position}, {}, is one too many", spare.phrase()))
 }
 
 #[cold]
@@ -312,8 +342,10 @@ arg!(Space, Form::of("Space").optional(), |args, _, name| match args.take() {
 pub(crate) struct AnyObject(pub Object);
 arg!(AnyObject, Form::of("Object"), |args, _, name| match args.take() {
     Slot::Object(object) => Ok(Self(object)),
-    Slot::Other("a table") =>
-        Err(Fault::new(complaint(args.slots, args.next, name, "an object"), "for `self`, write `self.object`")),
+    Slot::Other("a table") => Err(Fault::new(
+        complaint(args.slots, args.next, name, "an object"),
+        "for `self`, write `self.object`; and call the API with a dot, not a colon"
+    )),
     _ => Err(args.wrong(name, "an object")),
 });
 
@@ -341,9 +373,28 @@ arg!(Function, Form::of("(...any) -> ...any"), |args, _, name| match args.take_v
     _ => Err(args.wrong(name, "a function")),
 });
 
-arg!(MultiValue, Form::of("any").spread(Spread::Rest), |args, _, _| Ok(args
-    .slots
-    .values(args.next)
-    .iter()
-    .cloned()
-    .collect()));
+arg!(MultiValue, Form::of("any").spread(Spread::Rest), |args, _, _| {
+    let rest = args.slots.values(args.next);
+    args.next += rest.len();
+    Ok(rest.iter().cloned().collect())
+});
+
+/// A behaviour's `self`.
+pub(crate) struct Owner(pub Table);
+arg!(Owner, Table::FORM, |args, _, name| {
+    args.table(name, "a behaviour's `self`", "pass `self`, or what object.getBehaviour returns").map(Self)
+});
+
+arg!(Stream, Table::FORM, |args, _, name| args
+    .table(name, "a stream", "call it with a colon: stream:random(...)")
+    .map(Self));
+
+/// The name of a behaviour's method.
+pub(crate) struct Method<'a>(pub &'a str);
+arg!(Method<'a>, Form::of("string"), |args, world, name| match args.peek() {
+    Slot::Other("a function") => {
+        let help = "give its name in quotes, so that a reload can replace it; task.spawn takes a function";
+        Err(Fault::new(complaint(args.slots, args.next + 1, name, "a method's name"), help))
+    }
+    _ => Arg::read(args, world, name).map(Self),
+});

@@ -11,7 +11,7 @@ pub(crate) type Outcome<T> = Result<T, Fault>;
 pub(crate) struct Fault(Box<Cause>);
 
 enum Cause {
-    /// The function's own complaint. With no help of its own, it gets the function's usage.
+    /// The function's own complaint. With no help of its own it gets the function's usage, unless it is about a `key`.
     Own(Diagnostic),
     /// An error from a script that the function called.
     Passed(String),
@@ -38,7 +38,7 @@ impl Fault {
     pub fn message(self, binding: &Binding) -> String {
         match *self.0 {
             Cause::Passed(message) => message,
-            Cause::Own(error) if error.help.is_some() || error.location.is_some() => {
+            Cause::Own(error) if error.help.is_some() || error.location.is_some() || error.message.starts_with('`') => {
                 format!("{}: {}", binding.full_name(), error.brief())
             }
             Cause::Own(error) => {

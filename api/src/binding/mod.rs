@@ -197,6 +197,7 @@ macro_rules! leaves {
                     args: &mut $crate::binding::Args<$crate::vm::adapter::Stack>,
                 ) -> $crate::binding::Outcome<Results> {
                     $(let $parameter: $type = $crate::binding::Arg::read(args, world, stringify!($parameter))?;)*
+                    args.finish()?;
                     let $world = world;
                     let results: Results = $body;
                     Ok(results)
@@ -224,6 +225,7 @@ macro_rules! branches {
                 args: &mut $crate::binding::Args<$crate::binding::ValueSlots>,
             ) -> $crate::binding::Outcome<Option<mlua::MultiValue>> {
                 $(let $parameter: $type = $crate::binding::Arg::read(args, &game.world.borrow(), stringify!($parameter))?;)*
+                args.finish()?;
                 let $game = game;
                 let results: Results = $body;
                 Ok($crate::binding::Returns::into_values(results, &game.vm.lua)?)

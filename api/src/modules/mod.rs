@@ -78,8 +78,10 @@ pub(crate) fn replaced_builtins() -> impl Iterator<Item = String> {
 
 /// All that a table of the API holds. None for other names, and for Luau's own tables that the API adds to.
 pub(crate) fn members_of(name: &str) -> Option<Vec<&'static str>> {
-    let module =
-        MODULES.iter().chain(&TEST_MODULES).find(|module| module.name == name && module.replacements.is_empty())?;
+    let module = MODULES
+        .iter()
+        .chain(&TEST_MODULES)
+        .find(|module| !name.is_empty() && module.name == name && module.replacements.is_empty())?;
     Some(
         module
             .functions()

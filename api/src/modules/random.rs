@@ -42,13 +42,13 @@ branches! {
     pub(crate) METHODS in "Random": |_, _|
 
     /// As `math.random`.
-    fn random(stream: Table, m: Option<f64>, n: Option<f64>) -> f64 {
-        from_stream(&stream, |random| as_lua_does(random, m, n))??
+    fn random(stream: Stream, m: Option<f64>, n: Option<f64>) -> f64 {
+        from_stream(&stream.0, |random| as_lua_does(random, m, n))??
     }
 
     /// As `math.randomRange`.
-    fn randomRange(stream: Table, a: f64, b: f64) -> f64 {
-        from_stream(&stream, |random| random.between(a, b))?
+    fn randomRange(stream: Stream, a: f64, b: f64) -> f64 {
+        from_stream(&stream.0, |random| random.between(a, b))?
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use mlua::{Function, Value};
-use orrery_content::{Content, Save};
+use orrery_content::{Content, Save, Text, suggest};
 use orrery_sim::ticks_in;
 
 use super::input;
@@ -75,6 +75,13 @@ branches! {
     fn save(path: &str, text: &[u8]) {
         Content::check_path(path)?;
         game.save(Save::new(caller.pack.clone(), path.to_owned(), text));
+    }
+
+    /// The text of a script or a data file of the pack, as it last was good: to change a part of it and save it.
+    fn read(path: &str) -> Text {
+        let source = game.content().labelled(&format!("{}/{path}", caller.pack));
+        let missing = || Fault::new(format!("the pack has no file `{path}`"), &suggest(path, game.content().main().paths()));
+        source.ok_or_else(missing)??.text.as_str().into()
     }
 
     /// The messages of the script and reload errors so far, which then do not fail the test.

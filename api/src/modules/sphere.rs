@@ -21,6 +21,11 @@ leaves! {
         world.unlock(object);
     }
 
+    /// Whether it is locked to a sphere.
+    fn isLocked(object: Object) -> bool {
+        world.lock_center(object).is_some()
+    }
+
     /// Moves it that many metres along the great circle, carrying its heading along.
     fn move(object: Object, right: f64, forward: f64) {
         world.move_on_sphere(object, right, forward)?;

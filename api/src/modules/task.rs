@@ -1,6 +1,6 @@
-use mlua::{Function, MultiValue, Table};
+use mlua::{Function, MultiValue};
 
-use crate::binding::{Module, NonNegative, Yield, branches};
+use crate::binding::{Module, NonNegative, Owner, Yield, branches};
 
 const DOC: &str = "\
 Functions that can wait. A task ends with its owner, and waits while its owner is paused or resting. After a \
@@ -12,8 +12,8 @@ branches! {
     FUNCTIONS in "task": |game, _|
 
     /// Runs `body(...)` at once, up to its first wait. `owner` is a behaviour's `self`.
-    fn spawn(owner: Table, body: Function, arguments: MultiValue) {
-        game.nested("tasks", || game.start_task(&owner, &body, arguments))??;
+    fn spawn(owner: Owner, body: Function, arguments: MultiValue) {
+        game.nested("tasks", || game.start_task(&owner.0, &body, arguments))??;
     }
 
     /// Suspends the calling task: to the nearest tick, and for at least one.

@@ -1,6 +1,6 @@
-use mlua::{MultiValue, Table};
+use mlua::MultiValue;
 
-use crate::binding::{Module, NonNegative, Whole, branches};
+use crate::binding::{Method, Module, NonNegative, Owner, Whole, branches};
 
 const DOC: &str = "\
 Calling a behaviour's method later. Times go to the nearest tick, and are at least one. A timer names its method, so \
@@ -12,13 +12,13 @@ branches! {
     FUNCTIONS in "timer": |game, _|
 
     /// Calls `owner:method(...)` once. `owner` is a behaviour's `self`. Returns the timer's id.
-    fn after(owner: Table, seconds: NonNegative, method: &str, arguments: MultiValue) -> f64 {
-        game.start_timer(&owner, seconds.0, false, method, arguments)? as f64
+    fn after(owner: Owner, seconds: NonNegative, method: Method, arguments: MultiValue) -> f64 {
+        game.start_timer(&owner.0, seconds.0, false, method.0, arguments)? as f64
     }
 
     /// As `after`, again and again.
-    fn every(owner: Table, seconds: NonNegative, method: &str, arguments: MultiValue) -> f64 {
-        game.start_timer(&owner, seconds.0, true, method, arguments)? as f64
+    fn every(owner: Owner, seconds: NonNegative, method: Method, arguments: MultiValue) -> f64 {
+        game.start_timer(&owner.0, seconds.0, true, method.0, arguments)? as f64
     }
 
     /// Ends a timer. Nothing happens for nil, or if it has ended.

@@ -1,6 +1,6 @@
 //! Reloading TOML: the difference between the old and the new description is applied to the living objects.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use orrery_content::{
@@ -82,6 +82,11 @@ impl Game {
         for name in prefabs {
             let blueprint = content.prefab(&name)?;
             self.check_properties(content, &blueprint)?;
+            // What it names outside itself is known only where it is spawned.
+            let outside = self.references(&blueprint)?.iter().filter_map(name_in).cloned().collect();
+            self.rehearse(content, outside, |assembly| {
+                assembly.create(blueprint.name.clone(), &blueprint, None).map(drop)
+            })?;
             plan.prefabs.push((name, blueprint));
         }
 
@@ -89,11 +94,18 @@ impl Game {
         for name in of_kind(Kind::Scene).filter(|name| running.as_ref().is_none_or(|(running, _)| running != *name)) {
             self.checked_scene(content, name, self.autoload_names(content))?;
         }
+        let mut arriving = BTreeSet::new();
         if let Some((name, scene)) = running
             && (of_kind(Kind::Scene).any(|saved| *saved == name)
                 || scene.objects.iter().any(|entry| is_outdated(&entry.blueprint)))
         {
-            plan.running = Some(Rc::new(self.checked_scene(content, &name, self.autoload_names(content))?));
+            let new = self.checked_scene(content, &name, self.autoload_names(content))?;
+            arriving = &new.names() - &scene.names();
+            let old: BTreeMap<_, _> = scene.objects.iter().map(|entry| (&entry.name, &*entry.blueprint)).collect();
+            new.objects.iter().try_for_each(|entry| {
+                self.check_new_names(old.get(&entry.name).copied(), &entry.blueprint, &arriving)
+            })?;
+            plan.running = Some(Rc::new(new));
         }
 
         let objects = if plan.prefabs.is_empty() { Vec::new() } else { self.world.borrow().objects() };
@@ -109,7 +121,7 @@ impl Game {
                 }
             };
             if checked.insert(Rc::as_ptr(&after)) {
-                self.check_new_names(&before, &after, plan.running.as_deref())?;
+                self.check_new_names(Some(&before), &after, &arriving)?;
             }
             plan.spawned.push((object, after));
         }
@@ -121,32 +133,32 @@ impl Game {
         let mut names = self.lasting_names();
         for (name, _) in content.autoloads() {
             names.push(name.bare().into());
-            content.prefab(name).inspect(|blueprint| names.extend(names_within(blueprint))).ok();
+            content.prefab(name).inspect(|blueprint| names.extend(blueprint.names())).ok();
         }
         // Such as those that an autoload or a test spawned: the scene's own objects come and go with its file.
-        let own: BTreeSet<_> =
-            self.stage.borrow().running.iter().flat_map(|running| names_in_scene(&running.scene)).collect();
+        let own: BTreeSet<_> = self.stage.borrow().running.iter().flat_map(|running| running.scene.names()).collect();
         names.extend(self.world.borrow().names().into_iter().filter(|name| !own.contains(name)));
         names
     }
 
-    /// Checks that the objects which `after` names, and `before` did not, will be there.
-    fn check_new_names(&self, before: &Blueprint, after: &Blueprint, scene: Option<&Scene>) -> Result<()> {
-        let (old, own) = (self.references(before)?, names_within(after));
-        for node in self.references(after)?.iter().filter(|node| !old.contains(node)) {
-            let Value::Reference(name) = &node.value else { continue };
-            let world = self.world.borrow();
-            if !own.contains(name)
-                && world.named(name).next().is_none()
-                && !scene.is_some_and(|scene| names_in_scene(scene).contains(name))
-            {
-                return Err(node
-                    .origin
-                    .error(format!("there is no object named `{name}`"))
-                    .help(suggest(name, world.names())));
+    /// Checks that the objects which `after` names, and `before` did not, are alive or `arriving` with the scene.
+    fn check_new_names(&self, before: Option<&Blueprint>, after: &Blueprint, arriving: &BTreeSet<Text>) -> Result<()> {
+        let old = before.map(|before| self.references(before)).transpose()?.unwrap_or_default();
+        let new = self.references(after)?;
+        let world = self.world.borrow();
+        let is_missing = |name: &&Text| {
+            world.named(name).next().is_none() && !arriving.contains(*name) && !after.names().contains(name)
+        };
+        match new
+            .iter()
+            .filter(|node| !old.contains(node))
+            .find_map(|node| Some((node, name_in(node).filter(is_missing)?)))
+        {
+            Some((node, name)) => {
+                Err(node.origin.error(format!("there is no object named `{name}`")).help(suggest(name, world.names())))
             }
+            None => Ok(()),
         }
-        Ok(())
     }
 
     fn references(&self, blueprint: &Blueprint) -> Result<Vec<Node>> {
@@ -186,16 +198,33 @@ impl Game {
             outcomes.push(assembly.update_entries(&mut running.built, &scene.objects, None));
             running.scene = scene;
         }
+        let mut renamed = Vec::new();
         for (object, blueprint) in plan.spawned {
-            outcomes.extend(
-                stage.spawned.get_mut(&object).map(|spawned| assembly.update(&mut spawned.built, &blueprint, object)),
+            let Some(spawned) = stage.spawned.get_mut(&object) else { continue };
+            renamed.extend(
+                blueprint
+                    .name
+                    .clone()
+                    .filter(|_| spawned.built.blueprint.name != blueprint.name)
+                    .map(|name| (object, name)),
             );
+            outcomes.push(assembly.update(&mut spawned.built, &blueprint, object));
         }
         let Assembly { made, dropped, .. } = assembly;
+        renamed.into_iter().for_each(|(object, name)| world.set_name(object, name));
+        let gone: BTreeSet<_> = dropped
+            .iter()
+            .filter(|&&root| world.is_alive(root))
+            .flat_map(|&root| world.subtree(root))
+            .filter_map(|object| world.name(object))
+            .collect();
+        let come: BTreeSet<_> =
+            made.iter().filter(|made| made.before.is_none()).filter_map(|made| world.name(made.object)).collect();
+        aftermath.remade.extend(&gone & &come);
         drop((world, stage));
 
         dropped.into_iter().for_each(|object| self.destroy(object));
-        outcomes.push(Assembly::link(&mut self.world.borrow_mut(), &made));
+        outcomes.push(Assembly::link(&mut self.world.borrow_mut(), &made, &aftermath.remade));
         outcomes.extend(made.iter().map(|made| self.update_behaviours(made, aftermath)));
         aftermath.errors.extend(outcomes.into_iter().filter_map(Result::err));
     }
@@ -219,19 +248,6 @@ impl Game {
     }
 }
 
-/// Its own name and its descendants'.
-fn names_within(blueprint: &Blueprint) -> Vec<Text> {
-    let below = blueprint
-        .children
-        .iter()
-        .flat_map(|child| names_within(&child.blueprint).into_iter().chain([child.name.clone()]));
-    below.chain(blueprint.name.clone()).collect()
-}
-
-fn names_in_scene(scene: &Scene) -> Vec<Text> {
-    scene
-        .objects
-        .iter()
-        .flat_map(|entry| names_within(&entry.blueprint).into_iter().chain([entry.name.clone()]))
-        .collect()
+fn name_in(node: &Node) -> Option<&Text> {
+    if let Value::Reference(name) = &node.value { Some(name) } else { None }
 }

@@ -26,6 +26,8 @@ struct Rejected {
     source: Rc<Source>,
     /// The scripts that were asked for while it was tried.
     involved: BTreeSet<Text>,
+    /// It passed a limit, so trying it again on the off chance would stall the game.
+    overran: bool,
 }
 
 /// What a reload leaves to do once every file is in place.
@@ -35,6 +37,8 @@ struct Aftermath {
     rerun: BTreeSet<Text>,
     /// Instances whose script or properties are new.
     changed: Vec<Rc<Instance>>,
+    /// The names of objects that the data took out in one place and made anew in another.
+    remade: Vec<Text>,
     /// Parts of a good save that could not be applied to the world as it is.
     errors: Vec<Diagnostic>,
 }
@@ -60,7 +64,7 @@ impl Game {
             self.with_retries(fresh).into_iter().partition(|source| is_data(source));
         let mut aftermath = Aftermath::default();
         // Scripts go first, since they declare the properties that data sets.
-        let mut accepted = self.accept_most(scripts, |batch| self.try_scripts(batch, &mut aftermath));
+        let mut accepted = self.accept_most(scripts, |batch| self.try_scripts(batch, &data, &mut aftermath));
         accepted.extend(self.accept_most(data, |batch| self.try_data(batch, &mut aftermath)));
         if accepted.is_empty() {
             return;
@@ -88,8 +92,11 @@ impl Game {
             match save.source() {
                 Ok(source) => fresh.push(source),
                 // A file that was never good has no version that plays on, and is not missed.
-                Err(_) if save.is_deletion() && self.content().labelled(&label).is_none() => {}
-                Err(error) => report.file_error(label, error),
+                Err(_) if save.is_deletion() && !self.content().has_good(&label) => self.note_unusable(&label, false),
+                Err(error) => {
+                    self.note_unusable(&label, true);
+                    report.file_error(label, error);
+                }
             }
         }
         fresh
@@ -99,9 +106,10 @@ impl Game {
     fn with_retries(&self, fresh: Vec<Rc<Source>>) -> Vec<Rc<Source>> {
         let content = self.content();
         let may_mend = |rejected: &Rejected, saved: &Source| {
+            let may_declare_something = is_data(saved) || !content.has_good(&saved.label);
             is_data(&rejected.source)
                 || rejected.involved.contains(&saved.label)
-                || content.labelled(&saved.label).is_none()
+                || (may_declare_something && !rejected.overran)
         };
         let reloads = self.reloads.borrow();
         let retries = reloads.rejected.values().filter(|rejected| fresh.iter().any(|saved| may_mend(rejected, saved)));
@@ -114,34 +122,52 @@ impl Game {
         mut batch: Vec<Rc<Source>>,
         mut attempt: impl FnMut(&[Rc<Source>]) -> Result<()>,
     ) -> Vec<Text> {
-        let (mut accepted, mut suspects) = (Vec::new(), Vec::new());
-        while !batch.is_empty() {
+        let mut attempt = |batch: &[Rc<Source>]| {
+            let overruns = self.vm.overruns();
             self.scripts.borrow_mut().visited.clear();
-            let Err(error) = attempt(&batch) else {
-                accepted.extend(batch.drain(..).map(|source| source.label.clone()));
-                batch.extend(suspects.pop());
-                continue;
-            };
-            let at_fault =
-                error.location.as_ref().and_then(|at| batch.iter().position(|source| source.label == at.source.label));
-            let source = batch.remove(at_fault.unwrap_or(0));
-            if at_fault.is_none() && !batch.is_empty() {
-                // The error is in a file that several of them bear on: this one gets a try of its own later.
-                suspects.push(source);
-                continue;
-            }
-            let involved = std::mem::take(&mut self.scripts.borrow_mut().visited);
-            self.report.borrow_mut().file_error(source.label.clone(), error);
-            self.reloads.borrow_mut().rejected.insert(source.label.clone(), Rejected { source, involved });
-            if batch.is_empty() {
-                batch.extend(suspects.pop());
+            attempt(batch).map_err(|error| {
+                let at_fault =
+                    error.location.as_ref().and_then(|at| batch.iter().find(|source| source.label == at.source.label));
+                let involved = std::mem::take(&mut self.scripts.borrow_mut().visited);
+                (
+                    Rejected {
+                        source: at_fault.unwrap_or(&batch[0]).clone(),
+                        involved,
+                        overran: self.vm.overruns() > overruns,
+                    },
+                    error,
+                )
+            })
+        };
+        let mut left_out = Vec::new();
+        while let Some(Err((rejected, error))) = (!batch.is_empty()).then(|| attempt(&batch)) {
+            batch.retain(|source| source.label != rejected.source.label);
+            left_out.push((rejected, error));
+        }
+        // An error's line may be in a good file, which a bad one that was left out later had spoiled.
+        let mut bad = Vec::<Text>::new();
+        for (rejected, error) in left_out.into_iter().rev() {
+            let source = rejected.source.clone();
+            let may_be_good = bad.iter().any(|label| is_data(&source) || rejected.involved.contains(label));
+            match if may_be_good { attempt(std::slice::from_ref(&source)) } else { Err((rejected, error)) } {
+                Ok(()) => batch.push(source),
+                Err((rejected, error)) => {
+                    bad.push(source.label.clone());
+                    self.note_unusable(&source.label, true);
+                    self.report.borrow_mut().file_error(source.label.clone(), error);
+                    self.reloads.borrow_mut().rejected.insert(source.label.clone(), rejected);
+                }
             }
         }
-        for label in &accepted {
-            self.reloads.borrow_mut().rejected.remove(label);
-            self.report.borrow_mut().clear_file_error(label);
+        for source in &batch {
+            self.reloads.borrow_mut().rejected.remove(&source.label);
+            self.report.borrow_mut().clear_file_error(&source.label);
         }
-        accepted
+        batch.iter().map(|source| source.label.clone()).collect()
+    }
+
+    fn note_unusable(&self, label: &str, exists: bool) {
+        Rc::make_mut(&mut self.content.borrow_mut()).note_unusable(label, exists);
     }
 
     /// Wakes what rests, gives every `self` what it lacks, and runs `onInit` where it is owed and `onReload` elsewhere.
@@ -168,7 +194,7 @@ impl Game {
     }
 
     fn refill_into(&self, instance: &Rc<Instance>, given: Option<&Node>, aftermath: &mut Aftermath) {
-        let refilled = self.vm.charged_to(instance.behaviour.pack, || self.refill(instance, given));
+        let refilled = self.vm.charged_to(instance.behaviour.pack, || self.refill(instance, given, &aftermath.remade));
         if !matches!(refilled, Ok(false)) {
             aftermath.changed.push(instance.clone());
         }

@@ -5,46 +5,108 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use mlua::Value;
-use orrery_content::{Diagnostic, Kind, Location, Result, Severity, Source, Text};
+use orrery_content::{self as content, Content, Diagnostic, Kind, Location, Result, Severity, Source, Text, suggest};
 
 use super::Aftermath;
 use crate::Game;
-use crate::behaviours::{Behaviour, Definition};
-use crate::scripts::is_test_path;
+use crate::behaviours::Behaviour;
+use crate::definition::{Definition, line_of};
+use crate::testing::is_test_file;
 use crate::vm::{self, errors};
 
+/// How things stood before a batch of scripts was tried.
+struct Before {
+    content: Rc<Content>,
+    loaded: IndexMap<Text, Value>,
+    requirers: BTreeMap<Text, BTreeSet<Text>>,
+    kept: BTreeSet<(Text, String)>,
+    objects_created: u64,
+}
+
 impl Game {
-    pub(super) fn try_scripts(&self, batch: &[Rc<Source>], aftermath: &mut Aftermath) -> Result<()> {
+    /// The scripts see the `data` that was saved with them, which may declare what they use; it is judged afterwards.
+    pub(super) fn try_scripts(
+        &self,
+        batch: &[Rc<Source>],
+        data: &[Rc<Source>],
+        aftermath: &mut Aftermath,
+    ) -> Result<()> {
         let mut candidate = (*self.content()).clone();
         for source in batch {
             vm::compile(source)?;
             candidate.replace(source.clone())?;
         }
+        let mut with_data = candidate.clone();
+        data.iter().for_each(|source| drop(with_data.replace(source.clone())));
         let outdated = self.with_requirers(batch);
-        let content_before = self.content.replace(Rc::new(candidate));
-        let (loaded_before, requirers_before) = {
-            let mut scripts = self.scripts.borrow_mut();
-            let before = (scripts.loaded.clone(), scripts.requirers.clone());
-            scripts.loaded.retain(|label, _| !outdated.contains(label));
-            scripts.requirers.values_mut().for_each(|requirers| requirers.retain(|label| !outdated.contains(label)));
-            before
-        };
-        match self.rerun(batch, &outdated, &loaded_before) {
-            Ok(definitions) => {
-                for (behaviour, definition) in definitions {
-                    behaviour.redefine(definition).map_err(errors::internal)?;
-                }
-                self.behaviours.borrow_mut().rank();
-                aftermath.rerun.extend(outdated);
-                Ok(())
-            }
-            Err(error) => {
-                self.content.replace(content_before);
-                let mut scripts = self.scripts.borrow_mut();
-                (scripts.loaded, scripts.requirers) = (loaded_before, requirers_before);
-                Err(error)
-            }
+        let before = self.set_aside(&outdated, with_data);
+        let definitions = self.rerun(batch, &outdated, &before).and_then(|definitions| {
+            definitions
+                .iter()
+                .try_for_each(|(behaviour, definition)| self.check_default_names(behaviour, definition, data))?;
+            Ok(definitions)
+        });
+        let filled = self.scripts.borrow_mut().filled.take().unwrap_or_default();
+        for (behaviour, definition) in definitions.inspect_err(|_| self.restore(before, filled))? {
+            behaviour.redefine(definition).map_err(errors::internal)?;
         }
+        self.content.replace(Rc::new(candidate));
+        self.behaviours.borrow_mut().rank();
+        aftermath.rerun.extend(outdated);
+        Ok(())
+    }
+
+    /// Forgets the outdated files, so that they are run again from `content`.
+    fn set_aside(&self, outdated: &BTreeSet<Text>, content: Content) -> Before {
+        let mut scripts = self.scripts.borrow_mut();
+        let before = Before {
+            content: self.content.replace(Rc::new(content)),
+            loaded: scripts.loaded.clone(),
+            requirers: scripts.requirers.clone(),
+            kept: scripts.kept.keys().cloned().collect(),
+            objects_created: self.world.borrow().created(),
+        };
+        scripts.filled = Some(Vec::new());
+        scripts.loaded.retain(|label, _| !outdated.contains(label));
+        scripts.requirers.values_mut().for_each(|requirers| requirers.retain(|label| !outdated.contains(label)));
+        before
+    }
+
+    /// Takes back what a bad save did as it loaded, as far as the runtime knows of it.
+    fn restore(&self, before: Before, filled: Vec<(mlua::Table, Value)>) {
+        self.content.replace(before.content);
+        let spawned = self.world.borrow().created_after(before.objects_created);
+        spawned.into_iter().for_each(|object| self.destroy(object));
+        filled.into_iter().for_each(|(table, key)| drop(table.raw_set(key, Value::Nil)));
+        let mut scripts = self.scripts.borrow_mut();
+        (scripts.loaded, scripts.requirers) = (before.loaded, before.requirers);
+        scripts.kept.retain(|key, _| before.kept.contains(key));
+    }
+
+    /// A new default that names no object would break every instance that takes it, and every later spawn.
+    fn check_default_names(&self, behaviour: &Behaviour, new: &Definition, data: &[Rc<Source>]) -> Result<()> {
+        let old = behaviour.definition();
+        for property in &new.schema.properties {
+            let is_new = old.schema.get(&property.name).is_none_or(|old| old.default != property.default);
+            let is_taken =
+                || behaviour.instances().iter().any(|it| it.filled_from.borrow().1.get(&property.name).is_none());
+            let Some(default) = property.default.as_ref().filter(|_| is_new) else { continue };
+            default.try_each_reference(&mut |node| {
+                let (content::Value::Reference(name), world) = (&node.value, self.world.borrow()) else {
+                    return Ok(());
+                };
+                if world.named(name).next().is_some()
+                    || data.iter().any(|saved| saved.text.contains(&**name))
+                    || !is_taken()
+                {
+                    return Ok(());
+                }
+                let error =
+                    Diagnostic::error(format!("property `{}`: there is no object named `{name}`", property.name));
+                Err(error.at(line_of(&new.source, &property.name)).help(suggest(name, world.names())))
+            })?;
+        }
+        Ok(())
     }
 
     /// Names the waiting tasks whose bodies are from files that were just run again.
@@ -73,8 +135,7 @@ impl Game {
         let mut pending: Vec<_> = batch.iter().map(|source| source.label.clone()).collect();
         let mut found = BTreeSet::new();
         while let Some(label) = pending.pop() {
-            let is_test =
-                label.split_once('/').is_some_and(|(_, path)| is_test_path(path) && crate::testing::is_test_file(path));
+            let is_test = label.split_once('/').is_some_and(|(_, path)| is_test_file(path));
             if !is_test && found.insert(label.clone()) {
                 pending.extend(scripts.requirers.get(&label).into_iter().flatten().cloned());
             }
@@ -87,31 +148,35 @@ impl Game {
         &self,
         batch: &[Rc<Source>],
         outdated: &BTreeSet<Text>,
-        loaded_before: &IndexMap<Text, Value>,
+        before: &Before,
     ) -> Result<Vec<(Rc<Behaviour>, Definition)>> {
-        let content = self.content();
-        let in_use = self.ranked_behaviours();
+        let (content, in_use) = (self.content(), self.ranked_behaviours());
         let saved = batch.iter().map(|source| &source.label);
-        for label in saved.chain(loaded_before.keys()).filter(|label| outdated.contains(*label)) {
+        let mut definitions = Vec::new();
+        for label in saved
+            .chain(before.loaded.keys())
+            .filter(|label| outdated.contains(*label))
+            .collect::<indexmap::IndexSet<_>>()
+        {
             let Some(source) = content.labelled(label).transpose()? else { continue };
             let value = self.load(&source)?;
-            // A file among the behaviours that others require may be a mere helper of theirs.
-            let is_required = self.scripts.borrow().requirers.contains_key(label);
-            if matches!(Kind::of(&source.pack, source.path()), Some((Kind::Behaviour, _))) && !is_required {
-                Definition::read(&source, &value)?;
+            if let Some((Kind::Behaviour, name)) = Kind::of(&source.pack, source.path()) {
+                content.check_exists(Kind::Behaviour, &name)?;
+                let behaviour = in_use.iter().find(|behaviour| behaviour.name == name);
+                // A file among the behaviours that others require may be a mere helper of theirs.
+                if behaviour.is_some() || self.scripts.borrow().requirers.get(label).is_none_or(BTreeSet::is_empty) {
+                    let definition = self.define(&source, &value)?;
+                    definitions.extend(behaviour.cloned().zip(Some(definition)));
+                }
             }
-            if value.is_nil() && loaded_before.get(label).is_some_and(|before| !before.is_nil()) {
+            // A version that was never run is known by its text.
+            let old_text_returns = || matches!(before.content.labelled(label), Some(Ok(old)) if old.text.lines().any(|line| line.starts_with("return")));
+            if value.is_nil() && before.loaded.get(label).map_or_else(old_text_returns, |old| !old.is_nil()) {
                 let error =
                     Diagnostic::error("the file now returns nothing").help("end it with `return` and what it offers");
                 return Err(error.at(Location::new(&source, source.last_line())));
             }
         }
-        let changed = in_use.iter().filter(|behaviour| outdated.contains(&behaviour.definition().source.label));
-        changed
-            .map(|behaviour| {
-                let source = content.source(Kind::Behaviour, &behaviour.name)?;
-                Ok((behaviour.clone(), Definition::read(&source, &self.load(&source)?)?))
-            })
-            .collect()
+        Ok(definitions)
     }
 }

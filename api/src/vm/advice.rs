@@ -1,6 +1,6 @@
 //! What would work, for errors that Luau itself raises. The guesses come from the line that failed.
 
-use orrery_content::suggest;
+use orrery_content::{Location, suggest};
 
 use crate::modules;
 
@@ -27,7 +27,9 @@ fn paths_in(code: &str) -> impl Iterator<Item = &str> {
 pub(super) fn for_syntax(line: &str) -> Option<&'static str> {
     let code = code_of(line);
     let has = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
-    Some(if paths_in(&code).any(|word| word == "goto") || code.trim_start().starts_with("::") {
+    Some(if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) {
+        "this is the mark of a merge conflict: keep one side, and take out the marks"
+    } else if paths_in(&code).any(|word| word == "goto") || code.trim_start().starts_with("::") {
         "Luau has no `goto` or labels: write `continue`, `break` or `return`"
     } else if has(&["<const>", "<close>"]) {
         "Luau has no `<const>` or `<close>`: write a plain `local`"
@@ -46,7 +48,7 @@ pub(super) fn for_syntax(line: &str) -> Option<&'static str> {
     })
 }
 
-pub(super) fn for_run_time(message: &str, line: &str) -> Option<String> {
+pub(super) fn for_run_time(message: &str, location: &Location) -> Option<String> {
     if message.contains("readonly table") {
         return Some("the API's tables and frozen ones cannot be changed: use a table of your own".to_owned());
     }
@@ -59,7 +61,17 @@ pub(super) fn for_run_time(message: &str, line: &str) -> Option<String> {
     if message.contains("attempt to yield across") {
         return Some("only a task can wait, in its own body: start one with task.spawn".to_owned());
     }
-    message.contains("nil").then(|| paths_in(&code_of(line)).find_map(for_missing)).flatten()
+    let code = code_of(location.line_text().filter(|_| message.contains("nil"))?);
+    paths_in(&code).find_map(for_missing).or_else(|| for_missing_self(location).filter(|_| code.contains("self")))
+}
+
+/// If the line is in a function that was defined with a dot and no `self`.
+fn for_missing_self(location: &Location) -> Option<String> {
+    let above: Vec<_> = location.source.text.lines().take(location.line? as usize).collect();
+    let header = above.iter().rev().find_map(|line| line.split_once("function ")?.1.split_once(')'))?.0;
+    let (owner, method) =
+        header.split_once('(').filter(|(_, parameters)| !parameters.contains("self"))?.0.split_once('.')?;
+    Some(format!("`self` comes from a colon: write function {owner}:{method}"))
 }
 
 fn for_missing(path: &str) -> Option<String> {

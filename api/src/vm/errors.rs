@@ -2,12 +2,13 @@
 
 use orrery_content::{Content, Diagnostic, Location};
 
-use super::{Overrun, advice};
+use super::{Overrun, Vm, advice};
 
 /// The name of the runtime's own Lua code, which users are never shown.
 pub(crate) const OWN_CHUNK: &str = "[orrery]";
 const MAX_FRAMES: usize = 12;
-/// In characters: a script can throw a string of any size.
+/// In characters. A script can throw a string of any size, and each coroutine that it leaves adds a place to it.
+const MAX_THROWN: usize = 100_000;
 const MAX_MESSAGE: usize = 4000;
 
 /// For a failure of the VM itself, such as running out of references.
@@ -25,37 +26,42 @@ pub(crate) fn split(error: &mlua::Error) -> (String, String) {
         _ => "the script VM failed",
     };
     let (message, traceback) = text.rsplit_once("\nstack traceback:").unwrap_or((text, ""));
-    // mlua shows a thrown table or function by its address.
-    let thrown = message.split_once(": 0x").filter(|(kind, address)| !kind.contains(' ') && address.len() == 16);
-    let unnamed =
-        thrown.map(|(kind, _)| format!("the script threw a {kind}, not a message\nhelp: give `error` a string"));
-    (unnamed.as_deref().unwrap_or(message).chars().take(MAX_MESSAGE).collect(), traceback.to_owned())
+    (message.chars().take(MAX_THROWN).collect(), traceback.to_owned())
 }
 
-pub(crate) fn diagnose(content: &Content, error: &mlua::Error) -> Diagnostic {
-    let (message, traceback) = split(error);
-    let frames: Vec<_> = traceback.lines().filter_map(|line| located(content, line.trim_start())).collect();
-    let own = message.strip_prefix(OWN_CHUNK).and_then(|rest| rest.split_once(": ")).map(|(_, rest)| rest);
-    let (message, help) = own
-        .unwrap_or(&message)
-        .split_once("\nhelp: ")
-        .map_or((own.unwrap_or(&message), None), |(message, help)| (message, Some(help)));
+impl Vm {
+    /// The place, the message and the help that an error's text holds.
+    pub fn diagnose(&self, content: &Content, error: &mlua::Error) -> Diagnostic {
+        let (message, traceback) = split(error);
+        let frames: Vec<_> = traceback.lines().filter_map(|line| located(content, line.trim_start())).collect();
+        // mlua shows a thrown table or function by its address, unless the table's `__tostring` does better or fails.
+        let message = match message.split_once(": 0x").map_or(&*message, |(kind, _)| kind) {
+            "table" | "error in error handling" => {
+                self.prelude.last_table_thrown.call(()).ok().filter(|text: &String| !text.is_empty()).unwrap_or(message)
+            }
+            kind @ ("function" | "thread" | "buffer") => format!("a {kind} was thrown, not a message"),
+            _ => message,
+        };
+        let own = message.strip_prefix(OWN_CHUNK).and_then(|rest| rest.split_once(": "));
+        let message = own.map_or(&*message, |(_, rest)| rest);
+        let (message, help) =
+            message.split_once("\nhelp: ").map_or((message, None), |(message, help)| (message, Some(help)));
 
-    // An API function's error may be about another file: `a.lua:1: scene.spawn: b.toml:2: ...`. That one is shown.
-    let (mut location, mut function, mut rest) = (None, "", message);
-    loop {
-        let named = rest.split_once(": ").filter(|(name, _)| !name.contains([' ', '/']));
-        let Some((found, after)) = located(content, named.map_or(rest, |(_, after)| after)) else { break };
-        function = named.map_or(function, |(name, _)| name);
-        (location, rest) = (Some(found), after);
-    }
-    let location = location.or_else(|| frames.first().map(|(location, _)| location.clone()));
-    let line = location.as_ref().and_then(Location::line_text).unwrap_or_default();
-    Diagnostic {
-        help: help.map(String::from).or_else(|| advice::for_run_time(rest, line)),
-        traceback: frames.iter().take(MAX_FRAMES).map(|(location, what)| describe_frame(location, what)).collect(),
-        ..Diagnostic::error(if function.is_empty() { rest.to_owned() } else { format!("{function}: {rest}") })
-            .at(location)
+        // An API function's error may be about another file: `a.lua:1: scene.spawn: b.toml:2: ...`. That one is shown.
+        let (mut location, mut function, mut rest) = (None, "", message);
+        loop {
+            let named = rest.split_once(": ").filter(|(name, _)| !name.contains([' ', '/']));
+            let Some((found, after)) = located(content, named.map_or(rest, |(_, after)| after)) else { break };
+            function = named.map_or(function, |(name, _)| name);
+            (location, rest) = (Some(found), after);
+        }
+        let location = location.or_else(|| frames.first().map(|(location, _)| location.clone()));
+        let message = if function.is_empty() { rest.to_owned() } else { format!("{function}: {rest}") };
+        Diagnostic {
+            help: help.map(String::from).or_else(|| advice::for_run_time(rest, location.as_ref()?)),
+            traceback: frames.iter().take(MAX_FRAMES).map(|(location, what)| describe_frame(location, what)).collect(),
+            ..Diagnostic::error(message.chars().take(MAX_MESSAGE).collect::<String>()).at(location)
+        }
     }
 }
 

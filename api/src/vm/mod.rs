@@ -19,7 +19,7 @@ pub(crate) use self::watchdog::{Overrun, Verdict};
 use crate::binding::Caller;
 
 /// Luau's own globals that scripts may use. The rest reach outside, or tell of the clock or the collector.
-const KEPT_GLOBALS: &str = "_VERSION assert error getmetatable ipairs next pairs pcall rawequal rawget rawlen rawset \
+const KEPT_GLOBALS: &str = "_VERSION assert getmetatable ipairs next pairs pcall rawequal rawget rawlen rawset \
     select setmetatable tonumber type typeof unpack xpcall bit32 buffer coroutine math string table utf8 vector";
 /// Category 0 is the runtime's own. Packs past the last category share.
 const MEMORY_CATEGORIES: usize = 255;
@@ -29,7 +29,8 @@ pub(crate) struct Prelude {
     pub run_each: Function,
     pub reached: Function,
     pub copy: Function,
-    pub join: Function,
+    join: Function,
+    last_table_thrown: Function,
 }
 
 pub(crate) struct Vm {
@@ -64,6 +65,7 @@ impl Vm {
         let prelude: Table = adapter::load(&lua, errors::OWN_CHUNK, &bytecode, &globals, native_code)?.call(())?;
         let (to_text, strings): (Function, Table) = (prelude.raw_get("tostring")?, base.raw_get("string")?);
         base.raw_set("tostring", &to_text)?;
+        base.raw_set("error", prelude.raw_get::<Function>("error")?)?;
         strings.raw_set("format", adapter::format_without_addresses(&lua, strings.raw_get("format")?, to_text)?)?;
         base.for_each(|_: Value, value: Value| Ok(value.as_table().map_or((), |library| library.set_readonly(true))))?;
         lua.type_metatable::<mlua::LuaString>().inspect(|metatable| metatable.set_readonly(true));
@@ -75,6 +77,7 @@ impl Vm {
                 reached: prelude.raw_get("reached")?,
                 copy: prelude.raw_get("copy")?,
                 join: prelude.raw_get("join")?,
+                last_table_thrown: prelude.raw_get("lastTableThrown")?,
             },
             watchdog: Watchdog::start(&lua),
             lua,
@@ -109,6 +112,11 @@ impl Vm {
         self.memory_category.set(outer);
         adapter::set_memory_category(&self.lua, outer);
         result
+    }
+
+    /// How many calls have been stopped.
+    pub fn overruns(&self) -> u64 {
+        self.watchdog.overruns.get()
     }
 
     /// Whether a guarded call is under way.

@@ -69,4 +69,20 @@ local function join(...: any): string
   return table.concat(parts, "\t")
 end
 
-return { runEach = runEach, reached = reached, copy = copy, tostring = toText, join = join }
+-- A thrown table has no place of its own, and its __tostring may fail.
+local lastTable = ""
+
+local function raise(value: any, level: number?)
+  if type(value) == "table" then
+    local file, line = debug.info(2, "sl")
+    local message = rawget(value, "message")
+    lastTable = `{file}:{line}: {if type(message) == "string" then message else "a table was thrown, not a message"}`
+  end
+  error(value, if level and level <= 0 then 0 else (level or 1) + 1)
+end
+
+local function lastTableThrown(): string
+  return lastTable
+end
+
+return { error = raise, lastTableThrown = lastTableThrown, runEach = runEach, reached = reached, copy = copy, tostring = toText, join = join }

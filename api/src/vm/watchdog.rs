@@ -79,6 +79,7 @@ pub(super) struct Watchdog {
     limits: std::rc::Rc<Limits>,
     /// Of guarded calls within each other.
     depth: Cell<usize>,
+    pub overruns: Cell<u64>,
 }
 
 impl Watchdog {
@@ -98,7 +99,7 @@ impl Watchdog {
             ffi::lua_setthreaddata(ffi::lua_mainthread(state), std::rc::Rc::as_ptr(&limits).cast_mut().cast());
             (*ffi::lua_callbacks(state)).onallocate = Some(on_allocate);
         }
-        Self { limits, depth: Cell::new(0) }
+        Self { limits, depth: Cell::new(0), overruns: Cell::new(0) }
     }
 
     pub fn stop(&self) {
@@ -157,6 +158,7 @@ impl Watchdog {
             self.limits.max_memory.set(MAX_MEMORY.max(lua.used_memory() + HEADROOM));
         }
         self.set_deadline(BEATS.load(Relaxed) + MAX_BEATS);
+        self.overruns.set(self.overruns.get() + 1);
         self.limits.overrun.set(None);
         self.limits.alarm.ring(false);
     }

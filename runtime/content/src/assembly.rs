@@ -87,19 +87,23 @@ impl<'a> Assembly<'a> {
         Ok(())
     }
 
-    /// Sets the orbits and sphere locks that are new or differ. One that fails does not keep the rest from being set.
-    pub fn link(world: &mut World, made: &[Made]) -> Result<()> {
+    /// Sets the orbits and sphere locks that are new or differ, or whose centres are among the objects that were
+    /// `remade`. One that fails does not keep the rest from being set.
+    pub fn link(world: &mut World, made: &[Made], remade: &[Text]) -> Result<()> {
+        let is_kept =
+            |old: Option<&Node>, new: Option<&Node>| old == new && !new.is_some_and(|center| center.refers_to(remade));
         // All the old centres go first: with the new ones, they might make a cycle.
         for Made { object, before, after, .. } in made {
             let Some(before) = before else { continue };
-            if before.orbit.as_ref().map(|key| &key.center) != after.orbit.as_ref().map(|key| &key.center) {
+            if !is_kept(before.orbit.as_ref().map(|key| &key.center), after.orbit.as_ref().map(|key| &key.center)) {
                 world.stop_orbit(*object);
             }
-            if before.sphere_lock != after.sphere_lock {
+            if !is_kept(before.sphere_lock.as_ref().map(|key| &key.0), after.sphere_lock.as_ref().map(|key| &key.0)) {
                 world.unlock(*object);
             }
         }
-        made.iter().map(|made| link_one(world, made)).fold(Ok(()), Result::and)
+        let outcomes: Vec<_> = made.iter().map(|made| link_one(world, made, remade)).collect();
+        outcomes.into_iter().collect()
     }
 
     /// Takes back the objects that were made.
@@ -154,17 +158,17 @@ impl<'a> Assembly<'a> {
     }
 }
 
-fn link_one(world: &mut World, Made { object, root, before, after }: &Made) -> Result<()> {
+fn link_one(world: &mut World, Made { object, root, before, after }: &Made, remade: &[Text]) -> Result<()> {
     if let Some(key) = &after.orbit
-        && before.as_ref().is_none_or(|before| before.orbit != after.orbit)
+        && (before.as_ref().is_none_or(|before| before.orbit != after.orbit) || key.center.refers_to(remade))
         && !world.adjust_orbit(*object, key.orbit)
     {
         key.start(world, *object, *root)?;
     }
     if let Some((node, radius)) = &after.sphere_lock
-        && before.as_ref().is_none_or(|before| before.sphere_lock != after.sphere_lock)
+        && (before.as_ref().is_none_or(|before| before.sphere_lock != after.sphere_lock) || node.refers_to(remade))
     {
-        let center = find_center(world, node, *object, *root)?;
+        let center = world.lock_center(*object).map_or_else(|| find_center(world, node, *object, *root), Ok)?;
         world.lock(*object, center, *radius).map_err(|error| node.origin.blame(error))?;
     }
     Ok(())

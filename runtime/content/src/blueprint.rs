@@ -111,10 +111,22 @@ impl Blueprint {
         test(self) || self.children.iter().any(|child| child.blueprint.any(test))
     }
 
+    /// Its own name and its descendants'.
+    pub fn names(&self) -> Vec<Text> {
+        self.children.iter().flat_map(Entry::names).chain(self.name.clone()).collect()
+    }
+
     /// Visits it and its descendants, parents first.
     pub fn try_each(&self, visit: &mut impl FnMut(&Self) -> Result<()>) -> Result<()> {
         visit(self)?;
         self.children.iter().try_for_each(|child| child.blueprint.try_each(visit))
+    }
+}
+
+impl Entry {
+    /// Its own name and its descendants'.
+    pub fn names(&self) -> Vec<Text> {
+        self.blueprint.children.iter().flat_map(Self::names).chain([self.name.clone()]).collect()
     }
 }
 

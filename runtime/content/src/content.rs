@@ -8,8 +8,8 @@ use crate::layers::Resolver;
 use crate::manifest::{self, Manifest};
 use crate::pack::File;
 use crate::{
-    Actions, Blueprint, Diagnostic, Field, Location, Name, Node, Origin, Pack, PackId, Result, Scene, Source, Value,
-    folder, looks, suggest,
+    Actions, Blueprint, Diagnostic, Field, Flaw, Location, Name, Node, Origin, Pack, PackId, Result, Scene, Source,
+    Value, folder, looks, suggest,
 };
 
 /// What a file holds, which its folder tells.
@@ -162,6 +162,25 @@ impl Content {
         }
         Rc::make_mut(&mut self.packs[id.0].files).insert(source.path().to_owned(), Rc::new(file));
         Ok(())
+    }
+
+    /// Whether a file has a version that can be used.
+    pub fn has_good(&self, label: &str) -> bool {
+        matches!(self.labelled(label), Some(Ok(_)))
+    }
+
+    /// Of a file with no good version, records only whether it is there, so that errors about its use can say so.
+    pub fn note_unusable(&mut self, label: &str, exists: bool) {
+        let Some((pack, path)) = label.split_once('/').filter(|_| !self.has_good(label)) else { return };
+        for pack in self.packs.iter_mut().filter(|found| *found.name == *pack) {
+            let (file, files) =
+                (File::from_text(&pack.name, path, Err(Flaw::NeverGood)), Rc::make_mut(&mut pack.files));
+            if exists {
+                files.insert(path.to_owned(), Rc::new(file))
+            } else {
+                files.remove(path)
+            };
+        }
     }
 
     /// Whether the manifests differ from those of `other` in what is read only as the game starts.

@@ -5,6 +5,16 @@ use orrery_sim::MAX_MAGNITUDE;
 
 use crate::{Diagnostic, Name, Node, Result, Text, Value, suggest};
 
+/// What other engines call some keys, which no likeness of spelling would suggest.
+const ELSEWHERE: [(&str, &str); 6] = [
+    ("position", "translation"),
+    ("pos", "translation"),
+    ("size", "scale"),
+    ("scripts", "behaviours"),
+    ("radius", "sphere"),
+    ("restitution", "bounce"),
+];
+
 /// A number as a user would write it.
 pub fn format_number(number: f64) -> String {
     match number {
@@ -52,7 +62,7 @@ impl<'a> Field<'a> {
 
     pub fn require(self, key: &'a str, example: &str) -> Result<Self> {
         self.get(key)
-            .ok_or_else(|| self.error(format!("`{}` needs a `{key}`", self.key)).help(format!("add {key} = {example}")))
+            .ok_or_else(|| self.error(format!("`{}` needs `{key}`", self.key)).help(format!("add {key} = {example}")))
     }
 
     /// Reads a key if it is there.
@@ -70,10 +80,13 @@ impl<'a> Field<'a> {
 
     /// Checks that it is a table with none but the known keys.
     pub fn table(self, known: &[&str]) -> Result<Self> {
+        let meant = |key: &'a str| {
+            ELSEWHERE.iter().find(|(theirs, ours)| *theirs == key && known.contains(ours)).map_or(key, |it| it.1)
+        };
         match self.map()?.find(|entry| !known.contains(&entry.key)) {
             Some(entry) => Err(entry
                 .error(format!("unknown key `{}` in `{}`", entry.key, self.key))
-                .help(suggest(entry.key, known))),
+                .help(suggest(meant(entry.key), known))),
             None => Ok(self),
         }
     }
@@ -117,7 +130,7 @@ impl<'a> Field<'a> {
     /// One that the world can hold.
     pub fn number(self) -> Result<f64> {
         match self.node.value {
-            Value::Number(number) if number.abs() <= MAX_MAGNITUDE.into() => Ok(number),
+            Value::Number(number) if (number as f32).abs() <= MAX_MAGNITUDE => Ok(number),
             Value::Number(_) => Err(self.wrong(&format!("a finite number no larger than {MAX_MAGNITUDE:e}"))),
             _ => Err(self.wrong("a number")),
         }

@@ -25,7 +25,7 @@ impl File {
         Self { source, flaw: None, tree: OnceCell::new() }
     }
 
-    fn from_text(pack: &Text, path: &str, text: Result<String, Flaw>) -> Self {
+    pub fn from_text(pack: &Text, path: &str, text: Result<String, Flaw>) -> Self {
         Self { flaw: text.as_ref().err().cloned(), ..Self::new(Source::new(pack, path, text.unwrap_or_default())) }
     }
 

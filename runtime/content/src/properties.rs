@@ -84,6 +84,14 @@ impl Schema {
 }
 
 impl Property {
+    /// Checks that what its defaults name exists.
+    pub fn check_defaults(&self, content: &Content) -> Result<()> {
+        if let Some(default) = &self.default {
+            self.convert(Some(content), Field::new(&self.name, default))?;
+        }
+        self.parts.properties.iter().try_for_each(|part| part.check_defaults(content))
+    }
+
     /// Reads one entry of a `properties` table: a default, or the long form.
     pub fn declare(field: Field) -> Result<Self> {
         if field.key == REMOVE {
@@ -176,7 +184,7 @@ impl Property {
             Type::Vector => Value::Vector(field.vector()?),
             Type::Color => Value::Vector(field.color()?),
             Type::Object => match &field.node.value {
-                Value::String(name) => Value::Reference(name.clone()),
+                Value::String(name) | Value::Reference(name) => Value::Reference(name.clone()),
                 Value::Object(object) => Value::Object(*object),
                 _ => return Err(field.wrong("an object or an object's name")),
             },

@@ -1,8 +1,10 @@
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use orrery_sim::{DEFAULT_GRAVITY, Sky};
 
 use crate::layers::Resolver;
-use crate::{Content, Entry, Field, Result, looks};
+use crate::{Content, Entry, Field, Result, Text, looks};
 
 /// A scene file, merged and converted.
 #[derive(Debug)]
@@ -20,6 +22,11 @@ impl Default for Scene {
 }
 
 impl Scene {
+    /// Of all its objects, children too.
+    pub fn names(&self) -> BTreeSet<Text> {
+        self.objects.iter().flat_map(Entry::names).collect()
+    }
+
     pub(crate) fn read(content: &Content, file: Field) -> Result<Self> {
         let keys = file.table(&["gravity", "sky", "objects"])?;
         Ok(Self {

@@ -44,9 +44,15 @@ pub enum Flaw {
     Missing,
     Blank,
     Utf16,
-    NotUtf8 { line: u32 },
-    TooLarge { limit_mib: u64 },
+    NotUtf8 {
+        line: u32,
+    },
+    TooLarge {
+        limit_mib: u64,
+    },
     LeavesPack,
+    /// It is new, and every save of it so far was a bad one.
+    NeverGood,
     Unreadable(String),
 }
 
@@ -59,6 +65,9 @@ impl Flaw {
             Self::NotUtf8 { .. } => ("is not UTF-8 text".to_owned(), "save it as UTF-8"),
             Self::TooLarge { limit_mib } => (format!("is larger than {limit_mib} MiB"), "split it into smaller files"),
             Self::LeavesPack => ("is a link that leads out of its pack".to_owned(), "copy the file into the pack"),
+            Self::NeverGood => {
+                ("has an error, and no good version yet".to_owned(), "mend the error that its save reported")
+            }
             Self::Unreadable(reason) => (format!("cannot be read: {reason}"), "check its permissions"),
         };
         let line = if let Self::NotUtf8 { line } = self { Some(*line) } else { None };

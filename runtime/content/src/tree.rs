@@ -106,6 +106,13 @@ impl Node {
         self.entries().iter().find(|(found, _)| **found == *key).map(|(_, node)| node)
     }
 
+    /// Whether it holds a reference to one of these names, at any depth.
+    pub fn refers_to(&self, names: &[Text]) -> bool {
+        let is_listed = |node: &Node| matches!(&node.value, Value::Reference(name) if names.contains(name));
+        !names.is_empty()
+            && self.try_each_reference(&mut |node| if is_listed(node) { Err(()) } else { Ok(()) }).is_err()
+    }
+
     /// Calls `visit` with the name in each [`Value::Reference`], at any depth.
     pub fn try_each_reference<E>(&self, visit: &mut impl FnMut(&Node) -> Result<(), E>) -> Result<(), E> {
         match &self.value {

@@ -96,7 +96,11 @@ impl World {
         }
     }
 
-    pub(crate) fn give_name(&mut self, object: Object, text: Arc<str>) {
+    /// The object must be alive.
+    pub fn set_name(&mut self, object: Object, text: Arc<str>) {
+        if let Ok(old) = self.entities.query_one_mut::<&Name>(object.0) {
+            self.labels.names.remove(&old.text, old.rank);
+        }
         let node = &self.nodes[object];
         let rank = u64::from(node.parent.is_some()) << 63 | node.serial;
         self.labels.names.add(&text, rank, object);

@@ -4,6 +4,7 @@ use glam::{DQuat, DVec3};
 
 use crate::followers::carry_to;
 use crate::rotation::{self, PARALLEL};
+use crate::transform::in_range;
 use crate::{Center, Error, Object, Result, Space, World};
 
 #[derive(Clone, Copy)]
@@ -32,11 +33,21 @@ impl Footing {
 impl World {
     /// Holds the object `radius` from `center`, now and in every step. The radius must be positive.
     pub fn lock(&mut self, object: Object, center: Center, radius: f64) -> Result<()> {
+        let middle = center.position(&mut self.nodes);
+        let outward = (self.position(object) - middle).normalize_or(DVec3::Y);
+        if !in_range((middle + outward * radius).as_vec3()) {
+            return Err(Error::OutOfRange);
+        }
         self.follow(object, center)?;
         self.set_component(object, Some(Lock { center, radius, anchor: DVec3::ZERO }));
         self.forget_carry(object);
         self.hold(object);
         Ok(())
+    }
+
+    /// What it is locked to, if anything. A centre that was removed has become a point.
+    pub fn lock_center(&self, object: Object) -> Option<Center> {
+        self.component::<Lock>(object).map(|lock| lock.center)
     }
 
     pub fn unlock(&mut self, object: Object) {

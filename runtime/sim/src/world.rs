@@ -90,7 +90,7 @@ impl World {
         self.living += 1;
         self.nodes.insert(object, self.created, local, parent);
         if let Some(name) = name {
-            self.give_name(object, name);
+            self.set_name(object, name);
         }
         Ok(object)
     }
@@ -147,6 +147,17 @@ impl World {
         let mut objects: Vec<_> = self.nodes.objects().filter(|&object| self.nodes[object].alive).collect();
         objects.sort_unstable_by_key(|&object| self.nodes[object].serial);
         objects
+    }
+
+    /// How many have ever been made.
+    pub fn created(&self) -> u64 {
+        self.created
+    }
+
+    /// The living objects that were made after the first `count`, oldest first.
+    pub fn created_after(&self, count: u64) -> Vec<Object> {
+        let objects = if count < self.created { self.objects() } else { Vec::new() };
+        objects.into_iter().filter(|&object| self.nodes[object].serial > count).collect()
     }
 
     pub fn begin_tick(&mut self, input: Input) {

@@ -98,6 +98,11 @@ impl World {
         Ok(())
     }
 
+    /// A destroyed object still says what it had.
+    pub fn has_collider(&self, object: Object) -> bool {
+        self.component::<mirror::Surface>(object).is_some()
+    }
+
     /// Brings the indexes up to date with what has moved.
     fn sync_physics(&mut self) {
         while let Some((object, global)) = self.nodes.next_disturbed() {
