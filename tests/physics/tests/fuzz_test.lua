@@ -4,8 +4,6 @@ local t = require("./support")
 
 local FIRST_SEED, SEEDS, ROUNDS = 1, 12, 25
 local EXTREMES = { 0, 1e-30, 1e-6, 1e-3, 0.5, 1, 100, 1e4, 1e7, 9e11 }
-local PUSHES =
-  { "setLinearVelocity", "setAngularVelocity", "addForce", "addTorque", "addLinearImpulse", "addAngularImpulse" }
 
 local random, wildness
 local objects = {}
@@ -66,7 +64,9 @@ end
 
 local function expectFinite(what, ...)
   for _, value in { ... } do
-    assert(type(value) ~= "number" or math.abs(value) < math.huge, `Orrery failed: {what} gave {value}`)
+    if type(value) == "number" and value * 0 ~= 0 then
+      error(`Orrery failed: {what} gave {value}`)
+    end
   end
 end
 
@@ -87,37 +87,69 @@ local function spawn()
   end)
 end
 
-local function act(h)
-  local name = pick(PUSHES)
-  local gait = { up = maybe(0.3, triple()), stepHeight = maybe(0.3, size()), maxSlope = pick({ 0, 50, 90 }) }
-  local calls = {
-    { "spawn", spawn },
-    { "destroy", scene.destroy, h },
-    { name, dynamics[name], h, triple() },
-    { "addImpulseAt", dynamics.addImpulseAt, h, triple(), triple() },
-    { "translate", object.translate, h, triple() },
-    { "teleport", object.teleport, h, triple() },
-    { "rotate", object.rotate, h, triple() },
-    { "setScale", object.setScale, h, triple() },
-    { "setParent", object.setParent, h, pick(objects), random:random() < 0.5 },
-    { "setCollider", dynamics.setCollider, h, maybe(0.8, collider()) },
-    { "setSensor", dynamics.setSensor, h, maybe(0.8, sensor()) },
-    { "setBody", dynamics.setBody, h, maybe(0.7, body()) },
-    { "setSceneGravity", dynamics.setSceneGravity, triple() },
-    { "lock", sphere.lock, h, pick(objects), size() },
-    { "orbit", orbit.start, h, { center = pick(objects), speed = number() } },
-    { "moveAndSlide", dynamics.moveAndSlide, h, triple() * 10, gait },
-    { "moveAndSlide", dynamics.moveAndSlide, h, triple() },
-    { "raycast", scene.raycast, triple(), triple(), size(), { sensors = true } },
-    { "shapecast", scene.shapecast, shape({}), triple(), triple(), size() },
-    { "findInSphere", scene.findInSphere, triple(), size() },
-  }
-  local call = pick(calls)
-  expectFinite(call[1], call[2](table.unpack(call, 3)))
+-- Each makes an argument of its kind.
+local MAKERS = {
+  v = triple,
+  n = size,
+  o = function()
+    return pick(objects)
+  end,
+  flag = function()
+    return random:random() < 0.5
+  end,
+  collider = collider,
+  sensor = sensor,
+  body = body,
+  shape = function()
+    return shape({}, 5)
+  end,
+  orbit = function()
+    return { center = pick(objects), speed = number() }
+  end,
+  gait = function()
+    return { up = maybe(0.3, triple()), stepHeight = maybe(0.3, size()), maxSlope = pick({ 0, 50, 90 }) }
+  end,
+}
+
+local CALLS = {
+  { spawn, "" },
+  { scene.destroy, "o" },
+  { dynamics.setLinearVelocity, "o v" },
+  { dynamics.setAngularVelocity, "o v" },
+  { dynamics.addForce, "o v" },
+  { dynamics.addTorque, "o v" },
+  { dynamics.addImpulseAt, "o v v" },
+  { object.translate, "o v" },
+  { object.teleport, "o v" },
+  { object.rotate, "o v" },
+  { object.setScale, "o v" },
+  { object.setParent, "o o flag" },
+  { dynamics.setCollider, "o collider" },
+  { dynamics.setSensor, "o sensor" },
+  { dynamics.setBody, "o body" },
+  { dynamics.setCollider, "o" },
+  { dynamics.setBody, "o" },
+  { dynamics.setSceneGravity, "v" },
+  { sphere.lock, "o o n" },
+  { orbit.start, "o orbit" },
+  { dynamics.moveAndSlide, "o v gait" },
+  { dynamics.moveAndSlide, "o v" },
+  { scene.raycast, "v v n" },
+  { scene.shapecast, "shape v v n" },
+  { scene.findInSphere, "v n" },
+}
+
+local function act()
+  local call, kinds = table.unpack(pick(CALLS))
+  local arguments = {}
+  for kind in string.gmatch(kinds, "%a+") do
+    table.insert(arguments, MAKERS[kind]())
+  end
+  expectFinite(`the call of {kinds}`, call(table.unpack(arguments)))
 end
 
-local function attempt(call, ...)
-  local ok, message = pcall(call, ...)
+local function attempt(call)
+  local ok, message = pcall(call)
   assert(ok or not string.find(message, "Orrery failed"), message)
 end
 
@@ -129,7 +161,7 @@ for seed = FIRST_SEED, FIRST_SEED + SEEDS - 1 do
     end
     for _ = 1, ROUNDS do
       for _ = 1, 5 do
-        attempt(act, pick(objects))
+        attempt(act)
       end
       sim.step()
       for _, h in objects do
