@@ -1,0 +1,69 @@
+-- Fires projectiles the way that it faces: while its action is held, and whenever a script calls `fire`.
+
+local Gun = {
+  properties = {
+    projectile = { type = "prefab", default = "bullet", doc = "A prefab with std:projectile" },
+    rate = { type = "number", default = 5, min = 0.01, max = 60, unit = "1/s", doc = "Shots a second, at most" },
+    action = { type = "action", doc = "If set, it fires while this is held" },
+    shooter = { type = "object", doc = "Whose shots they are; by default this object's" },
+    muzzle = { type = "vector", unit = "m", doc = "Where shots start, in its own frame" },
+    count = { type = "number", default = 1, min = 1, doc = "Projectiles in each shot" },
+    spread = { type = "number", default = 10, min = 0, unit = "deg", doc = "Between neighbours in a shot" },
+  },
+  state = { cooldown = 0 },
+}
+
+type Self = Behaviour<typeof(Gun), {
+  projectile: string,
+  rate: number,
+  action: string?,
+  shooter: Object?,
+  muzzle: vector,
+  count: number,
+  spread: number,
+  cooldown: number,
+}>
+
+function Gun.onEnterFrame(self: Self, dt: number)
+  -- It may end a little under zero, which keeps a rate true that is no whole number of ticks.
+  if not self:isReady() then
+    self.cooldown -= dt
+  end
+  if self.action and input.isDown(self.action) then
+    self:fire()
+  end
+end
+
+function Gun.isReady(self: Self): boolean
+  return self.cooldown < math.kEpsilon
+end
+
+-- Shoots, at a global point if one is given. Returns false if it is too soon after the last shot.
+function Gun.fire(self: Self, aim: vector?): boolean
+  if not self:isReady() then
+    return false
+  end
+  self.cooldown += 1 / self.rate
+  for index = 1, self.count do
+    local shot = self:spawnProjectile()
+    if aim then
+      object.lookAtWithUp(shot, aim, vector.create(object.getYAxis(self.object)))
+    end
+    object.rotate(shot, 0, ((self.count + 1) / 2 - index) * self.spread, 0, object.kLocalSpace)
+  end
+  object.sendEvent(self.object, "*", "onFire")
+  return true
+end
+
+function Gun.spawnProjectile(self: Self): Object
+  local muzzle = vector.create(object.transformPoint(self.object, self.muzzle, object.kLocalSpace, object.kGlobalSpace))
+  local shot = scene.spawn {
+    prefab = self.projectile,
+    translation = muzzle,
+    behaviours = { projectile = { shooter = if object.isAlive(self.shooter) then self.shooter else self.object } },
+  }
+  object.matchRotation(shot, self.object)
+  return shot
+end
+
+return Gun
