@@ -47,7 +47,11 @@ impl Reader {
             return Err(error.help("look for a table that contains itself"));
         }
         let mut pairs = smallvec::SmallVec::<[(Value, Value); 4]>::new();
-        table.for_each(|key, value| Ok(pairs.push((key, value)))).map_err(errors::internal)?;
+        let collect = |key, value| {
+            pairs.push((key, value));
+            Ok(())
+        };
+        table.for_each(collect).map_err(errors::internal)?;
         let mixed = || {
             Diagnostic::error(format!("`{key}` must be either a list with no gaps or a table of named keys"))
                 .help("look for a missing `name =`, or a nil")

@@ -28,7 +28,7 @@ leaves! {
         caller.game()?.options.seed as f64
     }
 
-    /// While paused, orbits and locks stand still, and only behaviours with `whilePaused = true` get frames, timers
+    /// While paused, orbits, bodies and locks stand still, and only behaviours with `whilePaused = true` get frames, timers
     /// and tasks. It takes effect at once.
     fn setPaused(paused: bool) {
         world.clock.paused = paused;

@@ -83,6 +83,11 @@ leaves! {
         world.body(object).map_or(0.0, |body| body.mass.into())
     }
 
+    /// Whether it is alive and has a sensor.
+    fn hasSensor(object: Object) -> bool {
+        world.has_sensor(object)
+    }
+
     /// Whether it has a collider. One that is destroyed in this tick still says what it had.
     fn hasCollider(object: Object) -> bool {
         world.has_collider(object)

@@ -3,7 +3,7 @@ use orrery_content::suggest;
 use orrery_sim::{curve, easing, noise, rotation};
 
 use super::{portable, random};
-use crate::binding::{Constant, Fault, Module, Slot, leaves};
+use crate::binding::{Constant, Fault, Module, Slot, Whole, leaves};
 
 const DOC: &str = "\
 Luau's own `math`, and these. `math.sin` and its kin take radians, as in any Lua; `require(\"@std/shivaMath\")` \
@@ -116,10 +116,11 @@ leaves! {
 
     /// Smooth OpenSimplex noise from -1 to 1, with features about one unit across. Each `seed`, a whole number and by
     /// default 0, gives other noise. For fewer dimensions, hold the other coordinates still.
-    fn simplexNoise(point: DVec3, seed: Option<f64>) -> f64 {
+    /// Coordinates end at 1e8.
+    fn simplexNoise(point: DVec3, seed: Option<Whole>) -> f64 {
         if point.abs().max_element() > noise::MAX_COORDINATE {
             return Err(Fault::new("the point is too far out: noise ends at 1e8", "scale the coordinates down"));
         }
-        noise::simplex(point, seed.unwrap_or(0.0) as i64 as i32)
+        noise::simplex(point, seed.map_or(0, |seed| seed.0 as i32))
     }
 }

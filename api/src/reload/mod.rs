@@ -122,25 +122,20 @@ impl Game {
         mut batch: Vec<Rc<Source>>,
         mut attempt: impl FnMut(&[Rc<Source>]) -> Result<()>,
     ) -> Vec<Text> {
-        let mut attempt = |batch: &[Rc<Source>]| {
+        let mut failure = |batch: &[Rc<Source>]| {
             let overruns = self.vm.overruns();
             self.scripts.borrow_mut().visited.clear();
-            attempt(batch).map_err(|error| {
-                let at_fault =
-                    error.location.as_ref().and_then(|at| batch.iter().find(|source| source.label == at.source.label));
-                let involved = std::mem::take(&mut self.scripts.borrow_mut().visited);
-                (
-                    Rejected {
-                        source: at_fault.unwrap_or(&batch[0]).clone(),
-                        involved,
-                        overran: self.vm.overruns() > overruns,
-                    },
-                    error,
-                )
-            })
+            let error = attempt(batch).err()?;
+            let at_fault =
+                batch.iter().find(|source| error.location.as_ref().is_some_and(|at| at.source.label == source.label));
+            let (source, involved) =
+                (at_fault.unwrap_or(&batch[0]).clone(), std::mem::take(&mut self.scripts.borrow_mut().visited));
+            Some((Rejected { source, involved, overran: self.vm.overruns() > overruns }, error))
         };
         let mut left_out = Vec::new();
-        while let Some(Err((rejected, error))) = (!batch.is_empty()).then(|| attempt(&batch)) {
+        while !batch.is_empty()
+            && let Some((rejected, error)) = failure(&batch)
+        {
             batch.retain(|source| source.label != rejected.source.label);
             left_out.push((rejected, error));
         }
@@ -149,15 +144,15 @@ impl Game {
         for (rejected, error) in left_out.into_iter().rev() {
             let source = rejected.source.clone();
             let may_be_good = bad.iter().any(|label| is_data(&source) || rejected.involved.contains(label));
-            match if may_be_good { attempt(std::slice::from_ref(&source)) } else { Err((rejected, error)) } {
-                Ok(()) => batch.push(source),
-                Err((rejected, error)) => {
-                    bad.push(source.label.clone());
-                    self.note_unusable(&source.label, true);
-                    self.report.borrow_mut().file_error(source.label.clone(), error);
-                    self.reloads.borrow_mut().rejected.insert(source.label.clone(), rejected);
-                }
-            }
+            let verdict = if may_be_good { failure(std::slice::from_ref(&source)) } else { Some((rejected, error)) };
+            let Some((rejected, error)) = verdict else {
+                batch.push(source);
+                continue;
+            };
+            bad.push(source.label.clone());
+            self.note_unusable(&source.label, true);
+            self.report.borrow_mut().file_error(source.label.clone(), error);
+            self.reloads.borrow_mut().rejected.insert(source.label.clone(), rejected);
         }
         for source in &batch {
             self.reloads.borrow_mut().rejected.remove(&source.label);

@@ -67,7 +67,9 @@ impl Vm {
         base.raw_set("tostring", &to_text)?;
         base.raw_set("error", prelude.raw_get::<Function>("error")?)?;
         strings.raw_set("format", adapter::format_without_addresses(&lua, strings.raw_get("format")?, to_text)?)?;
-        base.for_each(|_: Value, value: Value| Ok(value.as_table().map_or((), |library| library.set_readonly(true))))?;
+        for (_, value) in base.pairs::<Value, Value>().flatten() {
+            value.as_table().inspect(|library| library.set_readonly(true));
+        }
         lua.type_metatable::<mlua::LuaString>().inspect(|metatable| metatable.set_readonly(true));
         lua.type_metatable::<mlua::Vector>().inspect(|metatable| metatable.set_readonly(true));
 

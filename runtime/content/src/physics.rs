@@ -8,8 +8,8 @@ use crate::{Field, Result, Value};
 
 /// A table of a shape has just one of these.
 pub const FORM_KEYS: [&str; 5] = ["sphere", "box", "capsule", "hull", "mesh"];
-/// In kg.
-const MIN_MASS: f64 = 1e-6;
+/// In kg. Outside these, the solver loses friction to rounding.
+const MASSES: std::ops::RangeInclusive<f64> = 1e-6..=1e9;
 const DEFAULT_FRICTION: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +74,8 @@ impl PhysicsKeys {
 impl BodyKey {
     pub fn read(field: Field) -> Result<Self> {
         let keys = field.table(&["mass", "velocity", "spin", "drag", "spinDrag", "turns"])?;
-        let mass = keys.read("mass", |mass| mass.number_that("above 0, and at least 1e-6", |mass| mass >= MIN_MASS))?;
+        let mass =
+            keys.read("mass", |mass| mass.number_that("above 0, from 1e-6 to 1e9", |mass| MASSES.contains(&mass)))?;
         let body = Body {
             mass: mass.unwrap_or(1.0) as f32,
             drag: keys.read("drag", Field::non_negative)?.unwrap_or(0.0) as f32,

@@ -26,7 +26,7 @@ enum Type {
     Record,
 }
 
-const TYPES: [(&str, Type); 12] = [
+const TYPES: [(&str, Type); 13] = [
     ("number", Type::Number),
     ("boolean", Type::Boolean),
     ("string", Type::String),
@@ -35,6 +35,7 @@ const TYPES: [(&str, Type); 12] = [
     ("object", Type::Object),
     ("prefab", Type::File(Kind::Prefab)),
     ("material", Type::File(Kind::Material)),
+    ("scene", Type::File(Kind::Scene)),
     ("sound", Type::Sound),
     ("action", Type::Action),
     ("list", Type::List),

@@ -43,6 +43,7 @@ impl World {
         }
         self.pass_down_visibility(object);
         self.note_placed(object);
+        self.leave_ground(object);
         Ok(())
     }
 

@@ -26,6 +26,12 @@ type Self = Behaviour<typeof(PowerUp), {
   dimmed: { { part: Object, tint: vector } },
 }>
 
+function PowerUp.onInit(self: Self)
+  if not dynamics.hasSensor(self.object) then
+    log.warning(`nothing can take the power-up {self.object}: give it a sensor, such as sensor = \{ sphere = 1 }`)
+  end
+end
+
 function PowerUp.onOverlapBegin(self: Self, other: Object)
   self:offer(other)
 end

@@ -3,7 +3,7 @@
 local WarpGate = {
   properties = {
     exit = { type = "object", doc = "Where travellers come out" },
-    scene = { type = "string", doc = "In place of an exit: a scene to load, as pack:name" },
+    scene = { type = "scene", doc = "In place of an exit: a scene to load" },
     tag = { type = "string", default = "player", doc = "Who may pass; empty for anything" },
     turns = { type = "boolean", default = true, doc = "Heading and velocity turn as the exit is turned from the gate" },
   },
@@ -12,7 +12,7 @@ local WarpGate = {
 
 type Self = Behaviour<typeof(WarpGate), {
   exit: Object?,
-  scene: string,
+  scene: string?,
   tag: string,
   turns: boolean,
   arrivals: { Object },
@@ -24,7 +24,7 @@ local ARRIVAL_TIME = 2 * application.getLastFrameTime()
 function WarpGate.onOverlapBegin(self: Self, other: Object)
   if table.find(self.arrivals, other) or not (self.tag == "" or object.hasTag(other, self.tag)) then
     return
-  elseif self.scene ~= "" then
+  elseif self.scene then
     scene.load(self.scene)
   elseif self.exit and object.isAlive(self.exit) then
     self:send(other, self.exit)

@@ -42,6 +42,7 @@ describe("a spawn and a setter both refuse", function()
       { "a layer that is no name", "sensor", { sphere = 1, layer = 3 }, "layer" },
       { "a zero mass", "body", { mass = 0 }, "above 0" },
       { "a negative mass", "body", { mass = -1 }, "above 0" },
+      { "too large a mass", "body", { mass = 9e11 }, "1e9" },
       { "an endless mass", "body", { mass = math.huge }, "mass" },
       { "a negative drag", "body", { drag = -1 }, "drag" },
       { "a NaN velocity", "body", { velocity = X * (0 / 0) }, "velocity" },
@@ -158,7 +159,7 @@ describe("a sane result comes of", function()
 
   it("a huge friction and a huge mass", function()
     t.floor({ friction = 9e11 })
-    local h = t.crate(Y * 0.5, { mass = 9e11, velocity = X, turns = false }, { friction = 9e11 })
+    local h = t.crate(Y * 0.5, { mass = 1e9, velocity = X, turns = false }, { friction = 9e11 })
     sim.advance(1)
     expect(t.at(h)).toBeNear(Y * 0.5, 0.05)
   end)

@@ -9,12 +9,14 @@ use super::mirror::MAX_SPEED;
 use crate::followers::carry_to;
 use crate::sphere::Lock;
 use crate::transform::{MAX_MAGNITUDE, in_range};
-use crate::{Error, Object, Result, Space, World, rotation};
+use crate::{Error, Object, Result, Space, TICK_SECONDS, World, rotation};
 
 /// In radians a second.
 const MAX_SPIN: f32 = 1000.0;
 /// A body may sleep below the speed that its gravity gives it in this many seconds, and so never while it drifts.
 const SLEEP_SECONDS: f32 = 0.005;
+/// The part of a tick's travel ahead at which gravity is taken. With Rapier's four substeps, an orbit then keeps its energy.
+const GRAVITY_LEAD: f32 = 3.0 / 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
@@ -30,7 +32,7 @@ pub struct Body {
 /// What a body was last given.
 #[derive(Clone, Copy, Default)]
 struct Memory {
-    gravity: Vec3,
+    gravity: Option<Vec3>,
     /// If it is locked to a sphere.
     up: Option<Vec3>,
 }
@@ -146,8 +148,11 @@ impl World {
     /// Gives a body its gravity for one step. One that is locked to a sphere needs none: its velocity is carried round.
     fn weigh(&mut self, object: Object) {
         let up = self.component::<Lock>(object).map(|_| self.rotation(object, Space::Global) * Vec3::Y);
-        let gravity = if up.is_some() { Vec3::ZERO } else { self.gravity_on(object) };
-        let Some(last) = self.component_mut(object).map(|memory| std::mem::replace(memory, Memory { gravity, up }))
+        let stride = self.linear_velocity(object) * TICK_SECONDS as f32;
+        let gravity = if up.is_some() { Vec3::ZERO } else { self.gravity_ahead(object, stride * GRAVITY_LEAD) };
+        let thickness = self.physics.colliders.get(object).map_or(f32::MAX, |volume| volume.shape.ccd_thickness());
+        let Some(last) =
+            self.component_mut(object).map(|memory| std::mem::replace(memory, Memory { gravity: Some(gravity), up }))
         else {
             return;
         };
@@ -156,7 +161,11 @@ impl World {
             let turn = rotation::from_to(last.up.unwrap_or(up).as_dvec3(), up.as_dvec3()).as_quat();
             rigid.set_linvel((turn * rigid.linvel()).reject_from_normalized(up), false);
         }
-        let has_changed = !gravity.abs_diff_eq(last.gravity, 1e-4 * gravity.length());
+        // Rapier sweeps a body that is marked as fast against all but others so marked. Looking ahead covers those.
+        let is_fast = stride.length() > thickness / 2.0;
+        rigid.enable_ccd(is_fast);
+        rigid.set_soft_ccd_prediction(if is_fast { 2.0 * stride.length() } else { 0.0 });
+        let has_changed = last.gravity.is_none_or(|last| !gravity.abs_diff_eq(last, 1e-4 * gravity.length()));
         if has_changed {
             rigid.activation_mut().normalized_linear_threshold = (gravity.length() * SLEEP_SECONDS).min(0.05);
         }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::shape::{ConvexPolyhedron, SharedShape, TriMeshFlags};
 
 use crate::{Error, Result};
@@ -57,8 +58,6 @@ impl Form {
         let stretched = |points: &[Vec3]| -> Vec<_> {
             points.iter().map(|&point| (point * scale).clamp(Vec3::splat(-MAX_SIZE), Vec3::splat(MAX_SIZE))).collect()
         };
-        // For points that the scale has squashed flat.
-        let bounds = |points: &[Vec3]| cuboid(points.iter().fold(Vec3::ZERO, |half, point| half.max(point.abs())));
         let size = scale.abs();
         match self {
             Self::Sphere(radius) => SharedShape::ball(fit(radius * size.max_element())),
@@ -72,7 +71,7 @@ impl Form {
             }
             Self::Hull(points) => {
                 let points = stretched(points);
-                convex_hull(&points).map_or_else(|| bounds(&points), SharedShape::new)
+                convex_hull(&points).map_or_else(|| slab(&points), SharedShape::new)
             }
             Self::Triangles(vertices, triangles) => {
                 let vertices = stretched(vertices);
@@ -83,10 +82,18 @@ impl Form {
                     }
                     _ => None,
                 });
-                mesh.unwrap_or_else(|| bounds(&vertices))
+                mesh.unwrap_or_else(|| slab(&vertices))
             }
         }
     }
+}
+
+/// A thin box round points that a scale has squashed flat.
+fn slab(points: &[Vec3]) -> SharedShape {
+    let bounds = Aabb::from_points(points.iter().copied());
+    let padded = bounds.loosened(MIN_SIZE.max(bounds.extents().length() * 2e-4));
+    let half = bounds.half_extents().clamp(Vec3::splat(MIN_SIZE), Vec3::splat(MAX_SIZE));
+    convex_hull(&padded.vertices()).map_or_else(|| SharedShape::cuboid(half.x, half.y, half.z), SharedShape::new)
 }
 
 /// None for points that are all but on one plane, which the library does not always survive.

@@ -36,7 +36,11 @@ impl World {
 
     /// With its scale, and without its own attractor.
     pub fn gravity_on(&mut self, object: Object) -> Vec3 {
-        let point = self.global(object).translation;
+        self.gravity_ahead(object, Vec3::ZERO)
+    }
+
+    pub(super) fn gravity_ahead(&mut self, object: Object, offset: Vec3) -> Vec3 {
+        let point = self.global(object).translation + offset;
         (self.pull(point, Some(object)) * self.gravity_scale(object)).clamp_length_max(MAX_MAGNITUDE)
     }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
-use rapier3d::parry::partitioning::{Bvh, BvhNode, BvhWorkspace};
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
 use rapier3d::parry::shape::SharedShape;
 
 use super::{Form, Layers};
@@ -93,7 +93,8 @@ impl Index {
             return;
         };
         let global = nodes.watch(object);
-        let (shape, pose, from) = (form.scaled(global.scale), pose_of(&global), old.and_then(|old| old.from));
+        let (shape, pose, from) =
+            (form.scaled(global.scale), pose_of(&global), old.filter(|old| old.swept).and_then(|old| old.from));
         let (serial, bounds) = (nodes[object].serial, shape.compute_aabb(&pose));
         self.volumes.resize_with(self.volumes.len().max(object.index() + 1), || None);
         self.volumes[object.index()] = Some(Box::new(Volume {
@@ -127,12 +128,13 @@ impl Index {
         }
     }
 
-    /// Tightens the tree once enough has changed to pay for it.
+    /// Builds the tree anew once enough has changed to pay for it.
     pub fn tidy(&mut self) {
-        if self.changes > self.tree.leaf_count() / 2 + 16 {
+        if self.changes > 2 * self.tree.leaf_count() + 16 {
             self.changes = 0;
+            // The first refit drops the nodes that removals have orphaned, which the rebuild would take for leaves.
             self.tree.refit(&mut self.workspace);
-            self.tree.optimize_incremental(&mut self.workspace);
+            self.tree.rebuild(&mut self.workspace, BvhBuildStrategy::Binned);
             self.tree.refit(&mut self.workspace);
         }
     }

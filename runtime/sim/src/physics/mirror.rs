@@ -174,7 +174,7 @@ fn configure(rigid: &mut RigidBody, body: Option<Body>, shape: SharedShape) {
     rigid.set_linear_damping(body.drag);
     rigid.set_angular_damping(body.spin_drag);
     rigid.lock_rotations(!body.turns, true);
-    rigid.enable_ccd(true);
+    rigid.set_allow_fast_rotation(true);
 }
 
 impl World {

@@ -4,6 +4,7 @@
 //! at once. Rapier only moves the bodies, and exists only while there are some.
 
 mod bodies;
+mod convex;
 mod form;
 mod gravity;
 mod impacts;
@@ -96,6 +97,10 @@ impl World {
         self.physics.overlaps.note_new(object);
         self.physics.mirror.iter_mut().for_each(|mirror| mirror.note(object));
         Ok(())
+    }
+
+    pub fn has_sensor(&self, object: Object) -> bool {
+        self.physics.sensors.get(object).is_some()
     }
 
     /// A destroyed object still says what it had.

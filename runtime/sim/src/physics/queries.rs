@@ -3,17 +3,21 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 use rapier3d::math::Pose;
-use rapier3d::parry::query::{self, Ray, ShapeCastOptions};
-use rapier3d::parry::shape::Shape;
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::partitioning::BvhNode;
+use rapier3d::parry::query::{Ray, RayCast};
 
 use super::Form;
+use super::convex::Convex;
 use super::index::{Volume, swept_bounds};
 use crate::{Object, World};
 
 /// In metres. A ray that starts no deeper than this in a collider starts on its surface.
 const SURFACE: f32 = 1e-3;
+/// In metres. A cast stops this short, where there is still a gap to give a normal.
+const TOUCHING: f64 = 1e-6;
 
 /// What a query may find.
 #[derive(Clone, Debug, Default)]
@@ -44,32 +48,38 @@ fn nearest(hits: impl Iterator<Item = (Hit, u64)>) -> Option<Hit> {
     sane.min_by(|(a, older), (b, newer)| a.distance.total_cmp(&b.distance).then(older.cmp(newer))).map(|(hit, _)| hit)
 }
 
-/// Moves `shape` along a unit direction until it is `gap` from one of `volumes`.
-pub(super) fn cast<'a>(
-    volumes: impl Iterator<Item = &'a Volume>,
-    (shape, pose): (&dyn Shape, &Pose),
-    direction: Vec3,
-    options: ShapeCastOptions,
-) -> Option<Hit> {
-    nearest(volumes.filter_map(|volume| {
-        let hit =
-            query::cast_shapes(pose, direction, shape, &volume.pose, Vec3::ZERO, &*volume.shape, options).ok()??;
-        let normal = (volume.pose.rotation * hit.normal2).normalize_or(-direction);
+/// A shape that starts within a volume hits it at once.
+fn cast_shape_at(volume: &Volume, shape: &Convex, bounds: &Aabb, direction: Vec3, length: f32) -> Option<(Hit, u64)> {
+    let pieces = Convex::pieces(volume, bounds);
+    let hits = pieces.iter().filter_map(|piece| {
+        let (distance, point, normal) = match shape.gap(DVec3::ZERO, piece) {
+            None => (0.0, shape.position, -direction.as_dvec3()),
+            Some(gap) if gap.width < -f64::from(SURFACE) => (0.0, gap.point, gap.normal),
+            Some(_) => shape
+                .cast(direction.as_dvec3(), length.into(), TOUCHING, piece)
+                .map(|(distance, gap)| (distance, gap.point, gap.normal))?,
+        };
         Some((
-            Hit { object: volume.object, distance: hit.time_of_impact, point: volume.pose * hit.witness2, normal },
+            Hit { object: volume.object, distance: distance as f32, point: point.as_vec3(), normal: normal.as_vec3() },
             volume.serial,
         ))
-    }))
+    });
+    nearest(hits).map(|hit| (hit, volume.serial))
 }
 
-pub(super) fn cast_ray_at(volume: &Volume, ray: &Ray, length: f32) -> Option<Hit> {
-    let cast = |ray: &Ray, length| volume.shape.cast_ray_and_get_normal(&volume.pose, ray, length, true);
-    let mut hit = cast(ray, length)?;
-    if hit.time_of_impact <= 0.0 {
-        hit = cast(&Ray::new(ray.point_at(-SURFACE), ray.dir), 2.0 * SURFACE).filter(|hit| hit.time_of_impact > 0.0)?;
+fn cast_ray_at(volume: &Volume, ray: &Ray, length: f32) -> Option<Hit> {
+    let cast = |from: f32, length| {
+        volume.shape.cast_ray_and_get_normal(&volume.pose, &Ray::new(ray.point_at(from), ray.dir), length, true)
+    };
+    // From near by, or a small shape far away is lost in rounding.
+    let entry = volume.bounds.cast_local_ray(ray, length, true).unwrap_or(0.0);
+    let skipped = (entry * 0.999 - 1.0).max(0.0);
+    let mut hit = cast(skipped, length - skipped)?;
+    if hit.time_of_impact <= 0.0 && skipped == 0.0 {
+        hit = cast(-SURFACE, 2.0 * SURFACE).filter(|hit| hit.time_of_impact > 0.0)?;
         hit.time_of_impact = 0.0;
     }
-    let (distance, normal) = (hit.time_of_impact, hit.normal.normalize_or(-ray.dir));
+    let (distance, normal) = (skipped + hit.time_of_impact, hit.normal.normalize_or(-ray.dir));
     Some(Hit { object: volume.object, distance, point: ray.point_at(distance), normal })
 }
 
@@ -79,9 +89,7 @@ impl World {
         self.sync_physics();
         let (ray, reach) = (Ray::new(origin, direction), Cell::new(length));
         // A hit shortens the search, with some slack so that rounding cannot decide between equals.
-        let is_on_the_way = |node: &rapier3d::parry::partitioning::BvhNode| {
-            node.cast_ray(&ray, reach.get() * 1.001 + SURFACE) < f32::MAX
-        };
+        let is_on_the_way = |node: &BvhNode| node.cast_ray(&ray, reach.get() * 1.001 + SURFACE) < f32::MAX;
         let volumes = self
             .indexes(filter)
             .flat_map(|index| index.search(is_on_the_way))
@@ -104,13 +112,14 @@ impl World {
         let bounds = swept_bounds(shape.compute_aabb(&pose), direction * length);
         let volumes =
             self.indexes(filter).flat_map(|index| index.touching(bounds)).filter(|volume| self.passes(volume, filter));
-        cast(volumes, (&*shape, &pose), direction, ShapeCastOptions::with_max_time_of_impact(length))
+        let convex = Convex::of(&*shape, &pose)?;
+        nearest(volumes.filter_map(|volume| cast_shape_at(volume, &convex, &bounds, direction, length)))
     }
 
     /// The objects with a volume that reaches into the sphere, oldest first.
     pub fn find_in_sphere(&mut self, center: Vec3, radius: f32, filter: &Filter) -> Vec<Object> {
         self.sync_physics();
-        let bounds = rapier3d::parry::bounding_volume::Aabb::from_half_extents(center, Vec3::splat(radius));
+        let bounds = Aabb::from_half_extents(center, Vec3::splat(radius));
         let near =
             self.indexes(filter).flat_map(|index| index.touching(bounds)).filter(|volume| self.passes(volume, filter));
         let inside = near.filter(|volume| volume.shape.distance_to_point(&volume.pose, center, true) <= radius);

@@ -5,7 +5,6 @@ mod mover;
 use glam::{Quat, Vec3};
 
 use self::mover::Mover;
-use super::Hit;
 use super::mirror::MAX_SPEED;
 use crate::sphere::Lock;
 use crate::{Error, Object, Result, Space, TICK_SECONDS, World};
@@ -39,8 +38,10 @@ struct Ground {
     object: Object,
     normal: Vec3,
     up: Vec3,
-    /// The walker's place in the ground's frame, and where that was and how the ground was turned when it was last carried.
+    /// The walker's place in the ground's frame.
     spot: Vec3,
+    /// Where that was, and how the ground was turned, when the walker was last carried. It is in the walker's parent
+    /// space, so that what they move by together counts once.
     carried_to: (Vec3, Quat),
     /// The tick of play in which it was found.
     found_in: u64,
@@ -59,14 +60,15 @@ impl World {
         self.carry(object);
         self.sync_physics();
 
-        let mut mover = Mover::new(self, object, None, up, gait).ok_or(Error::NotAMover)?;
-        let (velocity, floor) =
-            mover.walk(velocity.clamp_length_max(MAX_SPEED), TICK_SECONDS as f32, self.ground(object).is_some());
-        let offset = mover.offset();
+        let mut mover = Mover::new(self, object, None, up.as_dvec3(), gait).ok_or(Error::NotAMover)?;
+        let velocity = velocity.clamp_length_max(MAX_SPEED).as_dvec3();
+        let (velocity, floor) = mover.walk(velocity, TICK_SECONDS, self.ground(object).is_some());
+        let floor = floor.map(|floor| (floor.volume.object, floor.gap.normal.as_vec3()));
+        let (velocity, offset) = (velocity.as_vec3(), mover.offset().as_vec3());
         if offset != Vec3::ZERO {
             self.translate(object, offset, Space::Global)?;
         }
-        let ground = floor.map(|floor| self.ground_under(object, floor, up));
+        let ground = floor.map(|floor| self.ground_under(object, floor.0, floor.1, up));
         self.set_component(object, Some(Walker { velocity, ground }));
         Ok(velocity)
     }
@@ -81,7 +83,7 @@ impl World {
         self.component::<Walker>(object).map_or(Vec3::ZERO, |walker| walker.velocity)
     }
 
-    pub(super) fn leave_ground(&mut self, object: Object) {
+    pub(crate) fn leave_ground(&mut self, object: Object) {
         self.component_mut::<Walker>(object).into_iter().for_each(|walker| walker.ground = None);
     }
 
@@ -95,39 +97,51 @@ impl World {
         standing.into_iter().for_each(|object| self.carry(object));
     }
 
-    fn ground_under(&mut self, object: Object, floor: Hit, up: Vec3) -> Ground {
-        let frame = self.global(floor.object);
-        let spot = frame.point_in(self.global(object).translation);
-        let carried_to = (frame.point_out(spot), frame.rotation);
-        Ground { object: floor.object, normal: floor.normal, up, spot, carried_to, found_in: self.clock.played }
+    fn ground_under(&mut self, object: Object, ground: Object, normal: Vec3, up: Vec3) -> Ground {
+        let spot = self.global(ground).point_in(self.global(object).translation);
+        Ground {
+            object: ground,
+            normal,
+            up,
+            spot,
+            carried_to: self.whereabouts(object, ground, spot),
+            found_in: self.clock.played,
+        }
+    }
+
+    /// A spot on the ground and the ground's rotation, in the walker's parent space.
+    fn whereabouts(&mut self, object: Object, ground: Object, spot: Vec3) -> (Vec3, Quat) {
+        let (ground, parent) = (self.global(ground), self.nodes.parent_frame(object).copied().unwrap_or_default());
+        (parent.point_in(ground.point_out(spot)), parent.rotation.conjugate() * ground.rotation)
     }
 
     /// Moves it as its ground has moved, and turns it as that has turned about its up. Walls stop it.
     fn carry(&mut self, object: Object) {
         let Some(walker @ Walker { ground: Some(ground), .. }) = self.component(object) else { return };
         let is_recent = ground.found_in + 1 >= self.clock.played;
-        if !is_recent || !self.is_alive(ground.object) || !self.is_alive(object) {
+        // A lock carries it with its centre already.
+        if !is_recent
+            || !self.is_alive(ground.object)
+            || !self.is_alive(object)
+            || self.component::<Lock>(object).is_some()
+        {
             return;
         }
-        let frame = self.global(ground.object);
-        let carried_to = (frame.point_out(ground.spot), frame.rotation);
+        let carried_to = self.whereabouts(object, ground.object, ground.spot);
         if carried_to == ground.carried_to {
             return;
         }
         self.set_component(object, Some(Walker { ground: Some(Ground { carried_to, ..ground }), ..walker }));
-        // Under a common ancestor they may have moved together, and a lock on the ground carries it already.
-        let root = self.lineage(object).last();
-        if root == self.lineage(ground.object).last() || self.component::<Lock>(object).is_some() {
-            return;
-        }
+        let parent = self.nodes.parent_frame(object).copied().unwrap_or_default();
         self.sync_physics();
-        let offset = Mover::new(self, object, Some(ground.object), ground.up, Gait::default()).map(|mut mover| {
-            mover.slide(carried_to.0 - ground.carried_to.0);
-            mover.offset()
-        });
+        let offset =
+            Mover::new(self, object, Some(ground.object), ground.up.as_dvec3(), Gait::default()).map(|mut mover| {
+                mover.slide(parent.vector_out(carried_to.0 - ground.carried_to.0).as_dvec3());
+                mover.offset().as_vec3()
+            });
         // At the edge of the world it is left behind.
         self.translate(object, offset.unwrap_or_default(), Space::Global).ok();
-        let turn = carried_to.1 * ground.carried_to.1.conjugate();
+        let turn = parent.rotation * carried_to.1 * ground.carried_to.1.conjugate() * parent.rotation.conjugate();
         if let Some(twist) = (ground.up * turn.xyz().dot(ground.up)).extend(turn.w).try_normalize() {
             self.rotate(object, Quat::from_vec4(twist), Space::Global);
         }

@@ -1,228 +1,252 @@
-//! The geometry of one move. It reads the world, and changes only its own pose.
+//! The geometry of one move. It reads the world, and changes only its own position.
 
-use glam::Vec3;
+use glam::DVec3;
 use rapier3d::math::Pose;
-use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::parry::query::{self, Ray, ShapeCastOptions};
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::parry::query;
 use smallvec::SmallVec;
 
 use super::Gait;
-use crate::physics::Hit;
+use crate::physics::convex::{Convex, Gap};
 use crate::physics::index::{Volume, swept_bounds};
-use crate::physics::queries::{cast, cast_ray_at};
 use crate::{Object, World, rotation};
 
-/// In metres, the gap kept from what it touches. Casts stop at half of it, so that a move along a surface is free.
-const SKIN: f32 = 0.01;
+/// In metres, the gap kept from what it touches.
+const SKIN: f64 = 0.01;
+/// A surface is in the way only if the move would come nearer to it than this, so seams and rounding snag nothing.
+const INNER_SKIN: f64 = 0.009;
 /// Of surfaces met in one move, and of pushes out of them.
-const MAX_SLIDES: usize = 5;
+const MAX_SLIDES: usize = 6;
 /// In metres. Less motion than this is rounding.
-const NEGLIGIBLE: f32 = 1e-6;
+const NEGLIGIBLE: f64 = 1e-7;
+/// In m/s along up. Any faster, and it leaves the ground.
+const LIFT_OFF: f64 = 1e-3;
+
+type Walls = SmallVec<[DVec3; 4]>;
+
+/// A surface that it has come up against.
+#[derive(Clone, Copy)]
+pub(super) struct Touched<'a> {
+    pub volume: &'a Volume,
+    pub gap: Gap,
+    /// How far it went to get there.
+    distance: f64,
+}
 
 #[derive(Clone)]
 pub(super) struct Mover<'a> {
     world: &'a World,
     own: &'a Volume,
     except: Option<Object>,
-    pose: Pose,
-    up: Vec3,
+    shape: Convex<'a>,
+    up: DVec3,
     /// The least `normal · up` of a floor.
-    min_floor: f32,
-    step_height: f32,
+    min_floor: f64,
+    step_height: f64,
 }
 
 impl<'a> Mover<'a> {
     /// None unless the object has a convex collider. `except` is no obstacle.
-    pub fn new(world: &'a World, object: Object, except: Option<Object>, up: Vec3, gait: Gait) -> Option<Self> {
+    pub fn new(world: &'a World, object: Object, except: Option<Object>, up: DVec3, gait: Gait) -> Option<Self> {
         let own = world.physics.colliders.get(object).filter(|volume| volume.form.is_convex())?;
-        let min_floor = (rotation::sin_cos(gait.max_slope.into()).1 as f32 - 1e-3).max(0.01);
-        Some(Self { world, own, except, pose: own.pose, up, min_floor, step_height: gait.step_height })
+        let min_floor = (rotation::sin_cos(gait.max_slope.into()).1 - 1e-4).max(0.01);
+        let shape = Convex::of(&*own.shape, &own.pose)?;
+        Some(Self { world, own, except, shape, up: up.normalize(), min_floor, step_height: gait.step_height.into() })
     }
 
     /// How far it has got.
-    pub fn offset(&self) -> Vec3 {
-        self.pose.translation - self.own.pose.translation
+    pub fn offset(&self) -> DVec3 {
+        self.shape.position - self.own.pose.translation.as_dvec3()
     }
 
     /// Returns the velocity left, and the floor that it ends on.
-    pub fn walk(&mut self, mut velocity: Vec3, seconds: f32, was_standing: bool) -> (Vec3, Option<Hit>) {
+    pub fn walk(&mut self, velocity: DVec3, seconds: f64, was_standing: bool) -> (DVec3, Option<Touched<'a>>) {
         self.get_clear();
-        let (mut way, mut is_standing, mut walls) = (velocity * seconds, was_standing, SmallVec::<[Vec3; 4]>::new());
-        // A heading that lags behind the curve of a planet rises a little, and is no jump.
-        let is_rising = velocity.dot(self.up) > 0.05 * velocity.length();
-        for _ in 0..MAX_SLIDES {
-            let Some(hit) = self.advance(&mut way) else { break };
-            let level = self.level(way);
-            let is_into_it = level.dot(hit.normal) < -NEGLIGIBLE;
-            if self.is_floor(&hit) {
-                // The fall ends and the rest follows the slope, so that standing on one is not sliding down it.
-                let lift = -level.dot(hit.normal) / self.up.dot(hit.normal);
-                way = level + self.up * lift;
-                velocity -= self.up * velocity.dot(self.up).min(0.0);
-                is_standing = true;
-            } else if is_standing && is_into_it && !is_rising && self.step_up(level) {
-                velocity = self.level(velocity);
-                break;
-            } else if !is_into_it && way.dot(self.up) < 0.0 && self.is_ledge(&hit) {
-                (way, velocity, is_standing) = (level, self.level(velocity), true);
-            } else {
-                // On its feet it may not climb a steep slope, which stops it as an upright wall would.
-                let upright = self
-                    .level(hit.normal)
-                    .try_normalize()
-                    .filter(|_| is_standing && is_into_it && hit.normal.dot(self.up) > 0.0);
-                walls.extend(
-                    upright
-                        .into_iter()
-                        .chain([hit.normal])
-                        .filter(|wall| !walls.iter().any(|known| known.dot(*wall) > 0.9999))
-                        .collect::<Vec<_>>(),
-                );
-                (way, velocity) = (along(way, &walls), along(velocity, &walls));
-            }
+        let is_rising = velocity.dot(self.up) > LIFT_OFF;
+        let standing_on = (was_standing && !is_rising).then(|| self.land(self.step_height)).flatten();
+        let (mut velocity, seconds, floor) =
+            standing_on.map_or_else(|| self.fly(velocity, seconds), |floor| (velocity, seconds, Some(floor)));
+        if let Some(floor) = floor {
+            let rise = self.up * velocity.dot(self.up).max(0.0);
+            velocity = self.run(self.level(velocity), seconds, floor) + rise;
         }
-        let floor = if is_rising { None } else { self.land(if was_standing { self.step_height } else { 0.0 }) };
+        let floor = if is_rising { None } else { self.land(if floor.is_some() { self.step_height } else { 0.0 }) };
         (if floor.is_some() { self.level(velocity) } else { velocity }, floor)
     }
 
     /// Goes as much of `way` as the surfaces allow, with no notion of floors.
-    pub fn slide(&mut self, mut way: Vec3) {
-        let mut walls = SmallVec::<[Vec3; 4]>::new();
-        while let Some(hit) = self.advance(&mut way).filter(|_| walls.len() < MAX_SLIDES) {
-            walls.push(hit.normal);
-            way = along(way, &walls);
+    pub fn slide(&mut self, way: DVec3) {
+        let (mut walls, mut left) = (Walls::new(), 1.0);
+        while let Some(touched) = self.advance(along(way, &walls), &mut left).filter(|_| walls.len() < MAX_SLIDES) {
+            walls.push(touched.gap.normal);
         }
     }
 
-    fn level(&self, vector: Vec3) -> Vec3 {
+    /// Through the air, up to the first floor. Returns the velocity and the time that are left, and that floor.
+    fn fly(&mut self, velocity: DVec3, mut seconds: f64) -> (DVec3, f64, Option<Touched<'a>>) {
+        let (mut walls, mut floor) = (Walls::new(), None);
+        while walls.len() < MAX_SLIDES
+            && floor.is_none()
+            && let Some(touched) = self.advance(along(velocity, &walls), &mut seconds)
+        {
+            let is_landing =
+                self.is_floor(touched.gap.normal) || (velocity.dot(self.up) < 0.0 && self.is_ledge(&touched));
+            if is_landing { floor = Some(touched) } else { walls.push(touched.gap.normal) }
+        }
+        (along(velocity, &walls), seconds, floor)
+    }
+
+    /// Along the ground, at a level velocity that slopes do not slow. Returns what the walls leave of it.
+    fn run(&mut self, velocity: DVec3, mut seconds: f64, floor: Touched) -> DVec3 {
+        let (mut walls, mut floor) = (Walls::new(), floor.gap.normal);
+        for _ in 0..MAX_SLIDES {
+            let level = along(velocity, &walls);
+            // On the edge of a ledge, the normal is not that of the floor.
+            let lift = if self.is_floor(floor) { (-level.dot(floor) / self.up.dot(floor)).max(0.0) } else { 0.0 };
+            let Some(Touched { gap, .. }) = self.advance(level + self.up * lift, &mut seconds) else { break };
+            if self.is_floor(gap.normal) {
+                floor = gap.normal;
+            } else if self.step_up(level * seconds) {
+                break;
+            } else {
+                // On its feet it neither climbs a steep slope nor ducks under a ceiling: both stop it as walls do.
+                walls.push(self.level(gap.normal).try_normalize().unwrap_or(-level.normalize_or_zero()));
+            }
+        }
+        along(velocity, &walls)
+    }
+
+    fn level(&self, vector: DVec3) -> DVec3 {
         vector.reject_from_normalized(self.up)
     }
 
-    fn is_floor(&self, hit: &Hit) -> bool {
-        hit.normal.dot(self.up) >= self.min_floor
+    fn is_floor(&self, normal: DVec3) -> bool {
+        normal.dot(self.up) >= self.min_floor
     }
 
-    /// A round foot on the edge of a floor meets it at a slant; a ray just past the edge finds the floor itself.
-    fn is_ledge(&self, hit: &Hit) -> bool {
-        let probe =
-            Ray::new(hit.point - self.level(hit.normal).normalize_or_zero() * SKIN + self.up * 3.0 * SKIN, -self.up);
-        let top =
-            self.world.physics.colliders.get(hit.object).and_then(|volume| cast_ray_at(volume, &probe, 6.0 * SKIN));
-        hit.normal.dot(self.up) > 0.05
-            && self.height_of(hit.point) <= self.step_height + SKIN
-            && top.is_some_and(|top| self.is_floor(&top))
+    /// A round foot meets the edge of a floor at a slant. A speck let down just past the edge finds the floor itself.
+    fn is_ledge(&self, Touched { gap, volume, .. }: &Touched) -> bool {
+        let above = gap.point - self.level(gap.normal).normalize_or_zero() * SKIN + self.up * 3.0 * SKIN;
+        let (speck, bounds) =
+            (Convex::point(above), Aabb::from_half_extents(above.as_vec3(), glam::Vec3::splat(8.0 * SKIN as f32)));
+        let pieces = Convex::pieces(volume, &bounds);
+        let top = pieces
+            .iter()
+            .filter_map(|piece| speck.cast(-self.up, 6.0 * SKIN, SKIN / 10.0, piece))
+            .min_by(|a, b| a.0.total_cmp(&b.0));
+        gap.normal.dot(self.up) > 0.05
+            && self.is_within_a_step(gap.point)
+            && top.is_some_and(|(_, top)| self.is_floor(top.normal))
     }
 
-    /// Above its lowest point.
-    fn height_of(&self, point: Vec3) -> f32 {
-        let foot = self
-            .own
-            .shape
-            .as_support_map()
-            .map_or(self.pose.translation, |shape| shape.support_point(&self.pose, -self.up));
-        (point - foot).dot(self.up)
+    /// Of the ground that it stands on, a skin below its lowest point.
+    fn is_within_a_step(&self, point: DVec3) -> bool {
+        point.dot(self.up) + self.shape.reach(-self.up) + SKIN <= self.step_height + SKIN / 2.0
     }
 
-    fn obstacles(&self, way: Vec3) -> impl Iterator<Item = &'a Volume> + use<'a> {
+    /// The pieces that it may come near along `way`, in no order that may count.
+    fn obstacles(&self, way: DVec3) -> impl Iterator<Item = (&'a Volume, Convex<'a>)> + use<'a> {
         let (world, own, except) = (self.world, self.own, self.except);
-        let near =
-            world.physics.colliders.touching(swept_bounds(own.shape.compute_aabb(&self.pose).loosened(SKIN), way));
-        near.filter(move |volume| {
+        let bounds = swept_bounds(own.shape.compute_aabb(&self.pose()).loosened(2.0 * SKIN as f32), way.as_vec3());
+        let near = world.physics.colliders.touching(bounds).filter(move |volume| {
             Some(volume.object) != except
                 && volume.layers.meets(&own.layers)
                 && world.lineage(volume.object).all(|it| it != own.object)
-        })
+        });
+        near.flat_map(move |volume| Convex::pieces(volume, &bounds).into_iter().map(move |piece| (volume, piece)))
     }
 
-    /// Goes along `way` to the first surface, and leaves in `way` what is left of it.
-    fn advance(&mut self, way: &mut Vec3) -> Option<Hit> {
-        let (direction, length) = Some(way.normalize_and_length()).filter(|&(_, length)| length > NEGLIGIBLE)?;
-        let options = ShapeCastOptions {
-            max_time_of_impact: length,
-            target_distance: SKIN / 2.0,
-            stop_at_penetration: false,
-            compute_impact_geometry_on_penetration: true,
+    fn pose(&self) -> Pose {
+        Pose::from_parts(self.shape.position.as_vec3(), self.own.pose.rotation)
+    }
+
+    /// All that is in the way, nearest first, and of equals the oldest.
+    fn touches(&self, way: DVec3) -> SmallVec<[Touched<'a>; 4]> {
+        let Some((direction, length)) = Some(way.normalize_and_length()).filter(|&(_, length)| length > NEGLIGIBLE)
+        else {
+            return SmallVec::new();
         };
-        let hit = cast(self.obstacles(*way), (&*self.own.shape, &self.pose), direction, options);
-        let gone = hit.map_or(length, |hit| hit.distance);
-        self.pose.translation += direction * gone;
-        *way = direction * (length - gone);
-        let mut hit = hit?;
-        // A cast's normal is rough where the gap is this small.
-        let exact = self.world.physics.colliders.get(hit.object).and_then(|volume| self.contact(volume, 2.0 * SKIN));
-        let mut gap = SKIN / 2.0;
-        if let Some(exact) = exact.filter(|exact| exact.normal2.dot(hit.normal) > 0.9) {
-            (hit.normal, hit.point, gap) = (exact.normal2, exact.point2, exact.dist);
-        }
-        self.back_off(hit.normal, SKIN - gap);
-        Some(hit)
+        let touches = self.obstacles(way).filter_map(|(volume, piece)| {
+            self.shape.cast(direction, length, INNER_SKIN, &piece)?;
+            self.shape.cast(direction, length, SKIN, &piece).map(|(distance, gap)| Touched { volume, gap, distance })
+        });
+        let mut touches: SmallVec<[_; 4]> = touches.collect();
+        touches.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.volume.serial.cmp(&b.volume.serial)));
+        touches
     }
 
-    fn contact(&self, other: &Volume, within: f32) -> Option<query::Contact> {
-        let contact = query::contact(&self.pose, &*self.own.shape, &other.pose, &*other.shape, within).ok()??;
-        (contact.dist.is_finite() && contact.normal2.is_normalized()).then_some(contact)
+    /// Moves at `velocity` up to the first surface, and takes the time that this took from `seconds`.
+    fn advance(&mut self, velocity: DVec3, seconds: &mut f64) -> Option<Touched<'a>> {
+        let first = self.touches(velocity * *seconds).first().copied();
+        let taken = first.map_or(*seconds, |touched| touched.distance / velocity.length());
+        self.shape.position += velocity * taken;
+        *seconds -= taken;
+        first
     }
 
-    /// From a floor it goes straight up, or each touch would edge it downhill.
-    fn back_off(&mut self, normal: Vec3, distance: f32) {
-        let rise = normal.dot(self.up);
-        self.pose.translation +=
-            if rise >= self.min_floor.max(0.2) { self.up * distance / rise } else { normal * distance };
-    }
-
-    /// Pushes it out of what it is in, deepest first.
+    /// Pushes it out of what it is in, deepest first. From a floor it goes straight up, so as not to edge downhill.
     fn get_clear(&mut self) {
         for _ in 0..MAX_SLIDES {
-            let contacts = self
-                .obstacles(Vec3::ZERO)
-                .filter_map(|volume| Some((self.contact(volume, SKIN / 2.0)?, volume.serial)));
-            let Some((deepest, _)) =
-                contacts.min_by(|(a, older), (b, newer)| a.dist.total_cmp(&b.dist).then(older.cmp(newer)))
-            else {
+            let gaps = self.obstacles(DVec3::ZERO).filter_map(|(volume, piece)| {
+                let exact = self.shape.gap(DVec3::ZERO, &piece).map(|gap| (gap.width, gap.normal));
+                Some((exact.or_else(|| self.depth_in(volume))?, volume.serial))
+            });
+            let too_near = gaps.filter(|((width, _), _)| *width < SKIN / 2.0);
+            let Some(((width, normal), _)) = too_near.min_by(|a, b| a.0.0.total_cmp(&b.0.0).then(a.1.cmp(&b.1))) else {
                 return;
             };
-            self.back_off(deepest.normal2, SKIN - deepest.dist);
+            let rise = normal.dot(self.up);
+            self.shape.position +=
+                (SKIN - width) * if rise >= self.min_floor.max(0.2) { self.up / rise } else { normal };
         }
+    }
+
+    /// The gap's width and normal for an overlap too deep for [`Convex::gap`]. They need not be exact.
+    fn depth_in(&self, other: &Volume) -> Option<(f64, DVec3)> {
+        let contact =
+            query::contact(&self.pose(), &*self.own.shape, &other.pose, &*other.shape, SKIN as f32).ok()??;
+        (contact.dist.is_finite() && contact.normal2.is_normalized())
+            .then(|| (contact.dist.min(0.0).into(), contact.normal2.as_dvec3()))
     }
 
     /// Tries up, along and down again. Returns whether that put it on a floor no more than a step higher.
-    fn step_up(&mut self, level: Vec3) -> bool {
+    fn step_up(&mut self, level: DVec3) -> bool {
+        let Some(heading) = level.try_normalize().filter(|_| self.step_height > 0.0) else { return false };
         let mut trial = self.clone();
-        trial.advance(&mut (self.up * (self.step_height + SKIN)));
+        trial.advance(self.up * (self.step_height + SKIN), &mut 1.0);
         // At least far enough to get a foot over the edge.
-        trial.advance(&mut level.clamp_length_min(3.0 * SKIN));
-        let has_got_on =
-            self.level(trial.pose.translation - self.pose.translation).dot(level.normalize_or_zero()) > 2.0 * SKIN;
-        let floor = trial
-            .land(self.step_height + SKIN)
-            .filter(|floor| has_got_on && self.height_of(floor.point) <= self.step_height + SKIN);
-        floor.inspect(|_| self.pose = trial.pose).is_some()
+        trial.advance(heading * level.length().max(2.0 * SKIN), &mut 1.0);
+        let has_got_on = (trial.shape.position - self.shape.position).dot(heading) > 1.5 * SKIN;
+        let floor =
+            trial.land(self.step_height + SKIN).filter(|floor| has_got_on && self.is_within_a_step(floor.gap.point));
+        let is_higher = (trial.shape.position - self.shape.position).dot(self.up) > -SKIN;
+        floor.filter(|_| is_higher).inspect(|_| self.shape.position = trial.shape.position).is_some()
     }
 
-    /// Goes down to a floor within `drop`, if there is one.
-    fn land(&mut self, drop: f32) -> Option<Hit> {
-        let mut trial = self.clone();
-        let hit = trial
-            .advance(&mut (-self.up * (drop + 2.0 * SKIN)))
-            .filter(|hit| trial.is_floor(hit) || trial.is_ledge(hit))?;
-        // Within the skin it stays as it is, so that one who stands still is still.
-        if trial.pose.translation.distance(self.pose.translation) > SKIN / 4.0 {
-            self.pose.translation += self.up * (trial.pose.translation - self.pose.translation).dot(self.up);
+    /// Goes down to a floor within `drop`, if there is one. A wall that it leans on does not hide the floor.
+    fn land(&mut self, drop: f64) -> Option<Touched<'a>> {
+        let touches = self.touches(-self.up * (drop + SKIN));
+        let nearest = touches.first()?.distance;
+        let mut landed = self.clone();
+        landed.shape.position -= self.up * nearest;
+        let is_ground = |touched: &&Touched| self.is_floor(touched.gap.normal) || landed.is_ledge(touched);
+        let floor = *touches.iter().take_while(|touched| touched.distance <= nearest + SKIN).find(is_ground)?;
+        // Within rounding it stays as it is, so that one who stands still is still.
+        let sunk = (SKIN - floor.gap.width) / floor.gap.normal.dot(self.up).max(self.min_floor);
+        if (sunk - nearest).abs() > SKIN / 100.0 {
+            self.shape.position += self.up * (sunk - nearest);
         }
-        Some(hit)
+        Some(floor)
     }
 }
 
 /// What is left of a vector that goes into none of the walls: along one, along the crease of two, or nothing.
-fn along(vector: Vec3, walls: &[Vec3]) -> Vec3 {
-    let is_free = |candidate: &Vec3| walls.iter().all(|wall| candidate.dot(*wall) >= -1e-4 * vector.length());
+fn along(vector: DVec3, walls: &[DVec3]) -> DVec3 {
+    let is_free = |candidate: &DVec3| walls.iter().all(|wall| candidate.dot(*wall) >= -1e-6 * vector.length());
     let on_walls =
         walls.iter().filter(|wall| vector.dot(**wall) < 0.0).map(|wall| vector.reject_from_normalized(*wall));
-    let creases = walls
-        .iter()
-        .enumerate()
-        .flat_map(|(index, a)| walls[..index].iter().filter_map(|b| a.cross(*b).try_normalize()));
-    let candidates =
-        [vector].into_iter().chain(on_walls).chain(creases.map(|crease| vector.project_onto_normalized(crease)));
+    let pairs = walls.iter().enumerate().flat_map(|(index, a)| walls[..index].iter().map(|b| a.cross(*b)));
+    let creases = pairs.filter(|crease| crease.length() > 1e-4).map(|crease| vector.project_onto(crease));
+    let candidates = [vector].into_iter().chain(on_walls).chain(creases);
     candidates.filter(is_free).max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
 }
