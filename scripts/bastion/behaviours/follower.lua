@@ -1,0 +1,19 @@
+-- Turns as the player does. At the planet's centre, it so carries its children round above the ship.
+
+local Follower = {
+  properties = {
+    response = { type = "number", default = 7, min = 0, unit = "1/s", doc = "Less lets the ship run farther ahead" },
+  },
+}
+
+type Self = Behaviour<typeof(Follower), { response: number }>
+
+function Follower.onLateFrame(self: Self, dt: number)
+  local player = scene.findTagged("player")[1]
+  if player then
+    local x, y, z, w = object.getRotationQuaternion(player)
+    object.rotateToQuaternion(self.object, x, y, z, w, object.kGlobalSpace, 1 - math.exp(-self.response * dt))
+  end
+end
+
+return Follower

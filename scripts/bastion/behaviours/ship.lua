@@ -1,0 +1,149 @@
+-- The player's ship. The object itself never turns, so its frame is the screen's: the hull turns to the way that it
+-- flies, and the turret to the aim.
+
+local stats = require("@std/stats")
+
+local Ship = {
+  properties = {
+    planet = { type = "object", doc = "What it flies round" },
+    hull = { type = "object", doc = "The child that faces the way that it flies" },
+    turret = { type = "object", doc = "The child that faces the aim; its children are the weapons" },
+    shadow = { type = "object", doc = "The child that stays on the ground" },
+    speed = { type = "number", default = 11, min = 0, unit = "m/s", doc = "At full stick" },
+    response = { type = "number", default = 10, min = 0, unit = "1/s", doc = "How soon it obeys the stick" },
+    deadZone = { type = "number", default = 0.3, min = 0, max = 1, doc = "The aiming stick fires beyond this" },
+    hoverHeight = { type = "number", default = 0.9, min = 0, unit = "m", doc = "Above its shadow, at rest" },
+    hopSpeed = { type = "number", default = 12, min = 0, unit = "m/s", doc = "Upward; gravity does the rest" },
+    hopRest = { type = "number", default = 0.6, min = 0, unit = "s", doc = "From a landing to the next hop" },
+    slam = { type = "prefab", doc = "The blast of a heavy landing" },
+    slamGravity = { type = "number", default = 1.5, min = 0, doc = "The gravity stat from which landings are heavy" },
+    wreck = { type = "prefab", doc = "The blast of its death" },
+    shieldTime = { type = "number", default = 3, min = 0, unit = "s", doc = "Nothing hurts a new ship" },
+    blinkRate = { type = "number", default = 6, min = 0, unit = "1/s", doc = "While it is shielded" },
+  },
+  state = { velocity = vector.zero, height = 0, climb = 0, sinceLanding = math.huge, pointer = vector.zero },
+}
+
+type Self = Behaviour<
+  typeof(Ship),
+  {
+    planet: Object,
+    hull: Object,
+    turret: Object,
+    shadow: Object,
+    speed: number,
+    response: number,
+    deadZone: number,
+    hoverHeight: number,
+    hopSpeed: number,
+    hopRest: number,
+    slam: string,
+    slamGravity: number,
+    wreck: string,
+    shieldTime: number,
+    blinkRate: number,
+    velocity: vector, -- in its own frame
+    height: number,
+    climb: number, -- m/s
+    sinceLanding: number,
+    pointer: vector,
+    restRadius: number,
+  }
+>
+
+-- A stick as a vector in the ship's frame, at most 1 long.
+local function readStick(right: string, forward: string): vector
+  local stick = vector.create(input.getAxis(right), 0, -input.getAxis(forward))
+  return stick / math.max(vector.magnitude(stick), 1)
+end
+
+function Ship.onInit(self: Self)
+  self.restRadius = object.getDistanceToObject(self.object, self.planet)
+  object.getBehaviour(self.object, "std:health"):protect(self.shieldTime)
+end
+
+function Ship.onEnterFrame(self: Self, dt: number)
+  self:fly(dt)
+  self:hop(dt)
+  self:aimAndFire()
+
+  local isShielded = object.getBehaviour(self.object, "std:health").invulnerable
+  object.setVisible(self.hull, not isShielded or application.getTotalFrameTime() * self.blinkRate % 1 < 0.7)
+end
+
+function Ship.onKill(self: Self)
+  self:setOff(self.wreck)
+  scene.broadcast("onShipLost")
+end
+
+function Ship.fly(self: Self, dt: number)
+  local stick = readStick("moveX", "moveY")
+  local part = 1 - math.exp(-self.response * dt)
+  self.velocity += (stick * self.speed - self.velocity) * part
+  sphere.move(self.object, self.velocity.x * dt, -self.velocity.z * dt)
+  if stick ~= vector.zero then
+    object.lookAtWithUp(self.hull, stick, vector.create(0, 1, 0), object.kParentSpace, part)
+  end
+end
+
+-- A hop clears enemies and their shots. Half gravity makes it a long glide, and double gravity a slam.
+function Ship.hop(self: Self, dt: number)
+  self.sinceLanding += dt
+  if self.height == 0 and self.sinceLanding >= self.hopRest and input.isDown("hop") then
+    self.climb = self.hopSpeed
+  end
+  if self.height > 0 or self.climb > 0 then
+    local weight = stats.get(self.object, "gravity", 1)
+    self.climb -= math.vectorLength(dynamics.getGravityAt(object.getTranslation(self.object))) * weight * dt
+    self.height = math.max(self.height + self.climb * dt, 0)
+    sphere.lock(self.object, self.planet, self.restRadius + self.height)
+    if self.height == 0 then
+      self.climb, self.sinceLanding = 0, 0
+      if weight >= self.slamGravity then
+        self:setOff(self.slam)
+      end
+    end
+  end
+  object.setTranslation(self.shadow, 0, -self.height - self.hoverHeight, 0, object.kParentSpace)
+end
+
+function Ship.aimAndFire(self: Self)
+  local stick = readStick("aimX", "aimY")
+  local isStickHeld = vector.magnitude(stick) > self.deadZone
+  local x, y = input.getPointer()
+  local pointer = vector.create(x, y, 0)
+  if isStickHeld then
+    object.lookAtWithUp(self.turret, stick, vector.create(0, 1, 0), object.kParentSpace)
+  elseif pointer ~= self.pointer or input.isDown("fire") then -- a mouse at rest leaves the stick's aim alone
+    self:aimAtPointer(x, y)
+  end
+  self.pointer = pointer
+
+  if isStickHeld or input.isDown("fire") then
+    for index = 0, object.getChildCount(self.turret) - 1 do
+      local gun = object.getBehaviour(object.getChildAt(self.turret, index), "std:gun")
+      if gun and not gun.action then
+        gun:fire()
+      end
+    end
+  end
+end
+
+-- At the point of the pointer's ray that is level with the ship, which works against the sky too.
+function Ship.aimAtPointer(self: Self, x: number, y: number)
+  local ox, oy, oz, dx, dy, dz = camera.getRay(camera.getActive() :: Object, x, y)
+  local toEye = vector.create(ox, oy, oz) - vector.create(object.getTranslation(self.object))
+  local ray, up = vector.create(dx, dy, dz), vector.create(object.getYAxis(self.object))
+  local aim = ray * vector.dot(toEye, up) - toEye * vector.dot(ray, up)
+  object.lookAtWithUp(self.turret, vector.create(object.getTranslation(self.turret)) + aim, up)
+end
+
+function Ship.setOff(self: Self, blast: string)
+  scene.spawn {
+    prefab = blast,
+    translation = vector.create(object.getTranslation(self.object)),
+    behaviours = { ["std:blast"] = { source = self.object } },
+  }
+end
+
+return Ship
