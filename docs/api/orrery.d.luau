@@ -38,7 +38,7 @@ declare application: {
   getTick: () -> (number),
   --- The run's seed.
   getSeed: () -> (number),
-  --- While paused, orbits and locks stand still, and only behaviours with `whilePaused = true` get frames, timers
+  --- While paused, orbits, bodies and locks stand still, and only behaviours with `whilePaused = true` get frames, timers
   --- and tasks. It takes effect at once.
   setPaused: (paused: boolean) -> (),
   --- Whether the game is paused.
@@ -92,6 +92,8 @@ declare dynamics: {
     & ((object: Object, impulse: vector, point: vector) -> ()),
   --- In kg; 0 if it has no body.
   getMass: (object: Object) -> (number),
+  --- Whether it is alive and has a sensor.
+  hasSensor: (object: Object) -> (boolean),
   --- Whether it has a collider. One that is destroyed in this tick still says what it had.
   hasCollider: (object: Object) -> (boolean),
   --- The living objects that it has had `onOverlapBegin` for, and not yet `onOverlapEnd`; oldest first.
@@ -216,6 +218,7 @@ declare math: typeof(math) & {
   ease: (name: string, t: number) -> (number),
   --- Smooth OpenSimplex noise from -1 to 1, with features about one unit across. Each `seed`, a whole number and by
   --- default 0, gives other noise. For fewer dimensions, hold the other coordinates still.
+  --- Coordinates end at 1e8.
   simplexNoise: ((x: number, y: number, z: number, seed: number?) -> (number))
     & ((point: vector, seed: number?) -> (number)),
   --- As Lua's: from 0 up to 1, a whole number from 1 to `m`, or one from `m` to `n`. Each pack has a stream of

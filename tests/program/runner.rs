@@ -52,6 +52,7 @@ fn every_kind_of_error_fails_its_own_test_alone() {
         it('script', function() sim.load('main') sim.step() end)
         it('save', function() sim.save('behaviours/main.lua', 'return {') sim.step() end)
         it('loop', function() while true do end end)
+        it('wait', function() while true do sim.step(1000) end end)
         it('fine', function() end)",
     );
     let out = folder.orrery("test game").ends_with(1, &[]).out;
@@ -61,11 +62,12 @@ fn every_kind_of_error_fails_its_own_test_alone() {
         "in a handler",
         "behaviours/main.lua:1",
         "ran for over 2 s",
-        "1 passed, 5 failed",
+        "1,000,000 ticks",
+        "1 passed, 6 failed",
     ] {
         assert!(out.contains(phrase), "{phrase}: {out}");
     }
-    assert_eq!(out.matches("cleaned").count(), 5);
+    assert_eq!(out.matches("cleaned").count(), 6);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::{Ran, command};
+use crate::support::{Folder, Ran, command};
 
 fn passes(pack: &str) {
     let ran = Ran::from(command(Path::new(env!("CARGO_MANIFEST_DIR")), &format!("test {pack}")));
@@ -31,4 +31,16 @@ fn bundled_packs() {
     for pack in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts")).unwrap() {
         passes(pack.unwrap().file_name().to_str().unwrap());
     }
+}
+
+#[test]
+fn bastion_plays_the_same_from_a_seed_in_any_process() {
+    let hash = |seed| {
+        let folder = Folder::with(&[]);
+        folder.orrery(&format!("run bastion --headless --ticks 1800 --seed {seed} --stats game/stats.json")).succeeds();
+        serde_json::from_slice::<serde_json::Value>(&std::fs::read(folder.path("stats.json")).unwrap()).unwrap()["hash"]
+            .clone()
+    };
+    assert_eq!(hash(1), hash(1));
+    assert_ne!(hash(1), hash(2));
 }

@@ -23,7 +23,10 @@ local function show(value: any, depth: number?): string
     elseif key == #parts + 1 then
       table.insert(parts, show(item, level + 1))
     else
-      table.insert(named, `{if type(key) == "string" then key else `[{show(key, level + 1)}]`} = {show(item, level + 1)}`)
+      table.insert(
+        named,
+        `{if type(key) == "string" then key else `[{show(key, level + 1)}]`} = {show(item, level + 1)}`
+      )
     end
   end
   table.sort(named)
@@ -72,7 +75,10 @@ local matchers = {}
 function matchers.toBe(actual: any, expected: any): (boolean, string)
   local holds = actual == expected
   local isCopy = not holds and equals(actual, expected)
-  return holds, `be {show(expected)}` .. (if isCopy then "\nhelp: they are two tables alike; toEqual compares what is in them" else "")
+  return holds,
+    `be {show(expected)}` .. (if isCopy
+      then "\nhelp: they are two tables alike; toEqual compares what is in them"
+      else "")
 end
 
 function matchers.toEqual(actual: any, expected: any): (boolean, string)
@@ -81,7 +87,10 @@ end
 
 function matchers.toBeNear(actual: any, expected: any, tolerance: number?): (boolean, string)
   local kind, limit = type(expected), tolerance or DEFAULT_TOLERANCE
-  need(kind == "number" or kind == "vector" or kind == "table", `toBeNear needs a number, a vector or a table, not {show(expected)}`)
+  need(
+    kind == "number" or kind == "vector" or kind == "table",
+    `toBeNear needs a number, a vector or a table, not {show(expected)}`
+  )
   need(type(actual) == kind, `expected a {kind} near {show(expected)}, not {show(actual)}`)
   need(type(limit) == "number" and limit >= 0, `the tolerance must be a number from 0, not {show(limit)}`)
   local function near(a: any, b: any): boolean
@@ -102,7 +111,8 @@ function matchers.toThrow(actual: any, text: string?): (boolean, string)
     return false, `{wanted}, but it returned`
   end
   -- The thrown message's own help must not pass for this one's.
-  return string.find(tostring(thrown), text or "", 1, true) ~= nil, `{wanted}; it threw {string.gsub(show(thrown), "\n", " ")}`
+  return string.find(tostring(thrown), text or "", 1, true) ~= nil,
+    `{wanted}; it threw {string.gsub(show(thrown), "\n", " ")}`
 end
 
 function matchers.toContain(actual: any, part: any): (boolean, string)

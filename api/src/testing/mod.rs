@@ -10,6 +10,9 @@ use crate::binding::Outcome;
 use crate::vm::{Verdict, errors};
 use crate::{Game, Options};
 
+/// Over four hours of play. The time limit starts again at each tick, so it would never end a loop of steps.
+const MAX_TICKS: u64 = 1_000_000;
+
 pub(crate) const EXPECT: &str = include_str!("expect.luau");
 
 pub(crate) fn is_test_file(path: &str) -> bool {
@@ -158,6 +161,10 @@ impl Game {
 
     pub(crate) fn step(&self, ticks: u64) -> Result<()> {
         (0..ticks).try_for_each(|_| {
+            if self.world.borrow().clock.ticks >= MAX_TICKS {
+                let error = Diagnostic::error("the test has run for 1,000,000 ticks, and was stopped");
+                return Err(error.help("look for a loop that waits for something which never happens"));
+            }
             let input = self.bench.borrow().input.clone();
             self.drive(|| self.tick(input))
         })

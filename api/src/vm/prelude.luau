@@ -85,4 +85,12 @@ local function lastTableThrown(): string
   return lastTable
 end
 
-return { error = raise, lastTableThrown = lastTableThrown, runEach = runEach, reached = reached, copy = copy, tostring = toText, join = join }
+return {
+  error = raise,
+  lastTableThrown = lastTableThrown,
+  runEach = runEach,
+  reached = reached,
+  copy = copy,
+  tostring = toText,
+  join = join,
+}
