@@ -1,4 +1,4 @@
-//! Embeds the packs in `scripts/`, as a list of `Bundle`s.
+//! Embeds the bundled packs and the templates of new ones, each as a list of `Bundle`s.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -6,18 +6,23 @@ use std::{env, fs};
 use walkdir::WalkDir;
 
 fn main() {
-    println!("cargo::rerun-if-changed=scripts");
-    let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets it")).join("scripts");
+    embed("scripts", "bundles.rs");
+    embed("assets/templates", "templates.rs");
+}
+
+fn embed(source: &str, output: &str) {
+    println!("cargo::rerun-if-changed={source}");
+    let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets it")).join(source);
     let packs = visible(&root, 1).filter(|folder| folder.join("pack.toml").is_file());
-    let bundles: String = packs.map(|folder| bundle(&folder)).collect();
-    let output = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it")).join("bundles.rs");
+    let bundles: String = packs.map(|folder| bundle(source, &folder)).collect();
+    let output = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it")).join(output);
     fs::write(output, format!("&[\n{bundles}]\n")).expect("the build folder can be written");
 }
 
-fn bundle(folder: &Path) -> String {
+fn bundle(source: &str, folder: &Path) -> String {
     let file = |file: PathBuf| {
         let parts: Vec<_> = file.iter().skip(folder.iter().count()).map(|part| part.to_string_lossy()).collect();
-        let from_root = format!("/scripts/{}/{}", name(folder), parts.join("/"));
+        let from_root = format!("/{source}/{}/{}", name(folder), parts.join("/"));
         format!("({:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {from_root:?}))),\n", parts.join("/"))
     };
     let files: String = visible(folder, usize::MAX).filter(|path| path.is_file()).map(file).collect();

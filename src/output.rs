@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use orrery_api::Console;
-use orrery_content::{Diagnostic, Result};
+use orrery_content::{Diagnostic, Result, printable};
 
 pub const HOW_TO_REPORT: &str = "please report it, with what a run with ORRERY_DEBUG=1 prints";
 
@@ -19,6 +19,11 @@ impl Console for Terminal {
     fn tell(&self, diagnostic: &Diagnostic) {
         tell(diagnostic);
     }
+}
+
+/// A line of a command's own report.
+pub fn say(line: &str) {
+    Terminal.print(printable(line).as_bytes());
 }
 
 pub fn tell(diagnostic: &Diagnostic) {

@@ -6,6 +6,7 @@ use orrery_content::{Bundle, Diagnostic, Result, Severity};
 use orrery_render::Headless;
 use orrery_sim::Input;
 
+use crate::loading::{self, PackArgs};
 use crate::pacer::Pacer;
 use crate::session::Session;
 use crate::{output, window};
@@ -16,8 +17,8 @@ const MAX_SIDE: u32 = 8192;
 
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// A pack's folder, or the name of a bundled pack
-    pub pack: PathBuf,
+    #[command(flatten)]
+    pub packs: PackArgs,
     /// Start in this scene, in place of the pack's own
     #[arg(long, value_name = "NAME")]
     pub scene: Option<String>,
@@ -48,7 +49,10 @@ impl Args {
         let names: Vec<_> = games.map(|bundle| bundle.name).collect();
         let note = format!("the bundled games are {}; `orrery run NAME` chooses one", names.join(", "));
         output::tell(&Diagnostic::new(Severity::Note, note));
-        Self { pack: names.first().map(Into::into).unwrap_or_default(), ..Self::default() }
+        Self {
+            packs: PackArgs { pack: names.first().map(Into::into).unwrap_or_default(), ..PackArgs::default() },
+            ..Self::default()
+        }
     }
 
     pub fn size(&self) -> (u32, u32) {
@@ -67,8 +71,11 @@ fn parse_size(text: &str) -> Result<(u32, u32), String> {
 }
 
 /// Returns the exit status.
-pub fn run(args: Args) -> Result<u8> {
-    let content = orrery_content::open(&args.pack, crate::BUNDLES)?;
+pub fn run(mut args: Args) -> Result<u8> {
+    if !args.headless && args.packs.data.is_none() {
+        args.packs.data = directories::ProjectDirs::from("", "", "orrery").map(|folders| folders.data_dir().to_owned());
+    }
+    let content = loading::open(&args.packs.request())?;
     if !args.headless {
         return window::play(content, args);
     }

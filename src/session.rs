@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use orrery_api::{Game, Options};
-use orrery_content::{Content, Diagnostic, Result, Watcher};
+use orrery_content::{Content, Diagnostic, ModsWatcher, Result, Severity, Watcher};
 use orrery_render::{Frame, Picture, Renderer};
 use orrery_sim::Input;
 
@@ -24,7 +24,8 @@ pub struct Session {
     pub args: Args,
     pub game: Rc<Game>,
     seed: u64,
-    watcher: Option<Watcher>,
+    /// None in a run that goes flat out.
+    watchers: Option<(Watcher, ModsWatcher)>,
     /// In milliseconds; kept only for `--stats`.
     tick_times: Vec<f64>,
 }
@@ -34,7 +35,15 @@ impl Session {
         // Short enough to type into --seed.
         let fresh_seed = || RandomState::new().hash_one(()) % 1_000_000_000;
         let seed = args.seed.unwrap_or_else(|| if args.headless { 0 } else { fresh_seed() });
-        let watcher = (!args.is_flat_out()).then(|| Watcher::start(&content));
+        let request = args.packs.request();
+        let watchers =
+            (!args.is_flat_out()).then(|| (Watcher::start(&content), ModsWatcher::start(&request, &content)));
+        // A game that is not in a folder has no other place for mods, and its players must be able to find this one.
+        if let Some(folder) = request.mod_folders(content.main()).first().filter(|_| content.main().folder().is_none())
+            && std::fs::create_dir_all(folder).is_ok()
+        {
+            output::tell(&Diagnostic::new(Severity::Note, format!("mods go in {}", folder.display())));
+        }
         // The first Ctrl-C ends the run in good order, and a second at once. With no handler, the first does that.
         ctrlc::set_handler(|| {
             if INTERRUPTED.swap(true, Ordering::Relaxed) {
@@ -43,7 +52,7 @@ impl Session {
         })
         .ok();
         let game = Game::start(Rc::new(content), Options { seed, console: Rc::new(Terminal) }, args.scene.as_deref())?;
-        Ok(Self { args, game, seed, watcher, tick_times: Vec::new() })
+        Ok(Self { args, game, seed, watchers, tick_times: Vec::new() })
     }
 
     pub fn is_over(&self) -> bool {
@@ -56,13 +65,30 @@ impl Session {
         if self.is_over() {
             return false;
         }
-        self.watcher.iter().flat_map(Watcher::take).for_each(|save| self.game.save(save));
+        self.pass_on_changes();
         let started = Instant::now();
         self.game.tick(input());
         if self.args.stats.is_some() {
             self.tick_times.push(started.elapsed().as_secs_f64() * 1000.0);
         }
         true
+    }
+
+    fn pass_on_changes(&mut self) {
+        let Some((files, mods)) = &mut self.watchers else { return };
+        files.take().into_iter().for_each(|save| self.game.save(save));
+        if !(mods.has_changed() | self.game.wants_reopening()) {
+            return;
+        }
+        let request = self.args.packs.request();
+        let reopened = request.reopen(&self.game.content()).and_then(orrery_api::check::without_broken_mods);
+        match reopened {
+            Ok(content) => {
+                (*files, *mods) = (Watcher::start(&content), ModsWatcher::start(&request, &content));
+                self.game.change_packs(content);
+            }
+            Err(error) => output::tell(&error),
+        }
     }
 
     /// Hands `draw` the frame, the part `progress` of the way through the last tick.

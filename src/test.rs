@@ -4,18 +4,21 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use orrery_api::Options;
 use orrery_api::testing::TestFile;
-use orrery_api::{Console, Options};
-use orrery_content::{Diagnostic, Result, printable};
+use orrery_content::{Diagnostic, Result};
 
 use crate::junit;
-use crate::output::{self, Terminal};
+use crate::loading::{self, ModArgs};
+use crate::output::{self, Terminal, say};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Packs' folders, or names of bundled packs
+    /// Packs' folders or zips, or names of bundled packs
     #[arg(required = true, value_name = "PACK")]
     packs: Vec<PathBuf>,
+    #[command(flatten)]
+    mods: ModArgs,
     /// Run only the tests with this text in their full name or their file's path
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
@@ -34,9 +37,12 @@ pub struct Outcome {
 /// Returns the exit status.
 pub fn run(args: &Args) -> Result<u8> {
     let options = Options { seed: 0, console: Rc::new(Terminal) };
-    let mut files = Vec::new();
+    let (mut files, mut lacks_a_mod) = (Vec::new(), false);
     for pack in &args.packs {
-        files.extend(TestFile::all_in(&Rc::new(orrery_content::open(pack, crate::BUNDLES)?), &options));
+        let content = Rc::new(loading::open(&args.mods.request(pack))?);
+        content.left_out().iter().for_each(output::tell);
+        lacks_a_mod |= !content.left_out().is_empty();
+        files.extend(TestFile::all_in(&content, &options));
     }
     let filter = args.filter.as_deref().unwrap_or_default();
     let mut results: Vec<_> = files.iter().map(|file| (file.label.as_str(), run_file(file, filter))).collect();
@@ -60,7 +66,7 @@ pub fn run(args: &Args) -> Result<u8> {
                 .help("tests are calls of `it`, in files named tests/NAME_test.lua"),
         });
     }
-    Ok((results.is_empty() || !failed.is_empty()).into())
+    Ok((lacks_a_mod || results.is_empty() || !failed.is_empty()).into())
 }
 
 /// A file that cannot be run fails whatever the filter, since it may hold a test that would match.
@@ -84,8 +90,4 @@ fn run_file(file: &TestFile, filter: &str) -> Vec<Outcome> {
         Err(error) => record("(loading the file)".to_owned(), &|| vec![error.clone()]),
     }
     outcomes
-}
-
-fn say(line: &str) {
-    Terminal.print(printable(line).as_bytes());
 }

@@ -4,18 +4,20 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use mlua::{Table, Value};
-use orrery_content::{Kind, Name, PackId, Result, Source};
+use orrery_content::{Content, Kind, Name, Result, Source};
 use orrery_sim::TICK_SECONDS;
 use rustc_hash::FxHashMap;
 
 use crate::Game;
 use crate::definition::Definition;
 use crate::instances::Instance;
-use crate::vm::errors;
+use crate::vm::{PackId, errors};
 
 pub(crate) struct Behaviour {
     pub name: Name,
     pub pack: PackId,
+    /// Its pack's place in the load order.
+    place: Cell<usize>,
     /// Of every instance. A reload points it at the new methods.
     pub metatable: Table,
     definition: RefCell<Rc<Definition>>,
@@ -106,11 +108,28 @@ pub(crate) struct Behaviours {
 
 impl Behaviours {
     pub fn rank(&mut self) {
-        let mut ranked: Vec<_> = self.by_name.values().cloned().collect();
+        let mut ranked = self.ranked.to_vec();
         let order = |behaviour: &Behaviour| behaviour.definition.borrow().order;
-        ranked.sort_by(|a, b| order(a).total_cmp(&order(b)).then_with(|| (a.pack, &a.name).cmp(&(b.pack, &b.name))));
+        ranked.sort_by(|a, b| {
+            order(a).total_cmp(&order(b)).then_with(|| (a.place.get(), &a.name).cmp(&(b.place.get(), &b.name)))
+        });
         ranked.iter().enumerate().for_each(|(rank, behaviour)| behaviour.rank.set(rank));
         self.ranked = ranked.into();
+    }
+
+    pub fn follow_load_order(&mut self, content: &Content) {
+        self.ranked
+            .iter()
+            .for_each(|behaviour| behaviour.place.set(content.place_of(behaviour.name.pack()).unwrap_or_default()));
+        self.rank();
+    }
+
+    /// Their instances must have ended.
+    pub fn forget(&mut self, pack: &str) {
+        for (_, behaviour) in self.by_name.extract_if(|name, _| name.pack() == pack) {
+            behaviour.roster.borrow_mut().members.clear();
+        }
+        self.ranked = self.ranked.iter().filter(|behaviour| behaviour.name.pack() != pack).cloned().collect();
     }
 
     pub fn disband(&mut self) {
@@ -135,7 +154,8 @@ impl Game {
         let selves = self.vm.lua.create_table().map_err(errors::internal)?;
         let behaviour = Rc::new(Behaviour {
             name: name.clone(),
-            pack: content.pack_id(name.pack())?,
+            pack: self.pack_id(name.pack()),
+            place: Cell::new(content.place_of(name.pack())?),
             metatable: self.vm.falling_back_on(&definition.class).map_err(errors::internal)?,
             definition: RefCell::new(Rc::new(definition)),
             halted: Cell::new(false),
@@ -144,6 +164,7 @@ impl Game {
         });
         let mut behaviours = self.behaviours.borrow_mut();
         behaviours.by_name.insert(name.clone(), behaviour.clone());
+        behaviours.ranked = behaviours.ranked.iter().chain([&behaviour]).cloned().collect();
         behaviours.rank();
         Ok(behaviour)
     }

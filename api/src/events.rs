@@ -6,7 +6,10 @@ use mlua::MultiValue;
 use orrery_content::{Diagnostic, Name, Result};
 use orrery_sim::Object;
 
+use rustc_hash::FxHashMap;
+
 use crate::Game;
+use crate::vm::PackId;
 
 const MAX_EVENTS_A_TICK: usize = 100_000;
 
@@ -25,23 +28,25 @@ pub(crate) struct Event {
 #[derive(Default)]
 pub(crate) struct Events {
     queue: VecDeque<Event>,
-    sent: usize,
+    /// In this tick, by pack: a storm in one must not silence the others.
+    sent: FxHashMap<Option<PackId>, usize>,
 }
 
 impl Events {
     pub fn begin_tick(&mut self) {
-        self.sent = self.queue.len();
+        self.sent.clear();
     }
 }
 
 impl Game {
     pub(crate) fn send(&self, event: Event) -> Result<()> {
         let mut events = self.events.borrow_mut();
-        if events.sent >= MAX_EVENTS_A_TICK {
+        let sent = events.sent.entry(self.vm.running_pack()).or_default();
+        if *sent >= MAX_EVENTS_A_TICK {
             let error = Diagnostic::error("over 100,000 events were sent in one tick");
             return Err(error.help("look for handlers that keep sending to each other; object.postEvent waits a tick"));
         }
-        events.sent += 1;
+        *sent += 1;
         events.queue.push_back(event);
         Ok(())
     }

@@ -1,7 +1,7 @@
 use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::rc::{Rc, Weak};
 
-use orrery_content::{Content, Diagnostic, Name, PackId, Result, Text};
+use orrery_content::{Content, Diagnostic, Result, Text};
 use orrery_sim::World;
 
 use crate::behaviours::Behaviours;
@@ -13,7 +13,7 @@ use crate::scenes::Stage;
 use crate::schedule::Schedule;
 use crate::scripts::Scripts;
 use crate::testing::Bench;
-use crate::vm::{Vm, errors};
+use crate::vm::{PackId, Vm, errors};
 
 #[derive(Clone)]
 pub struct Options {
@@ -38,6 +38,8 @@ pub struct Game {
     pub(crate) reloads: RefCell<Reloads>,
     pub(crate) report: RefCell<Report>,
     pub(crate) bench: RefCell<Bench>,
+    /// The names of the packs, each at its [`PackId`].
+    pack_ids: RefCell<indexmap::IndexSet<Text>>,
     /// Of calls that led to further calls.
     pub(crate) nesting: Cell<usize>,
     pub(crate) quit_status: Cell<Option<u8>>,
@@ -50,10 +52,11 @@ impl Game {
     /// Spawns the autoloads and makes the first scene: `scene`, or else the pack's own.
     pub fn start(content: Rc<Content>, options: Options, scene: Option<&str>) -> Result<Rc<Self>> {
         let scene = match scene {
-            Some(scene) => Some(Name::qualify(scene, &content.main().name)),
+            Some(scene) => Some(content.scene_named(scene)),
             None => content.start_scene()?,
         };
         let game = Self::empty(content, options, false)?;
+        game.report_left_out(&game.content());
         game.enter(scene.as_ref())?;
         game.world.borrow_mut().settle();
         Ok(game)
@@ -75,6 +78,7 @@ impl Game {
             stage: RefCell::default(),
             reloads: RefCell::default(),
             bench: RefCell::default(),
+            pack_ids: RefCell::default(),
             nesting: Cell::new(0),
             quit_status: Cell::new(None),
             stream_metatable: OnceCell::new(),
@@ -107,13 +111,16 @@ impl Game {
 
     /// Each pack's name, and the bytes that its scripts hold.
     pub fn script_memory(&self) -> Vec<(Text, usize)> {
-        let content = self.content();
-        content
+        self.content()
             .packs()
             .iter()
-            .enumerate()
-            .map(|(id, pack)| (pack.name.clone(), self.vm.memory_of(PackId(id))))
+            .map(|pack| (pack.name.clone(), self.vm.memory_of(self.pack_id(&pack.name))))
             .collect()
+    }
+
+    pub(crate) fn pack_id(&self, name: &str) -> PackId {
+        let mut ids = self.pack_ids.borrow_mut();
+        PackId(ids.get_index_of(name).unwrap_or_else(|| ids.insert_full(name.into()).0))
     }
 
     /// Runs `onQuit`, and returns the run's exit status.

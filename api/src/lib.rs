@@ -5,6 +5,7 @@
 mod behaviours;
 mod binding;
 mod calls;
+pub mod check;
 mod contacts;
 mod convert;
 mod definition;
@@ -13,7 +14,9 @@ mod game;
 mod hash;
 mod instances;
 mod modules;
+mod patching;
 mod properties;
+mod quota;
 pub mod reference;
 mod reload;
 mod report;

@@ -26,6 +26,8 @@ pub(crate) struct Report {
     had_script_error: bool,
     /// By file: bad saves, and data that a script no longer agrees with.
     file_errors: BTreeMap<Text, Diagnostic>,
+    /// Why mods are not loaded.
+    left_out: Vec<Diagnostic>,
 }
 
 impl Report {
@@ -36,6 +38,7 @@ impl Report {
             script_errors: IndexMap::new(),
             had_script_error: false,
             file_errors: BTreeMap::new(),
+            left_out: Vec::new(),
         }
     }
 
@@ -62,6 +65,23 @@ impl Report {
         }
     }
 
+    /// Tells the reasons that are new.
+    pub fn set_left_out(&mut self, reasons: &[Diagnostic]) {
+        let known: Vec<_> =
+            std::mem::replace(&mut self.left_out, reasons.to_vec()).iter().map(Diagnostic::brief).collect();
+        reasons
+            .iter()
+            .filter(|reason| !known.contains(&reason.brief()))
+            .for_each(|reason| self.announce(reason.clone()));
+    }
+
+    /// Stops showing the errors of a pack that has been taken out.
+    pub fn forget_pack(&mut self, pack: &str) {
+        let is_its = |label: &str| label.split_once('/').is_some_and(|(owner, _)| owner == pack);
+        self.file_errors.retain(|label, _| !is_its(label));
+        self.script_errors.retain(|place, _| !is_its(place));
+    }
+
     pub fn clear_file_error(&mut self, file: &str) {
         self.file_errors.remove(file);
     }
@@ -77,7 +97,7 @@ impl Report {
     }
 
     pub fn showing(&self) -> Vec<(Diagnostic, u64)> {
-        let files = self.file_errors.values().map(|error| (error.clone(), 1));
+        let files = self.file_errors.values().chain(&self.left_out).map(|error| (error.clone(), 1));
         files.chain(self.script_errors.values().flatten().cloned()).collect()
     }
 
@@ -85,9 +105,9 @@ impl Report {
         self.file_errors.is_empty() && self.script_errors.is_empty()
     }
 
-    /// A bad save that was mended is no failure.
+    /// A bad save or a mod that was mended is no failure.
     pub fn has_failed(&self) -> bool {
-        self.had_script_error || !self.file_errors.is_empty()
+        self.had_script_error || !self.file_errors.is_empty() || !self.left_out.is_empty()
     }
 
     pub fn take_errors(&mut self) -> Vec<Diagnostic> {

@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use indexmap::IndexMap;
 use mlua::{IntoLuaMulti, MultiValue};
 use orrery_content::{Assembly, Blueprint, Built, Content, Made, Name, Result, Scene, Text, find_object};
 use orrery_sim::{Object, Transform, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Game;
+use crate::events::{Audience, Event};
+use crate::quota::Quota;
 use crate::spawning::{Recipe, Spawned};
+use crate::vm::PackId;
 
 /// What the objects in the world were made from.
 #[derive(Default)]
@@ -17,12 +21,15 @@ pub(crate) struct Stage {
     /// Those that have been used, each as it last passed its checks.
     pub prefabs: BTreeMap<Name, Rc<Blueprint>>,
     pub spawned: FxHashMap<Object, Spawned>,
+    /// The pack whose script spawned each object, and how many each has.
+    pub makers: FxHashMap<Object, PackId>,
+    pub quota: Quota,
     pub running: Option<Running>,
     pub next_scene: Option<Name>,
     /// Waiting for their removal.
     pub destroyed: Vec<Object>,
     /// None until they have been spawned.
-    autoloads: Option<Vec<Object>>,
+    autoloads: Option<IndexMap<Name, Object>>,
 }
 
 pub(crate) struct Running {
@@ -50,8 +57,7 @@ impl Game {
         }
         self.stage.borrow_mut().running = Some(Running { name: name.clone(), scene, built });
         self.initialise(instances);
-        let arguments = (&**name.text()).into_lua_multi(&self.vm.lua);
-        self.tell_everyone("onSceneLoaded", arguments.unwrap_or_else(|_| MultiValue::new()));
+        self.tell_everyone("onSceneLoaded", self.scene_argument(name));
         Ok(())
     }
 
@@ -118,21 +124,71 @@ impl Game {
 
     fn autoloads(&self) -> Vec<Object> {
         let world = self.world.borrow();
-        self.stage.borrow().autoloads.iter().flatten().copied().filter(|&object| world.is_alive(object)).collect()
+        self.stage
+            .borrow()
+            .autoloads
+            .iter()
+            .flat_map(IndexMap::values)
+            .copied()
+            .filter(|&object| world.is_alive(object))
+            .collect()
     }
 
-    fn spawn_autoloads(&self) -> Result<()> {
-        if self.stage.borrow().autoloads.is_some() {
-            return Ok(());
+    /// Spawns those that are yet to be, and returns them. One of a mod that fails does not stop the game.
+    fn spawn_autoloads(&self) -> Result<Vec<Object>> {
+        let (content, mut spawned) = (self.content(), Vec::new());
+        self.stage.borrow_mut().autoloads.get_or_insert_default();
+        for pack in content.packs() {
+            for (name, origin) in pack.autoloads() {
+                if self.stage.borrow().autoloads.iter().any(|known| known.contains_key(name)) {
+                    continue;
+                }
+                match self
+                    .spawn(Recipe::Prefab(name.clone()), Some(name.bare().into()))
+                    .map_err(|error| origin.blame(error))
+                {
+                    Ok(object) => {
+                        self.stage.borrow_mut().autoloads.get_or_insert_default().insert(name.clone(), object);
+                        spawned.push(object);
+                    }
+                    Err(error) if content.is_mod(&pack.name) => self.report.borrow_mut().script_error(error),
+                    Err(error) => return Err(error),
+                }
+            }
         }
-        self.stage.borrow_mut().autoloads = Some(Vec::new());
-        for (name, origin) in self.content().autoloads() {
-            let object = self
-                .spawn(Recipe::Prefab(name.clone()), Some(name.bare().into()))
-                .map_err(|error| origin.blame(error))?;
-            self.stage.borrow_mut().autoloads.get_or_insert_default().push(object);
+        Ok(spawned)
+    }
+
+    /// After a change of packs. A newcomer is told of the scene that it finds, as it would have been at the start.
+    pub(crate) fn update_autoloads(&self) {
+        let wanted: FxHashSet<_> = self.content().autoloads().map(|(name, _)| name.clone()).collect();
+        let gone = self
+            .stage
+            .borrow_mut()
+            .autoloads
+            .as_mut()
+            .map(|known| known.extract_if(.., |name, _| !wanted.contains(name)).collect::<Vec<_>>());
+        let Some(gone) = gone else { return };
+        gone.into_iter().for_each(|(_, object)| self.destroy(object));
+        let newcomers =
+            self.spawn_autoloads().map_err(|error| self.report.borrow_mut().script_error(error)).unwrap_or_default();
+        let Some(scene) = self.stage.borrow().running.as_ref().map(|running| running.name.clone()) else { return };
+        let parts: Vec<_> = newcomers
+            .into_iter()
+            .filter(|&root| self.world.borrow().is_alive(root))
+            .flat_map(|root| self.world.borrow().subtree(root))
+            .collect();
+        for object in parts {
+            self.deliver(&Event {
+                audience: Audience::Object(object, None),
+                handler: "onSceneLoaded".into(),
+                arguments: self.scene_argument(&scene),
+            });
         }
-        Ok(())
+    }
+
+    fn scene_argument(&self, name: &Name) -> MultiValue {
+        (&**name.text()).into_lua_multi(&self.vm.lua).unwrap_or_default()
     }
 
     /// Removes all but the autoloads and their descendants, without `onDestroy`.

@@ -10,7 +10,9 @@ use orrery_sim::{Clock, ticks_in};
 use crate::Game;
 use crate::events::Event;
 use crate::instances::Instance;
+use crate::quota::Quota;
 use crate::tasks::Task;
+use crate::vm::PackId;
 
 const MAX_JOBS: usize = 250_000;
 
@@ -75,6 +77,7 @@ impl Pace {
 
 struct Job {
     work: Rc<Work>,
+    pack: PackId,
     pace: Pace,
     due: u64,
 }
@@ -87,18 +90,20 @@ pub(crate) struct Schedule {
     /// Owner's serial and id.
     owned: BTreeSet<(u64, u64)>,
     last_id: u64,
+    quota: Quota,
     /// The task that is running, and the ticks that it has asked to wait.
     pub running: Option<(mlua::Thread, u64)>,
 }
 
 impl Schedule {
-    pub fn add(&mut self, work: Work, ticks: u64, clock: Clock) -> Result<u64> {
-        if self.jobs.len() >= MAX_JOBS {
-            let error = Diagnostic::error("over 250,000 timers, tasks and posted events are waiting");
+    pub fn add(&mut self, work: Work, pack: PackId, ticks: u64, clock: Clock) -> Result<u64> {
+        if !self.quota.allows(pack, MAX_JOBS) {
+            let error =
+                Diagnostic::error("too many timers, tasks and posted events are waiting: a pack may have 200,000");
             return Err(error.help("look for one that starts more than one of itself"));
         }
         self.last_id += 1;
-        self.insert(self.last_id, Rc::new(work), ticks, clock);
+        self.insert(self.last_id, Rc::new(work), pack, ticks, clock);
         Ok(self.last_id)
     }
 
@@ -129,16 +134,18 @@ impl Schedule {
         self.jobs.values().filter_map(|job| if let Work::Task(task) = &*job.work { Some(task) } else { None })
     }
 
-    fn insert(&mut self, id: u64, work: Rc<Work>, ticks: u64, clock: Clock) {
+    fn insert(&mut self, id: u64, work: Rc<Work>, pack: PackId, ticks: u64, clock: Clock) {
+        self.quota.take(pack);
         let pace = work.pace();
         let due = pace.now(clock).saturating_add(ticks.max(1));
         self.queue.insert((pace, due, id));
         self.owned.extend(work.owner().map(|owner| (owner.serial, id)));
-        self.jobs.insert(id, Job { work, pace, due });
+        self.jobs.insert(id, Job { work, pack, pace, due });
     }
 
     fn remove(&mut self, id: u64) {
-        if let Some(Job { work, pace, due }) = self.jobs.remove(&id) {
+        if let Some(Job { work, pack, pace, due }) = self.jobs.remove(&id) {
+            self.quota.give_back(pack);
             self.queue.remove(&(pace, due, id));
             work.owner().inspect(|owner| _ = self.owned.remove(&(owner.serial, id)));
         }
@@ -159,10 +166,10 @@ impl Schedule {
             self.queue.remove(&(job.pace, job.due, id));
             return None;
         }
-        let work = job.work.clone();
+        let (work, pack) = (job.work.clone(), job.pack);
         self.remove(id);
         if let Work::Timer(Timer { interval: Some(interval), .. }) = *work {
-            self.insert(id, work.clone(), interval, clock);
+            self.insert(id, work.clone(), pack, interval, clock);
         }
         Some(work)
     }
@@ -200,7 +207,8 @@ impl Game {
     }
 
     pub(crate) fn schedule(&self, work: Work, ticks: u64) -> Result<u64> {
-        self.schedule.borrow_mut().add(work, ticks, self.world.borrow().clock)
+        let pack = self.vm.running_pack().or(work.owner().map(|owner| owner.behaviour.pack)).unwrap_or(PackId(0));
+        self.schedule.borrow_mut().add(work, pack, ticks, self.world.borrow().clock)
     }
 
     pub(crate) fn run_due_jobs(&self) {

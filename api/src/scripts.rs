@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use mlua::{Table, Value};
-use orrery_content::{Diagnostic, Kind, Location, Name, PackId, Result, Source, Text};
+use orrery_content::{Diagnostic, Kind, Location, Name, Result, Source, Text};
 use rustc_hash::FxHashMap;
 
 use crate::Game;
@@ -30,7 +30,7 @@ pub(crate) struct Scripts {
     pub kept: FxHashMap<(Text, String), Table>,
     /// The fields that `keep` has added to kept tables, while a save is being tried.
     pub filled: Option<Vec<(Table, Value)>>,
-    packs: FxHashMap<PackId, Rc<PackApi>>,
+    packs: FxHashMap<Text, Rc<PackApi>>,
 }
 
 /// A pack's own copy of the API.
@@ -66,7 +66,7 @@ impl Game {
             }
             scripts.loading.push(label.clone());
         }
-        let value = self.run_file(source);
+        let value = self.run_file(source).and_then(|value| self.patch(source, &value).map(|()| value));
         let mut scripts = self.scripts.borrow_mut();
         scripts.loading.pop();
         value.inspect(|value| drop(scripts.loaded.insert(label.clone(), value.clone())))
@@ -90,6 +90,8 @@ impl Game {
             content.source(Kind::Module, &Name::qualify(&module.replace('.', "/"), pack))?
         };
         if let Some(from) = from {
+            // What a patch requires, the file that it patches does.
+            let from = content.target_of(&from).ok().flatten().unwrap_or(from);
             self.scripts.borrow_mut().requirers.entry(source.label.clone()).or_default().insert(from.label.clone());
         }
         self.load(&source).map(|value| if value.is_nil() { Value::Boolean(true) } else { value })
@@ -127,24 +129,29 @@ impl Game {
         if let Some(metatable) = self.stream_metatable.get() {
             return Ok(metatable.clone());
         }
-        let methods =
-            modules::install(&self.vm, &self.vm.lua.create_table()?, &[&METHODS], &self.api_of(PackId(0))?.caller)?;
+        let methods = modules::install(
+            &self.vm,
+            &self.vm.lua.create_table()?,
+            &[&METHODS],
+            &self.api_of(&self.content().main().name)?.caller,
+        )?;
         methods.set_readonly(true);
         let metatable = self.vm.falling_back_on(&methods)?;
         Ok(self.stream_metatable.get_or_init(|| metatable).clone())
     }
 
-    fn run_file(&self, source: &Rc<Source>) -> Result<Value> {
-        let content = self.content();
-        let pack = content.pack_id(&source.pack)?;
-        let globals = self.globals_for(pack, source).map_err(errors::internal)?;
+    pub(crate) fn run_file(&self, source: &Rc<Source>) -> Result<Value> {
+        let globals = self.globals_for(source).map_err(errors::internal)?;
         let function = self.vm.untimed(|| self.vm.load(source, &globals))?;
+        self.run_as(source, || function.call(()))
+    }
+
+    /// Runs code of a file that is loading.
+    pub(crate) fn run_as<T>(&self, source: &Rc<Source>, run: impl FnOnce() -> mlua::Result<T>) -> Result<T> {
+        let (content, pack) = (self.content(), self.pack_id(&source.pack));
         // Within another call it has no time limit of its own, or `pcall(require, ...)` in a loop would never run out.
-        let (result, verdict) = if self.vm.is_running() {
-            (self.vm.charged_to(pack, || function.call(())), None)
-        } else {
-            self.vm.guarded(pack, || function.call(()))
-        };
+        let (result, verdict) =
+            if self.vm.is_running() { (self.vm.charged_to(pack, run), None) } else { self.vm.guarded(pack, run) };
         let result = result.map_err(|error| self.vm.diagnose(&content, &error));
         match verdict {
             Some(Verdict::Culprit(overrun)) => Err(errors::overran(overrun, result.err())),
@@ -153,8 +160,8 @@ impl Game {
         .map_err(|error| error.at(Location::new(source, None)))
     }
 
-    fn globals_for(&self, pack: PackId, source: &Source) -> mlua::Result<Table> {
-        let api = self.api_of(pack)?;
+    fn globals_for(&self, source: &Source) -> mlua::Result<Table> {
+        let api = self.api_of(&source.pack)?;
         if !(self.testing && is_test_path(source.path())) {
             return Ok(api.globals.clone());
         }
@@ -164,16 +171,15 @@ impl Game {
         Ok(globals)
     }
 
-    fn api_of(&self, pack: PackId) -> mlua::Result<Rc<PackApi>> {
-        if let Some(api) = self.scripts.borrow().packs.get(&pack) {
+    fn api_of(&self, pack: &Text) -> mlua::Result<Rc<PackApi>> {
+        if let Some(api) = self.scripts.borrow().packs.get(pack) {
             return Ok(api.clone());
         }
-        let name = self.content().packs()[pack.0].name.clone();
-        let caller = self.vm.keep(Caller::new(self.this.clone(), name, self.options.seed));
+        let caller = self.vm.keep(Caller::new(self.this.clone(), pack.clone(), self.options.seed));
         let globals = modules::install(&self.vm, &self.vm.base, &MODULES, &caller)?;
         globals.set_readonly(true);
         let api = Rc::new(PackApi { caller, globals });
-        self.scripts.borrow_mut().packs.insert(pack, api.clone());
+        self.scripts.borrow_mut().packs.insert(pack.clone(), api.clone());
         Ok(api)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use orrery_content::{Assembly, Blueprint, Built, Content, Made, Name, Node, Result, Text};
-use orrery_sim::Object;
+use orrery_content::{Assembly, Blueprint, Built, Content, Diagnostic, Made, Name, Node, Result, Text};
+use orrery_sim::{MAX_OBJECTS, Object};
 
 use crate::Game;
 use crate::instances::Instance;
@@ -27,6 +27,11 @@ pub(crate) struct Spawned {
 impl Game {
     /// Makes all of it, or with an error none of it.
     pub(crate) fn spawn(&self, recipe: Recipe, name: Option<Text>) -> Result<Object> {
+        let maker = self.vm.running_pack();
+        if maker.is_some_and(|pack| !self.stage.borrow().quota.allows(pack, MAX_OBJECTS)) {
+            let error = Diagnostic::error("the pack has made too many objects: it may have 400,000 at once");
+            return Err(error.help(orrery_sim::Error::TooManyObjects.help()));
+        }
         let blueprint = match &recipe {
             Recipe::Prefab(name) => self.prefab(name)?,
             Recipe::Description(description) => {
@@ -39,6 +44,13 @@ impl Game {
         let (built, instances) =
             self.assemble(|assembly| assembly.create(name.or(blueprint.name.clone()), &blueprint, None))?;
         let object = built.object;
+        if let Some(pack) = maker {
+            let stage = &mut *self.stage.borrow_mut();
+            for part in self.world.borrow().subtree(object) {
+                stage.makers.insert(part, pack);
+                stage.quota.take(pack);
+            }
+        }
         if blueprint.any(&|part| !part.prefabs.is_empty()) {
             self.stage.borrow_mut().spawned.insert(object, Spawned { recipe, built });
         }
@@ -131,7 +143,9 @@ impl Game {
     pub(crate) fn remove(&self, destroyed: &[Object]) {
         for &object in destroyed {
             self.forget_instances(object);
-            self.stage.borrow_mut().spawned.remove(&object);
+            let stage = &mut *self.stage.borrow_mut();
+            stage.spawned.remove(&object);
+            stage.makers.remove(&object).into_iter().for_each(|pack| stage.quota.give_back(pack));
         }
         self.world.borrow_mut().remove(destroyed);
     }

@@ -9,7 +9,7 @@ impl Game {
         self.events.borrow_mut().begin_tick();
         self.admit_newcomers();
 
-        self.apply_saves();
+        self.reload();
         self.deliver_sent();
 
         self.run_due_jobs();

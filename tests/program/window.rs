@@ -22,7 +22,7 @@ impl Display {
 
     fn play(&self, folder: &Folder, flags: &str) -> Running {
         let mut command = folder.command(&format!("run game --size 320x240 {flags}"));
-        command.env("DISPLAY", &self.name);
+        command.env("DISPLAY", &self.name).env("XDG_DATA_HOME", folder.path("../data"));
         Running::start(command)
     }
 

@@ -15,6 +15,6 @@ branches! {
 
     /// Whether a pack of that name is loaded.
     fn hasPack(name: &str) -> bool {
-        game.content().packs().iter().any(|pack| *pack.name == *name)
+        game.content().has_pack(name)
     }
 }

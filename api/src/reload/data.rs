@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use orrery_content::{
-    Assembly, Blueprint, Content, Diagnostic, Kind, Made, Name, Node, Result, Scene, Severity, Source, Text, Value,
-    suggest,
+    Assembly, Blueprint, Content, Kind, Made, Name, Node, Result, Scene, Source, Text, Value, suggest,
 };
 use orrery_sim::{Material, Object};
 
@@ -27,14 +26,10 @@ impl Game {
     pub(super) fn try_data(&self, batch: &[Rc<Source>], aftermath: &mut Aftermath) -> Result<()> {
         let mut candidate = (*self.content()).clone();
         batch.iter().try_for_each(|source| candidate.replace(source.clone()))?;
-        let saved: Vec<_> = batch.iter().filter_map(|source| Kind::of(&source.pack, source.path())).collect();
+        let saved = batch.iter().filter_map(|source| Kind::of(&source.pack, source.path()));
+        let saved: Vec<_> = saved.filter(|(_, name)| candidate.has_pack(name.pack())).collect();
         let plan = self.plan(&candidate, &saved)?;
-        if candidate.needs_restart_since(&self.content()) {
-            self.note(Diagnostic::new(
-                Severity::Note,
-                "a pack's name, dependencies and autoloads change at the next start",
-            ));
-        }
+        self.reloads.borrow_mut().wants_reopening |= candidate.needs_reopening_since(&self.content());
         self.content.replace(Rc::new(candidate));
         self.apply(plan, aftermath);
         Ok(())
@@ -80,14 +75,7 @@ impl Game {
                 .map(|(name, _)| name.clone()),
         );
         for name in prefabs {
-            let blueprint = content.prefab(&name)?;
-            self.check_properties(content, &blueprint)?;
-            // What it names outside itself is known only where it is spawned.
-            let outside = self.references(&blueprint)?.iter().filter_map(name_in).cloned().collect();
-            self.rehearse(content, outside, |assembly| {
-                assembly.create(blueprint.name.clone(), &blueprint, None).map(drop)
-            })?;
-            plan.prefabs.push((name, blueprint));
+            plan.prefabs.push((name.clone(), self.checked_prefab(content, &name)?));
         }
 
         let running = self.stage.borrow().running.as_ref().map(|running| (running.name.clone(), running.scene.clone()));
@@ -128,8 +116,19 @@ impl Game {
         Ok(plan)
     }
 
+    /// Reads a prefab, and rehearses it. What it names outside itself is known only where it is spawned.
+    pub(crate) fn checked_prefab(&self, content: &Content, name: &Name) -> Result<Rc<Blueprint>> {
+        let blueprint = content.prefab(name)?;
+        self.check_properties(content, &blueprint)?;
+        let outside = self.references(&blueprint)?.iter().filter_map(name_in).cloned().collect();
+        self.rehearse(content, outside, |assembly| {
+            assembly.create(blueprint.name.clone(), &blueprint, None).map(drop)
+        })?;
+        Ok(blueprint)
+    }
+
     /// The names that a scene can count on, even if the autoloads are yet to be spawned or have been destroyed.
-    fn autoload_names(&self, content: &Content) -> Vec<Text> {
+    pub(crate) fn autoload_names(&self, content: &Content) -> Vec<Text> {
         let mut names = self.lasting_names();
         for (name, _) in content.autoloads() {
             names.push(name.bare().into());

@@ -1,12 +1,13 @@
 //! Hot reload. A save is tried on a copy of the packs, and either takes effect whole or changes nothing.
 
 mod data;
+mod packs;
 mod scripts;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use orrery_content::{Diagnostic, Node, Result, Save, Severity, Source, Text};
+use orrery_content::{Content, Diagnostic, Node, Result, Save, Severity, Source, Text};
 
 use crate::Game;
 use crate::instances::Instance;
@@ -20,6 +21,9 @@ pub(crate) struct Reloads {
     rejected: BTreeMap<Text, Rejected>,
     /// Files that are reported as no longer agreeing with a script.
     stale: Vec<Text>,
+    /// For the next tick, if mods have come or gone.
+    packs: Option<Content>,
+    wants_reopening: bool,
 }
 
 struct Rejected {
@@ -55,7 +59,20 @@ impl Game {
         queued.insert(save.label(), save);
     }
 
-    pub(crate) fn apply_saves(&self) {
+    pub(crate) fn reload(&self) {
+        let packs = self.reloads.borrow_mut().packs.take();
+        let before = self.content();
+        packs.into_iter().for_each(|packs| self.take_up_packs(packs));
+        self.apply_saves();
+        let after = self.content();
+        if !Rc::ptr_eq(&before, &after)
+            && !after.autoloads().map(|(name, _)| name).eq(before.autoloads().map(|(name, _)| name))
+        {
+            self.update_autoloads();
+        }
+    }
+
+    fn apply_saves(&self) {
         let fresh = self.take_saves();
         if fresh.is_empty() {
             return;

@@ -172,7 +172,7 @@ impl Game {
 
     fn run_part(&self, body: &Function) -> Result<()> {
         let content = self.content();
-        let (result, verdict) = self.vm.guarded(content.pack_id(&content.main().name)?, || body.call(()));
+        let (result, verdict) = self.vm.guarded(self.pack_id(&content.main().name), || body.call(()));
         let result = result.map_err(|error| self.vm.diagnose(&self.content(), &error));
         if let Some(Verdict::Culprit(overrun)) = verdict { Err(errors::overran(overrun, result.err())) } else { result }
     }

@@ -13,6 +13,7 @@ use mlua::ffi::{self, lua_State};
 use mlua::{Function, IntoLua, Lua, MultiValue, Table, Value};
 use orrery_sim::Object;
 
+use super::slow::Diversion;
 use super::{Vm, handle};
 use crate::binding::{Args, Binding, Body, Caller, Fault, Leaf, Results, Returns, Slot, Slots, ValueSlots};
 
@@ -273,6 +274,32 @@ pub(super) fn format_without_addresses(lua: &Lua, format: Function, to_text: Fun
     }
     // SAFETY: the two arguments become the upvalues.
     unsafe { lua.exec_raw((format, to_text), |state| ffi::lua_pushcclosured(state, run, c"format".as_ptr(), 2)) }
+}
+
+/// One of Luau's own functions, which hands over to `stand_in` the calls that the diversion picks out.
+pub(super) fn divert(
+    lua: &Lua,
+    original: Function,
+    stand_in: Function,
+    diversion: &'static Diversion,
+) -> mlua::Result<Function> {
+    unsafe extern "C-unwind" fn run(state: *mut lua_State) -> c_int {
+        // SAFETY: the third upvalue is a static. The originals have no upvalues, so they can run in this frame.
+        unsafe {
+            let (.., is_slow) = *ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(3)).cast::<Diversion>();
+            let stack = Stack::of(state);
+            if !is_slow([0, 1, 2, 3].map(|index| stack.slot(index))) {
+                return ffi::lua_tocfunction(state, ffi::lua_upvalueindex(1)).map_or(0, |original| original(state));
+            }
+            ffi::lua_pushvalue(state, ffi::lua_upvalueindex(2));
+            ffi::lua_insert(state, 1);
+            ffi::lua_call(state, ffi::lua_gettop(state) - 1, ffi::LUA_MULTRET);
+            ffi::lua_gettop(state)
+        }
+    }
+    let diversion = mlua::LightUserData(std::ptr::from_ref(diversion).cast_mut().cast());
+    // SAFETY: the three arguments become the upvalues.
+    unsafe { lua.exec_raw((original, stand_in, diversion), |state| ffi::lua_pushcclosure(state, run, 3)) }
 }
 
 /// Luau resolves a chunk's globals as it loads it, against those of the loading thread. So the chunk is loaded on a

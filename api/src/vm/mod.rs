@@ -5,13 +5,14 @@ mod advice;
 mod compile;
 pub(crate) mod errors;
 pub(crate) mod handle;
+mod slow;
 mod watchdog;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
-use orrery_content::{Diagnostic, PackId, Source};
+use orrery_content::{Diagnostic, Source};
 
 pub(crate) use self::compile::compile;
 use self::watchdog::Watchdog;
@@ -23,6 +24,10 @@ const KEPT_GLOBALS: &str = "_VERSION assert getmetatable ipairs next pairs pcall
     select setmetatable tonumber type typeof unpack xpcall bit32 buffer coroutine math string table utf8 vector";
 /// Category 0 is the runtime's own. Packs past the last category share.
 const MEMORY_CATEGORIES: usize = 255;
+
+/// A pack's number, for as long as the game runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PackId(pub usize);
 
 /// The runtime's own Lua functions; see `prelude.luau`.
 pub(crate) struct Prelude {
@@ -39,7 +44,8 @@ pub(crate) struct Vm {
     /// What every pack's globals start from.
     pub base: Table,
     native_code: bool,
-    memory_category: Cell<u8>,
+    /// The pack whose code is running.
+    charged: Cell<Option<PackId>>,
     /// These two come after `lua`, which points at them, so as to be dropped after it.
     watchdog: Watchdog,
     callers: RefCell<Vec<Rc<Caller>>>,
@@ -67,6 +73,16 @@ impl Vm {
         base.raw_set("tostring", &to_text)?;
         base.raw_set("error", prelude.raw_get::<Function>("error")?)?;
         strings.raw_set("format", adapter::format_without_addresses(&lua, strings.raw_get("format")?, to_text)?)?;
+        let stand_ins: Table =
+            adapter::load(&lua, errors::OWN_CHUNK, &compile::own(include_str!("slow.luau"))?, &globals, false)?
+                .call(())?;
+        for diversion @ (library, name, _) in &slow::DIVERSIONS {
+            let library: Table = base.raw_get(*library)?;
+            library.raw_set(
+                *name,
+                adapter::divert(&lua, library.raw_get(*name)?, stand_ins.raw_get(*name)?, diversion)?,
+            )?;
+        }
         for (_, value) in base.pairs::<Value, Value>().flatten() {
             value.as_table().inspect(|library| library.set_readonly(true));
         }
@@ -85,7 +101,7 @@ impl Vm {
             lua,
             base,
             native_code,
-            memory_category: Cell::new(0),
+            charged: Cell::new(None),
             callers: RefCell::default(),
         })
     }
@@ -108,12 +124,17 @@ impl Vm {
 
     /// Counts what `call` allocates as the pack's.
     pub fn charged_to<T>(&self, pack: PackId, call: impl FnOnce() -> T) -> T {
-        let outer = self.memory_category.replace(category(pack));
+        let outer = self.charged.replace(Some(pack));
         adapter::set_memory_category(&self.lua, category(pack));
         let result = call();
-        self.memory_category.set(outer);
-        adapter::set_memory_category(&self.lua, outer);
+        self.charged.set(outer);
+        adapter::set_memory_category(&self.lua, outer.map_or(0, category));
         result
+    }
+
+    /// The pack whose code is running, or whose instance is being made.
+    pub fn running_pack(&self) -> Option<PackId> {
+        self.charged.get()
     }
 
     /// How many calls have been stopped.
@@ -128,7 +149,10 @@ impl Vm {
 
     /// Runs `work` as if no call were under way, and then gives the call that is a fresh time limit.
     pub fn apart<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.watchdog.apart(work)
+        let outer = self.charged.take();
+        let result = self.watchdog.apart(work);
+        self.charged.set(outer);
+        result
     }
 
     /// Leaves the time that `work` takes out of the time limit.

@@ -64,6 +64,8 @@ struct Limits {
     alarm: Arc<Alarm>,
     max_memory: Cell<usize>,
     overrun: Cell<Option<Overrun>>,
+    /// The memory category that holds the most, and the total in MiB when that was worked out.
+    largest: Cell<(u8, usize)>,
 }
 
 impl Limits {
@@ -93,7 +95,12 @@ impl Watchdog {
         let alarm =
             Arc::new(Alarm { deadline: AtomicU64::new(NEVER), interrupt: Mutex::new(AtomicPtr::new(field.cast())) });
         ALARMS.lock().unwrap_or_else(PoisonError::into_inner).push(alarm.clone());
-        let limits = std::rc::Rc::new(Limits { alarm, max_memory: Cell::new(MAX_MEMORY), overrun: Cell::new(None) });
+        let limits = std::rc::Rc::new(Limits {
+            alarm,
+            max_memory: Cell::new(MAX_MEMORY),
+            overrun: Cell::new(None),
+            largest: Cell::new((0, 0)),
+        });
         // SAFETY: `limits` outlives the VM, and mlua uses neither the thread's data nor this callback.
         unsafe {
             ffi::lua_setthreaddata(ffi::lua_mainthread(state), std::rc::Rc::as_ptr(&limits).cast_mut().cast());
@@ -183,21 +190,28 @@ fn watch() {
     }
 }
 
+/// Past the limit, the pack that holds the most is stopped as soon as it asks for more; the others have headroom.
 /// The allocation itself succeeds: a failed one would be an ordinary error, which `pcall` catches.
 unsafe extern "C-unwind" fn on_allocate(
     state: *mut lua_State,
     _: *mut c_void,
     _: usize,
     _: usize,
-    _: u8,
+    category: u8,
     _: c_int,
     _: c_int,
 ) {
-    // SAFETY: only `Watchdog::start` installs this callback.
-    let (limits, used) = unsafe { (Limits::of(state), ffi::lua_totalbytes(state, -1)) };
+    // SAFETY: only `Watchdog::start` installs this callback, and -1 and every `u8` are categories.
+    let (limits, held) = unsafe { (Limits::of(state), |category: c_int| ffi::lua_totalbytes(state, category)) };
+    let (used, limit) = (held(-1), limits.max_memory.get());
     // What the runtime allocates between calls is no script's fault.
-    if used > limits.max_memory.get() && limits.alarm.deadline.load(Relaxed) != NEVER && limits.overrun.get().is_none()
-    {
+    if used <= limit || limits.alarm.deadline.load(Relaxed) == NEVER || limits.overrun.get().is_some() {
+        return;
+    }
+    if limits.largest.get().1 != used >> 20 {
+        limits.largest.set(((1..=u8::MAX).max_by_key(|&category| held(category.into())).unwrap_or(0), used >> 20));
+    }
+    if category == limits.largest.get().0 || used > limit + HEADROOM {
         limits.overrun.set(Some(Overrun::Memory));
         limits.alarm.ring(true);
     }

@@ -21,7 +21,7 @@ pub fn button_named(name: &str) -> Option<&'static str> {
     BUTTONS.split(' ').find(|button| button.eq_ignore_ascii_case(name))
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Binding {
     positive: Vec<&'static str>,
     negative: Vec<&'static str>,
@@ -65,7 +65,8 @@ impl Actions {
             actions.0.insert(name.text().clone(), binding.clone());
         }
         for (pack, (name, origin, binding)) in declared().filter(|(pack, (name, ..))| *pack.name != *name.pack()) {
-            let is_loaded = packs.iter().any(|loaded| *loaded.name == *name.pack());
+            let is_loaded =
+                actions.0.contains_key(name.text()) || packs.iter().any(|loaded| *loaded.name == *name.pack());
             if is_loaded || !pack.manifest.depends.iter().any(|dependency| *dependency.name == *name.pack()) {
                 actions.check(name).map_err(|error| origin.blame(error))?;
                 actions.0.insert(name.text().clone(), binding.clone());
@@ -91,4 +92,29 @@ impl Actions {
         let values = self.0.iter().map(|(name, binding)| (name, pull(&binding.positive) - pull(&binding.negative)));
         values.filter(|&(_, value)| value != 0.0).map(|(name, value)| (name.clone(), value)).collect()
     }
+}
+
+/// Each button that two of the mods bind to different actions, and each action that two bind differently.
+pub(crate) fn conflicts(mods: &[&Pack]) -> Vec<Diagnostic> {
+    let (mut by_button, mut by_action) = (BTreeMap::new(), BTreeMap::new());
+    let mut conflicts = Vec::new();
+    for (pack, (action, origin, binding)) in
+        mods.iter().flat_map(|pack| pack.manifest.input.iter().map(move |it| (&pack.name, it)))
+    {
+        let (earlier, other) = *by_action.entry(action).or_insert((pack, binding));
+        if earlier != pack && other != binding {
+            let error = origin.error(format!("conflict: `{earlier}` and `{pack}` both rebind `{action}`"));
+            conflicts.push(error.help(format!("`{pack}` loads later, and wins")));
+        }
+        for button in binding.positive.iter().chain(&binding.negative) {
+            let (earlier, other) = *by_button.entry(button).or_insert((pack, action));
+            if earlier != pack && other != action {
+                let message = format!(
+                    "conflict: the button `{button}` is bound by `{earlier}` to `{other}`, and by `{pack}` to `{action}`"
+                );
+                conflicts.push(origin.error(message).help("it does both; give one of them another button"));
+            }
+        }
+    }
+    conflicts
 }

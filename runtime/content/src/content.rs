@@ -1,15 +1,18 @@
 //! The loaded packs, and finding things in them by name.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use orrery_sim::{Material, MaterialId, World};
+use rustc_hash::FxHashMap;
 
-use crate::layers::Resolver;
+use crate::layers::{Resolver, merge_all};
 use crate::manifest::{self, Manifest};
 use crate::pack::File;
+use crate::patches::{self, Patches};
 use crate::{
-    Actions, Blueprint, Diagnostic, Field, Flaw, Location, Name, Node, Origin, Pack, PackId, Result, Scene, Source,
-    Value, folder, looks, suggest,
+    Actions, Blueprint, Diagnostic, Field, Flaw, Location, Name, Node, Origin, Pack, Result, Scene, Source, Text,
+    Value, folder, load_order, looks, suggest,
 };
 
 /// What a file holds, which its folder tells.
@@ -25,8 +28,9 @@ pub enum Kind {
 impl Kind {
     const ALL: [Self; 5] = [Self::Behaviour, Self::Module, Self::Prefab, Self::Scene, Self::Material];
 
-    /// The kind and name of the file at a path in a pack.
+    /// The kind and name of the file at a path in a pack, or of the one that it patches.
     pub fn of(pack: &str, path: &str) -> Option<(Self, Name)> {
+        let (pack, path) = patches::target(path).unwrap_or((pack, path));
         Self::ALL
             .into_iter()
             .find_map(|kind| Some((kind, Name::qualify(&format!("{pack}:{}", kind.name_at(path)?), pack))))
@@ -53,14 +57,75 @@ impl Kind {
 #[derive(Clone, Debug)]
 pub struct Content {
     packs: Vec<Pack>,
-    main: PackId,
+    /// Each pack's place in the load order.
+    places: Rc<FxHashMap<Text, usize>>,
+    main: Text,
+    /// The main pack and those that it cannot do without. The rest are mods.
+    required: Rc<BTreeSet<Text>>,
+    left_out: Vec<Diagnostic>,
     actions: Rc<Actions>,
+    pub(crate) patches: Rc<Patches>,
 }
 
 impl Content {
-    pub(crate) fn new(packs: Vec<Pack>, main: &str) -> Result<Self> {
-        let main = PackId(packs.iter().position(|pack| *pack.name == *main).unwrap_or_default());
-        Ok(Self { actions: Rc::new(Actions::gather(&packs)?), packs, main })
+    pub(crate) fn new(
+        packs: Vec<Pack>,
+        main: Text,
+        required: BTreeSet<Text>,
+        left_out: Vec<Diagnostic>,
+    ) -> Result<Self> {
+        let (places, actions, patches) = Default::default();
+        let mut content = Self { packs, places, main, required: Rc::new(required), left_out, actions, patches };
+        content.index()?;
+        Ok(content)
+    }
+
+    /// A mod that rebinds an unknown action is left out.
+    fn index(&mut self) -> Result<()> {
+        self.places = Rc::new(self.packs.iter().map(|pack| pack.name.clone()).zip(0..).collect());
+        self.patches = Rc::new(Patches::gather(&self.packs));
+        match Actions::gather(&self.packs) {
+            Ok(actions) => self.actions = Rc::new(actions),
+            Err(error) => {
+                match error.location.as_ref().map(|at| at.source.pack.clone()).filter(|pack| self.is_mod(pack)) {
+                    Some(pack) => self.leave_out([(pack, error)])?,
+                    None => return Err(error),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes out mods, each for a reason, and with them the mods that need them.
+    pub fn leave_out(&mut self, mods: impl IntoIterator<Item = (Text, Diagnostic)>) -> Result<()> {
+        let mods: BTreeMap<_, _> = mods.into_iter().collect();
+        let rest = self
+            .packs
+            .iter()
+            .filter(|pack| !mods.contains_key(&pack.name))
+            .map(|pack| (pack.name.clone(), pack.clone()));
+        self.packs = load_order::arrange(rest.collect(), &self.main, &mods, &mut self.left_out)?.0;
+        self.index()
+    }
+
+    /// Why each mod that is not loaded was left out.
+    pub fn left_out(&self) -> &[Diagnostic] {
+        &self.left_out
+    }
+
+    pub fn is_mod(&self, pack: &str) -> bool {
+        !self.required.contains(pack)
+    }
+
+    /// Takes from `running` the last good files of each pack that is still in the same folder, so that opening the
+    /// packs again does not let in a bad save.
+    pub(crate) fn keep_files_of(&mut self, running: &Self) -> Result<()> {
+        for pack in self.packs.iter_mut().filter(|pack| pack.folder().is_some()) {
+            if let Some(old) = running.pack(&pack.name).ok().filter(|old| old.place == pack.place) {
+                pack.files = old.files.clone();
+            }
+        }
+        self.index()
     }
 
     /// In load order.
@@ -70,15 +135,24 @@ impl Content {
 
     /// The one that was asked for.
     pub fn main(&self) -> &Pack {
-        &self.packs[self.main.0]
+        &self.packs[self.places[&self.main]]
     }
 
-    pub fn pack_id(&self, name: &str) -> Result<PackId> {
-        self.packs.iter().position(|pack| *pack.name == *name).map(PackId).ok_or_else(|| {
+    pub fn pack(&self, name: &str) -> Result<&Pack> {
+        Ok(&self.packs[self.place_of(name)?])
+    }
+
+    /// In the load order.
+    pub fn place_of(&self, name: &str) -> Result<usize> {
+        self.places.get(name).copied().ok_or_else(|| {
             let loaded = suggest(name, self.packs.iter().map(|pack| &pack.name));
             Diagnostic::error(format!("no pack `{name}` is loaded"))
                 .help(format!("add it to [depends] in pack.toml, or {loaded}"))
         })
+    }
+
+    pub fn has_pack(&self, name: &str) -> bool {
+        self.places.contains_key(name)
     }
 
     pub fn actions(&self) -> &Actions {
@@ -87,17 +161,31 @@ impl Content {
 
     /// Every pack's autoloads, in load order.
     pub fn autoloads(&self) -> impl Iterator<Item = &(Name, Origin)> {
-        self.packs.iter().flat_map(|pack| &pack.manifest.autoload)
+        self.packs.iter().flat_map(Pack::autoloads)
     }
 
-    /// Where the game starts. None if the pack neither names a scene nor has one.
+    /// Where the game starts: in the main pack's scene or, if that is a mod with none, in that of the game that it
+    /// depends on. None if there is no scene at all.
     pub fn start_scene(&self) -> Result<Option<Name>> {
-        let main = self.main();
-        if let Some((name, origin)) = &main.manifest.scene {
-            self.check_exists(Kind::Scene, name).map_err(|error| origin.blame(error))?;
-            return Ok(Some(name.clone()));
+        for pack in self.packs.iter().rev().filter(|pack| !self.is_mod(&pack.name)) {
+            let main = Name::qualify("main", &pack.name);
+            if let Some((name, origin)) = &pack.manifest.scene {
+                self.check_exists(Kind::Scene, name).map_err(|error| origin.blame(error))?;
+                return Ok(Some(name.clone()));
+            } else if self.check_exists(Kind::Scene, &main).is_ok() {
+                return Ok(Some(main));
+            }
         }
-        Ok(main.paths().any(|path| path.starts_with("scenes/")).then(|| Name::qualify("main", &main.name)))
+        Ok(self.main().paths().any(|path| path.starts_with("scenes/")).then(|| Name::qualify("main", &self.main)))
+    }
+
+    /// A scene named on the command line. A bare name may be of the game that a mod depends on.
+    pub fn scene_named(&self, name: &str) -> Name {
+        let mut candidates =
+            self.packs.iter().rev().filter(|pack| !self.is_mod(&pack.name)).map(|pack| Name::qualify(name, &pack.name));
+        candidates
+            .find(|name| self.check_exists(Kind::Scene, name).is_ok())
+            .unwrap_or_else(|| Name::qualify(name, &self.main))
     }
 
     pub fn check_exists(&self, kind: Kind, name: &Name) -> Result<()> {
@@ -111,7 +199,7 @@ impl Content {
     /// The file that a [`Source::label`] stands for.
     pub fn labelled(&self, label: &str) -> Option<Result<Rc<Source>>> {
         let (pack, path) = label.split_once('/')?;
-        self.packs.iter().find(|found| *found.name == *pack)?.source(path)
+        self.packs[*self.places.get(pack)?].source(path)
     }
 
     /// The script at a path in a pack, given without its ending.
@@ -122,11 +210,11 @@ impl Content {
     }
 
     pub fn material(&self, name: &Name) -> Result<Material> {
-        looks::material(Field::new(name.bare(), &self.tree(Kind::Material, name)?))
+        looks::material(Field::new(name.bare(), &merge_all(&self.trees(Kind::Material, name)?)?))
     }
 
     pub fn prefab(&self, name: &Name) -> Result<Rc<Blueprint>> {
-        let file = self.tree(Kind::Prefab, name)?;
+        let file = self.file(Kind::Prefab, name)?.tree()?;
         let reference = ("prefab".into(), file.with(Value::String(name.text().clone())));
         Resolver::new(self).object(name.bare(), &file.with(Value::Table([reference].into())))
     }
@@ -137,7 +225,7 @@ impl Content {
     }
 
     pub fn scene(&self, name: &Name) -> Result<Scene> {
-        Scene::read(self, Field::new(name.bare(), &self.tree(Kind::Scene, name)?))
+        Scene::read(self, name.bare(), &self.trees(Kind::Scene, name)?)
     }
 
     /// Checks that a file at this path would be read.
@@ -149,18 +237,22 @@ impl Content {
         Err(error.help("give one such as \"behaviours/spinner.lua\" or \"prefabs/ship.toml\""))
     }
 
-    /// Takes in a new version of a file. Of a manifest, only the input and the start scene can change.
+    /// Takes in a new version of a file. What a manifest says of other packs takes opening the packs again.
     pub fn replace(&mut self, source: Rc<Source>) -> Result<()> {
-        let id = self.pack_id(&source.pack)?;
+        let place = self.place_of(&source.pack)?;
         let file = File::new(source.clone());
+        self.target_of(&source)?;
         if source.path() == manifest::FILE {
             let manifest = Manifest::read(&file.tree()?)?;
             let mut packs = self.packs.clone();
-            packs[id.0].manifest = Rc::new(manifest);
+            packs[place].manifest = Rc::new(manifest);
             self.actions = Rc::new(Actions::gather(&packs)?);
             self.packs = packs;
         }
-        Rc::make_mut(&mut self.packs[id.0].files).insert(source.path().to_owned(), Rc::new(file));
+        Rc::make_mut(&mut self.packs[place].files).insert(source.path().to_owned(), Rc::new(file));
+        if patches::target(source.path()).is_some() {
+            self.patches = Rc::new(Patches::gather(&self.packs));
+        }
         Ok(())
     }
 
@@ -183,18 +275,21 @@ impl Content {
         }
     }
 
-    /// Whether the manifests differ from those of `other` in what is read only as the game starts.
-    pub fn needs_restart_since(&self, other: &Self) -> bool {
+    /// Whether the manifests differ from those of `other` in what decides which packs and autoloads there are.
+    pub fn needs_reopening_since(&self, other: &Self) -> bool {
         let at_start = |pack: &Pack| {
-            let Manifest { name, autoload, depends, .. } = &*pack.manifest;
+            let Manifest { name, version, autoload, depends, .. } = &*pack.manifest;
             let autoload: Vec<_> = autoload.iter().map(|(name, _)| name.clone()).collect();
-            (name.clone(), autoload, depends.iter().map(|needed| needed.name.clone()).collect::<Vec<_>>())
+            let depends: Vec<_> = depends.iter().map(|it| (it.name.clone(), it.version.clone(), it.optional)).collect();
+            (name.clone(), version.clone(), autoload, depends)
         };
         !self.packs.iter().map(at_start).eq(other.packs.iter().map(at_start))
     }
 
-    pub(crate) fn tree(&self, kind: Kind, name: &Name) -> Result<Node> {
-        self.file(kind, name)?.tree()
+    /// The file, and then its patches.
+    pub(crate) fn trees(&self, kind: Kind, name: &Name) -> Result<Vec<Node>> {
+        let file = self.file(kind, name)?;
+        [file.tree()].into_iter().chain(self.patches.of(&*file.source()?).iter().map(|patch| patch.tree())).collect()
     }
 
     pub(crate) fn material_in(&self, world: &mut World, name: &Name) -> Result<MaterialId> {
@@ -209,7 +304,7 @@ impl Content {
     }
 
     fn find(&self, name: &Name, (noun, folder, endings): (&str, &str, &[&str])) -> Result<&File> {
-        let pack = &self.packs[self.pack_id(name.pack())?.0];
+        let pack = self.pack(name.pack())?;
         let path = |ending: &str| [folder, name.bare(), ending].concat();
         let mut found = endings.iter().filter_map(|ending| pack.files.get(&path(ending)));
         match (found.next(), found.next()) {

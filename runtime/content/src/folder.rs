@@ -1,25 +1,59 @@
-//! Reading a pack's scripts and data from a folder.
+//! Which paths of a pack count, and reading them from a folder.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use crate::pack::Listing;
 use crate::source::decode;
-use crate::{Flaw, manifest};
+use crate::{Diagnostic, Flaw, manifest, patches};
 
-const MAX_FILE_MIB: u64 = 64;
-const FOLDERS: [&str; 6] = ["behaviours", "lib", "materials", "prefabs", "scenes", "tests"];
+pub(crate) const MAX_FILE_MIB: u64 = 64;
+/// Of all of one pack's scripts and data.
+const MAX_TEXT_MIB: usize = 256;
+const FOLDERS: [&str; 8] = ["assets", "behaviours", "lib", "materials", "patches", "prefabs", "scenes", "tests"];
+const ENDINGS: [&str; 3] = ["lua", "luau", "toml"];
 
-/// Whether a path in a pack is that of a script or a data file, and not a stray or hidden one.
+/// Whether a path in a pack is that of a script or a data file, and not a stray or hidden one. Its case is not
+/// looked at, so that a wrong one can be told.
 pub(crate) fn is_text_file(path: &str) -> bool {
-    let has_ending = [".lua", ".luau", ".toml"].iter().any(|ending| path.ends_with(ending));
-    path == manifest::FILE || (has_ending && may_hold_text(path) && path.contains('/'))
+    let has_ending = path.rsplit_once('.').is_some_and(|(_, ending)| known(&ENDINGS, ending).is_some());
+    path.eq_ignore_ascii_case(manifest::FILE)
+        || (has_ending && may_count(path) && path.contains('/') && !is_asset(path))
 }
 
-/// Whether scripts or data could be at or under a path in a pack.
-pub(crate) fn may_hold_text(path: &str) -> bool {
+pub(crate) fn is_asset(path: &str) -> bool {
+    patches::target(path).map_or(path, |(_, path)| path).starts_with("assets/")
+        && may_count(path)
+        && !path.ends_with('~')
+}
+
+/// Whether anything that counts could be at or under a path in a pack.
+pub(crate) fn may_count(path: &str) -> bool {
     let top = path.split('/').next().unwrap_or_default();
-    (top.is_empty() || top == manifest::FILE || FOLDERS.contains(&top))
-        && !path.split('/').any(|part| part.starts_with('.'))
+    let is_known = top.is_empty() || top.eq_ignore_ascii_case(manifest::FILE) || known(&FOLDERS, top).is_some();
+    is_known && !path.split('/').any(|part| part.starts_with('.') || part == "__MACOSX")
+}
+
+fn known(names: &[&'static str], name: &str) -> Option<&'static str> {
+    names.iter().copied().find(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// The path of a text file, with its folder and its ending in the case that is read.
+pub(crate) fn rightly_cased(path: &str) -> String {
+    let Some((top, rest)) = path.split_once('/') else { return manifest::FILE.to_owned() };
+    match (known(&FOLDERS, top).unwrap_or(top), rest.split_once('/')) {
+        ("patches", Some((pack, inner))) if inner.contains('/') => {
+            format!("patches/{}/{}", pack.to_lowercase(), rightly_cased(inner))
+        }
+        (top, _) => rest
+            .rsplit_once('.')
+            .map_or(path.to_owned(), |(stem, ending)| format!("{top}/{stem}.{}", ending.to_lowercase())),
+    }
+}
+
+pub(crate) fn has_manifest(root: &Path) -> bool {
+    let is_manifest = |entry: std::fs::DirEntry| entry.file_name().eq_ignore_ascii_case(manifest::FILE);
+    root.join(manifest::FILE).is_file() || root.read_dir().is_ok_and(|entries| entries.flatten().any(is_manifest))
 }
 
 /// With `/` between its parts on every system.
@@ -31,22 +65,62 @@ pub(crate) fn relative(root: &Path, path: &Path) -> Option<String> {
 /// What tells one version of a file from the next without reading it.
 pub(crate) type Stamp = Option<(u64, SystemTime)>;
 
+pub(crate) fn stamp(path: &Path) -> Stamp {
+    path.metadata().ok().and_then(|metadata| Some((metadata.len(), metadata.modified().ok()?)))
+}
+
 pub(crate) struct Listed {
     pub path: String,
     pub on_disk: PathBuf,
-    pub stamp: Stamp,
 }
 
-/// The text files under `root`.
+/// The files under `root` that may count. `root` must be canonical.
 pub(crate) fn list(root: &Path) -> impl Iterator<Item = Listed> {
+    let leads_out = move |entry: &walkdir::DirEntry| {
+        entry.path_is_symlink()
+            && entry.file_type().is_dir()
+            && !entry.path().canonicalize().is_ok_and(|to| to.starts_with(root))
+    };
     let walk = walkdir::WalkDir::new(root).follow_links(true).into_iter();
-    let entries = walk.filter_entry(|entry| relative(root, entry.path()).is_some_and(|path| may_hold_text(&path)));
+    let entries = walk.filter_entry(move |entry| {
+        relative(root, entry.path()).is_some_and(|path| may_count(&path)) && !leads_out(entry)
+    });
     // Only regular files: reading a pipe would never end.
-    entries.flatten().filter(|entry| entry.file_type().is_file()).filter_map(|entry| {
-        let path = relative(root, entry.path()).filter(|path| is_text_file(path))?;
-        let stamp = entry.metadata().ok().and_then(|metadata| Some((metadata.len(), metadata.modified().ok()?)));
-        Some(Listed { path, on_disk: entry.into_path(), stamp })
-    })
+    let files = entries.flatten().filter(|entry| entry.file_type().is_file());
+    files.filter_map(|entry| Some(Listed { path: relative(root, entry.path())?, on_disk: entry.into_path() }))
+}
+
+/// The bytes of text that one pack has brought so far.
+#[derive(Default)]
+pub(crate) struct Budget(usize);
+
+impl Budget {
+    pub fn spend(&mut self, bytes: usize) -> Result<(), String> {
+        self.0 += bytes;
+        if self.0 > MAX_TEXT_MIB << 20 {
+            Err(format!("has over {MAX_TEXT_MIB} MiB of scripts and data"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// `root` must be canonical.
+pub(crate) fn read_all(root: &Path) -> Result<Listing, Diagnostic> {
+    let (mut listing, mut budget) = (Listing::default(), Budget::default());
+    for Listed { path, on_disk } in list(root) {
+        if is_asset(&path) {
+            listing.assets.push(path);
+        } else if is_text_file(&path) {
+            let text = read(root, &on_disk);
+            budget.spend(text.as_ref().map_or(0, String::len)).map_err(|problem| {
+                Diagnostic::error(format!("`{}` {problem}", root.display())).help("take out what the pack does not use")
+            })?;
+            listing.texts.insert(path, text);
+        }
+    }
+    listing.assets.sort_unstable();
+    Ok(listing)
 }
 
 /// `root` must be canonical.

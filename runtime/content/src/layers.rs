@@ -1,4 +1,5 @@
-//! Merging. An object is a stack of descriptions: its prefab's prefab, its prefab, then its own keys.
+//! Merging. An object is a stack of descriptions: its prefab's prefab, its prefab, each with its patches, then
+//! its own keys.
 
 use std::rc::Rc;
 
@@ -34,9 +35,10 @@ impl<'a> Resolver<'a> {
         self.blueprint(key, vec![Layer { node: description.clone(), via: Rc::default() }], 0)
     }
 
-    /// The objects under `key` in a file.
-    pub fn entries_of(&mut self, file: &Node, key: &str) -> Result<Vec<Entry>> {
-        self.entries(&[Layer { node: file.clone(), via: Rc::default() }], key, 0)
+    /// The objects under `key` in a file and its patches.
+    pub fn entries_of(&mut self, files: &[Node], key: &str) -> Result<Vec<Entry>> {
+        let layers: Vec<_> = files.iter().map(|file| Layer { node: file.clone(), via: Rc::default() }).collect();
+        self.entries(&layers, key, 0)
     }
 
     fn blueprint(&mut self, key: &str, mut layers: Vec<Layer>, depth: usize) -> Result<Rc<Blueprint>> {
@@ -74,9 +76,10 @@ impl<'a> Resolver<'a> {
                 let error = node.origin.error(format!("prefabs are nested over {MAX_NESTING} deep"));
                 return Err(error.help("start from a prefab nearer the base"));
             }
-            let file = self.content.tree(Kind::Prefab, &name).map_err(|error| node.origin.blame(error))?;
-            layers.insert(0, Layer { node: file, via });
-            reference = surviving(&layers[..1], "prefab")?.pop();
+            let files = self.content.trees(Kind::Prefab, &name).map_err(|error| node.origin.blame(error))?;
+            let count = files.len();
+            layers.splice(0..0, files.into_iter().map(|node| Layer { node, via: via.clone() }));
+            reference = surviving(&layers[..count], "prefab")?.pop();
             prefabs.push(name);
         }
         Ok(prefabs)
@@ -160,8 +163,13 @@ fn qualify_keys(table: Field) -> Result<Node> {
     Ok(table.node.with(Value::Table(entries.collect::<Result<_>>()?)))
 }
 
+/// There must be at least one.
+pub(crate) fn merge_all(files: &[Node]) -> Result<Node> {
+    files[1..].iter().try_fold(merge(None, &files[0])?, |below, over| merge(Some(&below), over))
+}
+
 /// Tables merge to any depth, after `remove` has deleted its keys. Anything else is replaced.
-pub(crate) fn merge(below: Option<&Node>, over: &Node) -> Result<Node> {
+fn merge(below: Option<&Node>, over: &Node) -> Result<Node> {
     let Value::Table(entries) = &over.value else { return Ok(over.clone()) };
     let mut merged: IndexMap<Text, Node, rustc_hash::FxBuildHasher> =
         below.map_or(&[][..], Node::entries).iter().cloned().collect();

@@ -4,18 +4,22 @@
 //! merged first, then converted to plain [`Blueprint`]s, which [`Assembly`] makes into objects.
 
 mod actions;
+mod archive;
 mod assembly;
 mod blueprint;
 mod content;
 mod diagnostic;
 mod fields;
+mod finding;
 mod folder;
 mod layers;
 mod load_order;
 mod looks;
 mod manifest;
+mod mods_watcher;
 mod name;
 mod pack;
+mod patches;
 pub mod physics;
 mod properties;
 mod scene;
@@ -30,10 +34,12 @@ pub use blueprint::{Attachment, Blueprint, Entry, OrbitKey};
 pub use content::{Content, Kind};
 pub use diagnostic::{Diagnostic, Location, Result, Severity, printable, suggest};
 pub use fields::{Field, format_number};
+pub use finding::{Bundle, Request};
 pub use layers::MAX_NESTING;
-pub use load_order::{Bundle, open};
+pub use mods_watcher::ModsWatcher;
 pub use name::{Name, Text};
-pub use pack::{Pack, PackId};
+pub use pack::Pack;
+pub use patches::Setting;
 pub use properties::{Property, Schema};
 pub use scene::Scene;
 pub use source::{Flaw, Save, Source};

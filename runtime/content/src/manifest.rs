@@ -6,12 +6,14 @@ use crate::actions::Binding;
 use crate::{Field, Name, Node, Origin, Result, Text, Value};
 
 pub(crate) const FILE: &str = "pack.toml";
+const NAME_RULE: &str = "made of lower-case letters, digits, - and _";
 /// The newest format of packs' files that this release reads.
 const FORMAT: f64 = 1.0;
 
 #[derive(Debug)]
 pub(crate) struct Manifest {
     pub name: Text,
+    pub name_origin: Origin,
     pub version: Version,
     pub scene: Option<(Name, Origin)>,
     pub autoload: Vec<(Name, Origin)>,
@@ -31,11 +33,7 @@ impl Manifest {
     /// Reads just the name, which the rest of the file is qualified by.
     pub fn name_in(tree: &Node) -> Result<Text> {
         let field = Field::new(FILE, tree).require("name", "\"my-game\"")?;
-        let name = field.string()?;
-        if name.is_empty() || !name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_')) {
-            return Err(field.wrong("made of lower-case letters, digits, - and _"));
-        }
-        Ok(name.clone())
+        Some(field.string()?.clone()).filter(|name| is_pack_name(name)).ok_or_else(|| field.wrong(NAME_RULE))
     }
 
     pub fn read(tree: &Node) -> Result<Self> {
@@ -48,6 +46,7 @@ impl Manifest {
             |field: Field| Ok((field.node.origin.qualify(field.key), field.node.origin.clone(), Binding::read(field)?));
         Ok(Self {
             name: Self::name_in(tree)?,
+            name_origin: tree.get("name").unwrap_or(tree).origin.clone(),
             version: keys.read("version", version)?.unwrap_or(Version::new(0, 0, 0)),
             scene: keys.read("scene", named)?,
             autoload: keys.read("autoload", |list| list.list()?.map(named).collect())?.unwrap_or_default(),
@@ -74,7 +73,18 @@ fn version(field: Field) -> Result<Version> {
         .ok_or_else(|| field.wrong("three numbers in quotes, such as \"1.0.0\""))
 }
 
+fn is_pack_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_'))
+}
+
 fn dependency(field: Field) -> Result<Dependency> {
+    if !is_pack_name(field.key) {
+        let error = field.error(format!("`{}` is not a pack's name, which is {NAME_RULE}", field.key));
+        return Err(error.help(format!(
+            "did you mean `{}`?",
+            field.key.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-")
+        )));
+    }
     let requirement = |field: Field| {
         let parsed = field.string().ok().and_then(|text| text.parse().ok());
         parsed.ok_or_else(|| field.wrong("a version requirement, such as \"^1.2\" or \"*\""))

@@ -7,11 +7,14 @@ use std::rc::Rc;
 
 use crate::manifest::{self, Manifest};
 use crate::source::decode;
-use crate::{Bundle, Flaw, Node, Result, Source, Text, folder, toml_file};
+use crate::{Bundle, Diagnostic, Flaw, Name, Node, Origin, Result, Source, Text, archive, folder, toml_file};
 
-/// A pack's place in the load order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PackId(pub usize);
+/// What a folder, a zip or a bundle holds.
+#[derive(Default)]
+pub(crate) struct Listing {
+    pub texts: BTreeMap<String, Result<String, Flaw>>,
+    pub assets: Vec<String>,
+}
 
 #[derive(Debug)]
 pub(crate) struct File {
@@ -27,6 +30,10 @@ impl File {
 
     pub fn from_text(pack: &Text, path: &str, text: Result<String, Flaw>) -> Self {
         Self { flaw: text.as_ref().err().cloned(), ..Self::new(Source::new(pack, path, text.unwrap_or_default())) }
+    }
+
+    pub fn has_been_good(&self) -> bool {
+        self.flaw != Some(Flaw::NeverGood)
     }
 
     pub fn text(&self) -> Result<String, Flaw> {
@@ -46,36 +53,52 @@ impl File {
 #[derive(Clone, Debug)]
 pub struct Pack {
     pub name: Text,
-    /// Canonical. A bundled pack has none.
-    pub(crate) folder: Option<PathBuf>,
+    /// Its folder or zip, canonical. A bundled pack has none.
+    pub(crate) place: Option<PathBuf>,
     pub(crate) manifest: Rc<Manifest>,
     pub(crate) files: Rc<BTreeMap<String, Rc<File>>>,
+    /// Their paths, sorted.
+    pub(crate) assets: Rc<[String]>,
+    is_zip: bool,
 }
 
 impl Pack {
-    pub(crate) fn from_folder(root: &Path) -> Result<Self> {
-        let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
-        let texts = folder::list(&root).map(|file| (file.path, folder::read(&root, &file.on_disk))).collect();
-        Ok(Self {
-            folder: Some(root.clone()),
-            ..Self::new(&root.file_name().unwrap_or_default().to_string_lossy(), texts)?
-        })
+    /// From a folder or a zip.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let place = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let is_zip = archive::is_zip(path);
+        let listing = if is_zip { archive::read(path)? } else { folder::read_all(&place)? };
+        let pack = Self::new(&place.file_name().unwrap_or_default().to_string_lossy(), listing)?;
+        Ok(Self { place: Some(place), is_zip, ..pack })
     }
 
     pub(crate) fn from_bundle(bundle: &Bundle) -> Result<Self> {
-        let files = bundle.files.iter().filter(|(path, _)| folder::is_text_file(path));
-        Self::new(bundle.name, files.map(|(path, bytes)| ((*path).to_owned(), decode(bytes))).collect())
+        let files = |test: fn(&str) -> bool| bundle.files.iter().filter(move |(path, _)| test(path));
+        let texts = files(folder::is_text_file).map(|(path, bytes)| ((*path).to_owned(), decode(bytes))).collect();
+        Self::new(
+            bundle.name,
+            Listing { texts, assets: files(folder::is_asset).map(|(path, _)| (*path).to_owned()).collect() },
+        )
     }
 
-    /// The name of the pack in a folder, if it holds one.
-    pub(crate) fn name_in(root: &Path) -> Option<Text> {
-        let root = root.canonicalize().ok().filter(|root| root.join(manifest::FILE).is_file())?;
-        let file = File::from_text(&"".into(), manifest::FILE, folder::read(&root, &root.join(manifest::FILE)));
-        Manifest::name_in(&file.tree().ok()?).ok()
+    /// The name of the pack in a folder or a zip, if it holds one.
+    pub(crate) fn name_at(path: &Path) -> Option<Text> {
+        let text = if archive::is_zip(path) {
+            archive::read(path).ok()?.texts.remove(manifest::FILE)?
+        } else {
+            let root = path.canonicalize().ok().filter(|root| root.join(manifest::FILE).is_file())?;
+            folder::read(&root, &root.join(manifest::FILE))
+        };
+        Manifest::name_in(&File::from_text(&"".into(), manifest::FILE, text).tree().ok()?).ok()
     }
 
     /// Until the manifest has given the pack's name, messages call it `stand_in`.
-    fn new(stand_in: &str, texts: BTreeMap<String, Result<String, Flaw>>) -> Result<Self> {
+    fn new(stand_in: &str, Listing { texts, assets }: Listing) -> Result<Self> {
+        // Some systems would find the file and others not, so none does.
+        if let Some(path) = texts.keys().find(|path| folder::rightly_cased(path) != **path) {
+            let error = Diagnostic::error(format!("the name of `{stand_in}/{path}` is in the wrong case"));
+            return Err(error.help(format!("rename it `{}`", folder::rightly_cased(path))));
+        }
         let manifest_tree = |name: &Text| {
             File::from_text(name, manifest::FILE, texts.get(manifest::FILE).cloned().unwrap_or(Err(Flaw::Missing)))
                 .tree()
@@ -83,7 +106,24 @@ impl Pack {
         let name = Manifest::name_in(&manifest_tree(&stand_in.into())?)?;
         let manifest = Rc::new(Manifest::read(&manifest_tree(&name)?)?);
         let files = texts.into_iter().map(|(path, text)| (path.clone(), Rc::new(File::from_text(&name, &path, text))));
-        Ok(Self { files: Rc::new(files.collect()), name, folder: None, manifest })
+        Ok(Self { files: Rc::new(files.collect()), assets: assets.into(), name, place: None, is_zip: false, manifest })
+    }
+
+    pub fn autoloads(&self) -> &[(Name, Origin)] {
+        &self.manifest.autoload
+    }
+
+    pub fn version(&self) -> String {
+        self.manifest.version.to_string()
+    }
+
+    /// Its folder or its zip, or that it is bundled.
+    pub fn whereabouts(&self) -> String {
+        self.place.as_ref().map_or("(bundled)".to_owned(), |place| place.display().to_string())
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        self.place.as_deref().filter(|_| !self.is_zip)
     }
 
     /// The paths of its scripts and data files, sorted.

@@ -3,8 +3,8 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use orrery_sim::{DEFAULT_GRAVITY, Sky};
 
-use crate::layers::Resolver;
-use crate::{Content, Entry, Field, Result, Text, looks};
+use crate::layers::{Resolver, merge_all};
+use crate::{Content, Entry, Field, Node, Result, Text, Value, looks};
 
 /// A scene file, merged and converted.
 #[derive(Debug)]
@@ -27,12 +27,20 @@ impl Scene {
         self.objects.iter().flat_map(Entry::names).collect()
     }
 
-    pub(crate) fn read(content: &Content, file: Field) -> Result<Self> {
-        let keys = file.table(&["gravity", "sky", "objects"])?;
+    /// `files` are the scene's own and its patches.
+    pub(crate) fn read(content: &Content, name: &str, files: &[Node]) -> Result<Self> {
+        let without_objects = |file: &Node| {
+            let keys = Field::new(name, file).table(&["gravity", "sky", "objects", "remove"])?;
+            Ok(file.with(Value::Table(
+                keys.node.entries().iter().filter(|(key, _)| **key != *"objects").cloned().collect(),
+            )))
+        };
+        let settings = merge_all(&files.iter().map(without_objects).collect::<Result<Vec<_>>>()?)?;
+        let keys = Field::new(name, &settings);
         Ok(Self {
             gravity: keys.read("gravity", Field::vector)?.unwrap_or(DEFAULT_GRAVITY),
             sky: keys.read("sky", looks::sky)?.unwrap_or_default(),
-            objects: Resolver::new(content).entries_of(keys.node, "objects")?,
+            objects: Resolver::new(content).entries_of(files, "objects")?,
         })
     }
 }

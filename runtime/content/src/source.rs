@@ -19,6 +19,11 @@ impl Source {
         Rc::new(Self { pack: pack.clone(), label: format!("{pack}/{path}").into(), text })
     }
 
+    /// The pack that bare names in its data belong to: its own, or for a patch the one that it patches.
+    pub fn scope(&self) -> &str {
+        crate::patches::target(self.path()).map_or(&self.pack, |(pack, _)| pack)
+    }
+
     /// Within its pack.
     pub fn path(&self) -> &str {
         &self.label[self.pack.len() + 1..]

@@ -20,7 +20,7 @@ impl Origin {
     /// The pack that bare names here belong to.
     pub fn pack(&self) -> &str {
         match self {
-            Self::File { source, .. } => &source.pack,
+            Self::File { source, .. } => source.scope(),
             Self::Script(pack) => pack,
         }
     }

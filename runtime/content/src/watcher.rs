@@ -22,6 +22,8 @@ const IDLE_INTERVAL: Duration = Duration::from_millis(250);
 const GAP_GRACE: Duration = Duration::from_millis(400);
 /// How long after its last write a file that is still open is waited for.
 const OPEN_GRACE: Duration = Duration::from_secs(2);
+/// Of packs that get events, each at the cost of a thread and a scarce handle. The rest are only looked at.
+const MAX_LISTENERS: usize = 32;
 
 enum Message {
     Event(Event),
@@ -36,9 +38,17 @@ pub struct Watcher {
 
 impl Watcher {
     pub fn start(content: &Content) -> Self {
-        let folders = content.packs().iter().filter_map(|pack| {
+        let folders = content.packs().iter().enumerate().filter_map(|(place, pack)| {
             let files = pack.files.iter().map(|(path, file)| (path.clone(), Tracked::new(file.text()))).collect();
-            Some(Folder { pack: pack.name.clone(), root: pack.folder.clone()?, files, watch: None, busy: true })
+            Some(Folder {
+                pack: pack.name.clone(),
+                root: pack.folder()?.to_owned(),
+                is_mod: content.is_mod(&pack.name),
+                listens: place < MAX_LISTENERS,
+                files,
+                watch: None,
+                busy: true,
+            })
         });
         let folders = folders.collect();
         let ((save_sender, saves), (messages, inbox)) = (mpsc::channel(), mpsc::channel());
@@ -131,6 +141,8 @@ impl Tracked {
 struct Folder {
     pack: Text,
     root: PathBuf,
+    is_mod: bool,
+    listens: bool,
     files: BTreeMap<String, Tracked>,
     /// The source of events, if the system has one, and when the folder that it watches was made.
     watch: Option<(Option<RecommendedWatcher>, Option<SystemTime>)>,
@@ -140,7 +152,7 @@ struct Folder {
 impl Folder {
     fn hear(&mut self, event: &Event) {
         for path in event.paths.iter().filter_map(|path| folder::relative(&self.root, path)) {
-            self.busy |= folder::may_hold_text(&path);
+            self.busy |= folder::may_count(&path);
             if path.is_empty() && !matches!(event.kind, EventKind::Modify(ModifyKind::Metadata(_))) {
                 self.watch = None;
             } else if folder::is_text_file(&path) {
@@ -154,11 +166,20 @@ impl Folder {
     }
 
     fn look(&mut self, events: &Sender<Message>) -> Vec<Save> {
+        // Taking out a whole mod is no bad save.
+        if self.is_mod && !self.root.exists() {
+            (self.watch, self.busy) = (None, false);
+            return Vec::new();
+        }
         let made = self.root.metadata().map(|metadata| metadata.created().ok());
         if self.watch.as_ref().is_none_or(|(_, watched)| made.as_ref().ok() != Some(watched)) {
-            self.watch = made.ok().map(|made| (listen(&self.root, events.clone()), made));
+            self.watch =
+                made.ok().map(|made| (self.listens.then(|| listen(&self.root, events.clone())).flatten(), made));
         }
-        let listed: BTreeMap<_, _> = folder::list(&self.root).map(|file| (file.path.clone(), file)).collect();
+        let listed: BTreeMap<_, _> = folder::list(&self.root)
+            .filter(|file| folder::is_text_file(&file.path))
+            .map(|file| (file.path.clone(), file))
+            .collect();
         for path in listed.keys() {
             self.files.entry(path.clone()).or_insert_with(|| Tracked::new(Err(Flaw::Missing)));
         }
@@ -166,7 +187,7 @@ impl Folder {
         for (path, file) in &mut self.files {
             let found = listed.get(path);
             let read = || found.map_or(Err(Flaw::Missing), |found| folder::read(&self.root, &found.on_disk));
-            if let Some((text, unchanged)) = file.look(found.and_then(|found| found.stamp), read) {
+            if let Some((text, unchanged)) = file.look(found.and_then(|found| folder::stamp(&found.on_disk)), read) {
                 saves.push(Save { pack: self.pack.clone(), path: path.clone(), text, unchanged });
             }
         }

@@ -1,0 +1,114 @@
+//! Finding mistakes without playing, and leaving out the mods that have them.
+//!
+//! Files are loaded in a game of their own, which is never ticked and whose output goes nowhere.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use orrery_content::{Content, Diagnostic, Kind, Result, Source, Text};
+
+use crate::{Console, Game, Options, vm};
+
+struct Silence;
+
+impl Console for Silence {
+    fn print(&self, _: &[u8]) {}
+
+    fn tell(&self, _: &Diagnostic) {}
+}
+
+fn scratch(content: &Content) -> Result<Rc<Game>> {
+    Game::empty(Rc::new(content.clone()), Options { seed: 0, console: Rc::new(Silence) }, true)
+}
+
+fn labels(content: &Content) -> impl Iterator<Item = (&Text, String)> {
+    content.packs().iter().flat_map(|pack| pack.paths().map(|path| (&pack.name, format!("{}/{path}", pack.name))))
+}
+
+/// The mods that were left out, the mistakes in the other packs' files, and the conflicts between mods.
+pub fn findings(content: Content) -> Result<Vec<Diagnostic>> {
+    let content = without_broken_mods(content)?;
+    let game = scratch(&content)?;
+    let mistakes = labels(&content).filter_map(|(_, label)| game.examine(&label).err());
+    let mut found: Vec<_> = content.left_out().iter().cloned().chain(mistakes).chain(content.conflicts()).collect();
+    let mut seen = BTreeSet::new();
+    found.retain(|finding| seen.insert(finding.brief()));
+    Ok(found)
+}
+
+/// Leaves out each mod that has a mistake in a file, or whose patches spoil another pack's.
+pub fn without_broken_mods(mut content: Content) -> Result<Content> {
+    while content.packs().iter().any(|pack| content.is_mod(&pack.name)) {
+        let game = scratch(&content)?;
+        let (mut broken, mut unexplained) = (BTreeMap::new(), Vec::new());
+        for (owner, label) in labels(&content).filter(|(owner, label)| !label[owner.len()..].starts_with("/tests/")) {
+            // One mistake is enough, and each further one might cost a time-out.
+            let Some(Err(error)) = (!broken.contains_key(owner)).then(|| game.examine(&label)) else { continue };
+            match error.location.as_ref().map(|at| at.source.pack.clone()).filter(|pack| content.is_mod(pack)) {
+                Some(pack) => drop(broken.entry(pack).or_insert(error)),
+                None => unexplained.push(label),
+            }
+        }
+        if broken.is_empty() {
+            broken.extend(unexplained.iter().find_map(|label| first_to_spoil(&content, label)));
+        }
+        if broken.is_empty() {
+            break;
+        }
+        content.leave_out(broken)?;
+    }
+    Ok(content)
+}
+
+/// The mod with which a file starts to fail, though the error is not in that mod. None if it fails with no mod at all.
+fn first_to_spoil(content: &Content, label: &str) -> Option<(Text, Diagnostic)> {
+    let mods: Vec<_> =
+        content.packs().iter().map(|pack| pack.name.clone()).filter(|name| content.is_mod(name)).collect();
+    let error_with = |count: usize| {
+        let mut fewer = content.clone();
+        fewer.leave_out(mods[count..].iter().map(|name| (name.clone(), Diagnostic::error("")))).ok()?;
+        scratch(&fewer).ok()?.examine(label).err()
+    };
+    let counts: Vec<_> = (0..=mods.len()).collect();
+    let count = counts.partition_point(|&count| error_with(count).is_none());
+    Some((mods.get(count.checked_sub(1)?)?.clone(), error_with(count)?))
+}
+
+impl Game {
+    /// Loads one file as a game would. For a patch, that is the file that it patches.
+    fn examine(&self, label: &str) -> Result<()> {
+        let content = self.content();
+        let Some(source) = content.labelled(label).transpose()? else { return Ok(()) };
+        let target = if source.path().starts_with("patches/") { content.target_of(&source)? } else { Some(source) };
+        let Some(source) = target else { return Ok(()) };
+        match Kind::of(&source.pack, source.path()) {
+            Some((Kind::Behaviour, name)) => {
+                self.behaviour(&name).map(drop).or_else(|error| self.as_helper(&source).ok_or(error))
+            }
+            Some((Kind::Module, name)) => self.load(&content.source(Kind::Module, &name)?).map(drop),
+            Some((Kind::Prefab, name)) => self.checked_prefab(&content, &name).map(drop),
+            Some((Kind::Scene, name)) => self.checked_scene(&content, &name, self.autoload_names(&content)).map(drop),
+            Some((Kind::Material, name)) => content.material(&name).map(drop),
+            None if source.path() == "pack.toml" => {
+                for (name, origin) in content.pack(&source.pack)?.autoloads() {
+                    content.check_exists(Kind::Prefab, name).map_err(|error| origin.blame(error))?;
+                }
+                content.start_scene().map(drop)
+            }
+            None if source.path().ends_with(".toml") => Ok(()),
+            None => vm::compile(&source).map(drop),
+        }
+    }
+
+    /// Some if a file among the behaviours loads, and a neighbour's text requires it: then it need not be one itself.
+    fn as_helper(&self, source: &Rc<Source>) -> Option<()> {
+        self.scripts.borrow().loaded.get(&source.label)?;
+        let stem = source.path().rsplit('/').next()?.split('.').next()?;
+        let content = self.content();
+        let pack = content.pack(&source.pack).ok()?;
+        let mut texts = pack.paths().filter_map(|path| pack.source(path)?.ok());
+        texts
+            .any(|other| ['"', '\''].iter().any(|quote| other.text.contains(&format!("./{stem}{quote}"))))
+            .then_some(())
+    }
+}

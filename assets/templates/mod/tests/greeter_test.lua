@@ -1,0 +1,6 @@
+it("the greeter counts scenes", function()
+  local greeter = scene.spawn("greeter")
+  scene.broadcast("onSceneLoaded", "somewhere")
+  sim.step()
+  expect(object.getBehaviour(greeter, "greeter").scenes).toBe(1)
+end)

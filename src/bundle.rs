@@ -1,0 +1,33 @@
+//! `orrery bundle`.
+
+use std::path::PathBuf;
+
+use orrery_content::Result;
+
+use crate::loading::ModArgs;
+use crate::{check, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The pack's folder
+    pack: PathBuf,
+    /// Where to write the zip [default: NAME-VERSION.zip]
+    #[arg(long, short, value_name = "F.zip")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    mods: ModArgs,
+}
+
+/// Returns the exit status. A pack with findings is not written.
+pub fn run(args: &Args) -> Result<u8> {
+    let request = args.mods.request(&args.pack);
+    let status = check::run(&request)?;
+    if status == 0 {
+        let content = request.open()?;
+        let pack = content.main();
+        let path = args.output.clone().unwrap_or_else(|| format!("{}-{}.zip", pack.name, pack.version()).into());
+        output::write_file(&path, &pack.zip()?)?;
+        output::say(&format!("wrote {}", path.display()));
+    }
+    Ok(status)
+}

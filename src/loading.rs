@@ -1,0 +1,41 @@
+//! The arguments that say which packs to load, for every command that loads some.
+
+use std::path::{Path, PathBuf};
+
+use orrery_content::{Content, Request, Result};
+
+#[derive(clap::Args, Default)]
+pub struct PackArgs {
+    /// A pack's folder or zip, or the name of a bundled pack
+    pub pack: PathBuf,
+    #[command(flatten)]
+    pub mods: ModArgs,
+    /// A data folder, whose NAME/mods is loaded too [default: the user's for a run in a window, else none]
+    #[arg(long, value_name = "DIR")]
+    pub data: Option<PathBuf>,
+}
+
+#[derive(clap::Args, Default)]
+pub struct ModArgs {
+    /// Load this mod too: a folder, a zip or a bundled pack. May be given more than once
+    #[arg(long = "mod", value_name = "PATH")]
+    mods: Vec<PathBuf>,
+}
+
+impl ModArgs {
+    /// For `pack` with these mods and no others.
+    pub fn request(&self, pack: &Path) -> Request {
+        Request { pack: pack.to_owned(), mods: self.mods.clone(), bundles: crate::BUNDLES, ..Request::default() }
+    }
+}
+
+impl PackArgs {
+    pub fn request(&self) -> Request {
+        Request { with_mods_folder: true, data: self.data.clone(), ..self.mods.request(&self.pack) }
+    }
+}
+
+/// The packs that can be played: a mod with a mistake in it is left out.
+pub fn open(request: &Request) -> Result<Content> {
+    orrery_api::check::without_broken_mods(request.open()?)
+}

@@ -1,0 +1,54 @@
+//! `orrery new`.
+
+use std::path::{Path, PathBuf};
+
+use orrery_content::{Bundle, Diagnostic, Result};
+
+use crate::loading::ModArgs;
+use crate::output;
+
+/// The folders in `assets/templates/`.
+const TEMPLATES: &[Bundle] = include!(concat!(env!("OUT_DIR"), "/templates.rs"));
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to make, which gives the pack its name. It must be new or empty
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Make a mod of this pack, and not a game
+    #[arg(long, value_name = "PACK")]
+    mod_of: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<u8> {
+    let shown = args.folder.display();
+    if args.folder.exists() && !args.folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+        return Err(Diagnostic::error(format!("`{shown}` is not an empty folder")).help("name a new one"));
+    }
+    let game = args.mod_of.as_ref().map(|game| ModArgs::default().request(game).open()).transpose()?;
+    let mut name = name_for(&args.folder);
+    if name == "std" || game.as_ref().is_some_and(|game| game.has_pack(&name)) {
+        name += "-mod";
+    }
+    let (game_name, version) =
+        game.as_ref().map(|game| (game.main().name.to_string(), game.main().version())).unwrap_or_default();
+    let kind = if game.is_some() { "mod" } else { "game" };
+    for (path, bytes) in TEMPLATES.iter().filter(|template| template.name == kind).flat_map(|template| template.files) {
+        let text = String::from_utf8_lossy(bytes).replace("PACK_NAME", &name).replace("GAME_NAME", &game_name);
+        // Before 0.1.0, a caret would allow only that very version.
+        let requirement = if version.starts_with("0.0.") { "*".to_owned() } else { format!("^{version}") };
+        output::write_file(&args.folder.join(path), text.replace("GAME_VERSION", &requirement).as_bytes())?;
+    }
+    let play =
+        args.mod_of.as_ref().map_or_else(|| shown.to_string(), |game| format!("{} --mod {shown}", game.display()));
+    output::say(&format!("made the {kind} `{name}`\n  play it:  orrery run {play}\n  test it:  orrery test {shown}"));
+    Ok(0)
+}
+
+fn name_for(folder: &Path) -> String {
+    let folder = std::path::absolute(folder).unwrap_or_default();
+    let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let words: Vec<_> =
+        name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "untitled".to_owned() } else { words.join("-") }
+}
