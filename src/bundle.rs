@@ -21,7 +21,7 @@ pub struct Args {
 /// Returns the exit status. A pack with findings is not written.
 pub fn run(args: &Args) -> Result<u8> {
     let request = args.mods.request(&args.pack);
-    let status = check::run(&request)?;
+    let status = check::run(&request, false)?;
     if status == 0 {
         let content = request.open()?;
         let pack = content.main();

@@ -1,20 +1,42 @@
 //! `orrery check`.
 
-use orrery_content::{Request, Result};
+use orrery_content::{Diagnostic, Request, Result};
+use serde_json::json;
 
+use crate::loading::PackArgs;
 use crate::output;
 
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    pub packs: PackArgs,
+    /// Print the findings as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
 /// Returns the exit status. A pack that cannot load is a finding too, unless there is no such pack.
-pub fn run(request: &Request) -> Result<u8> {
+pub fn run(request: &Request, as_json: bool) -> Result<u8> {
     let findings = match request.open().and_then(orrery_api::check::findings) {
         Err(error) if !request.pack.exists() && error.location.is_none() => return Err(error),
         found => found.unwrap_or_else(|error| vec![error]),
     };
-    findings.iter().for_each(output::tell);
-    output::say(&match findings.len() {
-        0 => "no problems found".to_owned(),
-        1 => "1 problem found".to_owned(),
-        count => format!("{count} problems found"),
-    });
+    if as_json {
+        let describe = |Diagnostic { message, location, help, .. }: &Diagnostic| {
+            let (file, line) = location.as_ref().map(|at| (&*at.source.label, at.line)).unzip();
+            json!({ "file": file, "line": line, "message": message, "help": help })
+        };
+        let text = format!("{:#}", json!({ "findings": findings.iter().map(describe).collect::<Vec<_>>() }));
+        // JSON leaves some control codes as they are.
+        let escaped = |c: char| if c.is_control() && c != '\n' { format!("\\u{:04x}", c as u32) } else { c.into() };
+        output::say(&text.chars().map(escaped).collect::<String>());
+    } else {
+        findings.iter().for_each(output::tell);
+        output::say(&match findings.len() {
+            0 => "no problems found".to_owned(),
+            1 => "1 problem found".to_owned(),
+            count => format!("{count} problems found"),
+        });
+    }
     Ok((!findings.is_empty()).into())
 }

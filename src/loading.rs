@@ -19,7 +19,7 @@ pub struct PackArgs {
 pub struct ModArgs {
     /// Load this mod too: a folder, a zip or a bundled pack. May be given more than once
     #[arg(long = "mod", value_name = "PATH")]
-    mods: Vec<PathBuf>,
+    pub mods: Vec<PathBuf>,
 }
 
 impl ModArgs {

@@ -2,14 +2,18 @@
 
 mod bundle;
 mod check;
-mod junit;
+
 mod loading;
 mod new;
 mod output;
 mod pacer;
 mod packs;
+mod profile;
+mod recording;
 mod run;
+mod saved;
 mod session;
+mod setup;
 mod stats;
 mod test;
 mod window;
@@ -26,7 +30,8 @@ const COULD_NOT_RUN: u8 = 2;
 
 /// A 3D game runtime whose gameplay is hot-reloaded Lua.
 ///
-/// With no command, it plays a bundled game. Exit status: 0 all well; 1 a script error, a failed test or a finding;
+/// With no command, it plays a bundled game. Exit status: 0 all well; 1 a script error, a failed test, a finding or a
+/// replay that diverged;
 /// 2 wrong usage, or a pack that could not be loaded.
 #[derive(Parser)]
 #[command(name = "orrery", version)]
@@ -42,13 +47,15 @@ enum Command {
     /// Run packs' script tests, with no display
     Test(test::Args),
     /// Report the mistakes in packs' files, and the conflicts between mods, without playing
-    Check(loading::PackArgs),
+    Check(check::Args),
     /// Print the load order, and which pack set each patched value
     Packs(loading::PackArgs),
     /// Check a pack, and write its zip
     Bundle(bundle::Args),
     /// Make a small working game or mod, with a test
     New(new::Args),
+    /// Write or refresh a pack's type definitions and schemas, for editors
+    Setup(setup::Args),
 }
 
 fn main() -> ExitCode {
@@ -56,10 +63,11 @@ fn main() -> ExitCode {
     let outcome = std::panic::catch_unwind(|| match Cli::parse().command {
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Test(args)) => test::run(&args),
-        Some(Command::Check(args)) => check::run(&args.request()),
+        Some(Command::Check(args)) => check::run(&args.packs.request(), args.json),
         Some(Command::Packs(args)) => packs::run(&args.request()),
         Some(Command::Bundle(args)) => bundle::run(&args),
         Some(Command::New(args)) => new::run(&args),
+        Some(Command::Setup(args)) => setup::run(&args),
         None => run::run(run::Args::first_game(BUNDLES)),
     });
     let crashed = |_| Err(Diagnostic::error("Orrery failed, through no fault of the pack").help(output::HOW_TO_REPORT));

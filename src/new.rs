@@ -39,6 +39,7 @@ pub fn run(args: &Args) -> Result<u8> {
         let requirement = if version.starts_with("0.0.") { "*".to_owned() } else { format!("^{version}") };
         output::write_file(&args.folder.join(path), text.replace("GAME_VERSION", &requirement).as_bytes())?;
     }
+    crate::setup::write(&args.folder)?;
     let play =
         args.mod_of.as_ref().map_or_else(|| shown.to_string(), |game| format!("{} --mod {shown}", game.display()));
     output::say(&format!("made the {kind} `{name}`\n  play it:  orrery run {play}\n  test it:  orrery test {shown}"));

@@ -1,5 +1,6 @@
 //! Writing to the terminal and to the files that flags name. A closed pipe is no error.
 
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
@@ -26,7 +27,8 @@ pub fn say(line: &str) {
     Terminal.print(printable(line).as_bytes());
 }
 
-pub fn tell(diagnostic: &Diagnostic) {
+/// A diagnostic, or its text.
+pub fn tell(diagnostic: &impl std::fmt::Display) {
     std::io::stderr().write_all(format!("{diagnostic}\n").as_bytes()).ok();
 }
 
@@ -39,9 +41,32 @@ pub fn hide_panics() {
 
 /// Makes the file's folder too.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, bytes));
-    written.map_err(|error| {
-        Diagnostic::error(format!("cannot write `{}`: {}", path.display(), error.kind()))
-            .help("give the path of a file that you may write")
-    })
+    create_file(path)?.write_all(bytes).map_err(|error| cannot_write(path, &error))
+}
+
+pub fn create_file(path: &Path) -> Result<File> {
+    path.parent()
+        .map_or(Ok(()), std::fs::create_dir_all)
+        .and_then(|()| File::create(path))
+        .map_err(|error| cannot_write(path, &error))
+}
+
+/// The file holds either all that it did, or all of `bytes`, whenever the machine stops.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let replace = || {
+        std::fs::create_dir_all(folder)?;
+        let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        draft.write_all(bytes)?;
+        path.metadata().map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
+        draft.as_file().sync_all()?;
+        draft.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    replace().map_err(|error| cannot_write(path, &error))
+}
+
+pub fn cannot_write(path: &Path, error: &std::io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot write `{}`: {}", path.display(), error.kind()))
+        .help("check the path, its permissions and the room on the disk")
 }

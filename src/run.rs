@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use orrery_content::pictures::MAX_SIDE;
 use orrery_content::{Bundle, Diagnostic, Result, Severity};
 use orrery_render::Headless;
 use orrery_sim::Input;
@@ -12,8 +13,6 @@ use crate::session::Session;
 use crate::{output, window};
 
 const DEFAULT_SIZE: (u32, u32) = (1280, 720);
-/// In pixels. Every desktop driver can draw this much.
-const MAX_SIDE: u32 = 8192;
 
 #[derive(clap::Args, Default)]
 pub struct Args {
@@ -28,7 +27,7 @@ pub struct Args {
     /// End after this many ticks, at 60 a second
     #[arg(long, value_name = "N")]
     pub ticks: Option<u64>,
-    /// Run with no window: flat out with --ticks, else in real time
+    /// Run with no window: flat out with --ticks or --replay, else in real time
     #[arg(long)]
     pub headless: bool,
     /// Save the frame after the last tick
@@ -40,6 +39,21 @@ pub struct Args {
     /// Write the run's figures, and the hash of its world, as it ends
     #[arg(long, value_name = "F.json")]
     pub stats: Option<PathBuf>,
+    /// Record the run, to play it again
+    #[arg(long, value_name = "F.replay")]
+    pub record: Option<PathBuf>,
+    /// Play a recording, and name the first tick that differs
+    #[arg(long, value_name = "F.replay", conflicts_with_all = ["record", "seed", "scene"])]
+    pub replay: Option<PathBuf>,
+    /// Run the replay flat out to this tick, and then hand over the controls
+    #[arg(long, value_name = "TICK", requires = "replay")]
+    pub until: Option<u64>,
+    /// Print each pack's and behaviour's time and memory, and write a trace for Perfetto or speedscope
+    #[arg(long, value_name = "F.json")]
+    pub profile: Option<PathBuf>,
+    /// Make no machine code from scripts
+    #[arg(long)]
+    pub interpret: bool,
 }
 
 impl Args {
@@ -60,7 +74,7 @@ impl Args {
     }
 
     pub fn is_flat_out(&self) -> bool {
-        self.headless && self.ticks.is_some()
+        self.headless && (self.ticks.is_some() || (self.replay.is_some() && self.until.is_none()))
     }
 }
 

@@ -1,22 +1,29 @@
 //! A game being played, with or without a window.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
+
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use orrery_api::{Game, Options};
+use orrery_api::replay::Replay;
+use orrery_api::{Execution, Game, Options};
+use orrery_content::pictures::encode_png;
 use orrery_content::{Content, Diagnostic, ModsWatcher, Result, Severity, Watcher};
-use orrery_render::{Frame, Picture, Renderer};
+use orrery_render::{Frame, Renderer};
 use orrery_sim::Input;
 
 use crate::output::{self, Terminal};
+use crate::recording::{self, Recording};
 use crate::run::Args;
-use crate::stats;
+use crate::saved::DataFolder;
+use crate::{profile, stats};
 
 /// The overlay has room for no more.
 const MAX_ERRORS_SHOWN: usize = 8;
+
+/// A value that changes in every tick is written no more often than this.
+const TICKS_BETWEEN_SAVES: u64 = 30;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -28,6 +35,12 @@ pub struct Session {
     watchers: Option<(Watcher, ModsWatcher)>,
     /// In milliseconds; kept only for `--stats`.
     tick_times: Vec<f64>,
+    /// None if saved values are not kept.
+    data: Option<Rc<DataFolder>>,
+    recording: Option<Recording>,
+    /// Until it has handed over the controls.
+    replay: Option<Replay>,
+    has_failed: bool,
 }
 
 impl Session {
@@ -35,6 +48,20 @@ impl Session {
         // Short enough to type into --seed.
         let fresh_seed = || RandomState::new().hash_one(()) % 1_000_000_000;
         let seed = args.seed.unwrap_or_else(|| if args.headless { 0 } else { fresh_seed() });
+        let replay = args.replay.as_deref().map(recording::read).transpose()?;
+        if let Some((until, length)) =
+            args.until.zip(replay.as_ref().map(Replay::ticks)).filter(|(until, length)| until > length)
+        {
+            return Err(Diagnostic::error(format!("the replay ends before tick {until}"))
+                .help(format!("its last tick is {length}")));
+        }
+        let data = args.packs.data.as_deref().filter(|_| replay.is_none()).map(|root| Rc::new(DataFolder::new(root)));
+        let execution = if args.interpret { Execution::Interpreted } else { Execution::Native };
+        let mut options = Options { seed, execution, ..Options::plain(Rc::new(Terminal)) };
+        data.iter().for_each(|data| options.archive = data.clone());
+        let options = replay.iter().fold(options, |options, replay| replay.options(options));
+        replay.iter().flat_map(|replay| replay.warnings(&content)).for_each(|warning| output::tell(&warning));
+
         let request = args.packs.request();
         let watchers =
             (!args.is_flat_out()).then(|| (Watcher::start(&content), ModsWatcher::start(&request, &content)));
@@ -51,13 +78,29 @@ impl Session {
             }
         })
         .ok();
-        let game = Game::start(Rc::new(content), Options { seed, console: Rc::new(Terminal) }, args.scene.as_deref())?;
-        Ok(Self { args, game, seed, watchers, tick_times: Vec::new() })
+        let (seed, scene) = (options.seed, replay.as_ref().map_or(args.scene.as_deref(), Replay::scene));
+        let game = Game::start(Rc::new(content), options, scene)?;
+        let recording = args.record.as_ref().map(|path| Recording::start(path, &game, scene)).transpose()?;
+        args.profile.iter().for_each(|_| drop(game.restart_profile()));
+        let mut session =
+            Self { args, game, seed, watchers, tick_times: Vec::new(), data, recording, replay, has_failed: false };
+        if let Some(until) = session.args.until {
+            while session.ticks() < until && session.tick(Input::default) {}
+            session.replay = None;
+            output::tell(&Diagnostic::new(Severity::Note, format!("the controls are yours from tick {until}")));
+        }
+        Ok(session)
+    }
+
+    fn ticks(&self) -> u64 {
+        self.game.world().clock.ticks
     }
 
     pub fn is_over(&self) -> bool {
-        let is_out_of_ticks = self.args.ticks.is_some_and(|ticks| self.game.world().clock.ticks >= ticks);
-        is_out_of_ticks || self.game.wants_to_quit() || INTERRUPTED.load(Ordering::Relaxed)
+        let last = self.args.ticks.into_iter().chain(self.replay.as_ref().map(Replay::ticks)).min();
+        last.is_some_and(|last| self.ticks() >= last)
+            || self.game.wants_to_quit()
+            || INTERRUPTED.load(Ordering::Relaxed)
     }
 
     /// Runs one tick, unless the run is over.
@@ -66,12 +109,29 @@ impl Session {
             return false;
         }
         self.pass_on_changes();
+        let input = self.replay.as_ref().map_or_else(input, |replay| replay.input(&self.game));
         let started = Instant::now();
-        self.game.tick(input());
+        self.game.tick(input);
         if self.args.stats.is_some() {
             self.tick_times.push(started.elapsed().as_secs_f64() * 1000.0);
         }
+
+        // A replay that has diverged plays on, so that one can see what becomes of it.
+        let checked =
+            self.replay.as_mut().filter(|_| !self.has_failed).map_or(Ok(()), |replay| replay.check(&self.game));
+        let recorded = self.recording.as_mut().map_or(Ok(()), |recording| recording.note_tick(&self.game));
+        if let Err(error) = checked.and(recorded) {
+            output::tell(&error);
+            (self.has_failed, self.recording) = (true, None);
+        }
+        if self.ticks().is_multiple_of(TICKS_BETWEEN_SAVES) && !self.args.is_flat_out() {
+            self.save_values();
+        }
         true
+    }
+
+    fn save_values(&self) {
+        self.data.iter().for_each(|data| data.save(self.game.take_changed_values()));
     }
 
     fn pass_on_changes(&mut self) {
@@ -104,7 +164,10 @@ impl Session {
     /// Writes the files that were asked for, runs `onQuit`, and returns the exit status.
     pub fn finish(&mut self, mut renderer: Option<&mut Renderer>) -> Result<u8> {
         let screenshot = self.args.screenshot.as_ref().zip(renderer.as_mut()).map_or(Ok(()), |(path, renderer)| {
-            write_png(path, &self.with_frame(1.0, self.args.size(), 1.0, |frame| renderer.capture(frame)))
+            output::write_file(
+                path,
+                &encode_png(&self.with_frame(1.0, self.args.size(), 1.0, |frame| renderer.capture(frame)))?,
+            )
         });
         let draw_calls = renderer.and_then(|renderer| renderer.draw_calls());
         let stats = self
@@ -112,18 +175,12 @@ impl Session {
             .stats
             .as_ref()
             .map_or(Ok(()), |path| stats::write(path, &self.game, self.seed, &mut self.tick_times, draw_calls));
+        let profile = self.args.profile.as_ref().zip(self.game.stop_profile());
+        let profile = profile.map_or(Ok(()), |(path, profile)| profile::write(path, &self.game, profile));
+        let recording = self.recording.take().map_or(Ok(()), |recording| recording.finish(&self.game));
         let status = self.game.finish();
-        screenshot.and(stats).map(|()| status)
+        self.save_values();
+        self.data.iter().for_each(|data| data.flush());
+        screenshot.and(stats).and(profile).and(recording).map(|()| status.max(self.has_failed.into()))
     }
-}
-
-fn write_png(path: &Path, picture: &Picture) -> Result<()> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width, picture.height);
-    encoder.set_color(png::ColorType::Rgba);
-    let encoded = encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(&picture.rgba).and_then(|()| writer.finish()));
-    encoded.map_err(|error| Diagnostic::error(format!("cannot encode the screenshot: {error}")))?;
-    output::write_file(path, &bytes)
 }

@@ -195,7 +195,7 @@ impl Game {
             let mut first = 1;
             while first <= last && !behaviour.halted.get() {
                 let run = || self.vm.prelude.run_each.call::<()>((&selves, &handler, first, last, TICK_SECONDS));
-                let (result, verdict) = self.vm.guarded(behaviour.pack, run);
+                let (result, verdict) = self.measured(behaviour.name.text(), || self.vm.guarded(behaviour.pack, run));
                 if result.is_ok() && verdict.is_none() {
                     break;
                 }

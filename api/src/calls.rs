@@ -16,7 +16,7 @@ impl Game {
 
     /// Runs an instance's code under the limits. An error is reported, and never reaches the code that called.
     pub(crate) fn run_for(&self, instance: &Instance, call: impl FnOnce() -> mlua::Result<()>) -> Option<()> {
-        match self.vm.guarded(instance.behaviour.pack, call) {
+        match self.measured(instance.behaviour.name.text(), || self.vm.guarded(instance.behaviour.pack, call)) {
             (Ok(()), None) => Some(()),
             (result, verdict) => {
                 self.judge(instance, result.err(), verdict);

@@ -18,18 +18,29 @@ impl Console for Silence {
 }
 
 fn scratch(content: &Content) -> Result<Rc<Game>> {
-    Game::empty(Rc::new(content.clone()), Options { seed: 0, console: Rc::new(Silence) }, true)
+    Game::empty(Rc::new(content.clone()), Options::plain(Rc::new(Silence)), true)
 }
 
+/// Of each file with its pack. A patch stands for the file that it patches, which is listed once.
 fn labels(content: &Content) -> impl Iterator<Item = (&Text, String)> {
-    content.packs().iter().flat_map(|pack| pack.paths().map(|path| (&pack.name, format!("{}/{path}", pack.name))))
+    let is_sound_patch = |label: &str| {
+        content
+            .labelled(label)
+            .and_then(Result::ok)
+            .is_some_and(|source| matches!(content.target_of(&source), Ok(Some(_))))
+    };
+    let all =
+        content.packs().iter().flat_map(|pack| pack.paths().map(|path| (&pack.name, format!("{}/{path}", pack.name))));
+    all.filter(move |(_, label)| !is_sound_patch(label))
 }
 
 /// The mods that were left out, the mistakes in the other packs' files, and the conflicts between mods.
 pub fn findings(content: Content) -> Result<Vec<Diagnostic>> {
     let content = without_broken_mods(content)?;
     let game = scratch(&content)?;
-    let mistakes = labels(&content).filter_map(|(_, label)| game.examine(&label).err());
+    let mut mistakes: Vec<_> = labels(&content).flat_map(|(_, label)| game.mistakes_in(&label)).collect();
+    mistakes.extend(game.lint());
+    mistakes.sort_by_cached_key(|mistake| mistake.location.as_ref().map(|at| (at.source.label.clone(), at.line)));
     let mut found: Vec<_> = content.left_out().iter().cloned().chain(mistakes).chain(content.conflicts()).collect();
     let mut seen = BTreeSet::new();
     found.retain(|finding| seen.insert(finding.brief()));
@@ -75,6 +86,28 @@ fn first_to_spoil(content: &Content, label: &str) -> Option<(Text, Diagnostic)> 
 }
 
 impl Game {
+    /// In a data file, each line at fault is taken out in turn. What comes of taking it out is no mistake.
+    fn mistakes_in(&self, label: &str) -> Vec<Diagnostic> {
+        const MAX_ATTEMPTS: usize = 100;
+        let (whole, mut found, mut gone) = (self.content(), Vec::new(), Vec::<Text>::new());
+        for _ in 0..MAX_ATTEMPTS {
+            let Err(error) = self.examine(label) else { break };
+            let at = error.location.clone().filter(|at| at.source.label.ends_with(".toml"));
+            let misses = |name: &Text| {
+                [" needs ", " named "].iter().any(|verb| error.message.contains(&format!("{verb}`{name}`")))
+            };
+            if !gone.iter().any(misses) && (gone.is_empty() || !error.message.ends_with("needs a shape")) {
+                found.push(error);
+            }
+            match at.map(|at| Rc::make_mut(&mut self.content.borrow_mut()).prune(&at)) {
+                Some(keys) if !keys.is_empty() => gone.extend(keys),
+                _ => break,
+            }
+        }
+        self.content.replace(whole);
+        found
+    }
+
     /// Loads one file as a game would. For a patch, that is the file that it patches.
     fn examine(&self, label: &str) -> Result<()> {
         let content = self.content();

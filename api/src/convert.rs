@@ -73,7 +73,7 @@ impl Reader {
     }
 }
 
-fn text_of(text: &mlua::LuaString) -> Result<Text> {
+pub(crate) fn text_of(text: &mlua::LuaString) -> Result<Text> {
     let text = text
         .to_str()
         .map_err(|_| Diagnostic::error("a string is not UTF-8 text").help("use the utf8 library to cut text"))?;

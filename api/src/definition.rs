@@ -9,9 +9,10 @@ use crate::binding::Slot;
 use crate::convert::node_of;
 use crate::vm::inherited;
 
-/// The keys of a behaviour's table that the runtime reads.
-const KNOWN_KEYS: &str = "properties state order whilePaused onInit onEnterFrame onLateFrame onOverlapBegin \
-    onOverlapEnd onImpact onSceneLoaded onReload onDestroy onQuit";
+/// The keys of a behaviour's table that the runtime reads, beside its handlers.
+const SETTINGS: &str = "properties state order whilePaused";
+pub(crate) const HANDLERS: &str =
+    "onInit onEnterFrame onLateFrame onOverlapBegin onOverlapEnd onImpact onSceneLoaded onReload onDestroy onQuit";
 
 /// One version of a behaviour's file.
 pub(crate) struct Definition {
@@ -78,8 +79,11 @@ impl Definition {
     /// Keys that the runtime would read but for their case, and so passes over in silence.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let warn = |key: String| {
-            let meant = KNOWN_KEYS.split(' ').find(|known| *known != key && known.eq_ignore_ascii_case(&key))?;
-            let line = self.source.text.find(&key).map(|index| self.source.line_at(index));
+            let meant = SETTINGS
+                .split(' ')
+                .chain(HANDLERS.split(' '))
+                .find(|known| *known != key && known.eq_ignore_ascii_case(&key))?;
+            let line = self.source.line_with(&key);
             let warning = Diagnostic::new(Severity::Warning, format!("the runtime does not read `{key}`"));
             Some(warning.at(Location::new(&self.source, line)).help(format!("did you mean `{meant}`?")))
         };

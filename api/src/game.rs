@@ -7,25 +7,41 @@ use orrery_sim::World;
 use crate::behaviours::Behaviours;
 use crate::events::Events;
 use crate::instances::Instances;
+use crate::profile::Profile;
 use crate::reload::Reloads;
 use crate::report::{Console, Report};
 use crate::scenes::Stage;
 use crate::schedule::Schedule;
 use crate::scripts::Scripts;
+use crate::storage::{Archive, Storage};
 use crate::testing::Bench;
-use crate::vm::{PackId, Vm, errors};
+use crate::vm::{Execution, PackId, Vm, errors};
 
 #[derive(Clone)]
 pub struct Options {
     pub seed: u64,
     pub console: Rc<dyn Console>,
+    pub archive: Rc<dyn Archive>,
+    pub execution: Execution,
+}
+
+impl Options {
+    /// With the seed 0 and nothing saved, for a short run.
+    pub fn plain(console: Rc<dyn Console>) -> Self {
+        Self {
+            seed: 0,
+            console,
+            archive: Rc::new(std::collections::BTreeMap::new()),
+            execution: Execution::Interpreted,
+        }
+    }
 }
 
 /// One run of a set of packs: a world, and the scripts that play in it.
 pub struct Game {
     pub(crate) world: RefCell<World>,
     pub(crate) options: Options,
-    /// It is under a test, which keeps errors for itself and has no use for native code.
+    /// It is under a test, which keeps errors for itself.
     pub(crate) testing: bool,
     /// Replaced whole by a good save, so that no borrow of it need be held.
     pub(crate) content: RefCell<Rc<Content>>,
@@ -38,6 +54,8 @@ pub struct Game {
     pub(crate) reloads: RefCell<Reloads>,
     pub(crate) report: RefCell<Report>,
     pub(crate) bench: RefCell<Bench>,
+    pub(crate) storage: RefCell<Storage>,
+    pub(crate) profile: RefCell<Option<Profile>>,
     /// The names of the packs, each at its [`PackId`].
     pack_ids: RefCell<indexmap::IndexSet<Text>>,
     /// Of calls that led to further calls.
@@ -63,7 +81,7 @@ impl Game {
     }
 
     pub(crate) fn empty(content: Rc<Content>, options: Options, testing: bool) -> Result<Rc<Self>> {
-        let vm = Vm::new(!testing).map_err(errors::internal)?;
+        let vm = Vm::new(options.execution).map_err(errors::internal)?;
         let game = Rc::new_cyclic(|this| Self {
             world: RefCell::default(),
             report: RefCell::new(Report::new((!testing).then(|| options.console.clone()))),
@@ -78,6 +96,8 @@ impl Game {
             stage: RefCell::default(),
             reloads: RefCell::default(),
             bench: RefCell::default(),
+            storage: RefCell::default(),
+            profile: RefCell::default(),
             pack_ids: RefCell::default(),
             nesting: Cell::new(0),
             quit_status: Cell::new(None),

@@ -71,6 +71,19 @@ impl Walk {
 }
 
 impl Game {
+    /// Of the transforms alone: quick enough for every tick.
+    pub(crate) fn transform_hash(&self) -> u64 {
+        let hash = |(serial, at): (u64, orrery_sim::Transform)| {
+            let ([x, y, z], [i, j, k, w], [a, b, c]) =
+                (at.translation.to_array(), at.rotation.to_array(), at.scale.to_array());
+            xxhash_rust::xxh3::xxh3_64_with_seed(
+                [x, y, z, i, j, k, w, a, b, c].map(f32::to_le_bytes).as_flattened(),
+                serial,
+            )
+        };
+        self.world.borrow().transforms().map(hash).fold(0, u64::wrapping_add)
+    }
+
     /// Covers every object's transform, its velocities and its behaviours' fields, in the order of creation.
     pub fn hash(&self) -> String {
         let mut walk = Walk::default();

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Game;
 use crate::binding::{Caller, Module, Outcome};
-use crate::modules::{self, MODULES, TEST_MODULES, random};
+use crate::modules::{self, MODULES, random};
 use crate::vm::adapter::Kept;
 use crate::vm::{Verdict, errors};
 
@@ -72,12 +72,13 @@ impl Game {
         value.inspect(|value| drop(scripts.loaded.insert(label.clone(), value.clone())))
     }
 
-    pub(crate) fn require(&self, pack: &str, path: &str) -> Result<Value> {
-        let (content, from) = (self.content(), self.calling_line().map(|location| location.source));
+    /// The file that `require(path)` means in the file `from`.
+    pub(crate) fn module_source(&self, pack: &str, from: Option<&Rc<Source>>, path: &str) -> Result<Rc<Source>> {
+        let content = self.content();
         let path = [".lua", ".luau"].iter().find_map(|ending| path.strip_suffix(ending)).unwrap_or(path);
-        let source = if path.starts_with("./") || path.starts_with("../") {
-            let from = from.as_ref().ok_or_else(|| Diagnostic::error("a relative path needs a calling file"))?;
-            content.script_at(&from.pack, &neighbour(from.path(), path)?)?
+        if path.starts_with("./") || path.starts_with("../") {
+            let from = from.ok_or_else(|| Diagnostic::error("a relative path needs a calling file"))?;
+            content.script_at(&from.pack, &neighbour(from.path(), path)?)
         } else {
             let (pack, module) =
                 path.strip_prefix('@').map_or(Some((pack, path)), |rest| rest.split_once('/')).unwrap_or(("", ""));
@@ -87,8 +88,13 @@ impl Game {
                     error.help("write \"ai/steer\" for lib/ai/steer.lua, \"./x\" for a neighbour, or \"@pack/name\"")
                 );
             }
-            content.source(Kind::Module, &Name::qualify(&module.replace('.', "/"), pack))?
-        };
+            content.source(Kind::Module, &Name::qualify(&module.replace('.', "/"), pack))
+        }
+    }
+
+    pub(crate) fn require(&self, pack: &str, path: &str) -> Result<Value> {
+        let (content, from) = (self.content(), self.calling_line().map(|location| location.source));
+        let source = self.module_source(pack, from.as_ref(), path)?;
         if let Some(from) = from {
             // What a patch requires, the file that it patches does.
             let from = content.target_of(&from).ok().flatten().unwrap_or(from);
@@ -143,6 +149,7 @@ impl Game {
     pub(crate) fn run_file(&self, source: &Rc<Source>) -> Result<Value> {
         let globals = self.globals_for(source).map_err(errors::internal)?;
         let function = self.vm.untimed(|| self.vm.load(source, &globals))?;
+        self.note_chunk(source, &function);
         self.run_as(source, || function.call(()))
     }
 
@@ -160,15 +167,12 @@ impl Game {
         .map_err(|error| error.at(Location::new(source, None)))
     }
 
-    fn globals_for(&self, source: &Source) -> mlua::Result<Table> {
+    pub(crate) fn globals_for(&self, source: &Source) -> mlua::Result<Table> {
         let api = self.api_of(&source.pack)?;
         if !(self.testing && is_test_path(source.path())) {
             return Ok(api.globals.clone());
         }
-        let globals = modules::install(&self.vm, &api.globals, &TEST_MODULES, &api.caller)?;
-        globals.raw_set("expect", self.vm.run_own::<Value>(crate::testing::EXPECT)?)?;
-        globals.set_readonly(true);
-        Ok(globals)
+        self.test_globals(&api.globals, &api.caller)
     }
 
     fn api_of(&self, pack: &Text) -> mlua::Result<Rc<PackApi>> {
@@ -176,7 +180,7 @@ impl Game {
             return Ok(api.clone());
         }
         let caller = self.vm.keep(Caller::new(self.this.clone(), pack.clone(), self.options.seed));
-        let globals = modules::install(&self.vm, &self.vm.base, &MODULES, &caller)?;
+        let globals = modules::install(&self.vm, &self.vm.base, MODULES, &caller)?;
         globals.set_readonly(true);
         let api = Rc::new(PackApi { caller, globals });
         self.scripts.borrow_mut().packs.insert(pack.clone(), api.clone());

@@ -68,6 +68,7 @@ impl Controls {
         Input {
             actions: actions.evaluate(|button| self.is_down(button)),
             pointer: pointer.clamp(-Vec2::ONE, Vec2::ONE),
+            motion: Vec2::ZERO,
             aspect: size.x / size.y,
         }
     }

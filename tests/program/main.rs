@@ -1,13 +1,17 @@
 //! End-to-end tests, in one binary so that they are linked once.
 
+mod checking;
+mod manual;
 mod mods;
 mod packs;
 mod pictures;
 mod reference;
+mod replays;
 mod run;
 mod runner;
 mod sandbox;
 mod saving;
+mod storage;
 mod suites;
 mod support;
 mod window;

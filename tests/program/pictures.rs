@@ -13,12 +13,10 @@ pub struct Shot {
 
 impl Shot {
     pub fn read(folder: &Folder) -> Self {
-        let file = std::io::Cursor::new(std::fs::read(folder.path("shot.png")).unwrap());
-        let mut reader = png::Decoder::new(file).read_info().unwrap();
-        let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
-        let info = reader.next_frame(&mut rgba).unwrap();
+        let orrery_sim::Picture { width, height, rgba } =
+            orrery_content::pictures::decode(&std::fs::read(folder.path("shot.png")).unwrap()).unwrap();
         assert!(rgba.chunks(4).all(|pixel| pixel[3] == 255));
-        Self { size: (info.width as usize, info.height as usize), rgba }
+        Self { size: (width as usize, height as usize), rgba }
     }
 
     pub fn at(&self, x: usize, y: usize) -> [u8; 3] {

@@ -34,6 +34,13 @@ fn bundled_packs() {
 }
 
 #[test]
+fn std_s_tests_run_nine_tenths_of_its_lines() {
+    let out = Folder::with(&[]).orrery("test std --coverage std.lcov").succeeds().out;
+    let share: f64 = out.lines().last().unwrap().split('%').next().unwrap().trim().parse().unwrap();
+    assert!(share >= 90.0, "{out}");
+}
+
+#[test]
 fn bastion_plays_the_same_from_a_seed_in_any_process() {
     let hash = |seed| {
         let folder = Folder::with(&[]);

@@ -37,6 +37,10 @@ impl Folder {
         fs::write(self.path(path), bytes).unwrap();
     }
 
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
     pub fn command(&self, line: &str) -> Command {
         command(self.0.path(), line)
     }

@@ -94,6 +94,20 @@ fn a_designer_plays_saves_makes_a_typo_and_mends_it() {
 }
 
 #[test]
+fn what_is_played_in_a_window_replays_with_none_and_in_another() {
+    let (display, folder) = (Display::start(), game());
+    let mut game = display.play(&folder, "--record a.replay");
+    display.wait_for_pixel((160, 120), |pixel| pixel == [255, 0, 0]);
+    display.output("xdotool", "mousemove 240 60 click 1 key a");
+    game.wait_for("let go");
+    assert_eq!(game.interrupt(), 0);
+    assert_eq!(folder.orrery("run game --headless --replay a.replay").succeeds().out, "fire at\t0.5 0.5\nlet go\n");
+    let mut again = display.play(&folder, "--replay a.replay");
+    again.wait_for("let go");
+    assert!(again.child.wait().unwrap().success());
+}
+
+#[test]
 fn a_window_plays_the_same_game_as_no_window() {
     let (display, folder) = (Display::start(), game());
     folder.write(

@@ -140,3 +140,4 @@ returns_values!(Yield, "", |Yield, _| None);
 returns_values!(Value, "any", |value, _| Some(value));
 returns_values!(Stream, "Random", |Stream(table), _| Some(Value::Table(table)));
 returns_values!(Vec<String>, "{ string }", |texts, lua| Some(texts.into_lua(lua)?));
+returns_values!(crate::testing::Screenshot, "Picture", |picture, _| Some(Value::Table(picture.0)));

@@ -16,6 +16,8 @@ mod scene;
 mod script;
 mod sim;
 mod sphere;
+mod storage;
+pub(crate) mod suite;
 mod task;
 mod timer;
 mod transform;
@@ -27,7 +29,7 @@ use crate::vm::Vm;
 use crate::vm::adapter::Kept;
 
 /// What every script has.
-pub(crate) const MODULES: [&Module; 15] = [
+pub(crate) const MODULES: &[&Module] = &[
     &globals::MODULE,
     &application::MODULE,
     &camera::MODULE,
@@ -40,12 +42,13 @@ pub(crate) const MODULES: [&Module; 15] = [
     &scene::MODULE,
     &script::MODULE,
     &sphere::MODULE,
+    &storage::MODULE,
     &task::MODULE,
     &timer::MODULE,
     &portable::VECTOR,
 ];
 /// What the files under `tests/` have as well.
-pub(crate) const TEST_MODULES: [&Module; 2] = [&sim::SUITE, &sim::MODULE];
+pub(crate) const TEST_MODULES: &[&Module] = &[&suite::MODULE, &sim::MODULE];
 
 /// A copy of `base` with the modules added, their functions bound to one pack. The modules' tables are frozen.
 pub(crate) fn install(vm: &Vm, base: &Table, modules: &[&'static Module], caller: &Kept) -> mlua::Result<Table> {
@@ -80,7 +83,7 @@ pub(crate) fn replaced_builtins() -> impl Iterator<Item = String> {
 pub(crate) fn members_of(name: &str) -> Option<Vec<&'static str>> {
     let module = MODULES
         .iter()
-        .chain(&TEST_MODULES)
+        .chain(TEST_MODULES)
         .find(|module| !name.is_empty() && module.name == name && module.replacements.is_empty())?;
     Some(
         module

@@ -1,42 +1,13 @@
-//! What only tests have. `expect` is in `testing/expect.luau`.
-
 use glam::DVec2;
-use mlua::{Function, Value};
+use mlua::Value;
 use orrery_content::{Content, Save, Text, suggest};
 use orrery_sim::ticks_in;
 
 use super::input;
 use crate::binding::{Fault, Module, NonNegative, Slot, Whole, branches};
-use crate::testing::Hook;
-
-pub(super) const SUITE: Module =
-    Module::new("", "Only files under `tests/` have these, and [`expect`](../testing.md#expect).", &[STRUCTURE]);
+use crate::testing::Screenshot;
 
 pub(super) const MODULE: Module = Module::new("sim", "Driving the game from a [test](../testing.md).", &[FUNCTIONS]);
-
-branches! {
-    STRUCTURE in "": |game, _|
-
-    /// Groups the tests that `body` declares. Their names start with the group's.
-    fn describe(name: &str, body: Function) {
-        game.describe(name, &body)?;
-    }
-
-    /// Declares a test.
-    fn it(name: &str, body: Function) {
-        game.declare_test(name, body)?;
-    }
-
-    /// Runs `body` before each test of the present group, outer groups' first.
-    fn beforeEach(body: Function) {
-        game.declare_hook(Hook::Before, body)?;
-    }
-
-    /// Runs `body` after each test of the present group, even a failed one; inner groups' first.
-    fn afterEach(body: Function) {
-        game.declare_hook(Hook::After, body)?;
-    }
-}
 
 branches! {
     FUNCTIONS in "sim": |game, caller|
@@ -69,6 +40,17 @@ branches! {
     /// Puts the pointer there, from the next tick on.
     fn setPointer(x: f64, y: f64) {
         game.bench.borrow_mut().input.pointer = DVec2::new(x, y).as_vec2();
+    }
+
+    /// Plays a [recording](../replays.md) at a path in the pack, to its end or for so many ticks, and fails at the
+    /// first tick that differs. It must come before all else that the test does to the world.
+    fn replay(path: &str, ticks: Option<Whole>) {
+        game.replay(path, ticks.map(|ticks| ticks.0))?;
+    }
+
+    /// Draws the world, by default 320 by 180 pixels: see [Pictures](../testing.md#pictures).
+    fn screenshot(width: Option<Whole>, height: Option<Whole>) -> Screenshot {
+        game.screenshot(width.map_or(320, |width| width.0), height.map_or(180, |height| height.0))?
     }
 
     /// Saves a file of the pack as an editor would, but in memory only. It takes effect at the next tick.

@@ -3,6 +3,8 @@ use crate::modules::random;
 
 /// Declaring it would cost modules their types, which a checker works out for itself.
 const KNOWN_TO_CHECKERS: &str = "require";
+/// They have members, and so are in `types.d.luau`.
+const DECLARED_BY_HAND: [&str; 2] = ["describe", "it"];
 
 pub(super) fn text() -> String {
     let mut text =
@@ -14,7 +16,9 @@ pub(super) fn text() -> String {
 
 fn declare(module: &Module) -> String {
     if module.name.is_empty() {
-        let globals = module.functions().filter(|binding| binding.name != KNOWN_TO_CHECKERS);
+        let globals = module
+            .functions()
+            .filter(|binding| binding.name != KNOWN_TO_CHECKERS && !DECLARED_BY_HAND.contains(&binding.name));
         return globals
             .map(|binding| format!("\n{}declare {}: {}\n", comment(binding.doc, ""), binding.name, type_of(binding)))
             .collect();

@@ -10,10 +10,11 @@ use crate::modules::{MODULES, TEST_MODULES};
 pub fn files() -> Vec<(String, String)> {
     let mut files = manual::pages();
     files.push(("orrery.d.luau".to_owned(), definitions::text()));
+    files.extend(orrery_content::schemas::files());
     files
 }
 
 /// Those that add something to Luau.
 fn documented() -> impl Iterator<Item = &'static Module> {
-    MODULES.into_iter().chain(TEST_MODULES).filter(|module| module.functions().next().is_some())
+    MODULES.iter().chain(TEST_MODULES).copied().filter(|module| module.functions().next().is_some())
 }

@@ -12,7 +12,20 @@ export type Matchers = {
   toBeNear: (expected: any, tolerance: number?) -> (),
   toThrow: (text: string?) -> (),
   toContain: (part: any) -> (),
+  toMatchScreenshot: (name: string, tolerance: { pixels: number?, channel: number? }?) -> (),
 }
 
 --- Only in tests.
 declare expect: (actual: any) -> Matchers & { never: Matchers }
+
+export type Declarer = (name: string, body: () -> (), seconds: number?) -> ()
+declare describe: Declarer & { skip: Declarer, only: Declarer }
+declare it: Declarer & { skip: Declarer, only: Declarer }
+
+export type Picture = {
+  width: number,
+  height: number,
+  drawCalls: number,
+  rgba: buffer,
+  getPixel: (self: Picture, x: number, y: number) -> (number, number, number),
+}

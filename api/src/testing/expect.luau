@@ -1,5 +1,8 @@
 -- `expect`. Each matcher returns whether it holds, and the end of the sentence "expected VALUE to ...".
 
+local compareScreenshot = ...
+
+local MAX_DIFFERENCES = 10
 local DEFAULT_TOLERANCE = 1e-4
 local MAX_SHOWN_DEPTH, MAX_SHOWN_ENTRIES = 4, 20
 
@@ -63,6 +66,36 @@ local function equals(a: any, b: any): boolean
   return matches(a, b, rawequal, {})
 end
 
+-- A line for each place at which two tables differ.
+local function differences(actual: any, expected: any, same: (any, any) -> boolean): string
+  local lines, seen = {}, {}
+  local function visit(a: any, b: any, path: string)
+    if type(a) ~= "table" or type(b) ~= "table" then
+      if not same(a, b) then
+        table.insert(lines, `\n  {path}: {show(a)}, expected {show(b)}`)
+      end
+    elseif not seen[a] then
+      seen[a] = true
+      local keys = {}
+      for _, side in { a, b } do
+        for key in next, side do
+          keys[key] = if type(key) == "string" then `{path}.{key}` else `{path}[{show(key)}]`
+        end
+      end
+      for key, inner in keys do
+        visit(rawget(a, key), rawget(b, key), inner)
+      end
+      seen[a] = nil
+    end
+  end
+  if type(actual) == "table" and type(expected) == "table" then
+    visit(actual, expected, "")
+  end
+  table.sort(lines)
+  local rest = if #lines > MAX_DIFFERENCES then `\n  and {#lines - MAX_DIFFERENCES} more` else ""
+  return table.concat(lines, "", 1, math.min(#lines, MAX_DIFFERENCES)) .. rest
+end
+
 -- A matcher that is given the wrong kind of value fails, under `never` too.
 local function need(condition: boolean, message: string)
   if not condition then
@@ -82,7 +115,8 @@ function matchers.toBe(actual: any, expected: any): (boolean, string)
 end
 
 function matchers.toEqual(actual: any, expected: any): (boolean, string)
-  return equals(actual, expected), `equal {show(expected)}`
+  local holds = equals(actual, expected)
+  return holds, `equal {show(expected)}{if holds then "" else differences(actual, expected, rawequal)}`
 end
 
 function matchers.toBeNear(actual: any, expected: any, tolerance: number?): (boolean, string)
@@ -99,7 +133,8 @@ function matchers.toBeNear(actual: any, expected: any, tolerance: number?): (boo
     end
     return a == b or (type(a) == "number" and type(b) == "number" and math.abs(a - b) <= limit)
   end
-  return matches(actual, expected, near, {}), `be within {limit} of {show(expected)}`
+  local holds = matches(actual, expected, near, {})
+  return holds, `be within {limit} of {show(expected)}{if holds then "" else differences(actual, expected, near)}`
 end
 
 function matchers.toThrow(actual: any, text: string?): (boolean, string)
@@ -130,6 +165,12 @@ function matchers.toContain(actual: any, part: any): (boolean, string)
   return false, wanted
 end
 
+function matchers.toMatchScreenshot(actual: any, name: string, tolerance: any): (boolean, string)
+  need(type(actual) == "table", `toMatchScreenshot needs what sim.screenshot returns, not {show(actual)}`)
+  local difference = compareScreenshot(actual, name, tolerance)
+  return difference == nil, `match the screenshot {show(name)}{difference or ""}`
+end
+
 local Expectation = {}
 
 -- An expectation is an empty table, so that every key comes here.
@@ -150,7 +191,7 @@ function Expectation.__index(expectation: any, key: any): any
   end
   local matcher = matchers[key]
   if not matcher then
-    error(`there is no matcher {show(key)}\nhelp: choose from toBe, toEqual, toBeNear, toThrow and toContain`, 2)
+    error(`there is no matcher {show(key)}\nhelp: choose from toBe, toEqual, toBeNear, toThrow, toContain and toMatchScreenshot`, 2)
   end
   return function(first: any, second: any)
     if rawequal(first, expectation) then
@@ -158,7 +199,7 @@ function Expectation.__index(expectation: any, key: any): any
     end
     local holds, wanted = matcher(actual, first, second)
     if holds == never then
-      local subject = if type(actual) == "function" then "the function" else show(actual)
+      local subject = if type(actual) == "function" then "the function" elseif key == "toMatchScreenshot" then "the picture" else show(actual)
       error(`expected {subject} {if never then "not " else ""}to {wanted}`, 2)
     end
   end

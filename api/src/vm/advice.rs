@@ -74,7 +74,7 @@ fn for_missing_self(location: &Location) -> Option<String> {
     Some(format!("`self` comes from a colon: write function {owner}:{method}"))
 }
 
-fn for_missing(path: &str) -> Option<String> {
+pub(crate) fn for_missing(path: &str) -> Option<String> {
     let (table, member) = path.split_once('.').unwrap_or((path, ""));
     let instead = match table {
         "os" => "time comes from application.getTotalFrameTime",

@@ -17,7 +17,7 @@ const FUSED: [&str; 2] = ["math.lerp", "vector.lerp"];
 
 thread_local! {
     /// The latest version of each pack's file.
-    static SCRIPTS: RefCell<FxHashMap<Text, (Rc<Source>, Bytecode)>> = RefCell::default();
+    static SCRIPTS: RefCell<FxHashMap<(Text, bool), (Rc<Source>, Bytecode)>> = RefCell::default();
     /// By the address of the text.
     static OWN: RefCell<FxHashMap<*const u8, Bytecode>> = RefCell::default();
 }
@@ -30,13 +30,22 @@ fn compiler() -> Compiler {
 }
 
 pub(crate) fn compile(source: &Rc<Source>) -> Result<Bytecode, Diagnostic> {
-    let cached = SCRIPTS
-        .with_borrow(|scripts| scripts.get(&source.label).filter(|(known, _)| Rc::ptr_eq(known, source)).cloned());
+    compile_for(source, false)
+}
+
+pub(super) fn compile_for(source: &Rc<Source>, coverage: bool) -> Result<Bytecode, Diagnostic> {
+    let key = (source.label.clone(), coverage);
+    let cached =
+        SCRIPTS.with_borrow(|scripts| scripts.get(&key).filter(|(known, _)| Rc::ptr_eq(known, source)).cloned());
     if let Some((_, bytecode)) = cached {
         return Ok(bytecode);
     }
-    let bytecode: Bytecode = compiler().compile(&source.text).map_err(|error| syntax_error(source, error))?.into();
-    SCRIPTS.with_borrow_mut(|scripts| scripts.insert(source.label.clone(), (source.clone(), bytecode.clone())));
+    let bytecode: Bytecode = compiler()
+        .set_coverage_level(coverage.into())
+        .compile(&source.text)
+        .map_err(|error| syntax_error(source, error))?
+        .into();
+    SCRIPTS.with_borrow_mut(|scripts| scripts.insert(key, (source.clone(), bytecode.clone())));
     Ok(bytecode)
 }
 

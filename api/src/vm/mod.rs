@@ -1,7 +1,7 @@
 //! The Luau VM: what scripts may touch, and guarded calls into them.
 
 pub(crate) mod adapter;
-mod advice;
+pub(crate) mod advice;
 mod compile;
 pub(crate) mod errors;
 pub(crate) mod handle;
@@ -25,6 +25,16 @@ const KEPT_GLOBALS: &str = "_VERSION assert getmetatable ipairs next pairs pcall
 /// Category 0 is the runtime's own. Packs past the last category share.
 const MEMORY_CATEGORIES: usize = 255;
 
+/// How scripts are run. They give the same results in each way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Execution {
+    /// As machine code, which pays for itself only in long runs.
+    Native,
+    Interpreted,
+    /// Interpreted, with a count of the times that each line is run.
+    Counted,
+}
+
 /// A pack's number, for as long as the game runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PackId(pub usize);
@@ -43,7 +53,7 @@ pub(crate) struct Vm {
     pub prelude: Prelude,
     /// What every pack's globals start from.
     pub base: Table,
-    native_code: bool,
+    pub execution: Execution,
     /// The pack whose code is running.
     charged: Cell<Option<PackId>>,
     /// These two come after `lua`, which points at them, so as to be dropped after it.
@@ -52,8 +62,8 @@ pub(crate) struct Vm {
 }
 
 impl Vm {
-    /// `native_code` pays for itself only in long runs.
-    pub fn new(native_code: bool) -> mlua::Result<Self> {
+    pub fn new(execution: Execution) -> mlua::Result<Self> {
+        let native_code = execution == Execution::Native;
         let libraries = [StdLib::BIT, StdLib::BUFFER, StdLib::COROUTINE, StdLib::DEBUG, StdLib::MATH, StdLib::STRING];
         let libraries = libraries.into_iter().fold(StdLib::TABLE | StdLib::UTF8 | StdLib::VECTOR, |all, one| all | one);
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
@@ -100,7 +110,7 @@ impl Vm {
             watchdog: Watchdog::start(&lua),
             lua,
             base,
-            native_code,
+            execution,
             charged: Cell::new(None),
             callers: RefCell::default(),
         })
@@ -108,13 +118,17 @@ impl Vm {
 
     /// The file as a function, with globals of its own in front of `shared`.
     pub fn load(&self, source: &Rc<Source>, shared: &Table) -> Result<Function, Diagnostic> {
-        let bytecode = compile(source)?;
+        let bytecode = compile::compile_for(source, self.execution == Execution::Counted)?;
         self.load_bytecode(&source.label, &bytecode, shared).map_err(errors::internal)
     }
 
     /// Runs one of the runtime's own Lua files.
-    pub fn run_own<T: mlua::FromLuaMulti>(&self, text: &'static str) -> mlua::Result<T> {
-        self.load_bytecode(errors::OWN_CHUNK, &compile::own(text)?, &self.base)?.call(())
+    pub fn run_own<T: mlua::FromLuaMulti>(
+        &self,
+        text: &'static str,
+        arguments: impl mlua::IntoLuaMulti,
+    ) -> mlua::Result<T> {
+        self.load_bytecode(errors::OWN_CHUNK, &compile::own(text)?, &self.base)?.call(arguments)
     }
 
     /// Runs code of `pack` under the limits on time and memory.
@@ -165,6 +179,11 @@ impl Vm {
         adapter::memory_in(&self.lua, category(pack))
     }
 
+    /// The bytes that have ever been asked for.
+    pub fn allocated(&self) -> u64 {
+        self.watchdog.allocated()
+    }
+
     /// The values as `print` shows them.
     pub fn join(&self, values: MultiValue) -> mlua::Result<mlua::LuaString> {
         self.prelude.join.call(values)
@@ -181,7 +200,7 @@ impl Vm {
         let environment = self.lua.create_table()?;
         environment.set_metatable(Some(self.falling_back_on(shared)?))?;
         environment.set_safeenv(true);
-        adapter::load(&self.lua, label, bytecode, &environment, self.native_code)
+        adapter::load(&self.lua, label, bytecode, &environment, self.execution == Execution::Native)
     }
 }
 

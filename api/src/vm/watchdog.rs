@@ -66,6 +66,7 @@ struct Limits {
     overrun: Cell<Option<Overrun>>,
     /// The memory category that holds the most, and the total in MiB when that was worked out.
     largest: Cell<(u8, usize)>,
+    allocated: Cell<u64>,
 }
 
 impl Limits {
@@ -100,6 +101,7 @@ impl Watchdog {
             max_memory: Cell::new(MAX_MEMORY),
             overrun: Cell::new(None),
             largest: Cell::new((0, 0)),
+            allocated: Cell::new(0),
         });
         // SAFETY: `limits` outlives the VM, and mlua uses neither the thread's data nor this callback.
         unsafe {
@@ -135,6 +137,10 @@ impl Watchdog {
             self.set_deadline(NEVER);
         }
         (result, verdict)
+    }
+
+    pub fn allocated(&self) -> u64 {
+        self.limits.allocated.get()
     }
 
     pub fn is_guarding(&self) -> bool {
@@ -195,14 +201,15 @@ fn watch() {
 unsafe extern "C-unwind" fn on_allocate(
     state: *mut lua_State,
     _: *mut c_void,
-    _: usize,
-    _: usize,
+    old_size: usize,
+    new_size: usize,
     category: u8,
     _: c_int,
     _: c_int,
 ) {
     // SAFETY: only `Watchdog::start` installs this callback, and -1 and every `u8` are categories.
     let (limits, held) = unsafe { (Limits::of(state), |category: c_int| ffi::lua_totalbytes(state, category)) };
+    limits.allocated.set(limits.allocated.get() + new_size.saturating_sub(old_size) as u64);
     let (used, limit) = (held(-1), limits.max_memory.get());
     // What the runtime allocates between calls is no script's fault.
     if used <= limit || limits.alarm.deadline.load(Relaxed) == NEVER || limits.overrun.get().is_some() {

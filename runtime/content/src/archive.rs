@@ -7,6 +7,7 @@ use std::path::Path;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
+use crate::binaries::Stored;
 use crate::folder::{self, Budget, MAX_FILE_MIB};
 use crate::pack::Listing;
 use crate::source::decode;
@@ -59,8 +60,8 @@ pub(crate) fn read(path: &Path) -> Result<Listing> {
 
     let (mut listing, mut budget) = (Listing::default(), Budget::default());
     for (path, &(index, is_link)) in entries.iter().filter_map(|(name, entry)| Some((name.strip_prefix(top)?, entry))) {
-        if folder::is_asset(path) {
-            listing.assets.push(path.to_owned());
+        if folder::is_binary(path) && !is_link {
+            listing.assets.insert(path.to_owned(), Stored::Zipped(index));
         } else if folder::is_text_file(path) {
             let mut bytes = Vec::new();
             let entry = archive.by_index(index).map_err(|_| {
@@ -81,6 +82,19 @@ pub(crate) fn read(path: &Path) -> Result<Listing> {
     Ok(listing)
 }
 
+pub(crate) fn read_entry(path: &Path, index: usize) -> Result<Vec<u8>, Flaw> {
+    let mut bytes = Vec::new();
+    let mut read = || {
+        let mut archive = ZipArchive::new(std::io::BufReader::new(std::fs::File::open(path).ok()?)).ok()?;
+        archive.by_index(index).ok()?.take((MAX_FILE_MIB << 20) + 1).read_to_end(&mut bytes).ok()
+    };
+    match read() {
+        None => Err(Flaw::Unreadable("its zip is damaged".into())),
+        Some(size) if size as u64 > MAX_FILE_MIB << 20 => Err(Flaw::TooLarge { limit_mib: MAX_FILE_MIB }),
+        Some(_) => Ok(bytes),
+    }
+}
+
 impl Pack {
     /// The zip of a pack in a folder: its scripts, data and assets, and the plain text files at its top, such as
     /// a readme or a licence. The same files always give the same bytes.
@@ -99,7 +113,7 @@ impl Pack {
             .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
         let mut paths: Vec<_> =
             at_top.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_notice).collect();
-        paths.extend(self.paths().map(String::from).chain(self.assets.iter().cloned()));
+        paths.extend(self.paths().map(String::from).chain(self.assets.keys().cloned()));
         paths.sort_unstable();
 
         let mut writer = ZipWriter::new(Cursor::new(Vec::new()));

@@ -7,7 +7,7 @@ use orrery_sim::orbit::{Orbit, Path, Plane};
 use orrery_sim::{Camera, Light, Mesh, Transform, rotation};
 
 use crate::physics::PhysicsKeys;
-use crate::{Content, Field, Name, Node, Origin, Result, Text, Value, looks};
+use crate::{Content, Field, Name, Node, Origin, Result, Text, Value, keys, looks};
 
 /// In degrees a second.
 const DEFAULT_ORBIT_SPEED: f64 = 10.0;
@@ -56,29 +56,6 @@ pub struct OrbitKey {
 }
 
 impl Blueprint {
-    pub(crate) const KEYS: [&str; 20] = [
-        "prefab",
-        "name",
-        "translation",
-        "rotation",
-        "scale",
-        "visible",
-        "tags",
-        "shape",
-        "camera",
-        "light",
-        "orbit",
-        "sphereLock",
-        "sensor",
-        "collider",
-        "body",
-        "attractor",
-        "gravityScale",
-        "behaviours",
-        "children",
-        "remove",
-    ];
-
     pub(crate) fn read(content: &Content, keys: Field, prefabs: Vec<Name>, children: Vec<Entry>) -> Result<Self> {
         let attachment =
             |entry: Field| Attachment { behaviour: Name::qualify(entry.key, ""), given: entry.node.clone() };
@@ -132,7 +109,7 @@ impl Entry {
 
 impl OrbitKey {
     pub fn read(field: Field) -> Result<Self> {
-        let keys = field.table(&["center", "speed", "bank", "axis", "ratio", "eccentricity"])?;
+        let keys = field.keys(keys::ORBIT)?;
         for (one, other) in [("bank", "axis"), ("ratio", "eccentricity")] {
             if let (Some(_), Some(second)) = (keys.get(one), keys.get(other)) {
                 let error = second.error(format!("an orbit takes `{one}` or `{other}`, not both"));
@@ -162,7 +139,7 @@ fn scale(field: Field) -> Result<Vec3> {
 }
 
 fn sphere_lock(field: Field) -> Result<(Node, f64)> {
-    let keys = field.table(&["center", "radius"])?;
+    let keys = field.keys(keys::SPHERE_LOCK)?;
     Ok((center(keys)?, keys.require("radius", "50")?.positive()?))
 }
 

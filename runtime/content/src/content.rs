@@ -56,7 +56,7 @@ impl Kind {
 /// The loaded packs as they stand. Cheap to copy, so a save is tried on a copy.
 #[derive(Clone, Debug)]
 pub struct Content {
-    packs: Vec<Pack>,
+    pub(crate) packs: Vec<Pack>,
     /// Each pack's place in the load order.
     places: Rc<FxHashMap<Text, usize>>,
     main: Text,

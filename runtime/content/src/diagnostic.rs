@@ -121,6 +121,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(|c| if is_code(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
+/// The slips of typing between two names, whatever their case.
+pub fn slips(one: &str, other: &str) -> usize {
+    strsim::osa_distance(&one.to_lowercase(), &other.to_lowercase())
+}
+
 /// Help for an unknown name: the nearest known one, or else what there is to choose from.
 pub fn suggest<S: AsRef<str>>(unknown: &str, known: impl IntoIterator<Item = S>) -> String {
     let known: Vec<S> = known.into_iter().collect();

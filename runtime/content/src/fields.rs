@@ -3,6 +3,7 @@
 use glam::Vec3;
 use orrery_sim::MAX_MAGNITUDE;
 
+use crate::keys::Key;
 use crate::{Diagnostic, Name, Node, Result, Text, Value, suggest};
 
 /// What other engines call some keys, which no likeness of spelling would suggest.
@@ -89,6 +90,14 @@ impl<'a> Field<'a> {
                 .help(suggest(meant(entry.key), known))),
             None => Ok(self),
         }
+    }
+
+    /// As [`Field::table`], for a table of a data file.
+    pub fn keys(self, known: &[Key]) -> Result<Self> {
+        if self.map()?.all(|entry| known.iter().any(|key| key.name == entry.key)) {
+            return Ok(self);
+        }
+        self.table(&known.iter().map(|key| key.name).collect::<Vec<_>>())
     }
 
     pub fn list(self) -> Result<impl Iterator<Item = Self>> {

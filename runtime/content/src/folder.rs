@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use crate::binaries::Stored;
 use crate::pack::Listing;
 use crate::source::decode;
 use crate::{Diagnostic, Flaw, manifest, patches};
@@ -25,6 +26,18 @@ pub(crate) fn is_asset(path: &str) -> bool {
     patches::target(path).map_or(path, |(_, path)| path).starts_with("assets/")
         && may_count(path)
         && !path.ends_with('~')
+}
+
+/// A picture or a replay that tests compare with.
+pub(crate) fn is_test_data(path: &str) -> bool {
+    path.starts_with("tests/")
+        && may_count(path)
+        && !path.contains(['\\', ':'])
+        && (path.ends_with(".png") || path.ends_with(".replay"))
+}
+
+pub(crate) fn is_binary(path: &str) -> bool {
+    is_asset(path) || is_test_data(path)
 }
 
 /// Whether anything that counts could be at or under a path in a pack.
@@ -109,8 +122,8 @@ impl Budget {
 pub(crate) fn read_all(root: &Path) -> Result<Listing, Diagnostic> {
     let (mut listing, mut budget) = (Listing::default(), Budget::default());
     for Listed { path, on_disk } in list(root) {
-        if is_asset(&path) {
-            listing.assets.push(path);
+        if is_binary(&path) {
+            listing.assets.insert(path, Stored::InFolder);
         } else if is_text_file(&path) {
             let text = read(root, &on_disk);
             budget.spend(text.as_ref().map_or(0, String::len)).map_err(|problem| {
@@ -119,12 +132,17 @@ pub(crate) fn read_all(root: &Path) -> Result<Listing, Diagnostic> {
             listing.texts.insert(path, text);
         }
     }
-    listing.assets.sort_unstable();
+
     Ok(listing)
 }
 
 /// `root` must be canonical.
 pub(crate) fn read(root: &Path, file: &Path) -> Result<String, Flaw> {
+    decode(&read_bytes(root, file)?)
+}
+
+/// `root` must be canonical.
+pub(crate) fn read_bytes(root: &Path, file: &Path) -> Result<Vec<u8>, Flaw> {
     let flaw = |error: std::io::Error| match error.kind() {
         std::io::ErrorKind::NotFound => Flaw::Missing,
         kind => Flaw::Unreadable(kind.to_string()),
@@ -136,5 +154,5 @@ pub(crate) fn read(root: &Path, file: &Path) -> Result<String, Flaw> {
     if file.metadata().map_err(flaw)?.len() > MAX_FILE_MIB << 20 {
         return Err(Flaw::TooLarge { limit_mib: MAX_FILE_MIB });
     }
-    decode(&std::fs::read(file).map_err(flaw)?)
+    std::fs::read(file).map_err(flaw)
 }

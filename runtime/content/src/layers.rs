@@ -6,7 +6,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use orrery_sim::MAX_OBJECTS;
 
-use crate::{Blueprint, Content, Diagnostic, Entry, Field, Kind, Name, Node, Result, Text, Value};
+use crate::{Blueprint, Content, Diagnostic, Entry, Field, Kind, Name, Node, Result, Text, Value, keys};
 
 /// Of children, of prefabs, and of calls that lead to further calls.
 pub const MAX_NESTING: usize = 64;
@@ -52,10 +52,9 @@ impl<'a> Resolver<'a> {
             return Err(top.origin.blame(orrery_sim::Error::TooManyObjects));
         }
         let prefabs = self.add_prefabs(&mut layers)?;
-        let mut merged = top.with(Value::Table(Rc::default()));
-        for layer in &layers {
-            merged = merge(Some(&merged), &own_keys(Field::new(key, &layer.node), &merged)?)?;
-        }
+        let mut own = layers.iter().map(|layer| own_keys(Field::new(key, &layer.node))).collect::<Result<Vec<_>>>()?;
+        own.extend(united_tags(&layers)?.map(|tags| top.with(Value::Table([("tags".into(), tags)].into()))));
+        let merged = merge_all(&own)?;
         let children = self.entries(&layers, "children", depth + 1)?;
         Ok(Rc::new(Blueprint::read(self.content, Field::new(key, &merged), prefabs, children)?))
     }
@@ -122,27 +121,29 @@ fn removed_by(table: &Node) -> Result<Vec<Text>> {
     table.get(REMOVE).map_or(Ok(Vec::new()), |list| Field::new(REMOVE, list).strings())
 }
 
-/// A layer ready to merge over `below`: its keys checked, behaviours qualified and tags united.
-fn own_keys(layer: Field, below: &Node) -> Result<Node> {
-    let layer = layer.table(&Blueprint::KEYS)?;
+fn united_tags(layers: &[Layer]) -> Result<Option<Node>> {
+    let (lists, mut tags) = (surviving(layers, "tags")?, Vec::new());
+    for list in lists.iter().map(|layer| Field::new("tags", &layer.node)) {
+        list.strings()?;
+        tags.extend(list.list()?.map(|tag| tag.node.clone()));
+    }
+    Ok(lists.last().map(|last| last.node.with(Value::List(tags.into()))))
+}
+
+/// A layer ready to merge: its keys checked and its behaviours qualified, without those that merge in ways of their own.
+fn own_keys(layer: Field) -> Result<Node> {
+    let layer = layer.keys(keys::OBJECT)?;
     let removed = removed_by(layer.node)?;
-    if let Some(unknown) = removed.iter().find(|key| !Blueprint::KEYS.contains(&&***key)) {
+    if let Some(unknown) = removed.iter().find(|key| keys::OBJECT.iter().all(|known| *known.name != ***key)) {
         let error = layer.get(REMOVE).unwrap_or(layer).error(format!("unknown key `{unknown}` in `{REMOVE}`"));
-        return Err(error.help(crate::suggest(unknown, Blueprint::KEYS)));
+        return Err(error.help(crate::suggest(unknown, keys::OBJECT.iter().map(|key| key.name))));
     }
     let mut entries = Vec::new();
     for (key, node) in layer.node.entries() {
         let field = Field::new(key, node);
         let node = match &**key {
-            "children" | "prefab" => continue,
+            "children" | "prefab" | "tags" => continue,
             "behaviours" => qualify_keys(field)?,
-            "tags" => {
-                field.strings()?;
-                let inherited =
-                    below.get(key).filter(|_| !removed.contains(key)).map(|tags| Field::new(key, tags).list());
-                let tags = inherited.transpose()?.into_iter().flatten().chain(field.list()?);
-                node.with(Value::List(tags.map(|tag| tag.node.clone()).collect()))
-            }
             _ => node.clone(),
         };
         entries.push((key.clone(), node));
@@ -163,22 +164,24 @@ fn qualify_keys(table: Field) -> Result<Node> {
     Ok(table.node.with(Value::Table(entries.collect::<Result<_>>()?)))
 }
 
-/// There must be at least one.
-pub(crate) fn merge_all(files: &[Node]) -> Result<Node> {
-    files[1..].iter().try_fold(merge(None, &files[0])?, |below, over| merge(Some(&below), over))
+/// Tables merge to any depth, after `remove` has deleted its keys. Anything else is replaced. There must be at least one.
+pub(crate) fn merge_all(layers: &[Node]) -> Result<Node> {
+    let tables = layers.rsplit(|layer| !matches!(layer.value, Value::Table(_))).next().unwrap_or_default();
+    let top = &layers[layers.len() - 1];
+    if tables.is_empty() || (tables.len() == 1 && !removes(top)) {
+        return Ok(top.clone());
+    }
+    let mut stacks = IndexMap::<Text, Vec<Node>, rustc_hash::FxBuildHasher>::default();
+    for table in tables {
+        removed_by(table)?.iter().for_each(|key| drop(stacks.shift_remove(key)));
+        for (key, node) in table.entries().iter().filter(|(key, _)| **key != *REMOVE) {
+            stacks.entry(key.clone()).or_default().push(node.clone());
+        }
+    }
+    let entries = stacks.into_iter().map(|(key, stack)| Ok((key, merge_all(&stack)?)));
+    Ok(top.with(Value::Table(entries.collect::<Result<_>>()?)))
 }
 
-/// Tables merge to any depth, after `remove` has deleted its keys. Anything else is replaced.
-fn merge(below: Option<&Node>, over: &Node) -> Result<Node> {
-    let Value::Table(entries) = &over.value else { return Ok(over.clone()) };
-    let mut merged: IndexMap<Text, Node, rustc_hash::FxBuildHasher> =
-        below.map_or(&[][..], Node::entries).iter().cloned().collect();
-    for key in removed_by(over)? {
-        merged.shift_remove(&key);
-    }
-    for (key, node) in entries.iter().filter(|(key, _)| **key != *REMOVE) {
-        let node = merge(merged.get(key), node)?;
-        merged.insert(key.clone(), node);
-    }
-    Ok(over.with(Value::Table(merged.into_iter().collect())))
+fn removes(node: &Node) -> bool {
+    node.entries().iter().any(|(key, inner)| **key == *REMOVE || removes(inner))
 }

@@ -2,10 +2,10 @@
 
 use orrery_sim::{Camera, Light, Material, Mesh, Sky};
 
-use crate::{Content, Field, Name, Result};
+use crate::{Content, Field, Name, Result, keys};
 
 pub(crate) fn material(file: Field) -> Result<Material> {
-    let (keys, default) = (file.table(&["color", "unlit"])?, Material::default());
+    let (keys, default) = (file.keys(keys::MATERIAL)?, Material::default());
     Ok(Material {
         color: keys.read("color", Field::color)?.unwrap_or(default.color),
         unlit: keys.read("unlit", Field::boolean)?.unwrap_or(default.unlit),
@@ -13,7 +13,7 @@ pub(crate) fn material(file: Field) -> Result<Material> {
 }
 
 pub(crate) fn shape(content: &Content, field: Field) -> Result<(Mesh, Option<Name>)> {
-    let keys = field.table(&["mesh", "material"])?;
+    let keys = field.keys(keys::SHAPE)?;
     let material = keys.read("material", |field| {
         let name = field.name()?;
         content.material(&name).map_err(|error| field.node.origin.blame(error))?;
@@ -23,7 +23,7 @@ pub(crate) fn shape(content: &Content, field: Field) -> Result<(Mesh, Option<Nam
 }
 
 pub(crate) fn camera(field: Field) -> Result<Camera> {
-    let (keys, default) = (field.table(&["fov", "near", "far"])?, Camera::default());
+    let (keys, default) = (field.keys(keys::CAMERA)?, Camera::default());
     let fov =
         keys.read("fov", |fov| fov.number_that("above 0 and under 180", |fov| Camera::FOVS.contains(&(fov as f32))))?;
     let near = keys.read("near", Field::positive)?.map_or(default.near, |near| near as f32);
@@ -35,7 +35,7 @@ pub(crate) fn camera(field: Field) -> Result<Camera> {
 }
 
 pub(crate) fn light(field: Field) -> Result<Light> {
-    let (keys, default) = (field.table(&["color", "intensity", "range"])?, Light::default());
+    let (keys, default) = (field.keys(keys::LIGHT)?, Light::default());
     Ok(Light {
         color: keys.read("color", Field::color)?.unwrap_or(default.color),
         intensity: keys.read("intensity", Field::non_negative)?.map_or(default.intensity, |value| value as f32),
@@ -44,10 +44,10 @@ pub(crate) fn light(field: Field) -> Result<Light> {
 }
 
 pub(crate) fn sky(field: Field) -> Result<Sky> {
-    let (keys, mut sky) = (field.table(&["color", "ambient", "sun"])?, Sky::default());
+    let (keys, mut sky) = (field.keys(keys::SKY)?, Sky::default());
     sky.color = keys.read("color", Field::color)?.unwrap_or(sky.color);
     sky.ambient = keys.read("ambient", Field::color)?.unwrap_or(sky.ambient);
-    if let Some(sun) = keys.read("sun", |sun| sun.table(&["color", "direction"]))? {
+    if let Some(sun) = keys.read("sun", |sun| sun.keys(keys::SUN))? {
         sky.sun_color = sun.read("color", Field::color)?.unwrap_or(sky.sun_color);
         sky.sun_direction = sun.read("direction", Field::direction)?.unwrap_or(sky.sun_direction);
     }

@@ -3,7 +3,7 @@
 use semver::{Version, VersionReq};
 
 use crate::actions::Binding;
-use crate::{Field, Name, Node, Origin, Result, Text, Value};
+use crate::{Field, Name, Node, Origin, Result, Text, Value, keys};
 
 pub(crate) const FILE: &str = "pack.toml";
 const NAME_RULE: &str = "made of lower-case letters, digits, - and _";
@@ -40,7 +40,7 @@ impl Manifest {
         let keys = Field::new(FILE, tree);
         // First, since a newer format may have keys that are unknown here.
         keys.read("format", format)?;
-        let keys = keys.table(&["name", "version", "format", "scene", "autoload", "depends", "input"])?;
+        let keys = keys.keys(keys::MANIFEST)?;
         let named = |field: Field| Ok((field.name()?, field.node.origin.clone()));
         let action =
             |field: Field| Ok((field.node.origin.qualify(field.key), field.node.origin.clone(), Binding::read(field)?));
@@ -90,7 +90,7 @@ fn dependency(field: Field) -> Result<Dependency> {
         parsed.ok_or_else(|| field.wrong("a version requirement, such as \"^1.2\" or \"*\""))
     };
     let (version, optional) = if let Value::Table(_) = field.node.value {
-        let keys = field.table(&["version", "optional"])?;
+        let keys = field.keys(keys::DEPENDENCY)?;
         (keys.read("version", requirement)?.unwrap_or(VersionReq::STAR), keys.read("optional", Field::boolean)?)
     } else {
         (requirement(field)?, None)

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::binaries::Stored;
 use crate::manifest::{self, Manifest};
 use crate::source::decode;
 use crate::{Bundle, Diagnostic, Flaw, Name, Node, Origin, Result, Source, Text, archive, folder, toml_file};
@@ -13,7 +14,7 @@ use crate::{Bundle, Diagnostic, Flaw, Name, Node, Origin, Result, Source, Text, 
 #[derive(Default)]
 pub(crate) struct Listing {
     pub texts: BTreeMap<String, Result<String, Flaw>>,
-    pub assets: Vec<String>,
+    pub assets: BTreeMap<String, Stored>,
 }
 
 #[derive(Debug)]
@@ -30,6 +31,10 @@ impl File {
 
     pub fn from_text(pack: &Text, path: &str, text: Result<String, Flaw>) -> Self {
         Self { flaw: text.as_ref().err().cloned(), ..Self::new(Source::new(pack, path, text.unwrap_or_default())) }
+    }
+
+    pub fn with_tree(&self, tree: Node) -> Self {
+        Self { source: self.source.clone(), flaw: None, tree: Ok(tree).into() }
     }
 
     pub fn has_been_good(&self) -> bool {
@@ -57,8 +62,8 @@ pub struct Pack {
     pub(crate) place: Option<PathBuf>,
     pub(crate) manifest: Rc<Manifest>,
     pub(crate) files: Rc<BTreeMap<String, Rc<File>>>,
-    /// Their paths, sorted.
-    pub(crate) assets: Rc<[String]>,
+    /// All its files that are not text, by path.
+    pub(crate) assets: Rc<BTreeMap<String, Stored>>,
     is_zip: bool,
 }
 
@@ -77,7 +82,12 @@ impl Pack {
         let texts = files(folder::is_text_file).map(|(path, bytes)| ((*path).to_owned(), decode(bytes))).collect();
         Self::new(
             bundle.name,
-            Listing { texts, assets: files(folder::is_asset).map(|(path, _)| (*path).to_owned()).collect() },
+            Listing {
+                texts,
+                assets: files(folder::is_binary)
+                    .map(|(path, bytes)| ((*path).to_owned(), Stored::Bundled(bytes)))
+                    .collect(),
+            },
         )
     }
 

@@ -77,7 +77,7 @@ impl Content {
     pub fn settings(&self) -> BTreeMap<(String, String), Vec<Setting>> {
         let mut settings = BTreeMap::<_, Vec<_>>::new();
         for pack in self.packs() {
-            let paths = pack.paths().chain(pack.assets.iter().map(String::as_str));
+            let paths = pack.paths().chain(pack.assets.keys().map(String::as_str));
             for (path, (owner, inner)) in
                 paths.filter_map(|path| Some((path, target(path)?))).filter(|(_, (owner, _))| self.pack(owner).is_ok())
             {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use orrery_sim::physics::{Attractor, Body, Collider, Form, Layers, Sensor};
 use orrery_sim::{Mesh, Object, World};
 
-use crate::{Field, Result, Value};
+use crate::{Field, Result, Value, keys};
 
 /// A table of a shape has just one of these.
 pub const FORM_KEYS: [&str; 5] = ["sphere", "box", "capsule", "hull", "mesh"];
@@ -73,7 +73,7 @@ impl PhysicsKeys {
 
 impl BodyKey {
     pub fn read(field: Field) -> Result<Self> {
-        let keys = field.table(&["mass", "velocity", "spin", "drag", "spinDrag", "turns"])?;
+        let keys = field.keys(keys::BODY)?;
         let mass =
             keys.read("mass", |mass| mass.number_that("above 0, from 1e-6 to 1e9", |mass| MASSES.contains(&mass)))?;
         let body = Body {
@@ -99,12 +99,12 @@ impl BodyKey {
 }
 
 pub fn sensor(field: Field) -> Result<Sensor> {
-    let keys = field.table(&["sphere", "box", "capsule", "hull", "swept", "layer", "ignores"])?;
+    let keys = field.keys(keys::SENSOR)?;
     Ok(Sensor { form: form(keys)?, layers: layers(keys)?, swept: keys.read("swept", Field::boolean)?.unwrap_or(false) })
 }
 
 pub fn collider(field: Field) -> Result<Collider> {
-    let keys = field.table(&[&FORM_KEYS[..], &["friction", "bounce", "layer", "ignores"]].concat())?;
+    let keys = field.keys(keys::COLLIDER)?;
     let bounce =
         keys.read("bounce", |bounce| bounce.number_that("from 0 to 1", |bounce| (0.0..=1.0).contains(&bounce)))?;
     let friction = keys.read("friction", Field::non_negative)?.unwrap_or(DEFAULT_FRICTION);
@@ -117,7 +117,7 @@ pub fn collider(field: Field) -> Result<Collider> {
 }
 
 pub fn attractor(field: Field) -> Result<Attractor> {
-    let keys = field.table(&["strength", "range"])?;
+    let keys = field.keys(keys::ATTRACTOR)?;
     let strength = keys.require("strength", "9.8")?.number()? as f32;
     Ok(Attractor { strength, range: keys.read("range", Field::positive)?.map_or(f32::INFINITY, |range| range as f32) })
 }
@@ -188,7 +188,7 @@ fn points(field: Field) -> Result<Vec<Vec3>> {
 }
 
 fn triangles(field: Field) -> Result<Triangles> {
-    let keys = field.table(&["vertices", "triangles"])?;
+    let keys = field.keys(keys::TRIANGLES)?;
     let vertices = points(keys.require("vertices", "[[0, 0, 0], [1, 0, 0], [0, 0, 1]]")?)?;
     let triangle = |field: Field| {
         let corners = field.vector()?.to_array();

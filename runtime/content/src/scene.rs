@@ -4,7 +4,7 @@ use glam::Vec3;
 use orrery_sim::{DEFAULT_GRAVITY, Sky};
 
 use crate::layers::{Resolver, merge_all};
-use crate::{Content, Entry, Field, Node, Result, Text, Value, looks};
+use crate::{Content, Entry, Field, Node, Result, Text, Value, keys, looks};
 
 /// A scene file, merged and converted.
 #[derive(Debug)]
@@ -30,7 +30,7 @@ impl Scene {
     /// `files` are the scene's own and its patches.
     pub(crate) fn read(content: &Content, name: &str, files: &[Node]) -> Result<Self> {
         let without_objects = |file: &Node| {
-            let keys = Field::new(name, file).table(&["gravity", "sky", "objects", "remove"])?;
+            let keys = Field::new(name, file).keys(keys::SCENE)?;
             Ok(file.with(Value::Table(
                 keys.node.entries().iter().filter(|(key, _)| **key != *"objects").cloned().collect(),
             )))

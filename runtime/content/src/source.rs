@@ -33,6 +33,14 @@ impl Source {
         line_at(self.text.as_bytes(), offset)
     }
 
+    /// The first that has this as a whole word.
+    pub fn line_with(&self, word: &str) -> Option<u32> {
+        let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+        let is_whole =
+            |&at: &usize| !self.text[..at].ends_with(is_letter) && !self.text[at + word.len()..].starts_with(is_letter);
+        self.text.match_indices(word).map(|(at, _)| at).find(is_whole).map(|at| self.line_at(at))
+    }
+
     /// The last that is not blank.
     pub fn last_line(&self) -> u32 {
         self.line_at(self.text.trim_end().len())

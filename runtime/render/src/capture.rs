@@ -2,17 +2,12 @@
 
 use miniquad::{TextureFormat, TextureParams};
 
+use orrery_sim::Picture;
+
 use crate::{Frame, Renderer};
 
 /// Every OpenGL 3.3 driver has at least this many.
 const SAMPLES: i32 = 4;
-
-pub struct Picture {
-    pub width: u32,
-    pub height: u32,
-    /// Row by row from the top, four bytes a pixel.
-    pub rgba: Vec<u8>,
-}
 
 impl Renderer {
     pub fn capture(&mut self, frame: &Frame) -> Picture {

@@ -12,7 +12,6 @@ use miniquad::{PassAction, RenderPass, RenderingBackend, ShaderError, ShaderId, 
 use orrery_content::{Diagnostic, Result};
 use orrery_sim::Drawn;
 
-pub use self::capture::Picture;
 pub use self::headless::Headless;
 use self::meshes::MeshPass;
 use self::overlay::Overlay;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use fontdue::{Font, FontSettings};
 
-use crate::Picture;
+use orrery_sim::Picture;
 
 /// In points.
 const TEXT_SIZE: f32 = 15.0;

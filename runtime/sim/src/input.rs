@@ -10,13 +10,15 @@ pub struct Input {
     pub actions: BTreeMap<Arc<str>, f32>,
     /// -1 to 1 across the view, +Y up.
     pub pointer: Vec2,
+    /// How far the mouse has moved since the last tick, in pixels, +Y up.
+    pub motion: Vec2,
     /// The view's width over its height.
     pub aspect: f32,
 }
 
 impl Default for Input {
     fn default() -> Self {
-        Self { actions: BTreeMap::new(), pointer: Vec2::ZERO, aspect: 16.0 / 9.0 }
+        Self { actions: BTreeMap::new(), pointer: Vec2::ZERO, motion: Vec2::ZERO, aspect: 16.0 / 9.0 }
     }
 }
 

@@ -29,7 +29,7 @@ pub use clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
 pub use error::{Error, Result};
 pub use followers::Center;
 pub use input::{Input, InputState};
-pub use looks::{Drawn, Light, Material, MaterialId, Materials, Shape, Sky};
+pub use looks::{Drawn, Light, Material, MaterialId, Materials, Picture, Shape, Sky};
 pub use mesh::{Geometry, Mesh};
 pub use random::Random;
 pub use spaces::Space;

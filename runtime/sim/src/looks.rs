@@ -154,3 +154,11 @@ impl World {
         self.component::<Shape>(object).map_or(0.0, |shape| shape.mesh.bounding_radius(self.global(object).scale))
     }
 }
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    pub width: u32,
+    pub height: u32,
+    /// Row by row from the top, four bytes a pixel.
+    pub rgba: Vec<u8>,
+}

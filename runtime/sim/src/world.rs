@@ -149,6 +149,15 @@ impl World {
         objects
     }
 
+    /// Each living object's own transform, with its place in the order of creation; in no order.
+    pub fn transforms(&self) -> impl Iterator<Item = (u64, Transform)> {
+        self.nodes
+            .objects()
+            .map(|object| &self.nodes[object])
+            .filter(|node| node.alive)
+            .map(|node| (node.serial, node.local))
+    }
+
     /// How many have ever been made.
     pub fn created(&self) -> u64 {
         self.created

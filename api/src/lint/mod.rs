@@ -1,0 +1,123 @@
+//! Mistakes in scripts that would show only when a line runs, or never.
+
+mod outline;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use mlua::{Table, Value};
+use orrery_content::{Diagnostic, Kind, Location, Name, Result, Source, slips, suggest};
+
+use self::outline::Use;
+use crate::Game;
+use crate::definition::HANDLERS;
+use crate::scripts::is_test_path;
+use crate::vm::advice;
+
+/// Functions that take the name of a file, with the argument's index.
+const NAMING: [(&str, usize, Kind); 8] = [
+    ("scene.spawn", 0, Kind::Prefab),
+    ("scene.load", 0, Kind::Scene),
+    ("object.addBehaviour", 1, Kind::Behaviour),
+    ("object.removeBehaviour", 1, Kind::Behaviour),
+    ("object.getBehaviour", 1, Kind::Behaviour),
+    ("object.sendEvent", 1, Kind::Behaviour),
+    ("object.sendEventImmediate", 1, Kind::Behaviour),
+    ("object.postEvent", 2, Kind::Behaviour),
+];
+
+/// What other engines call our handlers.
+const ELSEWHERE: [(&str, &str); 4] =
+    [("onUpdate", "onEnterFrame"), ("onTick", "onEnterFrame"), ("onStart", "onInit"), ("onReady", "onInit")];
+
+impl Game {
+    pub(crate) fn lint(&self) -> Vec<Diagnostic> {
+        let content = self.content();
+        let (mut found, mut words) = (Vec::new(), BTreeSet::new());
+        for source in content.packs().iter().flat_map(|pack| pack.paths().filter_map(|path| pack.source(path)?.ok())) {
+            if source.label.ends_with(".toml") {
+                words.extend(source.text.split(['"', '\'']).map(String::from));
+            } else if let Some(outline) = crate::vm::compile(&source).ok().and_then(|_| outline::read(&source.text))
+                && let Ok(globals) = self.globals_for(&source)
+            {
+                for used in outline.uses.iter().filter(|used| !outline.assigned.contains(&used.global)) {
+                    let checked = check_global(used, &globals).and_then(|()| self.check_names(used, &source));
+                    found.extend(checked.err().map(|error| error.at(Location::new(&source, used.line))));
+                }
+                words.extend(outline.words);
+            }
+        }
+        found.extend(self.near_handlers(&words));
+        found
+    }
+
+    /// A test may name what it has yet to save, or what is not there on purpose; any script, a pack that may be absent.
+    fn check_names(&self, used: &Use, source: &Rc<Source>) -> Result<()> {
+        let (content, pack) = (self.content(), &*source.pack);
+        let function = used.member.iter().fold(used.global.clone(), |table, member| format!("{table}.{member}"));
+        let may_be_absent = |name: &str| {
+            let other = name.split_once(':').or(name.strip_prefix('@').and_then(|rest| rest.split_once('/')));
+            other.is_some_and(|(other, _)| !content.has_pack(other) && source.text.contains("hasPack"))
+        };
+        let argument = |index: usize| {
+            used.arguments
+                .get(index)?
+                .as_deref()
+                .filter(|name| *name != "*" && !is_test_path(source.path()) && !may_be_absent(name))
+        };
+        let checked = match (NAMING.iter().find(|(name, ..)| *name == function), argument(0)) {
+            (Some(&(_, index, kind)), _) => {
+                argument(index).map_or(Ok(()), |name| content.check_exists(kind, &Name::qualify(name, pack)))
+            }
+            (_, Some(path)) if function == "require" => self.module_source(pack, Some(source), path).map(drop),
+            (_, Some(action)) if used.global == "input" => content.actions().check(&Name::qualify(action, pack)),
+            _ => Ok(()),
+        };
+        checked.map_err(|error| Diagnostic { message: format!("{function}: {}", error.message), ..error })
+    }
+
+    /// Methods that nothing mentions, whose names are nearly those of a handler, or of an event that something does.
+    fn near_handlers(&self, words: &BTreeSet<String>) -> Vec<Diagnostic> {
+        let is_event = |word: &&str| {
+            word.len() < 64 && word.strip_prefix("on").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+        };
+        let real: Vec<_> = HANDLERS.split(' ').chain(words.iter().map(String::as_str).filter(is_event)).collect();
+        let mut found = Vec::new();
+        for definition in self.ranked_behaviours().iter().map(|behaviour| behaviour.definition()) {
+            for method in definition
+                .methods()
+                .iter()
+                .filter(|method| !real.contains(&method.as_str()) && !words.contains(*method))
+            {
+                let near = real.iter().copied().find(|real| slips(method, real) <= if real.len() > 8 { 2 } else { 1 });
+                let meant = near.or(ELSEWHERE.iter().find(|(theirs, _)| theirs == method).map(|(_, ours)| *ours));
+                let line = definition.source.line_with(method);
+                found.extend(meant.map(|meant| {
+                    let error =
+                        Diagnostic::error(format!("nothing calls `{method}`")).help(format!("did you mean `{meant}`?"));
+                    error.at(Location::new(&definition.source, line))
+                }));
+            }
+        }
+        found
+    }
+}
+
+fn check_global(Use { global, member, .. }: &Use, globals: &Table) -> Result<()> {
+    let names = |table: &Table| {
+        let keys =
+            table.pairs::<Value, Value>().flatten().filter_map(|(key, _)| Some(key.as_string()?.to_string_lossy()));
+        keys.collect::<BTreeSet<_>>()
+    };
+    match (globals.raw_get(global.as_str()).unwrap_or_default(), member) {
+        (Value::Nil, _) => {
+            let nearest = || format!("declare it with `local`, or {}", suggest(global, names(globals)));
+            Err(Diagnostic::error(format!("unknown global `{global}`"))
+                .help(advice::for_missing(global).unwrap_or_else(nearest)))
+        }
+        (Value::Table(table), Some(member)) if !table.contains_key(member.as_str()).unwrap_or(true) => {
+            Err(Diagnostic::error(format!("`{global}` has no `{member}`")).help(suggest(member, names(&table))))
+        }
+        _ => Ok(()),
+    }
+}

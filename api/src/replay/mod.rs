@@ -1,0 +1,143 @@
+//! Recording a game, and playing a recording on the packs as they are now.
+
+mod file;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use orrery_content::{Content, Diagnostic, Result, Severity};
+use orrery_sim::{Input, TICKS_PER_SECOND};
+
+use self::file::{Change, DIGITS, FORMAT, Header, Second, digits};
+use crate::storage::Values;
+use crate::{Game, Options};
+
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
+
+fn packs_of(content: &Content) -> Vec<(String, String)> {
+    content.packs().iter().map(|pack| (pack.name.to_string(), pack.version())).collect()
+}
+
+/// Gives the text of a recording piece by piece. What has been written so far can always be played.
+pub struct Recorder {
+    second: Second,
+    input: Input,
+}
+
+impl Recorder {
+    /// Returns the first line too. `scene` is the one that the game was told to start in.
+    pub fn start(game: &Game, scene: Option<&str>) -> (Self, String) {
+        let (seed, scene, packs) = (game.options.seed, scene.map(String::from), packs_of(&game.content()));
+        let header = Header { replay: FORMAT, release: RELEASE.to_owned(), seed, scene, packs };
+        let recorder = Self { second: Second::default(), input: Input::default() };
+        (recorder, serde_json::to_string(&header).unwrap_or_default() + "\n")
+    }
+
+    /// Call it after each tick. Once a second it returns a line.
+    pub fn note_tick(&mut self, game: &Game) -> Option<String> {
+        let world = game.world();
+        self.second.until = world.clock.ticks;
+        if world.input.now != self.input {
+            self.input = world.input.now.clone();
+            self.second.input.push(Change::new(self.second.until, &self.input));
+        }
+        self.second.transforms += &digits(game.transform_hash());
+        self.second.until.is_multiple_of(TICKS_PER_SECOND.into()).then(|| self.take_line(game, false))
+    }
+
+    pub fn finish(&mut self, game: &Game) -> String {
+        self.take_line(game, true)
+    }
+
+    fn take_line(&mut self, game: &Game, last: bool) -> String {
+        let next = Second { until: self.second.until, ..Second::default() };
+        let second = std::mem::replace(&mut self.second, next);
+        Second { saved: game.take_first_reads(), fields: game.hash(), last, ..second }.line()
+    }
+}
+
+#[derive(Clone)]
+pub struct Replay {
+    header: Header,
+    seconds: Vec<Second>,
+    changes: Vec<Change>,
+    fields_have_differed: bool,
+}
+
+impl Replay {
+    /// `name` is for messages.
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self> {
+        let (header, mut seconds) = file::read(name, bytes)?;
+        let changes = seconds.iter_mut().flat_map(|second| std::mem::take(&mut second.input)).collect();
+        Ok(Self { header, seconds, changes, fields_have_differed: false })
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.seconds.last().map_or(0, |second| second.until)
+    }
+
+    pub fn scene(&self) -> Option<&str> {
+        self.header.scene.as_deref()
+    }
+
+    /// `options`, with its seed and its saved values.
+    pub fn options(&self, options: Options) -> Options {
+        let mut saved = BTreeMap::<String, Values>::new();
+        for (pack, values) in self.seconds.iter().flat_map(|second| second.saved.clone()) {
+            saved.entry(pack).or_default().extend(values);
+        }
+        Options { seed: self.header.seed, archive: Rc::new(saved), ..options }
+    }
+
+    /// What may make it play differently now.
+    pub fn warnings(&self, content: &Content) -> Vec<Diagnostic> {
+        let (then, now) = (&self.header.packs, packs_of(content));
+        let only_in = |these: &[(String, String)], others: &[(String, String)]| {
+            let packs =
+                these.iter().filter(|pack| !others.contains(pack)).map(|(name, version)| format!("{name} {version}"));
+            Some(packs.collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty())
+        };
+        let release = &self.header.release;
+        let is_whole = self.seconds.last().is_some_and(|second| second.last);
+        let warnings = [
+            (release != RELEASE).then(|| format!("was recorded by Orrery {release}, and this is {RELEASE}")),
+            only_in(then, &now).map(|packs| format!("was recorded with {packs}, which is not loaded")),
+            only_in(&now, then).map(|packs| format!("was recorded without {packs}")),
+            (!is_whole).then(|| format!("was cut short, and plays up to tick {}", self.ticks())),
+        ];
+        warnings
+            .into_iter()
+            .flatten()
+            .map(|text| Diagnostic::new(Severity::Warning, format!("the replay {text}")))
+            .collect()
+    }
+
+    /// For the game's next tick.
+    pub fn input(&self, game: &Game) -> Input {
+        let tick = game.world().clock.ticks + 1;
+        let past = &self.changes[..self.changes.partition_point(|change| change.tick <= tick)];
+        past.last().map_or_else(Input::default, Change::input)
+    }
+
+    /// Call it after each tick. The first difference in fields alone is told as a note.
+    pub fn check(&mut self, game: &Game) -> Result<()> {
+        let tick = game.world().clock.ticks;
+        let Some(second) = self.seconds.get(self.seconds.partition_point(|second| second.until < tick)) else {
+            return Ok(());
+        };
+        let end = second.transforms.len() - DIGITS * (second.until - tick) as usize;
+        if second.transforms[end - DIGITS..end] != digits(game.transform_hash()) {
+            let help = format!("to see the moment before, run it with --replay and --until {}", tick - 1);
+            return Err(
+                Diagnostic::error(format!("the replay diverged at tick {tick}: the transforms differ")).help(help)
+            );
+        }
+        if tick == second.until && !self.fields_have_differed && second.fields != game.hash() {
+            self.fields_have_differed = true;
+            let note =
+                format!("at tick {tick} the behaviours' fields differ from the replay's, though the transforms agree");
+            game.options.console.tell(&Diagnostic::new(Severity::Note, note));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,50 @@
+//! A pack's files that are not text: assets, and tests' pictures and replays. They are read when they are needed.
+
+use std::sync::Arc;
+
+use crate::folder::{self, MAX_FILE_MIB};
+use crate::{Diagnostic, Flaw, Pack, Result, Source, archive, suggest};
+
+/// Where a file's bytes are.
+#[derive(Clone, Debug)]
+pub(crate) enum Stored {
+    InFolder,
+    /// The number of its entry.
+    Zipped(usize),
+    Bundled(&'static [u8]),
+}
+
+impl Pack {
+    pub fn has_binary(&self, path: &str) -> bool {
+        self.assets.contains_key(path)
+    }
+
+    pub fn bytes(&self, path: &str) -> Result<Arc<[u8]>> {
+        let place = self.place.clone().unwrap_or_default();
+        let bytes = match self.assets.get(path) {
+            Some(Stored::InFolder) => folder::read_bytes(&place, &place.join(path)),
+            Some(Stored::Zipped(index)) => archive::read_entry(&place, *index),
+            Some(Stored::Bundled(bytes)) => return Ok((*bytes).into()),
+            None => {
+                let top = path.split_inclusive('/').next().unwrap_or_default();
+                let known: Vec<_> = self.assets.keys().filter(|known| known.starts_with(top)).collect();
+                let help = if known.is_empty() { "create that file".to_owned() } else { suggest(path, known) };
+                return Err(Diagnostic::error(format!("there is no file {}/{path}", self.name)).help(help));
+            }
+        };
+        bytes.map(Into::into).map_err(|flaw: Flaw| flaw.diagnostic(&Source::new(&self.name, path, String::new())))
+    }
+
+    /// Writes a test's picture or replay into the pack's folder, and returns where.
+    pub fn write_for_test(&self, path: &str, bytes: &[u8]) -> Result<String> {
+        let refuse = |why: &str| Diagnostic::error(format!("cannot write {}/{path}: {why}", self.name));
+        let root = self.folder().ok_or_else(|| refuse("the pack is not in a folder"))?;
+        let file = root.join(path);
+        let is_within = |place: &std::path::Path| !place.is_symlink() || !place.starts_with(root);
+        if !folder::is_test_data(path) || !file.ancestors().all(is_within) || bytes.len() as u64 > MAX_FILE_MIB << 20 {
+            return Err(refuse("tests write only pictures and replays, under tests/ and through no link"));
+        }
+        let written = file.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&file, bytes));
+        written.map(|()| file.display().to_string()).map_err(|error| refuse(&error.kind().to_string()))
+    }
+}

@@ -1,0 +1,142 @@
+//! `orrery test`.
+
+mod junit;
+mod lcov;
+mod report;
+mod workers;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+
+use orrery_api::testing::{Choice, TestFile};
+use orrery_content::{Content, Diagnostic, Result, Severity, Watcher};
+
+use self::report::Report;
+use self::workers::{Bench, Job};
+use crate::loading::{self, ModArgs};
+use crate::output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Packs' folders or zips, or names of bundled packs
+    #[arg(required = true, value_name = "PACK")]
+    packs: Vec<PathBuf>,
+    #[command(flatten)]
+    mods: ModArgs,
+    /// Run only the tests with this text in their full name or their file's path
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    filter: Option<String>,
+    /// Write the results as JUnit XML too
+    #[arg(long, value_name = "F.xml")]
+    junit: Option<PathBuf>,
+    /// Write the packs' line coverage as LCOV, and print a summary
+    #[arg(long, value_name = "F.lcov")]
+    coverage: Option<PathBuf>,
+    /// Run this many tests at once [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Run only every Nth test, starting from the Ith
+    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    shard: Option<(usize, usize)>,
+    /// Run the tests again after each save, until Ctrl-C
+    #[arg(long)]
+    watch: bool,
+    /// Write the screenshots and replays that differ, and do not fail on them
+    #[arg(long)]
+    update: bool,
+    /// Stop a test that runs for longer, unless it sets its own limit
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
+    timeout: Duration,
+}
+
+fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let shard = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    shard.filter(|&(index, count)| (1..=count).contains(&index)).ok_or("write it as 2/4, counting from 1")
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("give a number above 0")
+}
+
+impl Args {
+    fn open(&self) -> Result<Vec<Rc<Content>>> {
+        self.packs.iter().map(|pack| loading::open(&self.mods.request(pack)).map(Rc::new)).collect()
+    }
+}
+
+/// Returns the exit status.
+pub fn run(args: &Args) -> Result<u8> {
+    let mut packs = args.open()?;
+    if !args.watch {
+        return run_once(args, packs);
+    }
+    loop {
+        let watchers: Vec<_> = packs.iter().map(|content| Watcher::start(content)).collect();
+        run_once(args, packs).inspect_err(output::tell).ok();
+        packs = loop {
+            output::tell(&Diagnostic::new(Severity::Note, "waiting for a save"));
+            while watchers.iter().flat_map(Watcher::take).count() == 0 {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            if let Ok(packs) = args.open().inspect_err(output::tell) {
+                break packs;
+            }
+        };
+    }
+}
+
+fn run_once(args: &Args, packs: Vec<Rc<Content>>) -> Result<u8> {
+    let left_out: Vec<_> = packs.iter().flat_map(|content| content.left_out()).cloned().collect();
+    left_out.iter().for_each(output::tell);
+    let bench = Bench::new(args, packs);
+    let (mut jobs, has_files) = list(args, &bench);
+    let found = jobs.len();
+    if let Some((index, count)) = args.shard {
+        jobs = jobs.into_iter().skip(index - 1).step_by(count).collect();
+    }
+
+    let mut report = Report::default();
+    let coverage = workers::run(args, &bench, &jobs, |job, outcome| report.add(job, outcome));
+    report.finish(args);
+    args.junit.iter().try_for_each(|path| junit::write(path, &report.results))?;
+    args.coverage.iter().try_for_each(|path| lcov::write(path, &bench, &coverage))?;
+    if found == 0 {
+        output::tell(&match &args.filter {
+            Some(filter) if has_files => Diagnostic::error(format!("no test matches `{filter}`"))
+                .help("a filter is plain text, and its case counts"),
+            _ => Diagnostic::error("no test was found")
+                .help("tests are calls of `it`, in files named tests/NAME_test.lua"),
+        });
+    }
+    Ok((!left_out.is_empty() || found == 0 || report.failed().next().is_some()).into())
+}
+
+/// The tests that match, and whether there are any test files. A file that cannot be run fails whatever the
+/// filter, since it may hold a test that would match.
+fn list(args: &Args, bench: &Bench) -> (Vec<Job>, bool) {
+    let (filter, mut jobs, mut has_files) = (args.filter.as_deref().unwrap_or_default(), Vec::new(), false);
+    for (pack, content) in bench.packs.iter().enumerate() {
+        for file in TestFile::labels_in(content) {
+            has_files = true;
+            let job = |index, total, name, choice| Job { pack, file: file.clone(), index, total, name, choice };
+            match (TestFile { content, lab: &bench.lab, label: &file }).tests() {
+                Ok(tests) => {
+                    let total = tests.len();
+                    let all =
+                        tests.into_iter().enumerate().map(|(index, (name, choice))| job(index, total, name, choice));
+                    jobs.extend(all.filter(|job| job.full_name().contains(filter)));
+                }
+                Err(_) => jobs.push(job(0, 0, "(loading the file)".to_owned(), Choice::Run)),
+            }
+        }
+    }
+    if jobs.iter().any(|job| job.choice == Choice::Only) {
+        output::tell(&Diagnostic::new(Severity::Warning, "a test is marked `only`, so the others are skipped"));
+        jobs.iter_mut()
+            .filter(|job| job.choice == Choice::Run && job.total > 0)
+            .for_each(|job| job.choice = Choice::Skip);
+    }
+    (jobs, has_files)
+}

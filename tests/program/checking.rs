@@ -1,0 +1,97 @@
+//! What `orrery check` finds in scripts and data, and what `new` and `setup` give editors.
+
+use crate::support::Folder;
+
+fn findings(files: &[(&str, &str)]) -> Vec<String> {
+    let folder = Folder::with(files);
+    let report: serde_json::Value = serde_json::from_str(&folder.orrery("check game --json").out).unwrap();
+    let line = |it: &serde_json::Value| {
+        format!("{} {} ({})", it["line"], it["message"].as_str().unwrap(), it["help"].as_str().unwrap_or(""))
+    };
+    report["findings"].as_array().unwrap().iter().map(line).collect()
+}
+
+#[track_caller]
+fn each_holds(found: &[String], wanted: &[&str]) {
+    assert!(
+        found.len() == wanted.len() && found.iter().zip(wanted).all(|(found, wanted)| found.contains(wanted)),
+        "{found:#?}"
+    );
+}
+
+#[test]
+fn every_slip_in_a_script_is_found_with_no_run() {
+    let script = "local Thing = {}
+function Thing:onEnterFrme()
+  do local inner = 1 end print(inner)
+  object.rotat(self.object, math.sine(1))
+  scene.spawn('rock') scene.load 'menu'
+  print(input.isDown('fire'), require('gone'), os.time())
+  scene.broadcast('onScored')
+end
+function Thing.onScore() return self end
+function Thing:onUpdate() end
+return Thing";
+    let wanted = [
+        "2 nothing calls `onEnterFrme` (did you mean `onEnterFrame`?)",
+        "3 unknown global `inner`",
+        "4 `object` has no `rotat` (did you mean `rotate`?)",
+        "4 `math` has no `sine`",
+        "5 scene.spawn: unknown prefab `game:rock`",
+        "5 scene.load: unknown scene",
+        "6 input.isDown: unknown action",
+        "6 require: unknown module",
+        "6 unknown global `os` (scripts have no `os`",
+        "9 unknown global `self`",
+        "9 nothing calls `onScore` (did you mean `onScored`?)",
+        "10 nothing calls `onUpdate`",
+    ];
+    each_holds(&findings(&[("behaviours/thing.lua", script)]), &wanted);
+}
+
+#[test]
+fn sound_scripts_have_no_findings() {
+    let script = "local Thing = {}
+function helper(...) return shared, ... end
+shared = 1
+local function down(n: number): number return if n > 0 then down(n - 1) else n end
+function Thing:onHit(other)
+  local object = { own = 1 }
+  for index, item in { object.own } do print(index, item, `{other}`, helper(), down(1), self) end
+  for step = 1, 2 do repeat local done = step until done end
+  if script.hasPack('extra') then scene.spawn('extra:thing') end
+end
+return Thing";
+    each_holds(
+        &findings(&[
+            ("behaviours/thing.lua", script),
+            ("tests/a_test.lua", "it.skip('a', function() sim.step() expect(1) end)"),
+        ]),
+        &[],
+    );
+}
+
+#[test]
+fn every_slip_in_a_data_file_is_found_at_once() {
+    let scene = "[objects.a]\nscael = 2\nshape = { mesh = \"cub\" }\n[objects.b]\norbit.center = \"a\"\nsensor.sphere = -1\nbehaviours.nothing = {}";
+    let mut found = findings(&[("scenes/main.toml", scene)]);
+    found.sort();
+    each_holds(
+        &found,
+        &["2 unknown key `scael`", "3 unknown mesh", "6 `sphere` must be above 0", "7 unknown behaviour"],
+    );
+}
+
+#[test]
+fn a_new_pack_is_set_up_for_editors_and_setup_keeps_the_user_s_settings() {
+    let folder = Folder::with(&[]);
+    folder.orrery("new fresh").succeeds();
+    let named = folder.read("../fresh/.taplo.toml")
+        + &folder.read("../fresh/.vscode/settings.json")
+        + &folder.read("../fresh/.luaurc");
+    let paths: Vec<_> = named.split('"').filter(|word| word.contains(".orrery/")).collect();
+    assert!(paths.len() >= 6 && paths.iter().all(|path| folder.path("../fresh").join(path).exists()), "{paths:?}");
+    folder.write(".luaurc", "{}");
+    assert!(folder.orrery("setup game").succeeds().out.contains("kept your .luaurc"));
+    assert_eq!(folder.read(".luaurc"), "{}");
+}

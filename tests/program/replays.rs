@@ -1,0 +1,118 @@
+//! `--record`, `--replay`, `sim.replay` and `--profile`.
+
+use crate::support::{Folder, Running};
+
+const SCRIPT: &str = "local seed = math.random()
+return { onEnterFrame = function(self)
+  local tick = application.getTick()
+  self.count = tick
+  object.translate(self.object, math.sin(tick) * math.random() + seed, math.lerp(0.1, 0.7, 1 / tick), storage.get('speed', 0))
+  storage.set('speed', storage.get('speed', 0) + 0.01)
+  print('tick', tick)
+end }";
+
+fn recorded() -> Folder {
+    let folder = Folder::with_script(SCRIPT);
+    folder.orrery("run game --headless --ticks 9 --data data").succeeds();
+    folder.stats("--ticks 150 --seed 7 --data data --record game/tests/a.replay");
+    folder.write(
+        "tests/a_test.lua",
+        "it('plays', function() sim.replay('tests/a.replay') expect(application.getTick()).toBe(150) end)",
+    );
+    folder
+}
+
+const REPLAY: &str = "run game --headless --replay game/tests/a.replay";
+
+#[test]
+fn a_recording_plays_the_same_in_any_folder_natively_interpreted_and_counted() {
+    let folder = recorded();
+    let (stats, saved) = (folder.read("stats.json"), folder.read("../data/game/storage.json"));
+    for flags in ["--data data", "--interpret"] {
+        let hash = &folder.stats(&format!("--replay game/tests/a.replay {flags}"))["hash"];
+        assert!(stats.contains(hash.as_str().unwrap()));
+    }
+    assert_eq!(folder.read("../data/game/storage.json"), saved);
+    std::fs::rename(folder.path(""), folder.path("").with_file_name("elsewhere")).unwrap();
+    for line in ["test elsewhere", "test elsewhere --coverage c.lcov", "bundle elsewhere -o a.zip", "test a.zip"] {
+        assert_eq!(folder.orrery(line).succeeds().err, "");
+    }
+}
+
+#[test]
+fn the_first_tick_that_differs_is_named_and_fields_alone_are_a_note() {
+    let folder = recorded();
+    folder.write("behaviours/main.lua", SCRIPT.replace("self.count = tick", "self.count = math.min(tick, 70)"));
+    folder.orrery(REPLAY).ends_with(0, &["note: at tick 120"]);
+    folder.write("behaviours/main.lua", SCRIPT.replace("+ seed", "+ seed + (if tick >= 77 then 0.01 else 0)"));
+    folder.orrery(REPLAY).ends_with(1, &["diverged at tick 77"]);
+    assert!(folder.orrery("test game").ends_with(1, &[]).out.contains("diverged at tick 77"));
+    folder.orrery("test game --update").ends_with(0, &["updated"]);
+    folder.orrery(REPLAY).succeeds();
+}
+
+#[test]
+fn an_older_or_cut_replay_plays_and_a_newer_or_damaged_one_is_refused() {
+    let folder = recorded();
+    let whole = folder.read("tests/a.replay");
+    let cases = [
+        (whole.replace(env!("CARGO_PKG_VERSION"), "0.0.1").replace('\n', "\r\n"), 0, "recorded by Orrery 0.0.1"),
+        (whole[..whole.len() - 40].to_owned(), 0, "plays up to tick 120"),
+        (whole.replace("\"replay\":1", "\"replay\":2"), 2, "newer Orrery"),
+        (whole.replace("\"until\":120", "\"until\":121"), 2, "damaged at line 3"),
+        (
+            whole.lines().enumerate().filter(|(at, _)| *at != 1).map(|(_, line)| format!("{line}\n")).collect(),
+            2,
+            "damaged at line 2",
+        ),
+        ("[1, 2]".to_owned(), 2, "not a replay"),
+    ];
+    for (text, status, phrase) in cases {
+        folder.write("tests/a.replay", text);
+        folder.orrery(REPLAY).ends_with(status, &[phrase]);
+    }
+}
+
+#[test]
+fn a_recording_survives_a_crash() {
+    let folder = Folder::with_script(SCRIPT);
+    let mut game = Running::start(folder.command("run game --headless --record game/tests/a.replay"));
+    game.wait_for("tick\t61");
+    drop(game);
+    assert!(folder.orrery(REPLAY).ends_with(0, &["cut short"]).out.contains("tick\t60\n"));
+}
+
+#[test]
+fn until_hands_over_to_a_game_that_reloads() {
+    let folder = recorded();
+    let mut game = Running::start(folder.command(&format!("{REPLAY} --until 140")));
+    game.wait_for("tick\t155");
+    folder.write("behaviours/main.lua", "return { onEnterFrame = function() print('changed') end }");
+    game.wait_for("changed");
+    assert_eq!(game.interrupt(), 0);
+    folder.orrery(&format!("{REPLAY} --until 151")).ends_with(2, &["last tick is 150"]);
+}
+
+#[test]
+fn a_profile_names_packs_and_behaviours_and_its_spans_nest() {
+    let folder =
+        Folder::with_script("return { onEnterFrame = function(self) self.scratch = buffer.create(102400) end }");
+    let ran = folder
+        .orrery("run game --headless --ticks 10 --profile game/p.json")
+        .ends_with(0, &["KiB  game\n", "(runtime)"]);
+    let row: Vec<_> = ran.err.lines().find(|line| line.ends_with("game:main")).unwrap().split_whitespace().collect();
+    assert_eq!((row[1].parse::<f64>().unwrap().round(), row[2]), (100.0, "1"));
+    let trace: serde_json::Value = serde_json::from_str(&folder.read("p.json")).unwrap();
+    let spans = |name: &str| -> Vec<_> {
+        let events = trace["traceEvents"].as_array().unwrap().iter().filter(|event| event["name"] == name);
+        events.map(|event| (event["ts"].as_f64().unwrap(), event["dur"].as_f64().unwrap())).collect()
+    };
+    assert_eq!(spans("game:main").len(), 10);
+    assert!(
+        spans("tick")
+            .iter()
+            .zip(spans("game:main"))
+            .all(|(outer, inner)| outer.0 <= inner.0 && inner.0 + inner.1 <= outer.0 + outer.1)
+    );
+    assert_eq!(folder.stats("--ticks 10 --profile game/p.json")["hash"], folder.stats("--ticks 10")["hash"]);
+}
