@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use orrery_content::{Content, Request, Result};
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct PackArgs {
     /// A pack's folder or zip, or the name of a bundled pack
     pub pack: PathBuf,
@@ -15,7 +15,7 @@ pub struct PackArgs {
     pub data: Option<PathBuf>,
 }
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct ModArgs {
     /// Load this mod too: a folder, a zip or a bundled pack. May be given more than once
     #[arg(long = "mod", value_name = "PATH")]

@@ -8,6 +8,7 @@ mod new;
 mod output;
 mod pacer;
 mod packs;
+mod presenting;
 mod profile;
 mod recording;
 mod run;
@@ -25,12 +26,15 @@ use orrery_content::{Bundle, Diagnostic};
 
 /// The packs in `scripts/`.
 const BUNDLES: &[Bundle] = include!(concat!(env!("OUT_DIR"), "/bundles.rs"));
+/// The one of them that plain `orrery` runs.
+const MENU: &str = "menu";
+
 /// For wrong usage too, as clap has it.
 const COULD_NOT_RUN: u8 = 2;
 
 /// A 3D game runtime whose gameplay is hot-reloaded Lua.
 ///
-/// With no command, it plays a bundled game. Exit status: 0 all well; 1 a script error, a failed test, a finding or a
+/// With no command, it shows a menu of the bundled games. Exit status: 0 all well; 1 a script error, a failed test, a finding or a
 /// replay that diverged;
 /// 2 wrong usage, or a pack that could not be loaded.
 #[derive(Parser)]
@@ -68,7 +72,7 @@ fn main() -> ExitCode {
         Some(Command::Bundle(args)) => bundle::run(&args),
         Some(Command::New(args)) => new::run(&args),
         Some(Command::Setup(args)) => setup::run(&args),
-        None => run::run(run::Args::first_game(BUNDLES)),
+        None => run::run(run::Args::playing(MENU, None)),
     });
     let crashed = |_| Err(Diagnostic::error("Orrery failed, through no fault of the pack").help(output::HOW_TO_REPORT));
     ExitCode::from(outcome.unwrap_or_else(crashed).unwrap_or_else(|error| {

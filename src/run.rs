@@ -2,19 +2,19 @@
 
 use std::path::PathBuf;
 
+use orrery_content::Result;
 use orrery_content::pictures::MAX_SIDE;
-use orrery_content::{Bundle, Diagnostic, Result, Severity};
 use orrery_render::Headless;
 use orrery_sim::Input;
 
 use crate::loading::{self, PackArgs};
 use crate::pacer::Pacer;
 use crate::session::Session;
-use crate::{output, window};
+use crate::window;
 
 const DEFAULT_SIZE: (u32, u32) = (1280, 720);
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Args {
     #[command(flatten)]
     pub packs: PackArgs,
@@ -51,22 +51,18 @@ pub struct Args {
     /// Print each pack's and behaviour's time and memory, and write a trace for Perfetto or speedscope
     #[arg(long, value_name = "F.json")]
     pub profile: Option<PathBuf>,
+    /// Write what would be heard
+    #[arg(long, value_name = "F.wav")]
+    pub audio: Option<PathBuf>,
     /// Make no machine code from scripts
     #[arg(long)]
     pub interpret: bool,
 }
 
 impl Args {
-    /// The first bundled pack that has a scene. A note names the others.
-    pub fn first_game(bundles: &[Bundle]) -> Self {
-        let games = bundles.iter().filter(|bundle| bundle.files.iter().any(|(path, _)| path.starts_with("scenes/")));
-        let names: Vec<_> = games.map(|bundle| bundle.name).collect();
-        let note = format!("the bundled games are {}; `orrery run NAME` chooses one", names.join(", "));
-        output::tell(&Diagnostic::new(Severity::Note, note));
-        Self {
-            packs: PackArgs { pack: names.first().map(Into::into).unwrap_or_default(), ..PackArgs::default() },
-            ..Self::default()
-        }
+    /// For a pack in a window, with nothing else asked for.
+    pub fn playing(pack: &str, data: Option<PathBuf>) -> Self {
+        Self { packs: PackArgs { pack: pack.into(), data, ..PackArgs::default() }, ..Self::default() }
     }
 
     pub fn size(&self) -> (u32, u32) {

@@ -1,4 +1,4 @@
-//! Saved values in the data folder: `PACK/storage.json`.
+//! Saved values in the data folder: `PACK/storage.json`, and `settings.json`.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -44,7 +44,11 @@ impl DataFolder {
     }
 
     fn file_of(&self, pack: &str) -> PathBuf {
-        self.root.join(pack).join("storage.json")
+        if pack == orrery_api::settings::SHELF {
+            self.root.join("settings.json")
+        } else {
+            self.root.join(pack).join("storage.json")
+        }
     }
 }
 

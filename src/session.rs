@@ -10,22 +10,25 @@ use orrery_api::replay::Replay;
 use orrery_api::{Execution, Game, Options};
 use orrery_content::pictures::encode_png;
 use orrery_content::{Content, Diagnostic, ModsWatcher, Result, Severity, Watcher};
-use orrery_render::{Frame, Renderer};
+use orrery_render::Renderer;
 use orrery_sim::Input;
 
 use crate::output::{self, Terminal};
+use crate::presenting::{self, Soundtrack};
 use crate::recording::{self, Recording};
 use crate::run::Args;
 use crate::saved::DataFolder;
 use crate::{profile, stats};
 
-/// The overlay has room for no more.
-const MAX_ERRORS_SHOWN: usize = 8;
-
 /// A value that changes in every tick is written no more often than this.
 const TICKS_BETWEEN_SAVES: u64 = 30;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Whether Ctrl-C has been pressed.
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
 
 pub struct Session {
     pub args: Args,
@@ -38,13 +41,14 @@ pub struct Session {
     /// None if saved values are not kept.
     data: Option<Rc<DataFolder>>,
     recording: Option<Recording>,
+    soundtrack: Option<Soundtrack>,
     /// Until it has handed over the controls.
     replay: Option<Replay>,
     has_failed: bool,
 }
 
 impl Session {
-    pub fn start(content: Content, args: Args) -> Result<Self> {
+    pub fn start(mut content: Content, args: Args) -> Result<Self> {
         // Short enough to type into --seed.
         let fresh_seed = || RandomState::new().hash_one(()) % 1_000_000_000;
         let seed = args.seed.unwrap_or_else(|| if args.headless { 0 } else { fresh_seed() });
@@ -60,6 +64,10 @@ impl Session {
         let mut options = Options { seed, execution, ..Options::plain(Rc::new(Terminal)) };
         data.iter().for_each(|data| options.archive = data.clone());
         let options = replay.iter().fold(options, |options, replay| replay.options(options));
+        match &replay {
+            Some(replay) => content.turn_off(&replay.mods_off())?,
+            None => content.turn_off(&orrery_api::settings::mods_off(&*options.archive, &content))?,
+        }
         replay.iter().flat_map(|replay| replay.warnings(&content)).for_each(|warning| output::tell(&warning));
 
         let request = args.packs.request();
@@ -82,8 +90,19 @@ impl Session {
         let game = Game::start(Rc::new(content), options, scene)?;
         let recording = args.record.as_ref().map(|path| Recording::start(path, &game, scene)).transpose()?;
         args.profile.iter().for_each(|_| drop(game.restart_profile()));
-        let mut session =
-            Self { args, game, seed, watchers, tick_times: Vec::new(), data, recording, replay, has_failed: false };
+        let soundtrack = args.audio.as_ref().and_then(|_| Soundtrack::start());
+        let mut session = Self {
+            args,
+            soundtrack,
+            game,
+            seed,
+            watchers,
+            tick_times: Vec::new(),
+            data,
+            recording,
+            replay,
+            has_failed: false,
+        };
         if let Some(until) = session.args.until {
             while session.ticks() < until && session.tick(Input::default) {}
             session.replay = None;
@@ -98,9 +117,7 @@ impl Session {
 
     pub fn is_over(&self) -> bool {
         let last = self.args.ticks.into_iter().chain(self.replay.as_ref().map(Replay::ticks)).min();
-        last.is_some_and(|last| self.ticks() >= last)
-            || self.game.wants_to_quit()
-            || INTERRUPTED.load(Ordering::Relaxed)
+        last.is_some_and(|last| self.ticks() >= last) || self.game.wants_to_quit() || is_interrupted()
     }
 
     /// Runs one tick, unless the run is over.
@@ -115,6 +132,8 @@ impl Session {
         if self.args.stats.is_some() {
             self.tick_times.push(started.elapsed().as_secs_f64() * 1000.0);
         }
+
+        self.soundtrack.iter_mut().for_each(|soundtrack| soundtrack.note_tick(&self.game));
 
         // A replay that has diverged plays on, so that one can see what becomes of it.
         let checked =
@@ -141,7 +160,10 @@ impl Session {
             return;
         }
         let request = self.args.packs.request();
-        let reopened = request.reopen(&self.game.content()).and_then(orrery_api::check::without_broken_mods);
+        let reopened = request.reopen(&self.game.content()).and_then(|mut content| {
+            content.turn_off(&self.game.mods_off())?;
+            orrery_api::check::without_broken_mods(content)
+        });
         match reopened {
             Ok(content) => {
                 (*files, *mods) = (Watcher::start(&content), ModsWatcher::start(&request, &content));
@@ -151,36 +173,29 @@ impl Session {
         }
     }
 
-    /// Hands `draw` the frame, the part `progress` of the way through the last tick.
-    pub fn with_frame<T>(&self, progress: f32, size: (u32, u32), density: f32, draw: impl FnOnce(&Frame) -> T) -> T {
-        let describe = |(error, count): (Diagnostic, u64)| {
-            let message = if count > 1 { format!("{} ({count} times)", error.message) } else { error.message };
-            format!("{}\n", Diagnostic { message, traceback: Vec::new(), ..error })
-        };
-        let errors: String = self.game.errors().into_iter().take(MAX_ERRORS_SHOWN).map(describe).collect();
-        draw(&Frame { world: self.game.world().drawn(progress), errors: &errors, size, density })
-    }
-
     /// Writes the files that were asked for, runs `onQuit`, and returns the exit status.
     pub fn finish(&mut self, mut renderer: Option<&mut Renderer>) -> Result<u8> {
         let screenshot = self.args.screenshot.as_ref().zip(renderer.as_mut()).map_or(Ok(()), |(path, renderer)| {
             output::write_file(
                 path,
-                &encode_png(&self.with_frame(1.0, self.args.size(), 1.0, |frame| renderer.capture(frame)))?,
+                &encode_png(&presenting::with_frame(&self.game, 1.0, self.args.size(), |frame| {
+                    renderer.capture(&frame)
+                }))?,
             )
         });
-        let draw_calls = renderer.and_then(|renderer| renderer.draw_calls());
+        let drawing = renderer.and_then(|renderer| Some((renderer.draw_calls()?, renderer.preparation_time())));
         let stats = self
             .args
             .stats
             .as_ref()
-            .map_or(Ok(()), |path| stats::write(path, &self.game, self.seed, &mut self.tick_times, draw_calls));
+            .map_or(Ok(()), |path| stats::write(path, &self.game, self.seed, &mut self.tick_times, drawing));
         let profile = self.args.profile.as_ref().zip(self.game.stop_profile());
         let profile = profile.map_or(Ok(()), |(path, profile)| profile::write(path, &self.game, profile));
         let recording = self.recording.take().map_or(Ok(()), |recording| recording.finish(&self.game));
+        let audio = self.args.audio.as_ref().zip(self.soundtrack.take()).map_or(Ok(()), |(path, it)| it.write(path));
         let status = self.game.finish();
         self.save_values();
         self.data.iter().for_each(|data| data.flush());
-        screenshot.and(stats).and(profile).and(recording).map(|()| status.max(self.has_failed.into()))
+        screenshot.and(stats).and(profile).and(recording).and(audio).map(|()| status.max(self.has_failed.into()))
     }
 }

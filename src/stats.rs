@@ -19,6 +19,8 @@ struct Stats {
     tick_ms: TickTimes,
     #[serde(skip_serializing_if = "Option::is_none")]
     draw_calls: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prepare_ms: Option<f64>,
     /// In bytes, by pack.
     script_memory: BTreeMap<String, usize>,
 }
@@ -30,7 +32,13 @@ struct TickTimes {
     max: f64,
 }
 
-pub fn write(path: &Path, game: &Game, seed: u64, tick_times: &mut [f64], draw_calls: Option<usize>) -> Result<()> {
+pub fn write(
+    path: &Path,
+    game: &Game,
+    seed: u64,
+    tick_times: &mut [f64],
+    drawing: Option<(usize, std::time::Duration)>,
+) -> Result<()> {
     tick_times.sort_unstable_by(f64::total_cmp);
     let percentile = |percent: usize| {
         tick_times.get((tick_times.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0.0)
@@ -41,7 +49,8 @@ pub fn write(path: &Path, game: &Game, seed: u64, tick_times: &mut [f64], draw_c
         objects: game.world().object_count(),
         hash: game.hash(),
         tick_ms: TickTimes { median: percentile(50), p99: percentile(99), max: percentile(100) },
-        draw_calls,
+        draw_calls: drawing.map(|(calls, _)| calls),
+        prepare_ms: drawing.map(|(_, time)| time.as_secs_f64() * 1000.0),
         script_memory: game.script_memory().into_iter().map(|(pack, bytes)| (pack.to_string(), bytes)).collect(),
     };
     let json = serde_json::to_string_pretty(&stats).map_err(|error| Diagnostic::error(error.to_string()))?;

@@ -3,7 +3,14 @@ base: luau
 globals:
   application: { any: true }
   camera: { any: true }
+  draw: { any: true }
   dynamics: { any: true }
+  hud: { any: true }
+  mesh: { any: true }
+  mods: { any: true }
+  particles: { any: true }
+  settings: { any: true }
+  sound: { any: true }
   input: { any: true }
   log: { any: true }
   object: { any: true }

@@ -40,6 +40,7 @@ pub fn findings(content: Content) -> Result<Vec<Diagnostic>> {
     let game = scratch(&content)?;
     let mut mistakes: Vec<_> = labels(&content).flat_map(|(_, label)| game.mistakes_in(&label)).collect();
     mistakes.extend(game.lint());
+    mistakes.extend(game.content().take_problems().into_values().chain(content.check_assets()));
     mistakes.sort_by_cached_key(|mistake| mistake.location.as_ref().map(|at| (at.source.label.clone(), at.line)));
     let mut found: Vec<_> = content.left_out().iter().cloned().chain(mistakes).chain(content.conflicts()).collect();
     let mut seen = BTreeSet::new();
@@ -122,6 +123,7 @@ impl Game {
             Some((Kind::Prefab, name)) => self.checked_prefab(&content, &name).map(drop),
             Some((Kind::Scene, name)) => self.checked_scene(&content, &name, self.autoload_names(&content)).map(drop),
             Some((Kind::Material, name)) => content.material(&name).map(drop),
+            Some((Kind::Sky, name)) => content.sky_named(&name).map(drop),
             None if source.path() == "pack.toml" => {
                 for (name, origin) in content.pack(&source.pack)?.autoloads() {
                     content.check_exists(Kind::Prefab, name).map_err(|error| origin.blame(error))?;

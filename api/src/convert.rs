@@ -15,17 +15,20 @@ const MAX_DEPTH: usize = 2 * MAX_NESTING + 16;
 /// A few tables that each hold the next several times over stand for more values than memory holds.
 const MAX_VALUES: usize = 4_000_000;
 
-struct Reader {
+struct Reader<'a> {
+    /// None where there can be no meshes.
+    game: Option<&'a Game>,
     origin: Origin,
     values: usize,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn node(&mut self, key: &str, value: &Value, depth: usize) -> Result<Node> {
         self.values += 1;
         let value = match (value, Slot::of(value)) {
             (Value::String(text), _) => content::Value::String(text_of(text)?),
             (Value::Table(table), _) => self.table(key, table, depth)?,
+            (Value::Buffer(buffer), _) if let Some(game) = self.game => content::Value::Mesh(game.mesh_of(buffer)?),
             (_, Slot::Boolean(boolean)) => content::Value::Boolean(boolean),
             (_, Slot::Number(number)) => content::Value::Number(number),
             (_, Slot::Vector(vector)) => content::Value::Vector(vector),
@@ -81,14 +84,18 @@ pub(crate) fn text_of(text: &mlua::LuaString) -> Result<Text> {
 }
 
 pub(crate) fn node_of(key: &str, value: &Value, origin: Origin) -> Result<Node> {
-    Reader { origin, values: 0 }.node(key, value, 0)
+    Reader { game: None, origin, values: 0 }.node(key, value, 0)
 }
 
 impl Game {
+    pub(crate) fn data_of(&self, key: &str, value: &Value, origin: Origin) -> Result<Node> {
+        Reader { game: Some(self), origin, values: 0 }.node(key, value, 0)
+    }
+
     /// No table is an empty one.
     pub(crate) fn tree_of(&self, table: Option<&Table>, origin: Origin) -> Result<Node> {
         match table {
-            Some(table) => node_of("description", &Value::Table(table.clone()), origin),
+            Some(table) => self.data_of("description", &Value::Table(table.clone()), origin),
             None => Ok(Node { value: content::Value::Table(Rc::default()), origin }),
         }
     }
@@ -101,6 +108,7 @@ impl Game {
             content::Value::Number(number) => Slot::Number(*number),
             content::Value::String(text) => Slot::String(text.as_bytes()),
             content::Value::Vector(vector) => Slot::Vector(*vector),
+            content::Value::Mesh(_) => Slot::Nil,
             content::Value::Object(_) | content::Value::Reference(_) => {
                 Slot::Object(find_object(&self.world.borrow(), node, from, root)?)
             }
@@ -129,6 +137,7 @@ impl Game {
             content::Value::Boolean(boolean) => Slot::of(value) == Slot::Boolean(*boolean),
             content::Value::Number(number) => Slot::of(value) == Slot::Number(*number),
             content::Value::Vector(vector) => Slot::of(value) == Slot::Vector(*vector),
+            content::Value::Mesh(_) => false,
             content::Value::Object(object) => Slot::of(value) == Slot::Object(*object),
             content::Value::String(text) => value.as_string().is_some_and(|held| held.as_bytes() == text.as_bytes()),
             // A removed object's name is forgotten, and nothing is lost by replacing its handle.

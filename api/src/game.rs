@@ -54,6 +54,10 @@ pub struct Game {
     pub(crate) reloads: RefCell<Reloads>,
     pub(crate) report: RefCell<Report>,
     pub(crate) bench: RefCell<Bench>,
+    pub(crate) meshes: RefCell<crate::meshes::Meshes>,
+    /// The elements that each pack has shown in this tick.
+    pub(crate) hud_counts: RefCell<rustc_hash::FxHashMap<Option<PackId>, usize>>,
+    pub(crate) launched: RefCell<Option<Text>>,
     pub(crate) storage: RefCell<Storage>,
     pub(crate) profile: RefCell<Option<Profile>>,
     /// The names of the packs, each at its [`PackId`].
@@ -87,7 +91,7 @@ impl Game {
             report: RefCell::new(Report::new((!testing).then(|| options.console.clone()))),
             options,
             testing,
-            content: RefCell::new(content),
+            content: RefCell::new(Rc::new(content.apart())),
             scripts: RefCell::default(),
             behaviours: RefCell::default(),
             instances: RefCell::default(),
@@ -96,6 +100,9 @@ impl Game {
             stage: RefCell::default(),
             reloads: RefCell::default(),
             bench: RefCell::default(),
+            meshes: RefCell::default(),
+            hud_counts: RefCell::default(),
+            launched: RefCell::default(),
             storage: RefCell::default(),
             profile: RefCell::default(),
             pack_ids: RefCell::default(),
@@ -121,7 +128,16 @@ impl Game {
 
     /// Whether a script has asked for the run to end.
     pub fn wants_to_quit(&self) -> bool {
-        self.quit_status.get().is_some()
+        self.quit_status.get().is_some() || self.launched.borrow().is_some()
+    }
+
+    /// The bundled game that a script has asked for.
+    pub fn launched(&self) -> Option<Text> {
+        self.launched.borrow().clone()
+    }
+
+    pub fn toggle_outlines(&self) {
+        self.world.borrow_mut().effects.outlines ^= true;
     }
 
     /// The errors that no good save has cleared, each with the times that it has happened.
@@ -147,6 +163,7 @@ impl Game {
     pub fn finish(&self) -> u8 {
         self.tell_everyone("onQuit", mlua::MultiValue::new());
         self.world.borrow_mut().settle();
+        self.report_problems();
         let mut report = self.report.borrow_mut();
         report.forget_script_errors();
         self.quit_status.get().filter(|&status| status != 0).unwrap_or(report.has_failed().into())

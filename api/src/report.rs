@@ -9,6 +9,9 @@ use orrery_content::{Diagnostic, Severity, Text};
 /// A message that holds a changing value is new every time. Past this many from one line, they count as repeats.
 const MAX_MESSAGES_A_LINE: usize = 10;
 
+/// A script can make up any number of names.
+const MAX_ASSET_ERRORS: usize = 100;
+
 /// Where a game's words go.
 pub trait Console {
     /// A line that a script printed, without its line end.
@@ -26,6 +29,8 @@ pub(crate) struct Report {
     had_script_error: bool,
     /// By file: bad saves, and data that a script no longer agrees with.
     file_errors: BTreeMap<Text, Diagnostic>,
+    /// By file: assets that are missing or broken. One that lasts past a good save is told again.
+    asset_errors: BTreeMap<Text, Diagnostic>,
     /// Why mods are not loaded.
     left_out: Vec<Diagnostic>,
 }
@@ -38,6 +43,7 @@ impl Report {
             script_errors: IndexMap::new(),
             had_script_error: false,
             file_errors: BTreeMap::new(),
+            asset_errors: BTreeMap::new(),
             left_out: Vec::new(),
         }
     }
@@ -65,6 +71,17 @@ impl Report {
         }
     }
 
+    pub fn asset_error(&mut self, file: Text, error: Diagnostic) {
+        if !self.asset_errors.contains_key(&file) && self.asset_errors.len() < MAX_ASSET_ERRORS {
+            self.asset_errors.insert(file, error.clone());
+            self.announce(error);
+        }
+    }
+
+    pub fn forget_asset_errors(&mut self) {
+        self.asset_errors.clear();
+    }
+
     /// Tells the reasons that are new.
     pub fn set_left_out(&mut self, reasons: &[Diagnostic]) {
         let known: Vec<_> =
@@ -79,6 +96,7 @@ impl Report {
     pub fn forget_pack(&mut self, pack: &str) {
         let is_its = |label: &str| label.split_once('/').is_some_and(|(owner, _)| owner == pack);
         self.file_errors.retain(|label, _| !is_its(label));
+        self.asset_errors.clear();
         self.script_errors.retain(|place, _| !is_its(place));
     }
 
@@ -97,7 +115,12 @@ impl Report {
     }
 
     pub fn showing(&self) -> Vec<(Diagnostic, u64)> {
-        let files = self.file_errors.values().chain(&self.left_out).map(|error| (error.clone(), 1));
+        let files = self
+            .file_errors
+            .values()
+            .chain(self.asset_errors.values())
+            .chain(&self.left_out)
+            .map(|error| (error.clone(), 1));
         files.chain(self.script_errors.values().flatten().cloned()).collect()
     }
 
@@ -107,7 +130,10 @@ impl Report {
 
     /// A bad save or a mod that was mended is no failure.
     pub fn has_failed(&self) -> bool {
-        self.had_script_error || !self.file_errors.is_empty() || !self.left_out.is_empty()
+        self.had_script_error
+            || !self.file_errors.is_empty()
+            || !self.asset_errors.is_empty()
+            || !self.left_out.is_empty()
     }
 
     pub fn take_errors(&mut self) -> Vec<Diagnostic> {

@@ -53,7 +53,7 @@ impl Game {
         let ((), instances) = self.assemble(|assembly| assembly.update_entries(&mut built, &scene.objects, None))?;
         {
             let mut world = self.world.borrow_mut();
-            (world.gravity, world.sky) = (scene.gravity, scene.sky);
+            (world.gravity, world.sky, world.post) = (scene.gravity, scene.sky.clone(), scene.post.clone());
         }
         self.stage.borrow_mut().running = Some(Running { name: name.clone(), scene, built });
         self.initialise(instances);
@@ -211,6 +211,11 @@ impl Game {
         self.end_overlaps(&leaving);
         leaving.append(&mut self.stage.borrow_mut().destroyed);
         self.remove(&leaving);
-        self.stage.borrow_mut().running = None;
+        let mut world = self.world.borrow_mut();
+        if self.stage.borrow_mut().running.take().is_some() {
+            world.effects.clear();
+            world.sounds.end_scene();
+            world.hud.captures_pointer = false;
+        }
     }
 }

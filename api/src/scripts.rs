@@ -78,7 +78,11 @@ impl Game {
         let path = [".lua", ".luau"].iter().find_map(|ending| path.strip_suffix(ending)).unwrap_or(path);
         if path.starts_with("./") || path.starts_with("../") {
             let from = from.ok_or_else(|| Diagnostic::error("a relative path needs a calling file"))?;
-            content.script_at(&from.pack, &neighbour(from.path(), path)?)
+            let leads_out = || {
+                Diagnostic::error(format!("`{path}` leads out of the pack"))
+                    .help("reach another pack's module with \"@pack/name\"")
+            };
+            content.script_at(&from.pack, &orrery_content::neighbour(from.path(), path).ok_or_else(leads_out)?)
         } else {
             let (pack, module) =
                 path.strip_prefix('@').map_or(Some((pack, path)), |rest| rest.split_once('/')).unwrap_or(("", ""));
@@ -186,19 +190,4 @@ impl Game {
         self.scripts.borrow_mut().packs.insert(pack.clone(), api.clone());
         Ok(api)
     }
-}
-
-/// The path in the pack that `relative` leads to from the file `from`.
-fn neighbour(from: &str, relative: &str) -> Result<String> {
-    let mut parts: Vec<_> = from.split('/').collect();
-    parts.pop();
-    for part in relative.split('/').filter(|part| !matches!(*part, "." | "")) {
-        if part != ".." {
-            parts.push(part);
-        } else if parts.pop().is_none() {
-            let error = Diagnostic::error(format!("`{relative}` leads out of the pack"));
-            return Err(error.help("reach another pack's module with \"@pack/name\""));
-        }
-    }
-    Ok(parts.join("/"))
 }

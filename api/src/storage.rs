@@ -64,6 +64,10 @@ impl Game {
         std::mem::take(&mut self.storage.borrow_mut().first_reads)
     }
 
+    pub(crate) fn peek(&self, pack: &Text, key: &str) -> Option<Json> {
+        self.with_shelf(pack, |shelf| shelf.values.get(key).cloned())
+    }
+
     pub(crate) fn saved(&self, pack: &Text, key: &str) -> Option<Json> {
         let (value, first) =
             self.with_shelf(pack, |shelf| (shelf.values.get(key).cloned(), shelf.unread.remove_entry(key)));

@@ -14,10 +14,23 @@ export type Matchers = {
   toBeNear: (expected: any, tolerance: number?) -> (),
   toThrow: (text: string?) -> (),
   toContain: (part: any) -> (),
+  toMatchScreenshot: (name: string, tolerance: { pixels: number?, channel: number? }?) -> (),
 }
 
 --- Only in tests.
 declare expect: (actual: any) -> Matchers & { never: Matchers }
+
+export type Declarer = (name: string, body: () -> (), seconds: number?) -> ()
+declare describe: Declarer & { skip: Declarer, only: Declarer }
+declare it: Declarer & { skip: Declarer, only: Declarer }
+
+export type Picture = {
+  width: number,
+  height: number,
+  drawCalls: number,
+  rgba: buffer,
+  getPixel: (self: Picture, x: number, y: number) -> (number, number, number),
+}
 
 export type Random = {
   --- As `math.random`.
@@ -43,6 +56,9 @@ declare application: {
   setPaused: (paused: boolean) -> (),
   --- Whether the game is paused.
   isPaused: () -> (boolean),
+  --- After this tick, plays a bundled game in this one's place. When that one quits, this one starts again. A mod
+  --- may not call it.
+  launch: (name: string) -> (),
   --- Ends the run after this tick, with an exit status from 0, the default, to 255. A run that had a script error
   --- ends with 1 in place of 0.
   quit: (status: number?) -> (),
@@ -60,6 +76,25 @@ declare camera: {
   --- The ray through a point of its view, given as `input.getPointer` gives it: the origin's x, y, z, then the unit
   --- direction's. With no window the view is 16:9.
   getRay: (object: Object, x: number, y: number) -> (number, number, number, number, number, number),
+}
+
+declare draw: {
+  --- A straight line.
+  line: ((fx: number, fy: number, fz: number, tx: number, ty: number, tz: number, cx: number, cy: number, cz: number, seconds: number?) -> ())
+    & ((fx: number, fy: number, fz: number, tx: number, ty: number, tz: number, color: vector?, seconds: number?) -> ())
+    & ((fx: number, fy: number, fz: number, to: vector, cx: number, cy: number, cz: number, seconds: number?) -> ())
+    & ((fx: number, fy: number, fz: number, to: vector, color: vector?, seconds: number?) -> ())
+    & ((from: vector, tx: number, ty: number, tz: number, cx: number, cy: number, cz: number, seconds: number?) -> ())
+    & ((from: vector, tx: number, ty: number, tz: number, color: vector?, seconds: number?) -> ())
+    & ((from: vector, to: vector, cx: number, cy: number, cz: number, seconds: number?) -> ())
+    & ((from: vector, to: vector, color: vector?, seconds: number?) -> ()),
+  --- Three circles.
+  sphere: ((px: number, py: number, pz: number, radius: number, cx: number, cy: number, cz: number, seconds: number?) -> ())
+    & ((px: number, py: number, pz: number, radius: number, color: vector?, seconds: number?) -> ())
+    & ((position: vector, radius: number, cx: number, cy: number, cz: number, seconds: number?) -> ())
+    & ((position: vector, radius: number, color: vector?, seconds: number?) -> ()),
+  --- Shows or hides every collider, sensor, attractor and orbit, as F3 does.
+  setOutlines: (shown: boolean) -> (),
 }
 
 declare dynamics: {
@@ -126,6 +161,29 @@ declare dynamics: {
   setAttractor: (object: Object, attractor: any?) -> (),
 }
 
+declare hud: {
+  --- Lines of text. It also takes `size` (24), `align` and `shadow` (true), and wraps at its `width` if it has one.
+  text: (text: string, options: any?) -> (),
+  --- A rectangle. It also takes `radius`, for its corners, and `border`, the width of a line to draw in place of a fill.
+  panel: (options: any) -> (),
+  --- A texture, multiplied by `color`.
+  image: (name: string, options: any?) -> (),
+  --- A bar, filled from the left by a part from 0 to 1. It also takes `background` and `radius`.
+  bar: (part: number, options: any?) -> (),
+  --- Returns whether it was pressed in this tick, and whether it has the focus. It also takes `id` (its label), `size`,
+  --- `radius`, `background`, `focusColor`, and `plain = true` to draw nothing.
+  button: (label: string, options: any?) -> (boolean, boolean),
+  --- Blurs the world behind the HUD in this tick, by an amount from 0 to 1.
+  blur: (amount: number) -> (),
+  --- Gives the focus to the button of that id.
+  setFocus: (id: string) -> (),
+  --- The view's width and height in units: at least 960 by 720.
+  getSize: () -> (number, number),
+  --- Where the active camera sees a point, in units from the top left; nil if it is behind.
+  project: ((x: number, y: number, z: number) -> (number?, number))
+    & ((point: vector) -> (number?, number)),
+}
+
 declare input: {
   --- Whether its value is other than 0.
   isDown: (action: string) -> (boolean),
@@ -135,6 +193,13 @@ declare input: {
   wasReleased: (action: string) -> (boolean),
   --- Its value, from -1 to 1.
   getAxis: (action: string) -> (number),
+  --- How far the mouse has moved since the last tick, in pixels, to the right and up. It goes on past the window's edge.
+  getPointerMotion: () -> (number, number),
+  --- Hides the mouse and holds it in the window, for looking about. It is let go while a button of the HUD shows, the
+  --- game is paused or the window lacks the focus, and when the scene changes.
+  setPointerCaptured: (captured: boolean) -> (),
+  --- Whether a script has asked for that.
+  isPointerCaptured: () -> (boolean),
   --- Where the pointer is: x from -1 at the left to 1 at the right, y from -1 at the bottom to 1 at the top.
   getPointer: () -> (number, number),
 }
@@ -230,6 +295,34 @@ declare math: typeof(math) & {
   randomseed: (seed: number) -> (),
   --- A stream of its own, with the methods `:random` and `:randomRange`. The same seed gives the same numbers.
   newRandom: (seed: number) -> (Random),
+}
+
+declare mesh: {
+  --- From `vertices`, a list of points, and `triangles`, a list of three vertices each, counted from 1. For each
+  --- vertex it may have `normals`, `colors` and `uvs` (pairs). With no normals it is smooth, or with `flat = true`
+  --- faceted.
+  create: (parts: any) -> (buffer),
+  --- A tube, open at its ends, through `points`. It has a `radius` (1) and a `color`, or a list of either with one for
+  --- each point, and `sides` (16). `directions` and `ups` say how it lies at each point, which by default follows from
+  --- the points with no twist; give them where tubes must join. `inside = true` makes it face inward. U runs once
+  --- round from the top, and V counts metres along.
+  tube: (parts: any) -> (buffer),
+  --- A flat-topped block with no underside, from the height `bottom` (0) to `top` (1), on `corners`: points whose Y is
+  --- ignored, and all of which their middle can see. It may have a `color` and a `sideColor`. UVs count metres.
+  block: (parts: any) -> (buffer),
+  --- One mesh from a list. Each is a mesh, a built-in one's name, or a table with one as its `mesh` and any of
+  --- `translation`, `rotation`, `scale` and `color`.
+  merge: (parts: any) -> (buffer),
+  --- The `vertices`, `normals` and `triangles` of a mesh or a built-in one, as lists of vectors that `create` takes.
+  read: (mesh: any) -> (any),
+}
+
+declare mods: {
+  --- A table for each mod, by name: its `name`, whether it is `enabled` and `loaded`, and its `version` if it is loaded
+  --- or its `error` if it was left out.
+  list: () -> (any),
+  --- Turns a mod on or off, now and in later runs of this game.
+  setEnabled: (name: string, enabled: boolean) -> (),
 }
 
 declare object: {
@@ -353,17 +446,38 @@ declare object: {
   setVisible: (object: Object, visible: boolean) -> (),
   --- Its own setting; a hidden ancestor hides it all the same.
   isVisible: (object: Object) -> (boolean),
-  --- Multiplies the colour of its own shape by red, green and blue, given as x, y, z. 1, 1, 1 leaves it as it is.
-  setTint: ((object: Object, x: number, y: number, z: number) -> ())
-    & ((object: Object, tint: vector) -> ()),
-  --- Its tint's red, green and blue.
-  getTint: (object: Object) -> (number, number, number),
   --- Whether it has the tag. Tags are common to all packs.
   hasTag: (object: Object, tag: string) -> (boolean),
   --- Gives it the tag, unless it has it.
   addTag: (object: Object, tag: string) -> (),
   --- Takes the tag from it, if it has it.
   removeTag: (object: Object, tag: string) -> (),
+  --- Multiplies the colour of its own shape, particles and trail by red, green and blue, given as x, y, z. Tinted
+  --- objects are still drawn together.
+  setTint: ((object: Object, x: number, y: number, z: number) -> ())
+    & ((object: Object, tint: vector) -> ()),
+  --- Its tint's red, green and blue.
+  getTint: (object: Object) -> (number, number, number),
+  --- Multiplies the opacity of its own shape. It is clamped to 0..1.
+  setOpacity: (object: Object, opacity: number) -> (),
+  --- 1, unless it has been set.
+  getOpacity: (object: Object) -> (number),
+  --- The qualified name of its shape's material; "" if it has none.
+  getMaterial: (object: Object) -> (string),
+  --- Stops its model's animation, and leaves the nodes where they are.
+  stopAnimation: (object: Object) -> (),
+  --- Gives its shape another material; "" is the default one. It must have a shape.
+  setMaterial: (object: Object, name: string) -> (),
+  --- Gives it a built-in mesh, by name, or [one that was built](mesh.md). It keeps its material. nil takes its shape away.
+  setMesh: (object: Object, mesh: any) -> (),
+  --- Replaces its light, from a table like the `light` key; nil takes it away.
+  setLight: (object: Object, light: any) -> (),
+  --- Likewise, its trail. What it has laid fades as it would have.
+  setTrail: (object: Object, trail: any) -> (),
+  --- Plays one of its model's animations from the start. `options` may have `speed` (1) and `loop` (true).
+  playAnimation: (object: Object, name: string, options: any?) -> (),
+  --- The names of its model's animations.
+  getAnimations: (object: Object) -> ({ string }),
   --- Gives it a new parent, or with nil none. With `keepGlobal` it stays where it is; without, its transform is
   --- taken as relative to the new parent. Under a destroyed parent it is destroyed too.
   setParent: (object: Object, parent: Object?, keepGlobal: boolean?) -> (),
@@ -393,6 +507,13 @@ declare orbit: {
     & ((radial: vector, bank: number) -> (number, number, number)),
 }
 
+declare particles: {
+  --- Lets out so many from each of its emitters, or by default each one's `burst`.
+  emit: (object: Object, count: number?) -> (),
+  --- Multiplies the `rate` of each of its emitters: 0 turns them off.
+  setRate: (object: Object, factor: number) -> (),
+}
+
 declare scene: {
   --- Makes an object from a prefab's name, or from a [description](../objects.md). Its behaviours' `onInit` runs
   --- before this returns, and their first frame is in the next tick.
@@ -402,6 +523,10 @@ declare scene: {
   destroy: (object: Object) -> (),
   --- At the end of the tick, removes all but the autoloads, without `onDestroy`, and makes that scene.
   load: (name: string) -> (),
+  --- Moves the whole world by an offset, to keep a long run near the origin. Nothing is swept, pushed or seen to
+  --- move. Each behaviour that has it gets `onWorldShifted(offset)` at once, to move the points that it keeps.
+  shift: ((x: number, y: number, z: number) -> ())
+    & ((offset: vector) -> ()),
   --- Sends an event, after the present step of the tick, to every behaviour that has the handler.
   broadcast: (event: string, ...any) -> (),
   --- The living object of that name, or nil. Of several, the oldest that was made without a parent.
@@ -423,6 +548,10 @@ declare scene: {
   --- The objects whose sensor or collider reaches into a sphere, oldest first.
   findInSphere: ((x: number, y: number, z: number, radius: number, filter: any?) -> ({ Object }))
     & ((center: vector, radius: number, filter: any?) -> ({ Object })),
+  --- Replaces the sky, until the next scene: with one in a file, by name, or from a table like the `sky` key.
+  setSky: (sky: any) -> (),
+  --- Replaces the post effects, until the next scene, from a table like the `post` key.
+  setPost: (post: any) -> (),
 }
 
 declare script: {
@@ -431,6 +560,28 @@ declare script: {
   keep: (name: string, initial: any) -> (any),
   --- Whether a pack of that name is loaded.
   hasPack: (name: string) -> (boolean),
+}
+
+declare settings: {
+  --- Its value.
+  get: (name: string) -> (any),
+  --- Changes and saves it. Setting "quality" sets every switch of an effect too.
+  set: (name: string, value: any) -> (),
+}
+
+declare sound: {
+  --- Starts a sound, and returns its id. `options` may have `volume` (1), `pitch` (1), `loop`, `fade` (seconds, in
+  --- and out), `at` (an object to follow, or a point) and `near` (10 m, within which it is at full volume).
+  play: (name: string, options: any?) -> (number),
+  --- Loops music in place of what is playing, from scene to scene; nil stops it. If it is playing already, it plays
+  --- on. `options` may have `volume` (1) and `fade` (1 s).
+  playMusic: (name: string?, options: any?) -> (),
+  --- Nothing happens for nil, or if it has ended.
+  stop: (id: number?) -> (),
+  --- Changes a loop's volume.
+  setVolume: (id: number, volume: number) -> (),
+  --- Changes a loop's speed: 2 is an octave up.
+  setPitch: (id: number, pitch: number) -> (),
 }
 
 declare sphere: {
@@ -449,6 +600,13 @@ declare sphere: {
   getDistance: (object: Object, other: Object) -> (number),
 }
 
+declare storage: {
+  --- A copy of what was saved under the key; if nothing was, `default`.
+  get: (key: string, default: any) -> (any),
+  --- Saves a copy of a number, a boolean, a string, a vector, or a table of them. nil deletes the key.
+  set: (key: string, value: any) -> (),
+}
+
 declare task: {
   --- Runs `body(...)` at once, up to its first wait. `owner` is a behaviour's `self`.
   spawn: (owner: any, body: (...any) -> ...any, ...any) -> (),
@@ -464,12 +622,6 @@ declare timer: {
   --- Ends a timer. Nothing happens for nil, or if it has ended.
   cancel: (id: number?) -> (),
 }
-
---- Groups the tests that `body` declares. Their names start with the group's.
-declare describe: (name: string, body: (...any) -> ...any) -> ()
-
---- Declares a test.
-declare it: (name: string, body: (...any) -> ...any) -> ()
 
 --- Runs `body` before each test of the present group, outer groups' first.
 declare beforeEach: (body: (...any) -> ...any) -> ()
@@ -488,6 +640,23 @@ declare sim: {
   setInput: (action: string, value: any) -> (),
   --- Puts the pointer there, from the next tick on.
   setPointer: (x: number, y: number) -> (),
+  --- Moves the mouse by so many pixels, to the right and up, in the next tick.
+  movePointer: (x: number, y: number) -> (),
+  --- Makes the view's width so many times its height, from the next tick on. It starts at 16/9.
+  setAspect: (aspect: number) -> (),
+  --- Every text and button's label that the HUD shows, a line each.
+  getHudText: () -> (string),
+  --- Clicks the button of that label or id with the mouse, which takes two ticks.
+  press: (button: string) -> (),
+  --- The full names of the sounds that have been started since the last call, as "sol:assets/shot.wav".
+  takeSounds: () -> ({ string }),
+  --- The game that `application.launch` has asked for, or "".
+  getLaunched: () -> (string),
+  --- Plays a [recording](../replays.md) at a path in the pack, to its end or for so many ticks, and fails at the
+  --- first tick that differs. It must come before all else that the test does to the world.
+  replay: (path: string, ticks: number?) -> (),
+  --- Draws the world, by default 320 by 180 pixels: see [Pictures](../testing.md#pictures).
+  screenshot: (width: number?, height: number?) -> (Picture),
   --- Saves a file of the pack as an editor would, but in memory only. It takes effect at the next tick.
   save: (path: string, text: string) -> (),
   --- The text of a script or a data file of the pack, as it last was good: to change a part of it and save it.

@@ -119,7 +119,8 @@ fn photographer() -> Photographer {
         let _turn = DRAWING.lock().unwrap_or_else(PoisonError::into_inner);
         let mut driver = driver.borrow_mut();
         let renderer = &mut driver.get_or_insert_with(Headless::new).as_mut().map_err(|error| error.clone())?.renderer;
-        let picture = renderer.capture(&Frame { world: game.world().drawn(1.0), errors: "", size, density: 1.0 });
+        let picture =
+            crate::presenting::with_frame(game, 1.0, size, |frame| renderer.capture(&Frame { errors: "", ..frame }));
         Ok((picture, renderer.draw_calls().unwrap_or(0)))
     })
 }

@@ -7,6 +7,8 @@ use miniquad::{KeyCode, MouseButton};
 use orrery_content::{Actions, button_named};
 use orrery_sim::Input;
 
+use super::pads::{self, Pads};
+
 /// Of presses and releases of one button that no tick has seen yet. A spun wheel would otherwise play on for seconds.
 const MAX_WAITING: usize = 8;
 
@@ -17,6 +19,8 @@ pub struct Controls {
     changes: VecDeque<(&'static str, bool)>,
     /// In pixels from the top left.
     pointer: Option<Vec2>,
+    motion: Vec2,
+    pads: Pads,
 }
 
 impl Controls {
@@ -47,7 +51,19 @@ impl Controls {
         self.pointer = Some(Vec2::new(x, y));
     }
 
+    /// In pixels, to the right and down.
+    pub fn move_by(&mut self, x: f32, y: f32) {
+        self.motion += Vec2::new(x, -y);
+    }
+
+    pub fn pad(&mut self, event: pads::Event) {
+        for (button, is_down) in self.pads.apply(event) {
+            self.change(button, is_down);
+        }
+    }
+
     pub fn release_all(&mut self) {
+        self.pads = Pads::default();
         self.changes.clear();
         self.down.clear();
     }
@@ -66,9 +82,10 @@ impl Controls {
         let size = Vec2::new(width as f32, height as f32);
         let pointer = self.pointer.map_or(Vec2::ZERO, |pixel| (pixel / size * 2.0 - 1.0) * Vec2::new(1.0, -1.0));
         Input {
-            actions: actions.evaluate(|button| self.is_down(button)),
+            actions: actions
+                .evaluate(|control| self.pads.axis(control).unwrap_or_else(|| self.is_down(control).into())),
             pointer: pointer.clamp(-Vec2::ONE, Vec2::ONE),
-            motion: Vec2::ZERO,
+            motion: std::mem::take(&mut self.motion),
             aspect: size.x / size.y,
         }
     }

@@ -9,8 +9,8 @@ use std::cell::Cell;
 use std::rc::{Rc, Weak};
 
 use glam::Vec3;
-use mlua::MultiValue;
-use orrery_content::{Name, Origin, Text};
+use mlua::{MultiValue, Table, Value};
+use orrery_content::{Field, Name, Origin, Result, Text};
 use orrery_sim::{Object, Random, World};
 
 pub(crate) use self::args::*;
@@ -53,6 +53,28 @@ impl Caller {
 
     pub fn qualify(&self, name: &str) -> Name {
         Name::qualify(name, &self.pack)
+    }
+
+    /// Reads a value as the key of a data file would be read. nil is None.
+    pub fn read<T>(
+        &self,
+        game: &Game,
+        key: &str,
+        value: &Value,
+        read: impl FnOnce(Field) -> Result<T>,
+    ) -> Result<Option<T>> {
+        (!value.is_nil()).then(|| read(Field::new(key, &game.data_of(key, value, self.origin())?))).transpose()
+    }
+
+    /// Reads a table of options, which may be left out.
+    pub fn options<T>(
+        &self,
+        game: &Game,
+        table: Option<&Table>,
+        known: &[&str],
+        read: impl FnOnce(Field) -> Result<T>,
+    ) -> Result<T> {
+        read(Field::new("options", &game.tree_of(table, self.origin())?).table(known)?)
     }
 
     /// Of the tables that it passes.

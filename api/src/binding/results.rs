@@ -141,3 +141,14 @@ returns_values!(Value, "any", |value, _| Some(value));
 returns_values!(Stream, "Random", |Stream(table), _| Some(Value::Table(table)));
 returns_values!(Vec<String>, "{ string }", |texts, lua| Some(texts.into_lua(lua)?));
 returns_values!(crate::testing::Screenshot, "Picture", |picture, _| Some(Value::Table(picture.0)));
+returns!(Option<Vec2>, "number?, number", |point, results| match point {
+    Some(point) => point.push_to(results),
+    None => results.push(Slot::Nil),
+});
+returns!((bool, bool), "boolean, boolean", |(first, second), results| {
+    first.push_to(results);
+    second.push_to(results);
+});
+returns_values!(orrery_sim::Geometry, "buffer", |geometry, lua| Some(Value::Buffer(
+    lua.create_buffer(geometry.to_bytes())?
+)));

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use mlua::{Table, Value};
-use orrery_content::{Diagnostic, Kind, Location, Name, Result, Source, slips, suggest};
+use orrery_content::{Diagnostic, Kind, Location, Media, Name, Result, Source, slips, suggest};
 
 use self::outline::Use;
 use crate::Game;
@@ -15,7 +15,9 @@ use crate::scripts::is_test_path;
 use crate::vm::advice;
 
 /// Functions that take the name of a file, with the argument's index.
-const NAMING: [(&str, usize, Kind); 8] = [
+const NAMING: [(&str, usize, Kind); 10] = [
+    ("scene.setSky", 0, Kind::Sky),
+    ("object.setMaterial", 1, Kind::Material),
     ("scene.spawn", 0, Kind::Prefab),
     ("scene.load", 0, Kind::Scene),
     ("object.addBehaviour", 1, Kind::Behaviour),
@@ -63,13 +65,17 @@ impl Game {
             used.arguments
                 .get(index)?
                 .as_deref()
-                .filter(|name| *name != "*" && !is_test_path(source.path()) && !may_be_absent(name))
+                .filter(|name| !matches!(*name, "*" | "") && !is_test_path(source.path()) && !may_be_absent(name))
         };
         let checked = match (NAMING.iter().find(|(name, ..)| *name == function), argument(0)) {
             (Some(&(_, index, kind)), _) => {
                 argument(index).map_or(Ok(()), |name| content.check_exists(kind, &Name::qualify(name, pack)))
             }
             (_, Some(path)) if function == "require" => self.module_source(pack, Some(source), path).map(drop),
+            (_, Some(name)) if used.global == "sound" => content.find_asset(&Name::qualify(name, pack), Media::Sound).1,
+            (_, Some(name)) if function == "hud.image" => {
+                content.find_asset(&Name::qualify(name, pack), Media::Texture).1
+            }
             (_, Some(action)) if used.global == "input" => content.actions().check(&Name::qualify(action, pack)),
             _ => Ok(()),
         };

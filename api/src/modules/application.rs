@@ -39,6 +39,14 @@ leaves! {
         world.clock.paused
     }
 
+    /// After this tick, plays a bundled game in this one's place. When that one quits, this one starts again. A mod
+    /// may not call it.
+    fn launch(name: &str) {
+        let game = caller.game()?;
+        super::settings::refuse_mods(&game, &caller.pack)?;
+        game.launched.replace(Some(name.into()));
+    }
+
     /// Ends the run after this tick, with an exit status from 0, the default, to 255. A run that had a script error
     /// ends with 1 in place of 0.
     fn quit(status: Option<Whole>) {

@@ -188,7 +188,7 @@ fn read<T>(
     table: Option<Table>,
     read: fn(Field) -> Result<T>,
 ) -> Result<Option<T>> {
-    table.map(|table| read(Field::new(key, &game.tree_of(Some(&table), caller.origin())?))).transpose()
+    caller.read(game, key, &table.map_or(mlua::Value::Nil, mlua::Value::Table), read)
 }
 
 fn gait(field: Field) -> Result<Gait> {

@@ -38,6 +38,22 @@ leaves! {
         world.input.now.value(declared(caller, action)?.text()).into()
     }
 
+    /// How far the mouse has moved since the last tick, in pixels, to the right and up. It goes on past the window's edge.
+    fn getPointerMotion() -> Vec2 {
+        world.input.now.motion
+    }
+
+    /// Hides the mouse and holds it in the window, for looking about. It is let go while a button of the HUD shows, the
+    /// game is paused or the window lacks the focus, and when the scene changes.
+    fn setPointerCaptured(captured: bool) {
+        world.hud.captures_pointer = captured;
+    }
+
+    /// Whether a script has asked for that.
+    fn isPointerCaptured() -> bool {
+        world.hud.captures_pointer
+    }
+
     /// Where the pointer is: x from -1 at the left to 1 at the right, y from -1 at the bottom to 1 at the top.
     fn getPointer() -> Vec2 {
         world.input.now.pointer

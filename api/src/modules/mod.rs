@@ -4,17 +4,23 @@ mod application;
 mod camera;
 mod casts;
 mod dynamics;
+mod effects;
 mod globals;
+mod hud;
 mod input;
 mod log;
+mod looks;
 mod math;
+mod mesh;
 mod object;
 mod orbit;
 mod portable;
 pub(crate) mod random;
 mod scene;
 mod script;
+mod settings;
 mod sim;
+mod sound;
 mod sphere;
 mod storage;
 pub(crate) mod suite;
@@ -33,14 +39,21 @@ pub(crate) const MODULES: &[&Module] = &[
     &globals::MODULE,
     &application::MODULE,
     &camera::MODULE,
+    &effects::DRAW,
     &dynamics::MODULE,
+    &hud::MODULE,
     &input::MODULE,
     &log::MODULE,
     &math::MODULE,
+    &mesh::MODULE,
+    &settings::MODS,
     &object::MODULE,
     &orbit::MODULE,
+    &effects::PARTICLES,
     &scene::MODULE,
     &script::MODULE,
+    &settings::SETTINGS,
+    &sound::MODULE,
     &sphere::MODULE,
     &storage::MODULE,
     &task::MODULE,

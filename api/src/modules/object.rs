@@ -1,4 +1,3 @@
-use glam::Vec3;
 use mlua::{MultiValue, Table, Value};
 use orrery_content::{Kind, Text};
 use orrery_sim::Object;
@@ -25,7 +24,19 @@ pub(super) const MODULE: Module = Module {
         space("kParentSpace", b"parent", "The parent's frame, with its scale."),
         space("kLocalSpace", b"local", "The object's own frame."),
     ],
-    ..Module::new("object", DOC, &[transform::TRANSLATION, transform::ROTATION, transform::SCALE, FACTS, BEHAVIOURS])
+    ..Module::new(
+        "object",
+        DOC,
+        &[
+            transform::TRANSLATION,
+            transform::ROTATION,
+            transform::SCALE,
+            FACTS,
+            super::looks::COLORS,
+            super::looks::PARTS,
+            BEHAVIOURS,
+        ],
+    )
 };
 
 leaves! {
@@ -73,16 +84,6 @@ leaves! {
     /// Its own setting; a hidden ancestor hides it all the same.
     fn isVisible(object: Object) -> bool {
         world.is_visible(object)
-    }
-
-    /// Multiplies the colour of its own shape by red, green and blue, given as x, y, z. 1, 1, 1 leaves it as it is.
-    fn setTint(object: Object, tint: Vec3) {
-        world.set_tint(object, tint);
-    }
-
-    /// Its tint's red, green and blue.
-    fn getTint(object: Object) -> Vec3 {
-        world.tint(object)
     }
 
     /// Whether it has the tag. Tags are common to all packs.

@@ -6,8 +6,11 @@ use crate::binding::{AnyObject, Fault, Module, Slot, branches, leaves};
 use crate::events::{Audience, Event};
 use crate::spawning::Recipe;
 
-pub(super) const MODULE: Module =
-    Module::new("scene", "Making, finding and destroying objects.", &[CHANGES, QUERIES, super::casts::FUNCTIONS]);
+pub(super) const MODULE: Module = Module::new(
+    "scene",
+    "Making, finding and destroying objects.",
+    &[CHANGES, QUERIES, super::casts::FUNCTIONS, super::looks::SCENE],
+);
 
 branches! {
     CHANGES in "scene": |game, caller|
@@ -37,6 +40,14 @@ branches! {
         let name = caller.qualify(name);
         game.content().check_exists(Kind::Scene, &name)?;
         game.stage.borrow_mut().next_scene = Some(name);
+    }
+
+    /// Moves the whole world by an offset, to keep a long run near the origin. Nothing is swept, pushed or seen to
+    /// move. Each behaviour that has it gets `onWorldShifted(offset)` at once, to move the points that it keeps.
+    fn shift(offset: glam::Vec3) {
+        game.world.borrow_mut().shift(offset)?;
+        let arguments = mlua::IntoLuaMulti::into_lua_multi(Slot::Vector(offset), &game.vm.lua)?;
+        game.nested("immediate events", || game.deliver(&Event { audience: Audience::Everyone, handler: "onWorldShifted".into(), arguments }))?;
     }
 
     /// Sends an event, after the present step of the tick, to every behaviour that has the handler.

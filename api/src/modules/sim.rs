@@ -1,10 +1,11 @@
 use glam::DVec2;
 use mlua::Value;
 use orrery_content::{Content, Save, Text, suggest};
+use orrery_sim::hud::Paint;
 use orrery_sim::ticks_in;
 
 use super::input;
-use crate::binding::{Fault, Module, NonNegative, Slot, Whole, branches};
+use crate::binding::{Fault, Module, NonNegative, Positive, Slot, Whole, branches};
 use crate::testing::Screenshot;
 
 pub(super) const MODULE: Module = Module::new("sim", "Driving the game from a [test](../testing.md).", &[FUNCTIONS]);
@@ -42,6 +43,38 @@ branches! {
         game.bench.borrow_mut().input.pointer = DVec2::new(x, y).as_vec2();
     }
 
+    /// Moves the mouse by so many pixels, to the right and up, in the next tick.
+    fn movePointer(x: f64, y: f64) {
+        game.bench.borrow_mut().input.motion = DVec2::new(x, y).as_vec2();
+    }
+
+    /// Makes the view's width so many times its height, from the next tick on. It starts at 16/9.
+    fn setAspect(aspect: Positive) {
+        game.bench.borrow_mut().input.aspect = aspect.0.clamp(0.01, 100.0) as f32;
+    }
+
+    /// Every text and button's label that the HUD shows, a line each.
+    fn getHudText() -> Text {
+        let hud = &game.world.borrow().hud;
+        let texts = hud.elements.iter().filter_map(|it| if let Paint::Text { text, .. } = &it.paint { Some(&**text) } else { None });
+        texts.collect::<Vec<_>>().join("\n").into()
+    }
+
+    /// Clicks the button of that label or id with the mouse, which takes two ticks.
+    fn press(button: &str) {
+        game.press(button)?;
+    }
+
+    /// The full names of the sounds that have been started since the last call, as "sol:assets/shot.wav".
+    fn takeSounds() -> Vec<String> {
+        game.bench.borrow_mut().sounds.drain(..).map(|name| name.to_string()).collect()
+    }
+
+    /// The game that `application.launch` has asked for, or "".
+    fn getLaunched() -> Text {
+        game.launched.borrow().clone().unwrap_or_default()
+    }
+
     /// Plays a [recording](../replays.md) at a path in the pack, to its end or for so many ticks, and fails at the
     /// first tick that differs. It must come before all else that the test does to the world.
     fn replay(path: &str, ticks: Option<Whole>) {
@@ -68,6 +101,7 @@ branches! {
 
     /// The messages of the script and reload errors so far, which then do not fail the test.
     fn takeErrors() -> Vec<String> {
-        game.report.borrow_mut().take_errors().iter().map(ToString::to_string).collect()
+        game.report_problems();
+ game.report.borrow_mut().take_errors().iter().map(ToString::to_string).collect()
     }
 }

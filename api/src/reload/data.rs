@@ -28,9 +28,26 @@ impl Game {
         batch.iter().try_for_each(|source| candidate.replace(source.clone()))?;
         let saved = batch.iter().filter_map(|source| Kind::of(&source.pack, source.path()));
         let saved: Vec<_> = saved.filter(|(_, name)| candidate.has_pack(name.pack())).collect();
-        let plan = self.plan(&candidate, &saved)?;
+        let plan = self.plan(&candidate, &saved, &[])?;
         self.reloads.borrow_mut().wants_reopening |= candidate.needs_reopening_since(&self.content());
         self.content.replace(Rc::new(candidate));
+        self.apply(plan, aftermath);
+        Ok(())
+    }
+
+    /// Takes up packs in which these models are new.
+    pub(super) fn remodel(&self, content: Rc<Content>, models: Vec<Name>, aftermath: &mut Aftermath) -> Result<()> {
+        let mut plan = Plan::default();
+        if !models.is_empty() {
+            plan = self.plan(&content, &[], &models)?;
+            let world = self.world.borrow();
+            let worn =
+                world.materials.names().filter(|name| models.iter().any(|model| name.starts_with(&**model.text())));
+            let worn = worn.map(|name| Name::qualify(name, ""));
+            plan.materials =
+                worn.map(|name| content.material(&name).map(|material| (name, material))).collect::<Result<_>>()?;
+        }
+        self.content.replace(content);
         self.apply(plan, aftermath);
         Ok(())
     }
@@ -55,16 +72,19 @@ impl Game {
         before.iter().filter(|key| !stale.contains(key)).for_each(|key| self.report.borrow_mut().clear_file_error(key));
     }
 
-    fn plan(&self, content: &Content, saved: &[(Kind, Name)]) -> Result<Plan> {
+    fn plan(&self, content: &Content, saved: &[(Kind, Name)], models: &[Name]) -> Result<Plan> {
         let of_kind = |wanted| saved.iter().filter(move |(kind, _)| *kind == wanted).map(|(_, name)| name);
         let is_outdated = |blueprint: &Blueprint| {
-            blueprint.any(&|part| of_kind(Kind::Prefab).any(|name| part.prefabs.contains(name)))
+            blueprint.any(&|part| of_kind(Kind::Prefab).chain(models).any(|name| part.prefabs.contains(name)))
         };
         let mut plan = Plan::default();
         for name in of_kind(Kind::Material) {
             plan.materials.push((name.clone(), content.material(name)?));
         }
 
+        for name in of_kind(Kind::Sky) {
+            content.sky_named(name)?;
+        }
         let mut prefabs: BTreeSet<_> = of_kind(Kind::Prefab).cloned().collect();
         prefabs.extend(
             self.stage
@@ -85,6 +105,7 @@ impl Game {
         let mut arriving = BTreeSet::new();
         if let Some((name, scene)) = running
             && (of_kind(Kind::Scene).any(|saved| *saved == name)
+                || of_kind(Kind::Sky).next().is_some()
                 || scene.objects.iter().any(|entry| is_outdated(&entry.blueprint)))
         {
             let new = self.checked_scene(content, &name, self.autoload_names(content))?;
@@ -96,7 +117,8 @@ impl Game {
             plan.running = Some(Rc::new(new));
         }
 
-        let objects = if plan.prefabs.is_empty() { Vec::new() } else { self.world.borrow().objects() };
+        let objects =
+            if plan.prefabs.is_empty() && models.is_empty() { Vec::new() } else { self.world.borrow().objects() };
         let mut checked = BTreeSet::new();
         for object in objects {
             let spawned =
@@ -189,7 +211,12 @@ impl Game {
             if running.scene.gravity != scene.gravity {
                 world.gravity = scene.gravity;
             }
-            world.sky = scene.sky;
+            if running.scene.sky != scene.sky {
+                world.sky = scene.sky.clone();
+            }
+            if running.scene.post != scene.post {
+                world.post = scene.post.clone();
+            }
         }
         let mut assembly = Assembly::new(&mut world, &content);
         let mut outcomes = Vec::new();

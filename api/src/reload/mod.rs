@@ -1,5 +1,6 @@
 //! Hot reload. A save is tried on a copy of the packs, and either takes effect whole or changes nothing.
 
+mod assets;
 mod data;
 mod packs;
 mod scripts;
@@ -23,7 +24,7 @@ pub(crate) struct Reloads {
     stale: Vec<Text>,
     /// For the next tick, if mods have come or gone.
     packs: Option<Content>,
-    wants_reopening: bool,
+    pub wants_reopening: bool,
 }
 
 struct Rejected {
@@ -73,15 +74,18 @@ impl Game {
     }
 
     fn apply_saves(&self) {
+        let assets: Vec<_> =
+            self.reloads.borrow_mut().queued.extract_if(.., |_, save| save.is_asset()).map(|(_, save)| save).collect();
         let fresh = self.take_saves();
-        if fresh.is_empty() {
+        if fresh.is_empty() && assets.is_empty() {
             return;
         }
         let (data, scripts): (Vec<_>, Vec<_>) =
             self.with_retries(fresh).into_iter().partition(|source| is_data(source));
         let mut aftermath = Aftermath::default();
-        // Scripts go first, since they declare the properties that data sets.
-        let mut accepted = self.accept_most(scripts, |batch| self.try_scripts(batch, &data, &mut aftermath));
+        let mut accepted = self.try_assets(assets, &mut aftermath);
+        // Scripts go before data, since they declare the properties that it sets.
+        accepted.extend(self.accept_most(scripts, |batch| self.try_scripts(batch, &data, &mut aftermath)));
         accepted.extend(self.accept_most(data, |batch| self.try_data(batch, &mut aftermath)));
         if accepted.is_empty() {
             return;
@@ -90,6 +94,7 @@ impl Game {
             self.note(Diagnostic::new(Severity::Note, format!("reloaded {}", accepted.join(", "))));
         }
         self.report.borrow_mut().forget_script_errors();
+        self.report.borrow_mut().forget_asset_errors();
         self.report_stale_data();
         self.note_old_tasks(&aftermath.rerun);
         self.carry_on(aftermath);

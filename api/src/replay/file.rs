@@ -23,6 +23,8 @@ pub(super) struct Header {
     pub scene: Option<String>,
     /// Names and versions, in load order.
     pub packs: Vec<(String, String)>,
+    /// The mods that the player had turned off.
+    pub off: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -28,7 +28,14 @@ impl Recorder {
     /// Returns the first line too. `scene` is the one that the game was told to start in.
     pub fn start(game: &Game, scene: Option<&str>) -> (Self, String) {
         let (seed, scene, packs) = (game.options.seed, scene.map(String::from), packs_of(&game.content()));
-        let header = Header { replay: FORMAT, release: RELEASE.to_owned(), seed, scene, packs };
+        let header = Header {
+            replay: FORMAT,
+            release: RELEASE.to_owned(),
+            seed,
+            scene,
+            packs,
+            off: game.content().turned_off().iter().map(ToString::to_string).collect(),
+        };
         let recorder = Self { second: Second::default(), input: Input::default() };
         (recorder, serde_json::to_string(&header).unwrap_or_default() + "\n")
     }
@@ -74,6 +81,10 @@ impl Replay {
 
     pub fn ticks(&self) -> u64 {
         self.seconds.last().map_or(0, |second| second.until)
+    }
+
+    pub fn mods_off(&self) -> Vec<orrery_content::Text> {
+        self.header.off.iter().map(|name| name.as_str().into()).collect()
     }
 
     pub fn scene(&self) -> Option<&str> {

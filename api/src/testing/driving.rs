@@ -1,6 +1,8 @@
 //! Letting the game play from within a test.
 
-use orrery_content::{Diagnostic, Result, Severity, format_number};
+use glam::Vec2;
+use orrery_content::{Diagnostic, Result, Severity, format_number, suggest};
+use orrery_sim::hud::view_size;
 
 use crate::Game;
 use crate::replay::{Recorder, Replay};
@@ -34,7 +36,26 @@ impl Game {
                 return Err(error.help("look for a loop that waits for something which never happens"));
             }
             let input = self.bench.borrow().input.clone();
+            self.bench.borrow_mut().input.motion = Vec2::ZERO;
             self.drive(|| self.tick(input))
+        })
+    }
+
+    pub(crate) fn press(&self, name: &str) -> Result<()> {
+        let view = view_size(self.bench.borrow().input.aspect);
+        let center = {
+            let hud = &self.world.borrow().hud;
+            let help = || suggest(name, hud.reachable().map(|button| &button.label));
+            let button = hud.reachable().find(|button| *button.label == *name || *button.id == *name);
+            button
+                .ok_or_else(|| Diagnostic::error(format!("the HUD has no button `{name}` to press")).help(help()))?
+                .frame
+                .center(view)
+        };
+        self.bench.borrow_mut().input.pointer = (center / view - 0.5) * Vec2::new(2.0, -2.0);
+        [1.0, 0.0].into_iter().try_for_each(|value| {
+            self.bench.borrow_mut().input.actions.insert(crate::tick::CLICK.into(), value);
+            self.step(1)
         })
     }
 

@@ -97,6 +97,8 @@ pub(crate) struct Bench {
     /// For the ticks to come.
     pub input: Input,
     pub next_choice: Choice,
+    /// Those started and not yet taken.
+    pub sounds: Vec<orrery_content::Text>,
     lab: Option<Rc<Lab>>,
     globals: Option<mlua::Table>,
     /// The index of the one test to declare, and how many the file has.
@@ -142,6 +144,7 @@ impl Game {
         failures.extend(hooks(Hook::Before).chain([test.body.clone()]).find_map(|body| self.run_part(&body).err()));
         failures.extend(hooks(Hook::After).filter_map(|body| self.run_part(&body).err()));
         // Script errors come first: a failed expectation is often only their result.
+        self.report_problems();
         let script_errors = self.report.borrow_mut().take_errors();
         script_errors.into_iter().chain(failures).map(|failure| failure.at(test.location.clone())).collect()
     }

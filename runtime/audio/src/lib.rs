@@ -1,1 +1,145 @@
+//! Plays what a world says is to be heard. It never changes the world.
 
+mod output;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::Vec3;
+use kira::sound::PlaybackState;
+use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle, StaticSoundSettings};
+use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Panning, Tween};
+use orrery_content::{Content, Recording};
+use orrery_sim::sounds::Voice;
+use orrery_sim::{Center, World};
+
+use self::output::Output;
+pub use self::output::RATE;
+
+/// Of a change, so that it does not click.
+const GLIDE: f32 = 0.02;
+/// A sound straight to one side is still heard a little in the other ear.
+const MAX_PAN: f32 = 0.8;
+
+/// The player's, each from 0 to 1.
+#[derive(Clone, Copy)]
+pub struct Volumes {
+    pub music: f32,
+    pub sounds: f32,
+}
+
+struct Playing {
+    voice: Voice,
+    recording: Rc<Recording>,
+    handle: StaticSoundHandle,
+}
+
+pub struct Mixer {
+    manager: AudioManager<Output>,
+    /// By the voice's id.
+    playing: BTreeMap<u64, Playing>,
+    /// Each sound's frames as kira takes them, and the version that they are from.
+    converted: BTreeMap<Arc<str>, (Rc<Recording>, Arc<[Frame]>)>,
+}
+
+impl Mixer {
+    /// None if the machine has no sound device.
+    pub fn with_speakers() -> Option<Self> {
+        Self::new(true)
+    }
+
+    /// One whose sound is taken with [`Mixer::render`].
+    pub fn offline() -> Option<Self> {
+        Self::new(false)
+    }
+
+    fn new(backend_settings: bool) -> Option<Self> {
+        let main_track_builder = kira::track::MainTrackBuilder::new().sound_capacity(512);
+        let manager =
+            AudioManager::new(AudioManagerSettings { backend_settings, main_track_builder, ..Default::default() })
+                .ok()?;
+        Some(Self { manager, playing: BTreeMap::new(), converted: BTreeMap::new() })
+    }
+
+    /// Fills pairs of left and right.
+    pub fn render(&mut self, samples: &mut [f32]) {
+        self.manager.backend_mut().render(samples);
+    }
+
+    /// Stops all, for a new world.
+    pub fn silence(&mut self) {
+        std::mem::take(&mut self.playing).into_values().for_each(|mut playing| playing.handle.stop(tween(GLIDE)));
+    }
+
+    /// Call it after every tick.
+    pub fn follow(&mut self, world: &World, content: &Content, volumes: Volumes) {
+        let sounds = &world.sounds;
+        self.playing.retain(|id, Playing { voice, recording, handle }| {
+            let now = sounds.voices.get(id).inspect(|now| *voice = (*now).clone());
+            let was_saved = || content.sound(&voice.sound).is_some_and(|new| !Rc::ptr_eq(&new, recording));
+            if sounds.stopped.contains(id) || (voice.loops && (now.is_none() || was_saved())) {
+                handle.stop(tween(voice.fade.max(GLIDE)));
+                return false;
+            }
+            if let Some((volume, panning)) = hear(world, voice, volumes) {
+                handle.set_volume(volume, tween(GLIDE));
+                handle.set_panning(panning, tween(GLIDE));
+                handle.set_playback_rate(f64::from(voice.pitch), tween(GLIDE));
+            }
+            handle.state() != PlaybackState::Stopped
+        });
+        for (&id, voice) in &sounds.voices {
+            if !self.playing.contains_key(&id)
+                && let Some(playing) = self.start(world, content, voice, volumes)
+            {
+                self.playing.insert(id, playing);
+            }
+        }
+    }
+
+    fn start(&mut self, world: &World, content: &Content, voice: &Voice, volumes: Volumes) -> Option<Playing> {
+        let (recording, (volume, panning)) = (content.sound(&voice.sound)?, hear(world, voice, volumes)?);
+        if self.converted.get(&voice.sound).is_none_or(|(from, _)| !Rc::ptr_eq(from, &recording)) {
+            let frames = recording.frames.iter().map(|&[left, right]| Frame { left, right }).collect();
+            self.converted.insert(voice.sound.clone(), (recording.clone(), frames));
+        }
+        let settings = StaticSoundSettings::new().volume(volume).panning(panning).playback_rate(f64::from(voice.pitch));
+        let settings = if voice.loops { settings.loop_region(..) } else { settings }
+            .fade_in_tween((voice.fade > 0.0).then(|| tween(voice.fade)));
+        let data = StaticSoundData {
+            sample_rate: recording.rate,
+            frames: self.converted[&voice.sound].1.clone(),
+            settings,
+            slice: None,
+        };
+        Some(Playing { voice: voice.clone(), recording, handle: self.manager.play(data).ok()? })
+    }
+}
+
+fn tween(seconds: f32) -> Tween {
+    Tween { duration: Duration::from_secs_f32(seconds), ..Tween::default() }
+}
+
+/// As the active camera hears it. None if the object that it follows has gone.
+fn hear(world: &World, voice: &Voice, volumes: Volumes) -> Option<(Decibels, Panning)> {
+    let drawn = world.drawn(1.0);
+    let ear = world.active_camera().map(|camera| drawn.transform(camera)).unwrap_or_default();
+    let offset = match voice.place {
+        None => Vec3::ZERO,
+        Some(Center::Point(point)) => point - ear.translation,
+        Some(Center::Object(object)) => {
+            world.contains(object).then(|| drawn.transform(object).translation - ear.translation)?
+        }
+    };
+    let is_held = world.clock.paused && voice.loops && !voice.is_music;
+    let gain = voice.volume
+        * if voice.is_music { volumes.music } else { volumes.sounds }
+        * (voice.near / offset.length()).min(1.0);
+    let side = (ear.rotation.conjugate() * offset).x / offset.length().max(1.0);
+    Some((
+        Decibels(if is_held { f32::MIN } else { 20.0 * gain.log10() }.max(Decibels::SILENCE.0)),
+        Panning(side * MAX_PAN),
+    ))
+}

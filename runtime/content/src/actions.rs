@@ -25,16 +25,17 @@ pub fn button_named(name: &str) -> Option<&'static str> {
 pub(crate) struct Binding {
     positive: Vec<&'static str>,
     negative: Vec<&'static str>,
+    axis: Option<&'static str>,
 }
 
 impl Binding {
     pub fn read(field: Field) -> Result<Self> {
         if !matches!(field.node.value, Value::Table(_)) {
-            return Ok(Self { positive: buttons(field)?, negative: Vec::new() });
+            return Ok(Self { positive: buttons(field)?, ..Self::default() });
         }
         let keys = field.keys(keys::ACTION)?;
-        keys.read("axis", |axis| control(axis, "axis", AXES))?;
         Ok(Self {
+            axis: keys.read("axis", |axis| control(axis, "axis", AXES))?,
             positive: keys.read("positive", buttons)?.unwrap_or_default(),
             negative: keys.read("negative", buttons)?.unwrap_or_default(),
         })
@@ -86,10 +87,12 @@ impl Actions {
         Err(Diagnostic::error(format!("unknown action `{name}`")).help(help))
     }
 
-    /// The values of the actions that are not at rest.
-    pub fn evaluate(&self, is_down: impl Fn(&str) -> bool) -> BTreeMap<Text, f32> {
-        let pull = |buttons: &[&str]| f32::from(buttons.iter().any(|button| is_down(button)));
-        let values = self.0.iter().map(|(name, binding)| (name, pull(&binding.positive) - pull(&binding.negative)));
+    /// The values of the actions that are not at rest, given that of each button and axis.
+    pub fn evaluate(&self, value_of: impl Fn(&str) -> f32) -> BTreeMap<Text, f32> {
+        let pull = |controls: &[&str]| f32::from(controls.iter().any(|control| value_of(control) > 0.5));
+        let value =
+            |it: &Binding| (pull(&it.positive) - pull(&it.negative) + it.axis.map_or(0.0, &value_of)).clamp(-1.0, 1.0);
+        let values = self.0.iter().map(|(name, binding)| (name, value(binding)));
         values.filter(|&(_, value)| value != 0.0).map(|(name, value)| (name.clone(), value)).collect()
     }
 }

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use orrery_sim::{Center, Object, Shape, Space, World};
+use orrery_sim::{Center, Object, Space, World};
 use rustc_hash::FxHashMap;
 
-use crate::{Blueprint, Content, Diagnostic, Entry, Node, OrbitKey, Result, Text, Value, suggest};
+use crate::{Blueprint, Content, Entry, Node, OrbitKey, Result, Text, Value, suggest};
 
 /// An object, and the blueprint that it was last brought into line with.
 pub struct Built {
@@ -137,20 +137,7 @@ impl<'a> Assembly<'a> {
         if before.is_none_or(|before| before.visible) != after.visible {
             world.set_visible(object, after.visible);
         }
-        if before.and_then(|before| before.camera) != after.camera {
-            world.set_camera(object, after.camera);
-        }
-        if before.and_then(|before| before.light) != after.light {
-            world.set_light(object, after.light);
-        }
-        if before.and_then(|before| before.shape.as_ref()) != after.shape.as_ref() {
-            let shape = after.shape.as_ref().map(|(mesh, material)| {
-                let material = material.as_ref().map(|name| self.content.material_in(world, name)).transpose()?;
-                Ok::<_, Diagnostic>(Shape { mesh: *mesh, material: material.unwrap_or_default() })
-            });
-            let shape = shape.transpose()?;
-            world.set_shape(object, shape);
-        }
+        after.looks.apply(before.map(|before| &before.looks), self.content, world, object)?;
         after
             .physics
             .apply(before.map(|before| &before.physics), world, object)
@@ -159,6 +146,7 @@ impl<'a> Assembly<'a> {
 }
 
 fn link_one(world: &mut World, Made { object, root, before, after }: &Made, remade: &[Text]) -> Result<()> {
+    after.looks.animate(before.as_ref().map(|before| &before.looks), world, *object);
     if let Some(key) = &after.orbit
         && (before.as_ref().is_none_or(|before| before.orbit != after.orbit) || key.center.refers_to(remade))
         && !world.adjust_orbit(*object, key.orbit)

@@ -1,7 +1,10 @@
 //! A pack's files that are not text: assets, and tests' pictures and replays. They are read when they are needed.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::assets::Asset;
 use crate::folder::{self, MAX_FILE_MIB};
 use crate::{Diagnostic, Flaw, Pack, Result, Source, archive, suggest};
 
@@ -12,6 +15,27 @@ pub(crate) enum Stored {
     /// The number of its entry.
     Zipped(usize),
     Bundled(&'static [u8]),
+    InMemory(Arc<[u8]>),
+}
+
+/// One version of a file. Once it has been decoded, that is its last good version.
+#[derive(Debug)]
+pub(crate) struct Binary {
+    stored: Stored,
+    pub decoded: OnceCell<Result<Asset>>,
+}
+
+impl From<Stored> for Rc<Binary> {
+    fn from(stored: Stored) -> Self {
+        Rc::new(Binary { stored, decoded: OnceCell::new() })
+    }
+}
+
+impl Binary {
+    /// The same bytes, to be decoded again.
+    pub fn afresh(&self) -> Rc<Self> {
+        self.stored.clone().into()
+    }
 }
 
 impl Pack {
@@ -21,10 +45,11 @@ impl Pack {
 
     pub fn bytes(&self, path: &str) -> Result<Arc<[u8]>> {
         let place = self.place.clone().unwrap_or_default();
-        let bytes = match self.assets.get(path) {
+        let bytes = match self.assets.get(path).map(|binary| &binary.stored) {
             Some(Stored::InFolder) => folder::read_bytes(&place, &place.join(path)),
             Some(Stored::Zipped(index)) => archive::read_entry(&place, *index),
             Some(Stored::Bundled(bytes)) => return Ok((*bytes).into()),
+            Some(Stored::InMemory(bytes)) => return Ok(bytes.clone()),
             None => {
                 let top = path.split_inclusive('/').next().unwrap_or_default();
                 let known: Vec<_> = self.assets.keys().filter(|known| known.starts_with(top)).collect();

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use orrery_sim::orbit::{Orbit, Path, Plane};
-use orrery_sim::{Camera, Light, Mesh, Transform, rotation};
+use orrery_sim::{Transform, rotation};
 
+use crate::looks::LookKeys;
 use crate::physics::PhysicsKeys;
-use crate::{Content, Field, Name, Node, Origin, Result, Text, Value, keys, looks};
+use crate::{Content, Field, Name, Node, Origin, Result, Text, Value, keys};
 
 /// In degrees a second.
 const DEFAULT_ORBIT_SPEED: f64 = 10.0;
@@ -15,17 +16,14 @@ const DEFAULT_ORBIT_SPEED: f64 = 10.0;
 #[derive(Debug)]
 pub struct Blueprint {
     pub origin: Origin,
-    /// Those that it starts from, nearest first.
+    /// Those that it starts from, nearest first, and then its model.
     pub prefabs: Vec<Name>,
     /// For when it is not a named entry: its `name`, or else its prefab's.
     pub name: Option<Text>,
     pub transform: Transform,
     pub visible: bool,
     pub tags: Vec<Text>,
-    /// The mesh and the material.
-    pub shape: Option<(Mesh, Option<Name>)>,
-    pub camera: Option<Camera>,
-    pub light: Option<Light>,
+    pub looks: LookKeys,
     pub orbit: Option<OrbitKey>,
     /// The centre, as in [`OrbitKey`], and the radius.
     pub sphere_lock: Option<(Node, f64)>,
@@ -61,18 +59,14 @@ impl Blueprint {
             |entry: Field| Attachment { behaviour: Name::qualify(entry.key, ""), given: entry.node.clone() };
         Ok(Self {
             origin: keys.node.origin.clone(),
-            name: keys.read("name", Field::string)?.cloned().or_else(|| prefabs.first().map(|name| name.bare().into())),
+            name: keys.read("name", Field::string)?.cloned().or_else(|| {
+                prefabs.first().filter(|name| !name.bare().starts_with("assets/")).map(|name| name.bare().into())
+            }),
             prefabs,
-            transform: Transform {
-                translation: keys.read("translation", Field::vector)?.unwrap_or_default(),
-                rotation: rotation::from_euler(keys.read("rotation", Field::vector)?.unwrap_or_default().as_dvec3()),
-                scale: keys.read("scale", scale)?.unwrap_or(Vec3::ONE),
-            },
+            transform: keys.transform()?,
             visible: keys.read("visible", Field::boolean)?.unwrap_or(true),
             tags: keys.read("tags", Field::strings)?.unwrap_or_default(),
-            shape: keys.read("shape", |shape| looks::shape(content, shape))?,
-            camera: keys.read("camera", looks::camera)?,
-            light: keys.read("light", looks::light)?,
+            looks: LookKeys::read(content, keys)?,
             orbit: keys.read("orbit", OrbitKey::read)?,
             sphere_lock: keys.read("sphereLock", sphere_lock)?,
             physics: PhysicsKeys::read(keys)?,
@@ -127,6 +121,17 @@ impl OrbitKey {
         };
         let speed = keys.read("speed", Field::number)?.unwrap_or(DEFAULT_ORBIT_SPEED);
         Ok(Self { center: center(keys)?, orbit: Orbit { speed, plane, path } })
+    }
+}
+
+impl Field<'_> {
+    /// From a table's `translation`, `rotation` and `scale`.
+    pub fn transform(self) -> Result<Transform> {
+        Ok(Transform {
+            translation: self.read("translation", Field::vector)?.unwrap_or_default(),
+            rotation: rotation::from_euler(self.read("rotation", Field::vector)?.unwrap_or_default().as_dvec3()),
+            scale: self.read("scale", scale)?.unwrap_or(Vec3::ONE),
+        })
     }
 }
 

@@ -3,16 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use orrery_sim::{Material, MaterialId, World};
 use rustc_hash::FxHashMap;
 
-use crate::layers::{Resolver, merge_all};
+use crate::layers::Resolver;
 use crate::manifest::{self, Manifest};
 use crate::pack::File;
 use crate::patches::{self, Patches};
 use crate::{
-    Actions, Blueprint, Diagnostic, Field, Flaw, Location, Name, Node, Origin, Pack, Result, Scene, Source, Text,
-    Value, folder, load_order, looks, suggest,
+    Actions, Blueprint, Diagnostic, Flaw, Location, Name, Node, Origin, Pack, Result, Scene, Source, Text, Value,
+    folder, load_order, suggest,
 };
 
 /// What a file holds, which its folder tells.
@@ -23,10 +22,11 @@ pub enum Kind {
     Prefab,
     Scene,
     Material,
+    Sky,
 }
 
 impl Kind {
-    const ALL: [Self; 5] = [Self::Behaviour, Self::Module, Self::Prefab, Self::Scene, Self::Material];
+    const ALL: [Self; 6] = [Self::Behaviour, Self::Module, Self::Prefab, Self::Scene, Self::Material, Self::Sky];
 
     /// The kind and name of the file at a path in a pack, or of the one that it patches.
     pub fn of(pack: &str, path: &str) -> Option<(Self, Name)> {
@@ -44,6 +44,7 @@ impl Kind {
             Self::Prefab => ("prefab", "prefabs/", &[".toml"]),
             Self::Scene => ("scene", "scenes/", &[".toml"]),
             Self::Material => ("material", "materials/", &[".toml"]),
+            Self::Sky => ("sky", "skies/", &[".toml"]),
         }
     }
 
@@ -65,6 +66,9 @@ pub struct Content {
     left_out: Vec<Diagnostic>,
     actions: Rc<Actions>,
     pub(crate) patches: Rc<Patches>,
+    pub(crate) problems: Rc<crate::assets::Problems>,
+    /// The mods that the player has turned off.
+    turned_off: Vec<Text>,
 }
 
 impl Content {
@@ -75,7 +79,17 @@ impl Content {
         left_out: Vec<Diagnostic>,
     ) -> Result<Self> {
         let (places, actions, patches) = Default::default();
-        let mut content = Self { packs, places, main, required: Rc::new(required), left_out, actions, patches };
+        let mut content = Self {
+            packs,
+            places,
+            main,
+            required: Rc::new(required),
+            left_out,
+            actions,
+            patches,
+            problems: Rc::default(),
+            turned_off: Vec::new(),
+        };
         content.index()?;
         Ok(content)
     }
@@ -108,6 +122,39 @@ impl Content {
         self.index()
     }
 
+    /// Takes out the mods of these names, which is no error, and those that need them.
+    pub fn turn_off(&mut self, names: &[Text]) -> Result<()> {
+        let is_there = |name: &&Text| {
+            self.is_mod(name) && (self.has_pack(name) || self.reasons().any(|(found, _)| *found == ***name))
+        };
+        let off: Vec<_> = names.iter().filter(is_there).cloned().collect();
+        self.leave_out(off.iter().map(|name| (name.clone(), Diagnostic::error(""))))?;
+        self.left_out.retain(|reason| !off.iter().any(|name| **name == *load_order::name_and_cause(reason).0));
+        self.turned_off.extend(off);
+        Ok(())
+    }
+
+    pub fn turned_off(&self) -> &[Text] {
+        &self.turned_off
+    }
+
+    /// The name of each mod that was left out, and why.
+    pub fn reasons(&self) -> impl Iterator<Item = (&str, Diagnostic)> {
+        self.left_out.iter().map(|reason| {
+            let (name, cause) = load_order::name_and_cause(reason);
+            (name, Diagnostic { message: cause.to_owned(), ..reason.clone() })
+        })
+    }
+
+    /// The names of all files of a kind, in load order.
+    pub fn names_of(&self, kind: Kind) -> Vec<Name> {
+        let names = self
+            .packs
+            .iter()
+            .flat_map(|pack| pack.paths().filter_map(|path| Some(Name::qualify(kind.name_at(path)?, &pack.name))));
+        names.collect()
+    }
+
     /// Why each mod that is not loaded was left out.
     pub fn left_out(&self) -> &[Diagnostic] {
         &self.left_out
@@ -123,6 +170,7 @@ impl Content {
         for pack in self.packs.iter_mut().filter(|pack| pack.folder().is_some()) {
             if let Some(old) = running.pack(&pack.name).ok().filter(|old| old.place == pack.place) {
                 pack.files = old.files.clone();
+                pack.assets = old.assets.clone();
             }
         }
         self.index()
@@ -209,10 +257,6 @@ impl Content {
             .source()
     }
 
-    pub fn material(&self, name: &Name) -> Result<Material> {
-        looks::material(Field::new(name.bare(), &merge_all(&self.trees(Kind::Material, name)?)?))
-    }
-
     pub fn prefab(&self, name: &Name) -> Result<Rc<Blueprint>> {
         let file = self.file(Kind::Prefab, name)?.tree()?;
         let reference = ("prefab".into(), file.with(Value::String(name.text().clone())));
@@ -230,7 +274,7 @@ impl Content {
 
     /// Checks that a file at this path would be read.
     pub fn check_path(path: &str) -> Result<()> {
-        if folder::is_text_file(path) && !path.contains("//") {
+        if (folder::is_text_file(path) || folder::is_asset(path)) && !path.contains("//") {
             return Ok(());
         }
         let error = Diagnostic::error(format!("`{path}` is not the path of a script or a data file in the pack"));
@@ -290,13 +334,6 @@ impl Content {
     pub(crate) fn trees(&self, kind: Kind, name: &Name) -> Result<Vec<Node>> {
         let file = self.file(kind, name)?;
         [file.tree()].into_iter().chain(self.patches.of(&*file.source()?).iter().map(|patch| patch.tree())).collect()
-    }
-
-    pub(crate) fn material_in(&self, world: &mut World, name: &Name) -> Result<MaterialId> {
-        match world.materials.id(name.text()) {
-            Some(id) => Ok(id),
-            None => Ok(world.materials.define(name.text(), self.material(name)?)),
-        }
     }
 
     fn file(&self, kind: Kind, name: &Name) -> Result<&File> {

@@ -51,6 +51,7 @@ impl<'a> Field<'a> {
             Value::String(text) | Value::Reference(text) => format!("the string \"{text}\""),
             Value::Vector(v) => format!("the vector ({})", v.to_array().map(|n| format_number(n.into())).join(", ")),
             Value::Object(_) => "an object".to_owned(),
+            Value::Mesh(_) => "a mesh".to_owned(),
             Value::List(items) => format!("a list of {}", items.len()),
             Value::Table(_) => "a table".to_owned(),
         };
@@ -76,6 +77,14 @@ impl<'a> Field<'a> {
         match &self.node.value {
             Value::Table(entries) => Ok(entries.iter().map(|(key, node)| Self::new(key, node))),
             _ => Err(self.wrong("a table")),
+        }
+    }
+
+    /// As [`Field::map`], for a table with a limit on its entries.
+    pub fn at_most(self, limit: usize, what: &str) -> Result<impl Iterator<Item = Self> + use<'a>> {
+        match self.map()?.nth(limit) {
+            Some(spare) => Err(spare.error(format!("`{}` has over {limit} {what}", self.key)).help("take some out")),
+            None => self.map(),
         }
     }
 
@@ -152,6 +161,32 @@ impl<'a> Field<'a> {
     /// Above 0, even as a 32-bit float.
     pub fn positive(self) -> Result<f64> {
         self.number_that("above 0", |number| number as f32 >= f32::MIN_POSITIVE)
+    }
+
+    pub fn fraction(self) -> Result<f32> {
+        self.number_that("from 0 to 1", |number| (0.0..=1.0).contains(&number)).map(|number| number as f32)
+    }
+
+    /// The number under a key, as `read` checks it, or else `default`.
+    pub fn number_or(self, key: &'a str, read: fn(Self) -> Result<f64>, default: f32) -> Result<f32> {
+        Ok(self.read(key, read)?.map_or(default, |number| number as f32))
+    }
+
+    /// One value, or a list that is not empty.
+    pub fn one_or_more<T>(self, read: impl Fn(Self) -> Result<T>) -> Result<Vec<T>> {
+        match (read(self), &self.node.value) {
+            (Err(_), Value::List(items)) if !items.is_empty() => self.list()?.map(read).collect(),
+            (one, _) => Ok(vec![one?]),
+        }
+    }
+
+    /// Two numbers, or one for both.
+    pub fn pair(self, read: fn(Self) -> Result<f64>) -> Result<[f32; 2]> {
+        match self.one_or_more(read)?[..] {
+            [both] => Ok([both as f32; 2]),
+            [first, second] => Ok([first as f32, second as f32]),
+            _ => Err(self.wrong("one number, or two")),
+        }
     }
 
     pub fn non_negative(self) -> Result<f64> {

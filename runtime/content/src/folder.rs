@@ -11,7 +11,8 @@ use crate::{Diagnostic, Flaw, manifest, patches};
 pub(crate) const MAX_FILE_MIB: u64 = 64;
 /// Of all of one pack's scripts and data.
 const MAX_TEXT_MIB: usize = 256;
-const FOLDERS: [&str; 8] = ["assets", "behaviours", "lib", "materials", "patches", "prefabs", "scenes", "tests"];
+const FOLDERS: [&str; 9] =
+    ["assets", "behaviours", "lib", "materials", "patches", "prefabs", "scenes", "skies", "tests"];
 const ENDINGS: [&str; 3] = ["lua", "luau", "toml"];
 
 /// Whether a path in a pack is that of a script or a data file, and not a stray or hidden one. Its case is not
@@ -155,4 +156,18 @@ pub(crate) fn read_bytes(root: &Path, file: &Path) -> Result<Vec<u8>, Flaw> {
         return Err(Flaw::TooLarge { limit_mib: MAX_FILE_MIB });
     }
     std::fs::read(file).map_err(flaw)
+}
+
+/// The path in the pack that `relative` leads to from the file `from`, unless it leads out.
+pub fn neighbour(from: &str, relative: &str) -> Option<String> {
+    let mut parts: Vec<_> = from.split('/').collect();
+    parts.pop();
+    for part in relative.split('/').filter(|part| !matches!(*part, "." | "")) {
+        if part == ".." {
+            parts.pop()?;
+        } else {
+            parts.push(part);
+        }
+    }
+    Some(parts.join("/"))
 }

@@ -51,7 +51,8 @@ impl<'a> Resolver<'a> {
         if self.objects > MAX_OBJECTS {
             return Err(top.origin.blame(orrery_sim::Error::TooManyObjects));
         }
-        let prefabs = self.add_prefabs(&mut layers)?;
+        let mut prefabs = self.add_prefabs(&mut layers)?;
+        prefabs.extend(self.add_model(&mut layers)?);
         let mut own = layers.iter().map(|layer| own_keys(Field::new(key, &layer.node))).collect::<Result<Vec<_>>>()?;
         own.extend(united_tags(&layers)?.map(|tags| top.with(Value::Table([("tags".into(), tags)].into()))));
         let merged = merge_all(&own)?;
@@ -82,6 +83,21 @@ impl<'a> Resolver<'a> {
             prefabs.push(name);
         }
         Ok(prefabs)
+    }
+
+    /// Puts a model's nodes under `layers`, as children that they may merge over.
+    fn add_model(&self, layers: &mut Vec<Layer>) -> Result<Option<Name>> {
+        let models = surviving(layers, "model")?;
+        let Some(Layer { node, via }) =
+            models.into_iter().rfind(|it| it.node.entries().is_empty() || it.node.get("file").is_some())
+        else {
+            return Ok(None);
+        };
+        let name = self.content.model_named_by(Field::new("model", &node))?;
+        let nodes =
+            self.content.model(&name).map_or_else(|| crate::models::placeholder(&node), |model| model.describe(&node));
+        layers.insert(0, Layer { node: nodes, via });
+        Ok(Some(Name::qualify(&name, "")))
     }
 
     fn entries(&mut self, layers: &[Layer], key: &str, depth: usize) -> Result<Vec<Entry>> {
@@ -144,6 +160,9 @@ fn own_keys(layer: Field) -> Result<Node> {
         let node = match &**key {
             "children" | "prefab" | "tags" => continue,
             "behaviours" => qualify_keys(field)?,
+            "model" if matches!(node.value, Value::String(_)) => {
+                node.with(Value::Table([("file".into(), node.clone())].into()))
+            }
             _ => node.clone(),
         };
         entries.push((key.clone(), node));

@@ -10,6 +10,11 @@ pub(crate) fn left_out(name: &str, reason: Diagnostic) -> Diagnostic {
     Diagnostic { message: format!("the mod `{name}` was left out: {}", reason.message), ..reason }
 }
 
+/// Undoes [`left_out`].
+pub(crate) fn name_and_cause(reason: &Diagnostic) -> (&str, &str) {
+    reason.message.trim_start_matches("the mod `").split_once("` was left out: ").unwrap_or_default()
+}
+
 /// Dependencies first, `main` before its mods, then by name. Also returns the names of those that `main` cannot
 /// do without; an error in one of them is the run's.
 pub(crate) fn arrange(

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::binaries::Stored;
+use crate::binaries::{Binary, Stored};
 use crate::manifest::{self, Manifest};
 use crate::source::decode;
 use crate::{Bundle, Diagnostic, Flaw, Name, Node, Origin, Result, Source, Text, archive, folder, toml_file};
@@ -63,7 +63,7 @@ pub struct Pack {
     pub(crate) manifest: Rc<Manifest>,
     pub(crate) files: Rc<BTreeMap<String, Rc<File>>>,
     /// All its files that are not text, by path.
-    pub(crate) assets: Rc<BTreeMap<String, Stored>>,
+    pub(crate) assets: Rc<BTreeMap<String, Rc<Binary>>>,
     is_zip: bool,
 }
 
@@ -116,7 +116,14 @@ impl Pack {
         let name = Manifest::name_in(&manifest_tree(&stand_in.into())?)?;
         let manifest = Rc::new(Manifest::read(&manifest_tree(&name)?)?);
         let files = texts.into_iter().map(|(path, text)| (path.clone(), Rc::new(File::from_text(&name, &path, text))));
-        Ok(Self { files: Rc::new(files.collect()), assets: assets.into(), name, place: None, is_zip: false, manifest })
+        Ok(Self {
+            files: Rc::new(files.collect()),
+            assets: Rc::new(assets.into_iter().map(|(path, stored)| (path, stored.into())).collect()),
+            name,
+            place: None,
+            is_zip: false,
+            manifest,
+        })
     }
 
     pub fn autoloads(&self) -> &[(Name, Origin)] {

@@ -20,20 +20,29 @@ fn key(pack: &str, path: &str) -> String {
 
 /// The patches of each file, in load order.
 #[derive(Debug, Default)]
-pub(crate) struct Patches(FxHashMap<String, Vec<Rc<File>>>);
+pub(crate) struct Patches {
+    files: FxHashMap<String, Vec<Rc<File>>>,
+    /// By an asset's label, the place of the last pack that replaces it.
+    pub assets: FxHashMap<String, usize>,
+}
 
 impl Patches {
     pub fn gather(packs: &[Pack]) -> Self {
         let mut patches = Self::default();
         let files = packs.iter().flat_map(|pack| pack.files.iter()).filter(|(_, file)| file.has_been_good());
         for ((pack, path), file) in files.filter_map(|(path, file)| Some((target(path)?, file))) {
-            patches.0.entry(key(pack, path)).or_default().push(file.clone());
+            patches.files.entry(key(pack, path)).or_default().push(file.clone());
+        }
+        for (place, pack) in packs.iter().enumerate() {
+            patches
+                .assets
+                .extend(pack.assets.keys().filter_map(|path| Some((path.strip_prefix("patches/")?.to_owned(), place))));
         }
         patches
     }
 
     pub fn of(&self, source: &Source) -> &[Rc<File>] {
-        self.0.get(&key(&source.pack, source.path())).map_or(&[], Vec::as_slice)
+        self.files.get(&key(&source.pack, source.path())).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -63,7 +72,7 @@ impl Content {
             return Ok(None);
         }
         let unpatchable = || {
-            let help = "put it at patches/PACK/ and the path of a behaviour, module, prefab, scene or material of PACK";
+            let help = "put it at patches/PACK/ and the path of a behaviour, module, prefab, scene, material, sky or asset of PACK";
             Diagnostic::error("the patch is not in the place of a file that can be patched").help(help)
         };
         let found = Kind::of(pack, path)

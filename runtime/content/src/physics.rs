@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use orrery_sim::physics::{Attractor, Body, Collider, Form, Layers, Sensor};
-use orrery_sim::{Mesh, Object, World};
+use orrery_sim::{Object, World};
 
 use crate::{Field, Result, Value, keys};
 
@@ -152,7 +152,8 @@ pub fn form(keys: Field) -> Result<Form> {
         "capsule" => capsule(field),
         "hull" => Form::hull(built_in(field)?.map_or_else(|| points(field), |(points, _)| Ok(points))?).map_err(blame),
         _ => {
-            let (vertices, triangles) = built_in(field)?.map_or_else(|| triangles(field), Ok)?;
+            let (vertices, triangles) =
+                built_in(field)?.map_or_else(|| triangles_in(field.keys(keys::TRIANGLES)?), Ok)?;
             Form::triangles(vertices, triangles).map_err(blame)
         }
     }
@@ -174,21 +175,20 @@ fn capsule(field: Field) -> Result<Form> {
 
 type Triangles = (Vec<Vec3>, Vec<[u32; 3]>);
 
-/// None unless the value is a name.
+/// None unless the value is a mesh or its name.
 fn built_in(field: Field) -> Result<Option<Triangles>> {
-    if !matches!(field.node.value, Value::String(_)) {
+    if !matches!(field.node.value, Value::String(_) | Value::Mesh(_)) {
         return Ok(None);
     }
-    let geometry = Field::new("mesh", field.node).choice(&Mesh::NAMED)?.geometry();
-    Ok(Some((geometry.vertices.iter().map(|[point, _]| *point).collect(), geometry.indices.as_chunks().0.to_vec())))
+    crate::looks::mesh(field).map(|mesh| Some((mesh.geometry.points(), mesh.geometry.triangles().to_vec())))
 }
 
 fn points(field: Field) -> Result<Vec<Vec3>> {
     field.list().map_err(|_| field.wrong("a mesh's name or a list of points"))?.map(Field::vector).collect()
 }
 
-fn triangles(field: Field) -> Result<Triangles> {
-    let keys = field.keys(keys::TRIANGLES)?;
+/// From a table's `vertices` and `triangles`.
+pub fn triangles_in(keys: Field) -> Result<Triangles> {
     let vertices = points(keys.require("vertices", "[[0, 0, 0], [1, 0, 0], [0, 0, 1]]")?)?;
     let triangle = |field: Field| {
         let corners = field.vector()?.to_array();

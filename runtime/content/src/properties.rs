@@ -193,6 +193,7 @@ impl Property {
                 let name = field.name()?;
                 let found = match (content, self.kind) {
                     (Some(content), Type::File(kind)) => content.check_exists(kind, &name),
+                    (Some(content), Type::Sound) => content.asset_named_by(field, crate::Media::Sound).map(drop),
                     (Some(content), Type::Action) => content.actions().check(&name),
                     _ => Ok(()),
                 };

@@ -1,23 +1,24 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
-use orrery_sim::{DEFAULT_GRAVITY, Sky};
+use orrery_sim::{DEFAULT_GRAVITY, Post, Sky};
 
 use crate::layers::{Resolver, merge_all};
-use crate::{Content, Entry, Field, Node, Result, Text, Value, keys, looks};
+use crate::{Content, Entry, Field, Node, Result, Text, Value, keys};
 
 /// A scene file, merged and converted.
 #[derive(Debug)]
 pub struct Scene {
     pub gravity: Vec3,
     pub sky: Sky,
+    pub post: Post,
     /// In file order.
     pub objects: Vec<Entry>,
 }
 
 impl Default for Scene {
     fn default() -> Self {
-        Self { gravity: DEFAULT_GRAVITY, sky: Sky::default(), objects: Vec::new() }
+        Self { gravity: DEFAULT_GRAVITY, sky: Sky::default(), post: Post::default(), objects: Vec::new() }
     }
 }
 
@@ -39,7 +40,8 @@ impl Scene {
         let keys = Field::new(name, &settings);
         Ok(Self {
             gravity: keys.read("gravity", Field::vector)?.unwrap_or(DEFAULT_GRAVITY),
-            sky: keys.read("sky", looks::sky)?.unwrap_or_default(),
+            sky: keys.read("sky", |field| content.sky(field))?.unwrap_or_default(),
+            post: keys.read("post", |field| content.post(field))?.unwrap_or_default(),
             objects: Resolver::new(content).entries_of(files, "objects")?,
         })
     }

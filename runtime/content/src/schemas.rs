@@ -5,11 +5,12 @@ use serde_json::{Map, Value, json};
 use crate::keys::{self, Form, Key};
 
 /// Each is a kind of file, the pattern of its paths in a pack, and its keys.
-pub const FILES: [(&str, &str, &[Key]); 4] = [
+pub const FILES: [(&str, &str, &[Key]); 5] = [
     ("pack", "pack.toml", keys::MANIFEST),
     ("prefab", "**/prefabs/**/*.toml", keys::OBJECT),
     ("scene", "**/scenes/**/*.toml", keys::SCENE),
     ("material", "**/materials/**/*.toml", keys::MATERIAL),
+    ("sky", "**/skies/**/*.toml", keys::SKY),
 ];
 
 /// Each schema's file name, and its text.

@@ -105,11 +105,19 @@ pub struct Save {
     pub text: Result<String, Flaw>,
     /// It was written again with the text that it had.
     pub unchanged: bool,
+    /// Of an asset that is not in its folder. An asset's `text` tells only whether it is there.
+    pub bytes: Option<std::sync::Arc<[u8]>>,
 }
 
 impl Save {
     pub fn new(pack: Text, path: String, bytes: &[u8]) -> Self {
-        Self { pack, path, text: decode(bytes), unchanged: false }
+        let is_asset = crate::folder::is_asset(&path);
+        let text = if is_asset { Ok(String::new()) } else { decode(bytes) };
+        Self { pack, path, text, unchanged: false, bytes: is_asset.then(|| bytes.into()) }
+    }
+
+    pub fn is_asset(&self) -> bool {
+        crate::folder::is_asset(&self.path)
     }
 
     /// Its text, unless it has none or only blanks.

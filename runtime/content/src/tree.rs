@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::Vec3;
-use orrery_sim::Object;
+use orrery_sim::{Mesh, Object};
 
 use crate::{Diagnostic, Location, Name, Source, Text};
 
@@ -54,6 +55,7 @@ pub enum Value {
     String(Text),
     Vector(Vec3),
     Object(Object),
+    Mesh(Arc<Mesh>),
     /// The name of an object, to be looked up at spawn.
     Reference(Text),
     List(Rc<[Node]>),
@@ -69,6 +71,7 @@ impl PartialEq for Value {
             (Self::String(a), Self::String(b)) | (Self::Reference(a), Self::Reference(b)) => a == b,
             (Self::Vector(a), Self::Vector(b)) => a == b,
             (Self::Object(a), Self::Object(b)) => a == b,
+            (Self::Mesh(a), Self::Mesh(b)) => a == b,
             (Self::List(a), Self::List(b)) => a == b,
             (Self::Table(a), Self::Table(b)) => {
                 a.len() == b.len() && (a == b || a.iter().all(|entry| b.contains(entry)))

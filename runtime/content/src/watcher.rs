@@ -39,10 +39,17 @@ pub struct Watcher {
 impl Watcher {
     pub fn start(content: &Content) -> Self {
         let folders = content.packs().iter().enumerate().filter_map(|(place, pack)| {
-            let files = pack.files.iter().map(|(path, file)| (path.clone(), Tracked::new(file.text()))).collect();
+            let root = pack.folder()?;
+            let assets = pack
+                .assets
+                .keys()
+                .filter(|path| folder::is_asset(path))
+                .map(|path| (path, version_of(&root.join(path))));
+            let files = pack.files.iter().map(|(path, file)| (path, file.text())).chain(assets);
+            let files = files.map(|(path, text)| (path.clone(), Tracked::new(text))).collect();
             Some(Folder {
                 pack: pack.name.clone(),
-                root: pack.folder()?.to_owned(),
+                root: root.to_owned(),
                 is_mod: content.is_mod(&pack.name),
                 listens: place < MAX_LISTENERS,
                 files,
@@ -93,6 +100,16 @@ fn watch(mut folders: Vec<Folder>, events: &Sender<Message>, inbox: &Receiver<Me
             next_look = next_look.min(Instant::now() + BUSY_INTERVAL);
         }
     }
+}
+
+fn is_watched(path: &str) -> bool {
+    folder::is_text_file(path) || folder::is_asset(path)
+}
+
+/// Stands for an asset's text, so that it need not be read. An empty file's is blank.
+fn version_of(file: &Path) -> Result<String, Flaw> {
+    let stamp = folder::stamp(file).ok_or(Flaw::Missing)?;
+    Ok(if stamp.0 == 0 { String::new() } else { format!("{stamp:?}") })
 }
 
 struct Tracked {
@@ -155,7 +172,7 @@ impl Folder {
             self.busy |= folder::may_count(&path);
             if path.is_empty() && !matches!(event.kind, EventKind::Modify(ModifyKind::Metadata(_))) {
                 self.watch = None;
-            } else if folder::is_text_file(&path) {
+            } else if is_watched(&path) {
                 let file = self.files.entry(path).or_insert_with(|| Tracked::new(Err(Flaw::Missing)));
                 file.stirred = true;
                 // Only Linux says when a file is closed.
@@ -177,7 +194,7 @@ impl Folder {
                 made.ok().map(|made| (self.listens.then(|| listen(&self.root, events.clone())).flatten(), made));
         }
         let listed: BTreeMap<_, _> = folder::list(&self.root)
-            .filter(|file| folder::is_text_file(&file.path))
+            .filter(|file| is_watched(&file.path))
             .map(|file| (file.path.clone(), file))
             .collect();
         for path in listed.keys() {
@@ -186,9 +203,17 @@ impl Folder {
         let mut saves = Vec::new();
         for (path, file) in &mut self.files {
             let found = listed.get(path);
-            let read = || found.map_or(Err(Flaw::Missing), |found| folder::read(&self.root, &found.on_disk));
+            let read = || {
+                found.map_or(Err(Flaw::Missing), |found| {
+                    if folder::is_asset(path) {
+                        version_of(&found.on_disk)
+                    } else {
+                        folder::read(&self.root, &found.on_disk)
+                    }
+                })
+            };
             if let Some((text, unchanged)) = file.look(found.and_then(|found| folder::stamp(&found.on_disk)), read) {
-                saves.push(Save { pack: self.pack.clone(), path: path.clone(), text, unchanged });
+                saves.push(Save { pack: self.pack.clone(), path: path.clone(), text, unchanged, bytes: None });
             }
         }
         self.busy = self.watch.is_none() || self.files.values().any(|file| file.untold.is_some());

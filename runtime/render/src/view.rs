@@ -1,96 +1,143 @@
-//! Where a frame is seen from, and the lights that reach it.
+//! Where a frame is seen from, and the light that reaches it.
 
 use glam::camera::rh::proj::opengl::perspective;
-use glam::{Mat4, Vec3, Vec4};
-use miniquad::{UniformBlockLayout, UniformDesc, UniformType};
+use glam::{Mat4, Quat, Vec3, Vec4};
 use orrery_sim::{Camera, Transform};
 
 use crate::Frame;
 
-/// As in the shader.
-const MAX_LIGHTS: usize = 8;
+const MAX_LIGHTS: usize = 16;
+const FIRST_LIGHT: usize = 23;
+/// As in `common.glsl`.
+pub(crate) const FRAME_DATA: usize = FIRST_LIGHT + 2 * MAX_LIGHTS;
+/// In texels, of each shadow map.
+pub(crate) const SHADOW_SIDE: u32 = 2048;
 const GAMMA: f32 = 2.2;
 /// Where a world with no camera is seen from.
 const FALLBACK_EYE: Vec3 = Vec3::new(0.0, 0.0, 10.0);
+/// Shaders' time starts again after so many seconds, before a 32-bit float gets coarse.
+const TIME_WRAP: f64 = 7200.0;
 
-/// In the order of [`Uniforms::layout`], with no padding.
-#[repr(C)]
-pub(crate) struct Uniforms {
-    view_projection: [f32; 16],
-    pub material: [f32; 4],
-    ambient: Vec3,
-    sun_color: Vec3,
-    sun_direction: Vec3,
-    light_count: i32,
-    light_places: [[f32; 4]; MAX_LIGHTS],
-    light_colors: [Vec3; MAX_LIGHTS],
+/// The part of the world that one shadow map covers. Positions are from the eye.
+pub(crate) struct Cascade {
+    pub matrix: Mat4,
+    center: Vec3,
+    radius: f32,
+    sun: Vec3,
 }
 
-impl Uniforms {
-    pub fn layout() -> UniformBlockLayout {
-        let uniforms = vec![
-            UniformDesc::new("viewProjection", UniformType::Mat4),
-            UniformDesc::new("material", UniformType::Float4),
-            UniformDesc::new("ambient", UniformType::Float3),
-            UniformDesc::new("sunColor", UniformType::Float3),
-            UniformDesc::new("sunDirection", UniformType::Float3),
-            UniformDesc::new("lightCount", UniformType::Int1),
-            UniformDesc::new("lightPlaces", UniformType::Float4).array(MAX_LIGHTS),
-            UniformDesc::new("lightColors", UniformType::Float3).array(MAX_LIGHTS),
-        ];
-        UniformBlockLayout { uniforms }
+impl Cascade {
+    /// It moves by whole texels, so that shadows' edges do not crawl.
+    fn new(eye: &Transform, sun: Vec3, radius: f32) -> Self {
+        let (to_sun, texel) = (Quat::from_rotation_arc(sun, Vec3::Z), f64::from(2.0 * radius / SHADOW_SIDE as f32));
+        let seen = to_sun.as_dquat() * eye.translation.as_dvec3();
+        let ahead = (to_sun * eye.rotation * Vec3::NEG_Z * radius * 0.6).as_dvec3();
+        let center = (((seen + ahead) / texel).round() * texel - seen).as_vec3();
+        let scale = Vec3::new(1.0, 1.0, -0.5) / radius;
+        let matrix = Mat4::from_scale(scale) * Mat4::from_translation(-center) * Mat4::from_quat(to_sun);
+        Self { matrix, center: to_sun.conjugate() * center, radius, sun }
+    }
+
+    #[inline]
+    pub fn may_be_shaded_by(&self, center: Vec3, radius: f32) -> bool {
+        let offset = center - self.center;
+        let (along, reach) = (offset.dot(self.sun), self.radius * std::f32::consts::SQRT_2 + radius);
+        offset.length_squared() - along * along <= reach * reach
+            && (-2.0 * self.radius - radius..20.0 * self.radius + radius).contains(&along)
     }
 }
 
 pub(crate) struct View {
-    /// Everything is drawn relative to it.
-    pub eye: Vec3,
-    pub uniforms: Uniforms,
+    /// Everything is drawn relative to its translation.
+    pub eye: Transform,
+    /// The height of a pixel a metre away, in metres.
+    pub pixel: f32,
+    pub data: [Vec4; FRAME_DATA],
+    /// Near and far; or none.
+    pub cascades: Vec<Cascade>,
     /// The inward unit normals of the four sides of what is seen, which all pass through the eye.
     sides: [Vec3; 4],
+    far: f32,
 }
 
 impl View {
     pub fn of(frame: &Frame) -> Self {
-        let world = frame.world.world;
+        let (world, sky, (width, height)) = (frame.world.world, &frame.world.world.sky, frame.size);
         let active =
-            world.active_camera().and_then(|object| Some((world.camera(object)?, frame.world.transform(object))));
-        let (camera, eye) =
-            active.unwrap_or((Camera::default(), Transform { translation: FALLBACK_EYE, ..Transform::IDENTITY }));
-        let projection =
-            perspective(camera.fov.to_radians(), frame.size.0 as f32 / frame.size.1 as f32, camera.near, camera.far);
-        let view_projection = projection * Mat4::from_quat(eye.rotation.conjugate());
+            || world.active_camera().and_then(|object| Some((world.camera(object)?, frame.world.transform(object))));
+        let (camera, eye) = frame
+            .eye
+            .or_else(active)
+            .unwrap_or((Camera::default(), Transform { translation: FALLBACK_EYE, ..Transform::IDENTITY }));
+        let (aspect, slope) = (width as f32 / height as f32, (camera.fov.to_radians() / 2.0).tan());
+        let view_projection = perspective(camera.fov.to_radians(), aspect, camera.near, camera.far)
+            * Mat4::from_quat(eye.rotation.conjugate());
         let [x, y, _, w] = [0, 1, 2, 3].map(|row| view_projection.row(row).truncate());
-
-        let mut uniforms = Uniforms {
-            view_projection: view_projection.to_cols_array(),
-            material: [0.0; 4],
-            ambient: world.sky.ambient.powf(GAMMA),
-            sun_color: world.sky.sun_color.powf(GAMMA),
-            sun_direction: world.sky.sun_direction,
-            light_count: 0,
-            light_places: [[0.0; 4]; MAX_LIGHTS],
-            light_colors: [Vec3::ZERO; MAX_LIGHTS],
+        let has_shadows =
+            frame.effects.shadows && sky.shadow_range > 1e-3 && sky.sun_color * sky.sun_intensity != Vec3::ZERO;
+        let cascades = [0.15, 0.7]
+            .iter()
+            .filter(|_| has_shadows)
+            .map(|share| Cascade::new(&eye, sky.sun_direction, sky.shadow_range * share));
+        let mut view = Self {
+            eye,
+            pixel: 2.0 * slope / height as f32,
+            data: [Vec4::ZERO; FRAME_DATA],
+            cascades: cascades.collect(),
+            sides: [w + x, w - x, w + y, w - y].map(Vec3::normalize_or_zero),
+            far: camera.far * Vec3::new(slope * aspect, slope, 1.0).length(),
         };
-        let mut lights: Vec<(Vec4, Vec3)> = Vec::new();
-        frame.world.lights(|light, at| {
-            lights.push((
-                (at.translation - eye.translation).extend(light.range),
-                light.color.powf(GAMMA) * light.intensity,
-            ));
-        });
-        // Those whose reach comes nearest to the eye.
-        let gap = |place: &Vec4| place.truncate().length() - place.w;
-        lights.sort_by(|(a, _), (b, _)| gap(a).total_cmp(&gap(b)));
-        for (index, (place, color)) in lights.into_iter().take(MAX_LIGHTS).enumerate() {
-            (uniforms.light_places[index], uniforms.light_colors[index]) = (place.to_array(), color);
-            uniforms.light_count += 1;
+
+        let (lights, is_plain) = (view.lights(frame), sky.shader.is_none() && sky.images.is_empty());
+        view.data[..4].copy_from_slice(&columns(view_projection));
+        view.data[4..14].copy_from_slice(&[
+            (eye.rotation * Vec3::X * slope * aspect).extend(camera.near),
+            (eye.rotation * Vec3::Y * slope).extend(camera.far),
+            (eye.rotation * Vec3::NEG_Z).extend((frame.world.time() % TIME_WRAP) as f32),
+            eye.translation.extend(if is_plain { 0.0 } else { sky.light }),
+            sky.ambient.powf(GAMMA).extend(frame.effects.reflections.into()),
+            (sky.sun_color.powf(GAMMA) * sky.sun_intensity).extend(has_shadows.into()),
+            sky.sun_direction.extend(lights.len() as f32),
+            sky.fog.map_or(Vec4::ZERO, |fog| fog.color.map_or(Vec4::splat(2.0), |color| color.extend(1.0))),
+            Vec4::new(
+                sky.fog.map_or(0.0, |fog| fog.near),
+                sky.fog.map_or(1.0, |fog| fog.far),
+                width as f32,
+                height as f32,
+            ),
+            sky.color.extend(0.0),
+        ]);
+        for (index, cascade) in view.cascades.iter().enumerate() {
+            view.data[14 + 4 * index..][..4].copy_from_slice(&columns(cascade.matrix));
+            view.data[22][index] = 2.0 * cascade.radius / SHADOW_SIDE as f32;
         }
-        Self { eye: eye.translation, uniforms, sides: [w + x, w - x, w + y, w - y].map(Vec3::normalize_or_zero) }
+        view.data[FIRST_LIGHT..][..2 * lights.len()].copy_from_slice(lights.as_flattened());
+        view
+    }
+
+    /// Each one's place and range, and its colour: of those in sight, the ones whose reach comes nearest to the eye.
+    fn lights(&self, frame: &Frame) -> Vec<[Vec4; 2]> {
+        let mut lights = Vec::new();
+        frame.world.lights(|light, at| {
+            let place = at.translation - self.eye.translation;
+            if light.intensity > 0.0 && self.may_see(place, light.range) {
+                lights.push([place.extend(light.range), (light.color.powf(GAMMA) * light.intensity).extend(0.0)]);
+            }
+        });
+        let gap = |place: &Vec4| place.truncate().length() - place.w;
+        lights.sort_by(|[a, _], [b, _]| gap(a).total_cmp(&gap(b)));
+        lights.truncate(MAX_LIGHTS);
+        lights
     }
 
     /// Whether any of a sphere, placed relative to the eye, may be seen.
+    #[inline]
     pub fn may_see(&self, center: Vec3, radius: f32) -> bool {
         self.sides.iter().all(|side| side.dot(center) >= -radius)
+            && center.length_squared() <= (self.far + radius) * (self.far + radius)
     }
+}
+
+pub(crate) fn columns(matrix: Mat4) -> [Vec4; 4] {
+    [0, 1, 2, 3].map(|column| matrix.col(column))
 }

@@ -46,6 +46,15 @@ impl World {
         Ok(())
     }
 
+    /// Where a point is in the view, from -1 to 1. None if it is not in front.
+    pub fn project(&mut self, object: Object, point: Vec3) -> Result<Option<Vec2>> {
+        let (sin, cos) = rotation::sin_cos(f64::from(self.camera(object).ok_or(Error::NotACamera)?.fov) / 2.0);
+        let eye = self.global(object);
+        let seen = eye.rotation.conjugate() * (point - eye.translation);
+        let at = seen.truncate() / Vec2::new(self.input.now.aspect, 1.0) * (cos / sin) as f32 / -seen.z;
+        Ok(Some(at).filter(|at| seen.z < 0.0 && at.is_finite()))
+    }
+
     /// The origin and unit direction of the ray through a point of the view, which runs from -1 to 1.
     pub fn camera_ray(&mut self, object: Object, point: Vec2) -> Result<(Vec3, Vec3)> {
         let camera = self.camera(object).ok_or(Error::NotACamera)?;

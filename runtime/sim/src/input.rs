@@ -44,6 +44,16 @@ impl InputState {
         self.before = std::mem::replace(&mut self.now, input);
     }
 
+    /// -1 or 1 in the tick in which an action passes half way in that direction; otherwise 0.
+    pub fn nudge(&self, action: &str) -> f32 {
+        let [now, before] = [&self.now, &self.before].map(|input| input.value(action).round());
+        if now == before { 0.0 } else { now }
+    }
+
+    pub fn has_pointer_moved(&self) -> bool {
+        self.now.pointer != self.before.pointer
+    }
+
     pub fn was_pressed(&self, action: &str) -> bool {
         self.now.is_down(action) && !self.before.is_down(action)
     }

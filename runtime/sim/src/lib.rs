@@ -2,23 +2,29 @@
 //!
 //! Right-handed, +Y up, metres and seconds. Angles are degrees unless a name says otherwise.
 
+pub mod animation;
 mod camera;
 mod clock;
 pub mod curve;
 pub mod easing;
+pub mod effects;
 mod error;
 mod followers;
 mod hierarchy;
+pub mod hud;
 mod input;
 mod labels;
 mod looks;
-mod mesh;
+pub mod material;
+pub mod mesh;
 mod nodes;
 pub mod noise;
 pub mod orbit;
 pub mod physics;
 mod random;
 pub mod rotation;
+mod shifting;
+pub mod sounds;
 mod spaces;
 mod sphere;
 mod transform;
@@ -29,7 +35,8 @@ pub use clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
 pub use error::{Error, Result};
 pub use followers::Center;
 pub use input::{Input, InputState};
-pub use looks::{Drawn, Light, Material, MaterialId, Materials, Picture, Shape, Sky};
+pub use looks::{Drawn, Fog, Light, Picture, Post, Shape, Sky};
+pub use material::{Blending, Material, MaterialId, Materials, Shader};
 pub use mesh::{Geometry, Mesh};
 pub use random::Random;
 pub use spaces::Space;

@@ -1,63 +1,20 @@
 //! How things look, as plain data. Colours are sRGB, each channel from 0 to 1.
 
-use glam::Vec3;
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-use crate::{Mesh, Object, Transform, World};
+use glam::{Vec3, Vec4};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Material {
-    pub color: Vec3,
-    /// Drawn in exactly its colour, whatever the light.
-    pub unlit: bool,
-}
+use crate::{MaterialId, Mesh, Object, Shader, Transform, World};
 
-impl Default for Material {
-    fn default() -> Self {
-        Self { color: Vec3::splat(0.8), unlit: false }
-    }
-}
-
-/// The default id is that of the default material.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct MaterialId(u32);
-
-/// The materials in use, by qualified name. Defining one again changes every object that wears it.
-#[derive(Default)]
-pub struct Materials {
-    ids: FxHashMap<Box<str>, MaterialId>,
-    named: Vec<Material>,
-}
-
-impl Materials {
-    pub fn id(&self, name: &str) -> Option<MaterialId> {
-        self.ids.get(name).copied()
-    }
-
-    pub fn define(&mut self, name: &str, material: Material) -> MaterialId {
-        if let Some(id) = self.id(name) {
-            self.named[id.0 as usize - 1] = material;
-            return id;
-        }
-        self.named.push(material);
-        let id = MaterialId(self.named.len() as u32);
-        self.ids.insert(name.into(), id);
-        id
-    }
-
-    pub fn get(&self, id: MaterialId) -> Material {
-        id.0.checked_sub(1).map(|index| self.named[index as usize]).unwrap_or_default()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
-    pub mesh: Mesh,
+    pub mesh: Arc<Mesh>,
     pub material: MaterialId,
 }
 
+/// With the opacity as its fourth part.
 #[derive(Clone, Copy)]
-struct Tint(Vec3);
+pub(crate) struct Tint(pub Vec4);
 
 /// A point light at the object's origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,24 +32,56 @@ impl Default for Light {
 }
 
 /// The background, and the light that comes from it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Sky {
     pub color: Vec3,
+    pub shader: Option<Shader>,
+    /// None; a panorama; or the faces toward +X, -X, +Y, -Y, +Z and -Z.
+    pub images: Vec<Arc<str>>,
     pub ambient: Vec3,
+    /// How much its shader or its images light the scene.
+    pub light: f32,
     pub sun_color: Vec3,
+    pub sun_intensity: f32,
     /// Toward the sun; of unit length.
     pub sun_direction: Vec3,
+    /// How far from the camera the sun casts shadows, in metres.
+    pub shadow_range: f32,
+    pub fog: Option<Fog>,
+}
+
+/// It thickens evenly from `near` to `far`, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fog {
+    /// None is the sky's own, behind each point.
+    pub color: Option<Vec3>,
+    pub near: f32,
+    pub far: f32,
 }
 
 impl Default for Sky {
     fn default() -> Self {
         Self {
             color: Vec3::new(0.05, 0.06, 0.09),
+            shader: None,
+            images: Vec::new(),
             ambient: Vec3::splat(0.35),
+            light: 1.0,
             sun_color: Vec3::splat(0.95),
+            sun_intensity: 1.0,
             sun_direction: Vec3::new(0.36, 0.8, 0.48),
+            shadow_range: 100.0,
+            fog: None,
         }
     }
+}
+
+/// What is done to a finished frame. Each strength is 0 for none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Post {
+    pub bloom: f32,
+    pub outline: f32,
+    pub shaders: Vec<Shader>,
 }
 
 /// A settled world as it is drawn, part of the way through its last tick.
@@ -102,14 +91,24 @@ pub struct Drawn<'a> {
 }
 
 impl Drawn<'_> {
+    #[inline]
     pub fn transform(&self, object: Object) -> Transform {
         self.world.nodes.interpolated(object, self.progress)
     }
 
-    /// Visits the visible shapes, each with its tint.
-    pub fn shapes(&self, mut visit: impl FnMut(Shape, Vec3, Transform)) {
-        for (entity, &shape, tint) in &mut self.world.entities.query::<(hecs::Entity, &Shape, Option<&Tint>)>() {
-            self.shown(Object(entity)).inspect(|&at| visit(shape, tint.map_or(Vec3::ONE, |tint| tint.0), at));
+    /// In seconds of play.
+    pub fn time(&self) -> f64 {
+        let behind = if self.world.clock.paused { 0.0 } else { 1.0 - f64::from(self.progress) };
+        (self.world.clock.seconds_played() - behind * crate::TICK_SECONDS).max(0.0)
+    }
+
+    /// Visits the visible shapes, each with its tint and opacity.
+    #[inline]
+    pub fn shapes(&self, mut visit: impl FnMut(Object, &Shape, Vec4, Transform)) {
+        for (entity, shape, tint) in &mut self.world.entities.query::<(hecs::Entity, &Shape, Option<&Tint>)>() {
+            if let Some(at) = self.shown(Object(entity)) {
+                visit(Object(entity), shape, tint.map_or(Vec4::ONE, |tint| tint.0), at);
+            }
         }
     }
 
@@ -120,7 +119,8 @@ impl Drawn<'_> {
         }
     }
 
-    fn shown(&self, object: Object) -> Option<Transform> {
+    #[inline]
+    pub(crate) fn shown(&self, object: Object) -> Option<Transform> {
         let node = &self.world.nodes[object];
         (node.shown && node.alive).then(|| self.transform(object))
     }
@@ -136,12 +136,16 @@ impl World {
         self.set_component(object, shape);
     }
 
-    /// What its material's colour is multiplied by.
-    pub fn tint(&self, object: Object) -> Vec3 {
-        self.component(object).map_or(Vec3::ONE, |Tint(tint)| tint)
+    pub fn shape(&self, object: Object) -> Option<Shape> {
+        self.entities.get::<&Shape>(object.0).ok().map(|shape| (*shape).clone())
     }
 
-    pub fn set_tint(&mut self, object: Object, tint: Vec3) {
+    /// What its material's colour and opacity are multiplied by.
+    pub fn tint(&self, object: Object) -> Vec4 {
+        self.component(object).map_or(Vec4::ONE, |Tint(tint)| tint)
+    }
+
+    pub fn set_tint(&mut self, object: Object, tint: Vec4) {
         self.set_component(object, Some(Tint(tint)));
     }
 
@@ -151,7 +155,7 @@ impl World {
 
     /// Of the sphere about the object's origin that holds its own shape; 0 if it has none.
     pub fn bounding_radius(&mut self, object: Object) -> f32 {
-        self.component::<Shape>(object).map_or(0.0, |shape| shape.mesh.bounding_radius(self.global(object).scale))
+        self.shape(object).map_or(0.0, |shape| shape.mesh.bounding_radius(self.global(object).scale))
     }
 }
 

@@ -174,6 +174,19 @@ impl Nodes {
         }
     }
 
+    pub fn has_jumped(&self, object: Object) -> bool {
+        self[object].jumped && self[object].moved_in == self.tick
+    }
+
+    /// Moves everything, and where it was, so that the move is not seen.
+    pub fn shift(&mut self, offset: glam::Vec3) {
+        let objects: Vec<_> = self.objects().collect();
+        for &root in objects.iter().filter(|&&object| self[object].parent.is_none()).collect::<Vec<_>>() {
+            self.edit(root).translation += offset;
+        }
+        objects.into_iter().for_each(|object| self[object].previous.translation += offset);
+    }
+
     /// The object and its ancestors.
     pub fn lineage(&self, object: Object) -> impl Iterator<Item = Object> {
         std::iter::successors(Some(object), |&object| self[object].parent)
@@ -220,6 +233,7 @@ impl Nodes {
     }
 
     /// The global transform, the part `t` of the way through the last tick. The nodes must be settled.
+    #[inline]
     pub fn interpolated(&self, object: Object, t: f32) -> Transform {
         let node = &self[object];
         if t < 1.0 && node.moved_in == self.tick && !node.jumped {

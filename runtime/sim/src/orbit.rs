@@ -94,20 +94,31 @@ impl Orbiting {
         self.across = axis.cross(self.radial);
     }
 
+    /// How much of `radial` and of `across` it is from its centre, after so many degrees.
     #[inline]
-    pub fn apply(&mut self, nodes: &mut Nodes, object: Object, advance: bool) {
-        self.steps += u64::from(advance);
-        let (along, across) = match self.orbit.path {
+    fn shares_at(&self, angle: f64) -> (f64, f64) {
+        match self.orbit.path {
             Path::Ratio(ratio) => {
-                let (sin, cos) = sin_cos(self.angle());
+                let (sin, cos) = sin_cos(angle);
                 (cos, ratio * sin)
             }
             Path::Eccentricity(e) => {
-                let (sin, cos) = libm::sincos(eccentric_anomaly(self.angle().to_radians(), e));
+                let (sin, cos) = libm::sincos(eccentric_anomaly(angle.to_radians(), e));
                 ((cos - e) / (1.0 - e), (1.0 - e * e).sqrt() * sin / (1.0 - e))
             }
-        };
-        let position = self.center.position(nodes) + self.radial * along + self.across * across;
+        }
+    }
+
+    #[inline]
+    pub fn offset_at(&self, angle: f64) -> DVec3 {
+        let (along, across) = self.shares_at(angle);
+        self.radial * along + self.across * across
+    }
+
+    #[inline]
+    pub fn apply(&mut self, nodes: &mut Nodes, object: Object, advance: bool) {
+        self.steps += u64::from(advance);
+        let position = self.center.position(nodes) + self.offset_at(self.angle());
         carry_to(nodes, object, position);
     }
 }

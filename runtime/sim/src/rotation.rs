@@ -56,7 +56,7 @@ pub fn from_to(from: DVec3, to: DVec3) -> DQuat {
 /// Points -Z along `direction`, with +Y as near `up` as can be. Where `up` settles nothing,
 /// `present` keeps its X axis as far as it can. A zero direction leaves `present` as it is.
 #[inline]
-pub(crate) fn looking(direction: Vec3, up: Vec3, present: Quat) -> Quat {
+pub fn looking(direction: Vec3, up: Vec3, present: Quat) -> Quat {
     let Some(forward) = direction.as_dvec3().try_normalize() else { return present };
     let up = up.as_dvec3();
     let mut right = forward.cross(up);

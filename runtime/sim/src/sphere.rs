@@ -13,7 +13,7 @@ pub(crate) struct Lock {
     radius: f64,
     /// Where the centre was when the object was last held. Measuring from here carries the object along with
     /// a planet that moves. It is in parent space, so that a child of the planet is not carried twice.
-    anchor: DVec3,
+    pub anchor: DVec3,
 }
 
 /// A locked object's place on its sphere, in global space.

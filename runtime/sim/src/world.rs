@@ -2,10 +2,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use crate::effects::Effects;
+use crate::hud::Hud;
 use crate::labels::Labels;
 use crate::nodes::Nodes;
 use crate::physics::Physics;
-use crate::{Clock, Error, Input, InputState, Materials, Result, Sky, Transform};
+use crate::sounds::Sounds;
+use crate::{Clock, Error, Input, InputState, Materials, Post, Result, Sky, Transform};
 
 pub const MAX_OBJECTS: usize = 500_000;
 /// In m/s².
@@ -52,6 +55,10 @@ pub struct World {
     pub input: InputState,
     pub materials: Materials,
     pub sky: Sky,
+    pub post: Post,
+    pub effects: Effects,
+    pub sounds: Sounds,
+    pub hud: Hud,
     pub gravity: Vec3,
 }
 
@@ -71,6 +78,10 @@ impl Default for World {
             input: InputState::default(),
             materials: Materials::default(),
             sky: Sky::default(),
+            post: Post::default(),
+            effects: Effects::default(),
+            sounds: Sounds::default(),
+            hud: Hud::default(),
             gravity: DEFAULT_GRAVITY,
         }
     }
@@ -129,6 +140,7 @@ impl World {
     /// Ends the handles of destroyed objects. With each must come all that were destroyed under it.
     pub fn remove(&mut self, destroyed: &[Object]) {
         self.release_followers_of(destroyed);
+        self.release_sounds();
         for &object in destroyed {
             if self.entities.despawn(object.0).is_ok() {
                 self.drop_physics(object);
@@ -174,6 +186,11 @@ impl World {
         self.input.advance(input);
         self.nodes.begin_tick(self.clock.ticks);
         self.start_sweeps();
+        self.effects.lines.retain(|line| line.until >= self.clock.ticks);
+        // What was started before the first tick is heard with it.
+        if self.clock.ticks > 1 {
+            self.sounds.forget_heard();
+        }
     }
 
     /// Brings every global transform up to date, as drawing needs them.

@@ -128,6 +128,15 @@ impl Index {
         }
     }
 
+    pub fn shift_sweep(&mut self, object: Object, offset: Vec3) {
+        self.volumes
+            .get_mut(object.index())
+            .into_iter()
+            .flatten()
+            .flat_map(|volume| &mut volume.from)
+            .for_each(|from| *from += offset);
+    }
+
     /// Builds the tree anew once enough has changed to pay for it.
     pub fn tidy(&mut self) {
         if self.changes > 2 * self.tree.leaf_count() + 16 {

@@ -10,6 +10,7 @@ mod gravity;
 mod impacts;
 mod index;
 mod mirror;
+mod outlines;
 mod overlaps;
 mod queries;
 mod walking;
@@ -22,6 +23,7 @@ pub use self::gravity::Attractor;
 pub use self::impacts::Impact;
 use self::index::Index;
 use self::mirror::Mirror;
+pub use self::outlines::sphere_lines;
 use self::overlaps::Overlaps;
 pub use self::overlaps::{Contact, Touch};
 pub use self::queries::{Filter, Hit};
@@ -129,6 +131,15 @@ impl World {
         }
     }
 
+    pub(crate) fn shift_physics(&mut self, objects: &[Object], offset: glam::Vec3) {
+        for &object in objects.iter().filter(|&&object| self.nodes[object].physical) {
+            self.physics.sensors.shift_sweep(object, offset);
+            self.physics.mirror.iter_mut().for_each(|mirror| mirror.note_jump(object));
+        }
+        self.shift_walkers(offset);
+        self.sync_physics();
+    }
+
     /// For a destroyed object. Its body stays until its removal, so that its velocity can still be read.
     pub(crate) fn drop_volumes(&mut self, object: Object) {
         if self.nodes[object].physical {
@@ -148,6 +159,7 @@ impl World {
     /// One tick of all that the runtime moves: orbits, bodies and sphere locks.
     pub fn step(&mut self) {
         self.start_sweeps();
+        self.animate();
         self.measure_orbits();
         self.move_followers(true);
         if self.step_bodies() {

@@ -97,6 +97,14 @@ impl World {
         standing.into_iter().for_each(|object| self.carry(object));
     }
 
+    pub(super) fn shift_walkers(&mut self, offset: Vec3) {
+        for (entity, walker) in self.entities.query_mut::<(hecs::Entity, &mut Walker)>() {
+            if let Some(ground) = walker.ground.as_mut().filter(|_| self.nodes[Object(entity)].parent.is_none()) {
+                ground.carried_to.0 += offset;
+            }
+        }
+    }
+
     fn ground_under(&mut self, object: Object, ground: Object, normal: Vec3, up: Vec3) -> Ground {
         let spot = self.global(ground).point_in(self.global(object).translation);
         Ground {

@@ -1,5 +1,9 @@
 //! The keys of every data file, declared once: for the readers' checks, the JSON Schemas and the editor.
 
+mod looks;
+
+pub use self::looks::*;
+
 /// What a key's value may be. Its reader checks the range.
 #[derive(Clone, Copy)]
 pub enum Form {
@@ -66,7 +70,8 @@ pub const ACTION: &[Key] = &[
 
 pub const SCENE: &[Key] = &[
     key("gravity", Vector([0.0, -9.8, 0.0]), "In m/s²."),
-    key("sky", Table(SKY), "The background, and the light that comes from it."),
+    key("sky", Either(&[Table(SKY), Name("sky")]), "The background, and the light that comes from it."),
+    key("post", Table(POST), "What is done to the finished frame."),
     key("objects", Map(&Form::Object), "By name, in the order in which they are made."),
     REMOVE,
 ];
@@ -80,6 +85,10 @@ pub const OBJECT: &[Key] = &[
     key("visible", Boolean(true), "False hides it and its children."),
     key("tags", TEXTS, "They unite with inherited ones."),
     key("shape", Table(SHAPE), "What is drawn."),
+    key("model", Either(&[Table(MODEL), Name("model")]), "A glTF file, whose nodes become its children."),
+    key("tint", WHITE, "Multiplies the colour of its shape, particles and trail."),
+    key("particles", Map(&Table(EMITTER)), "Emitters, by name."),
+    key("trail", Table(TRAIL), "A ribbon that it leaves behind."),
     key("camera", Table(CAMERA), "The first camera is the active one."),
     key("light", Table(LIGHT), "A point light."),
     key("orbit", Table(ORBIT), "Moves it round a centre."),
@@ -121,11 +130,18 @@ const SPHERE: Key = key("sphere", Number(0.5), "Its radius.");
 const BOX: Key = key("box", Vector([1.0; 3]), "Its width, height and depth.");
 const CAPSULE: Key = key("capsule", List(&Number(0.5)), "Its radius and whole height.");
 const HULL: Key = key("hull", Either(&[Name("mesh"), List(&ZERO)]), "The convex hull of a mesh, or of points.");
-const LAYER: Key = key("layer", Text, "By default \"default\".");
+const COLLISION_LAYER: Key = key("layer", Text, "By default \"default\".");
 const IGNORES: Key = key("ignores", TEXTS, "The layers that it passes through.");
 
-pub const SENSOR: &[Key] =
-    &[SPHERE, BOX, CAPSULE, HULL, key("swept", Boolean(false), "Also tests the way that it came."), LAYER, IGNORES];
+pub const SENSOR: &[Key] = &[
+    SPHERE,
+    BOX,
+    CAPSULE,
+    HULL,
+    key("swept", Boolean(false), "Also tests the way that it came."),
+    COLLISION_LAYER,
+    IGNORES,
+];
 
 pub const COLLIDER: &[Key] = &[
     SPHERE,
@@ -135,7 +151,7 @@ pub const COLLIDER: &[Key] = &[
     key("mesh", Either(&[Name("mesh"), Table(TRIANGLES)]), "A surface with no inside."),
     key("friction", Number(0.5), "Of two that touch, the lower counts."),
     key("bounce", Number(0.0), "From 0 to 1. Of two that touch, the higher counts."),
-    LAYER,
+    COLLISION_LAYER,
     IGNORES,
 ];
 
@@ -153,18 +169,3 @@ pub const BODY: &[Key] = &[
 
 pub const ATTRACTOR: &[Key] =
     &[key("strength", Number(9.8), "In m/s²."), key("range", Number(100.0), "In metres; endless unless it is given.")];
-
-pub const SHAPE: &[Key] =
-    &[key("mesh", Name("mesh"), "A built-in mesh."), key("material", Name("material"), "Its look.")];
-
-pub const MATERIAL: &[Key] =
-    &[key("color", Color([0.8; 3]), "Its colour."), key("unlit", Boolean(false), "Drawn in exactly its colour.")];
-
-pub const SKY: &[Key] = &[
-    key("color", Color([0.05, 0.06, 0.09]), "Of the background."),
-    key("ambient", Color([0.35; 3]), "The light from all sides."),
-    key("sun", Table(SUN), "The light from one side."),
-];
-
-pub const SUN: &[Key] =
-    &[key("color", Color([0.95; 3]), "Its colour."), key("direction", Vector([0.36, 0.8, 0.48]), "Toward the sun.")];

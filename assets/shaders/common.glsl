@@ -1,0 +1,127 @@
+// What every shader starts with. Colours are sRGB, and may pass 1, unless a name says linear.
+// Positions are from the eye, which keeps precision far from the world's origin.
+
+// Laid out in view.rs.
+uniform vec4 frameData[55];
+// Each draw's own. From 8 on, a pack's parameters.
+uniform vec4 drawData[24];
+
+uniform sampler2D layer0, layer1, layer2, layer3, layer4, layer5;
+uniform sampler2D nearShadows, farShadows, environment, frameImage, depthImage;
+
+const float PI = 3.14159265;
+const float GAMMA = 2.2;
+
+#define time frameData[6].w
+#define eyePosition frameData[7].xyz
+#define sunDirection frameData[10].xyz
+#define viewSize frameData[12].zw
+
+mat4 frameMatrix(int first) {
+  return mat4(frameData[first], frameData[first + 1], frameData[first + 2], frameData[first + 3]);
+}
+
+vec3 toLinear(vec3 color) {
+  return pow(max(color, 0.0), vec3(GAMMA));
+}
+
+vec3 toSrgb(vec3 linear) {
+  return pow(max(linear, 0.0), vec3(1.0 / GAMMA));
+}
+
+// With no NaN, and within a 16-bit float.
+vec3 tame(vec3 color) {
+  return any(isnan(color)) ? vec3(0.0) : clamp(color, 0.0, 100.0);
+}
+
+vec3 safeNormalize(vec3 v) {
+  return v * inversesqrt(max(dot(v, v), 1e-30));
+}
+
+// From 0 to 1, and the same throughout each unit cube.
+float hash(vec3 point) {
+  uvec3 cell = uvec3(ivec3(floor(point)));
+  uint bits = cell.x * 0x8da6b343u ^ cell.y * 0xd8163841u ^ cell.z * 0xcb1ab31fu;
+  bits = (bits ^ bits >> 16) * 0x7feb352du;
+  bits = (bits ^ bits >> 15) * 0x846ca68bu;
+  return float(bits >> 8) / 16777216.0;
+}
+
+// Smooth, from 0 to 1, with features about one unit across.
+float noise(vec3 point) {
+  vec3 cell = floor(point), t = smoothstep(0.0, 1.0, point - cell);
+  vec2 o = vec2(0.0, 1.0);
+  vec4 low = vec4(hash(cell), hash(cell + o.yxx), hash(cell + o.xyx), hash(cell + o.yyx));
+  vec4 high = vec4(hash(cell + o.xxy), hash(cell + o.yxy), hash(cell + o.xyy), hash(cell + 1.0));
+  vec4 square = mix(low, high, t.z);
+  vec2 edge = mix(square.xy, square.zw, t.y);
+  return mix(edge.x, edge.y, t.x);
+}
+
+// Four octaves of it.
+float fractalNoise(vec3 point) {
+  const mat3 TURN = mat3(0.0, 1.6, 1.2, -1.6, 0.72, -0.96, -1.2, -0.96, 1.28);
+  vec3 finer = TURN * point, finest = TURN * finer;
+  return (8.0 * noise(point) + 4.0 * noise(finer) + 2.0 * noise(finest) + noise(TURN * finest)) / 15.0;
+}
+
+// Its middle is toward -Z, and V runs down.
+vec2 panoramaUv(vec3 direction) {
+  return vec2(atan(direction.x, 1e-9 - direction.z) / (2.0 * PI) + 0.5, acos(clamp(direction.y, -1.0, 1.0)) / PI);
+}
+
+vec3 linearSky(vec3 direction, float blur) {
+  return textureLod(environment, panoramaUv(direction), blur * 5.0).rgb;
+}
+
+// `blur` is from 0 to 1.
+vec3 skyColor(vec3 direction, float blur) {
+  return toSrgb(linearSky(direction, blur));
+}
+
+// Of what a depth buffer holds: metres along the camera's axis.
+float metresDeep(float depth) {
+  float near = frameData[4].w, far = frameData[5].w;
+  return near * far / (near + (1.0 - depth) * (far - near));
+}
+
+// How much of a point the fog hides.
+float fogAt(vec3 fromEye) {
+  return frameData[11].w == 0.0 ? 0.0 : smoothstep(frameData[12].x, frameData[12].y, length(fromEye));
+}
+
+vec3 fogColor(vec3 fromEye) {
+  return frameData[11].w == 1.0 ? frameData[11].rgb : skyColor(safeNormalize(fromEye), 0.2);
+}
+
+// Where a point of the world is on the screen, from 0 to 1 with Y up, and its depth in metres.
+vec3 toScreen(vec3 point) {
+  vec4 clip = frameMatrix(0) * vec4(point - eyePosition, 1.0);
+  return vec3(clip.xy / clip.w * 0.5 + 0.5, clip.w);
+}
+
+#ifdef SEES_FRAME
+vec3 sceneColor(vec2 uv) {
+  return textureLod(frameImage, uv, 0.0).rgb;
+}
+
+float sceneDepth(vec2 uv) {
+  return metresDeep(textureLod(depthImage, uv, 0.0).r);
+}
+#endif
+
+struct Surface {
+  // In the world.
+  vec3 position;
+  vec3 normal;
+  // From the object's origin along its own axes, in metres.
+  vec3 local;
+  // Toward the eye.
+  vec3 view;
+  vec2 uv;
+  vec3 color;
+  vec3 emission;
+  float opacity;
+  float roughness;
+  float metalness;
+};

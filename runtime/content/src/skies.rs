@@ -1,0 +1,79 @@
+//! A scene's `sky` and `post`.
+
+use orrery_sim::{Fog, Post, Sky};
+
+use crate::layers::merge_all;
+use crate::materials::shader;
+use crate::{Content, Field, Kind, MAX_NESTING, Media, Name, Node, Result, Value, keys};
+
+const MAX_POST_SHADERS: usize = 8;
+
+impl Content {
+    /// From a table, or the name of a file.
+    pub fn sky(&self, field: Field) -> Result<Sky> {
+        let merged = merge_all(&self.sky_layers(field.node, 0)?)?;
+        let (keys, mut sky) = (Field::new(field.key, &merged).keys(keys::SKY)?, Sky::default());
+        let images = |field: Field| match field.one_or_more(|image| self.asset_named_by(image, Media::Texture))? {
+            images if matches!(images.len(), 1 | 6) => Ok(images),
+            _ => Err(field.wrong("one panorama, or six faces")),
+        };
+        sky.color = keys.read("color", Field::color)?.unwrap_or(sky.color);
+        sky.images = keys.read("images", images)?.unwrap_or_default();
+        sky.shader = shader(self, keys)?;
+        sky.ambient = keys.read("ambient", Field::color)?.unwrap_or(sky.ambient);
+        sky.light = keys.number_or("light", Field::non_negative, sky.light)?;
+        sky.fog = keys.read("fog", fog)?;
+        if let Some(sun) = keys.read("sun", |sun| sun.keys(keys::SUN))? {
+            sky.sun_color = sun.read("color", Field::color)?.unwrap_or(sky.sun_color);
+            sky.sun_intensity = sun.number_or("intensity", Field::non_negative, sky.sun_intensity)?;
+            sky.sun_direction = sun.read("direction", Field::direction)?.unwrap_or(sky.sun_direction);
+            sky.shadow_range = sun.number_or("shadowRange", Field::non_negative, sky.shadow_range)?;
+        }
+        Ok(sky)
+    }
+
+    pub fn sky_named(&self, name: &Name) -> Result<Sky> {
+        self.sky(Field::new(name.bare(), &merge_all(&self.trees(Kind::Sky, name)?)?))
+    }
+
+    /// The files that it starts from, and then itself.
+    fn sky_layers(&self, node: &Node, depth: usize) -> Result<Vec<Node>> {
+        if depth > MAX_NESTING {
+            return Err(node.origin.error("skies start from each other in a cycle").help("take out one `from`"));
+        }
+        let Value::String(_) = node.value else {
+            let below = node
+                .get("from")
+                .map(|from| Field::new("from", from).string().and_then(|_| self.sky_layers(from, depth + 1)));
+            return Ok(below.transpose()?.into_iter().flatten().chain([node.clone()]).collect());
+        };
+        let files =
+            self.trees(Kind::Sky, &Field::new("sky", node).name()?).map_err(|error| node.origin.blame(error))?;
+        self.sky_layers(&merge_all(&files)?, depth + 1)
+    }
+
+    pub fn post(&self, field: Field) -> Result<Post> {
+        let keys = field.keys(keys::POST)?;
+        let one = |field: Field| {
+            field.keys(keys::POST_SHADER)?.require("shader", "\"tint.glsl\"").and_then(|_| shader(self, field))
+        };
+        let shaders = |table: Field| {
+            table.at_most(MAX_POST_SHADERS, "shaders")?.filter_map(|field| one(field).transpose()).collect()
+        };
+        Ok(Post {
+            bloom: keys.number_or("bloom", Field::non_negative, 0.0)?,
+            outline: keys.number_or("outline", Field::non_negative, 0.0)?,
+            shaders: keys.read("shaders", shaders)?.unwrap_or_default(),
+        })
+    }
+}
+
+fn fog(field: Field) -> Result<Fog> {
+    let keys = field.keys(keys::FOG)?;
+    let (near, far) =
+        (keys.number_or("near", Field::non_negative, 0.0)?, keys.number_or("far", Field::positive, 500.0)?);
+    if far <= near {
+        return Err(keys.error(format!("the fog's `far`, {far}, must be more than its `near`, {near}")));
+    }
+    Ok(Fog { color: keys.read("color", Field::color)?, near, far })
+}

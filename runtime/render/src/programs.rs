@@ -1,0 +1,223 @@
+//! Compiling the runtime's shaders in each form that is needed, with packs' GLSL in them.
+
+use std::rc::Rc;
+
+use miniquad::VertexFormat::{Float2, Float3, Float4};
+use miniquad::{
+    BlendFactor, BlendState, BlendValue, BufferLayout, Comparison, CullFace, Equation, FrontFaceOrder, Pipeline,
+    PipelineParams, RenderingBackend, ShaderId, ShaderMeta, ShaderSource, UniformBlockLayout, UniformDesc, UniformType,
+    VertexAttribute, VertexFormat, VertexStep,
+};
+use orrery_content::{Content, Diagnostic, Glsl, Location, glsl};
+use orrery_sim::Shader;
+use orrery_sim::material::Parameter;
+use rustc_hash::FxHashMap;
+
+use crate::gpu::{DRAW_DATA, FIRST_PARAMETER, IMAGES};
+use crate::view::FRAME_DATA;
+
+macro_rules! glsl {
+    ($($file:literal),*) => { concat!($(include_str!(concat!("../../../assets/shaders/", $file))),*) };
+}
+
+/// A pack's lines are numbered from here, which tells them from ours in any driver's log.
+const PACK_LINES: u32 = 20_000;
+/// Of all a pack's loops, for one pixel or vertex.
+const LOOP_BUDGET: u32 = 1024;
+/// So that one file can serve both stages.
+const FRAGMENT_ONLY: &str = "#define dFdx(x) (x)\n#define dFdy(x) (x)\n#define fwidth(x) (x)\n#define gl_FragCoord vec4(0.0)\n#define gl_FrontFacing true\n";
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Program {
+    Surface,
+    Sky,
+    Post,
+    Quad,
+}
+
+impl Program {
+    fn sources(self) -> [&'static str; 2] {
+        match self {
+            Self::Surface => [glsl!("surface.vert"), glsl!("lighting.glsl", "surface.frag")],
+            Self::Sky => [glsl!("screen.vert"), glsl!("sky.frag")],
+            Self::Post => [glsl!("screen.vert"), glsl!("post.frag")],
+            Self::Quad => [glsl!("quad.vert"), glsl!("quad.frag")],
+        }
+    }
+
+    /// Those of each vertex, and those of each instance.
+    fn attributes(self) -> [&'static [(&'static str, VertexFormat)]; 2] {
+        match self {
+            Self::Surface => [
+                &[("meshPoint", Float3), ("meshNormal", Float3), ("meshUv", Float2), ("meshColor", Float3)],
+                &[
+                    ("instanceTranslation", Float3),
+                    ("instanceRotation", Float4),
+                    ("instanceScale", Float3),
+                    ("instanceTint", Float4),
+                ],
+            ],
+            Self::Sky | Self::Post => [&[("corner", Float2)], &[]],
+            Self::Quad => {
+                [&[("quadPoint", Float3), ("quadUv", Float2), ("quadColor", Float4), ("quadStyle", Float4)], &[]]
+            }
+        }
+    }
+
+    fn wanted(self) -> &'static str {
+        match self {
+            Self::Sky => "a sky's shader defines vec3 sky(vec3 direction, vec3 color)",
+            Self::Post => "a post effect's shader defines vec3 post(vec2 uv)",
+            _ => {
+                "a material's shader defines void surface(inout Surface s), void vertex(inout vec3 position, inout vec3 normal), or both"
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct State {
+    /// Tests and writes it.
+    pub depth: bool,
+    /// Its colours are premultiplied, so that an alpha of 0 adds.
+    pub blends: bool,
+    pub culls: bool,
+    pub mirrored: bool,
+}
+
+pub(crate) struct Recipe<'a> {
+    pub program: Program,
+    pub defines: &'a str,
+    pub pack: Option<(&'a Content, &'a Shader)>,
+}
+
+#[derive(Default)]
+struct Compiled {
+    /// The last that was good.
+    shader: Option<ShaderId>,
+    pipelines: FxHashMap<State, Pipeline>,
+    /// The pack's file as it was last tried, and what was wrong with it.
+    tried: Option<(Option<Rc<Glsl>>, Option<Diagnostic>)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Programs(FxHashMap<(Program, String), Compiled>);
+
+impl Programs {
+    pub fn pipeline(&mut self, gl: &mut dyn RenderingBackend, recipe: &Recipe, state: State) -> Option<Pipeline> {
+        let parameters = recipe.pack.map(|(_, shader)| declare(shader)).unwrap_or_default();
+        let file = recipe.pack.map_or("", |(_, shader)| &shader.file);
+        let compiled = self.0.entry((recipe.program, [recipe.defines, &parameters, file].concat())).or_default();
+        let glsl = match recipe.pack {
+            Some((content, shader)) => Some(content.shader(&shader.file)?),
+            None => None,
+        };
+        if compiled
+            .tried
+            .as_ref()
+            .is_none_or(|(tried, _)| tried.as_ref().map(Rc::as_ptr) != glsl.as_ref().map(Rc::as_ptr))
+        {
+            let made = compile(gl, recipe, glsl.as_ref().map(|glsl| (&*parameters, &*glsl.code))).map(|shader| {
+                compiled.pipelines.drain().for_each(|(_, pipeline)| gl.delete_pipeline(pipeline));
+                compiled.shader.replace(shader).into_iter().for_each(|old| gl.delete_shader(old));
+            });
+            let error = made.err().map(|log| match &glsl {
+                Some(glsl) => explain(&log, glsl, recipe.program),
+                None => panic!("the driver refused one of the runtime's shaders: {log}"),
+            });
+            compiled.tried = Some((glsl, error));
+        }
+        if let (Some((content, _)), Some((_, Some(error)))) = (recipe.pack, &compiled.tried) {
+            content.note_problem(file, error.clone());
+        }
+        let shader = compiled.shader?;
+        Some(*compiled.pipelines.entry(state).or_insert_with(|| new_pipeline(gl, recipe.program, shader, state)))
+    }
+}
+
+/// Returns the driver's log if it refuses a plain shader.
+pub(crate) fn try_driver(gl: &mut dyn RenderingBackend) -> Result<(), String> {
+    compile(gl, &Recipe { program: Program::Post, defines: "", pack: None }, None)
+        .map(|shader| gl.delete_shader(shader))
+}
+
+/// A pack's parameters, as globals, and the function that fills them.
+fn declare(shader: &Shader) -> String {
+    let (mut globals, mut loads) = (format!("int {} = {LOOP_BUDGET};\n", glsl::BUDGET), String::new());
+    for (slot, (name, parameter)) in (FIRST_PARAMETER..).zip(&shader.parameters) {
+        let (kind, parts) = if let Parameter::Number(_) = parameter { ("float", "x") } else { ("vec3", "xyz") };
+        globals += &format!("{kind} {name};\n");
+        loads += &format!("{name} = drawData[{slot}].{parts};\n");
+    }
+    format!("{globals}void loadParameters() {{\n{loads}}}\n")
+}
+
+/// `pack` is the declarations of its parameters, and its code.
+fn compile(gl: &mut dyn RenderingBackend, recipe: &Recipe, pack: Option<(&str, &str)>) -> Result<ShaderId, String> {
+    let defines = |function: &str| {
+        pack.is_some_and(|(_, code)| code.split_whitespace().collect::<String>().contains(&format!("void{function}(")))
+    };
+    let own = |flag: &str, is_used: bool| {
+        let pack = pack.filter(|_| is_used);
+        pack.map(|(parameters, code)| {
+            format!("#define {flag}\n{parameters}#line {}\n{code}\n#line 1\n", PACK_LINES + 1)
+        })
+        .unwrap_or_default()
+    };
+    let packs = match recipe.program {
+        Program::Surface => [
+            FRAGMENT_ONLY.to_owned() + &own("PACK_VERTEX", defines("vertex")),
+            own("PACK_SURFACE", defines("surface") || !defines("vertex")),
+        ],
+        _ => [String::new(), own("PACK", true)],
+    };
+    let [vertex, fragment] = [0, 1].map(|stage| {
+        ["#version 330\n", recipe.defines, glsl!("common.glsl"), &packs[stage], recipe.program.sources()[stage]]
+            .concat()
+    });
+    let uniforms = [("frameData", FRAME_DATA), ("drawData", DRAW_DATA)]
+        .map(|(name, size)| UniformDesc::new(name, UniformType::Float4).array(size));
+    let meta = ShaderMeta {
+        uniforms: UniformBlockLayout { uniforms: uniforms.into() },
+        images: IMAGES.map(String::from).into(),
+    };
+    gl.new_shader(ShaderSource::Glsl { vertex: &vertex, fragment: &fragment }, meta).map_err(|error| error.to_string())
+}
+
+/// Drivers write `0:12(3): error: ...`, `0(12) : error C1: ...` or `ERROR: 0:12: ...`.
+fn explain(log: &str, glsl: &Glsl, program: Program) -> Diagnostic {
+    let first = log.lines().skip(1).find(|line| line.to_lowercase().contains("error")).unwrap_or(log);
+    let mut numbers =
+        first.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse::<u32>().ok()).take(2);
+    let line = numbers.find_map(|number| number.checked_sub(PACK_LINES)).map(|line| line.min(glsl.source.last_line()));
+    let message = first.splitn(3, ": ").last().unwrap_or(first).trim();
+    let help = if line.is_some() {
+        "it is GLSL 330; a value from TOML is declared under `parameters`"
+    } else {
+        program.wanted()
+    };
+    Diagnostic::error(format!("the shader does not compile: {message}"))
+        .at(Location::new(&glsl.source, line))
+        .help(help)
+}
+
+fn new_pipeline(gl: &mut dyn RenderingBackend, program: Program, shader: ShaderId, state: State) -> Pipeline {
+    let layouts = [BufferLayout::default(), BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() }];
+    let buffers = program.attributes().into_iter().enumerate();
+    let attributes: Vec<_> = buffers
+        .flat_map(|(buffer, all)| {
+            all.iter().map(move |&(name, format)| VertexAttribute::with_buffer(name, format, buffer))
+        })
+        .collect();
+    let over = BlendState::new(Equation::Add, BlendFactor::One, BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
+    let params = PipelineParams {
+        cull_face: if state.culls { CullFace::Back } else { CullFace::Nothing },
+        front_face_order: if state.mirrored { FrontFaceOrder::Clockwise } else { FrontFaceOrder::CounterClockwise },
+        depth_test: Comparison::LessOrEqual,
+        depth_write: state.depth,
+        color_blend: state.blends.then_some(over),
+        alpha_blend: state.blends.then(|| BlendState::new(Equation::Add, BlendFactor::Zero, BlendFactor::One)),
+        ..Default::default()
+    };
+    gl.new_pipeline(&layouts[..1 + usize::from(program == Program::Surface)], &attributes, shader, params)
+}

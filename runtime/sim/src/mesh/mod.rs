@@ -1,0 +1,135 @@
+//! Triangle meshes: the built-in ones, and making others.
+
+mod building;
+mod primitives;
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+pub use self::building::Ring;
+pub use self::primitives::NAMES;
+use crate::transform::in_range;
+
+/// Of one mesh.
+pub const MAX_VERTICES: usize = 1 << 20;
+pub const MAX_INDICES: usize = 6 << 20;
+const VERTEX_BYTES: usize = size_of::<Vertex>();
+
+/// As the vertex shader takes it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
+    pub point: Vec3,
+    /// Of unit length.
+    pub normal: Vec3,
+    /// From the top left of a texture.
+    pub uv: Vec2,
+    /// sRGB. It multiplies the material's.
+    pub color: Vec3,
+}
+
+impl Vertex {
+    pub fn new(point: Vec3, normal: Vec3, uv: Vec2) -> Self {
+        Self { point, normal, uv, color: Vec3::ONE }
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = f32> {
+        [self.point, self.normal]
+            .into_iter()
+            .flat_map(|v| v.to_array())
+            .chain(self.uv.to_array())
+            .chain(self.color.to_array())
+    }
+}
+
+/// Triangles, anticlockwise from outside.
+#[derive(Clone, Debug, Default)]
+pub struct Geometry {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+}
+
+impl Geometry {
+    /// The number of vertices, each vertex's eleven floats, and the indices: all of 32 bits, little-endian.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let words =
+            self.vertices.iter().flat_map(Vertex::numbers).map(f32::to_bits).chain(self.indices.iter().copied());
+        [self.vertices.len() as u32].into_iter().chain(words).flat_map(u32::to_le_bytes).collect()
+    }
+
+    /// None unless the bytes are those of a sound one.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (count, rest) = bytes.split_first_chunk()?;
+        let (vertices, indices) =
+            rest.split_at_checked((u32::from_le_bytes(*count) as usize).checked_mul(VERTEX_BYTES)?)?;
+        let vertex = |bytes: &[u8; VERTEX_BYTES]| {
+            let numbers: [f32; 11] = std::array::from_fn(|at| f32::from_le_bytes(bytes.as_chunks().0[at]));
+            let triple = |at: usize| Vec3::from_slice(&numbers[at..]);
+            Vertex { point: triple(0), normal: triple(3), uv: Vec2::from_slice(&numbers[6..]), color: triple(8) }
+        };
+        let geometry = Self {
+            vertices: vertices.as_chunks().0.iter().map(vertex).collect(),
+            indices: indices.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect(),
+        };
+        Some(geometry).filter(Self::is_sound)
+    }
+
+    pub fn is_within_limits(&self) -> bool {
+        self.vertices.len() <= MAX_VERTICES && self.indices.len() <= MAX_INDICES
+    }
+
+    /// Whether it is whole triangles of finite vertices, within the limits.
+    pub fn is_sound(&self) -> bool {
+        self.is_within_limits()
+            && self.indices.len().is_multiple_of(3)
+            && self.indices.iter().all(|&index| (index as usize) < self.vertices.len())
+            && self
+                .vertices
+                .iter()
+                .all(|it| in_range(it.point) && in_range(it.normal) && in_range(it.color) && it.uv.is_finite())
+    }
+
+    pub fn points(&self) -> Vec<Vec3> {
+        self.vertices.iter().map(|vertex| vertex.point).collect()
+    }
+
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        self.indices.as_chunks().0
+    }
+}
+
+/// A sound geometry that no longer changes. Equal ones have equal ids, and are drawn together.
+#[derive(Debug)]
+pub struct Mesh {
+    pub geometry: Geometry,
+    pub id: u64,
+    /// Of the sphere about its origin that holds it, and half the sides of such a box.
+    radius: f32,
+    reach: Vec3,
+}
+
+impl PartialEq for Mesh {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Mesh {
+    pub fn new(geometry: Geometry) -> Arc<Self> {
+        let points = || geometry.vertices.iter().map(|vertex| vertex.point);
+        let (radius, reach) =
+            (points().map(Vec3::length).fold(0.0, f32::max), points().map(Vec3::abs).fold(Vec3::ZERO, Vec3::max));
+        Arc::new(Self { id: Self::id_of(&geometry.to_bytes()), geometry, radius, reach })
+    }
+
+    pub fn id_of(bytes: &[u8]) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(bytes)
+    }
+
+    /// Of a sphere about the origin that holds the scaled mesh.
+    #[inline]
+    pub fn bounding_radius(&self, scale: Vec3) -> f32 {
+        (self.radius * scale.abs().max_element()).min((self.reach * scale).length())
+    }
+}
