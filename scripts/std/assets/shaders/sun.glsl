@@ -1,0 +1,50 @@
+// The Sun, close by: toward sunDirection, and `radius` degrees from its middle to its limb.
+
+// At most one star in each cell of a lattice, and about a pixel wide at any size of view.
+vec3 stars(vec3 direction, float cells) {
+  vec3 at = direction * cells, cell = floor(at);
+  float chance = hash(cell);
+  vec3 star = cell + 0.3 + 0.4 * fract(chance * vec3(61.0, 373.0, 1627.0));
+  float away = length(at - normalize(star) * cells), size = clamp(cells / viewSize.y * 1.1, 0.04, 0.15);
+  float shine = (0.2 + 1.5 * pow(chance, 9.0)) * exp(-away * away / (size * size)) * step(abs(length(star) - cells), 0.2);
+  return shine * mix(vec3(1.0, 0.82, 0.65), vec3(0.7, 0.84, 1.0), fract(chance * 97.0));
+}
+
+vec3 heatColor(float heat) {
+  return vec3(1.5, 1.0, 0.5) * pow(vec3(max(heat, 0.0)), vec3(0.7, 1.7, 3.6));
+}
+
+vec3 photosphere(vec3 normal, float facing) {
+  float churn = fractalNoise(normal * 5.0 + time * 0.02);
+  float grains = 1.0 - abs(2.0 * fractalNoise(normal * 26.0 + churn * 3.0 - time * 0.05) - 1.0);
+  float spots = smoothstep(0.72, 0.82, churn + 0.06 * grains - 0.05);
+  float heat = (0.5 + 0.36 * sqrt(facing)) * (1.32 - 0.3 * grains - 0.25 * (churn - 0.5)) * (1.0 - 0.8 * spots);
+  return heatColor(heat) * 0.85 + heatColor(0.8) * pow(1.0 - facing, 5.0);
+}
+
+// `height` is above the limb, in radii.
+vec3 corona(vec3 outward, float height) {
+  float rays = noise(outward * 5.0 + time * 0.03) + 0.5 * noise(outward * 15.0 - time * 0.05);
+  vec3 glow = vec3(1.0, 0.42, 0.12) * 0.8 * exp(-height * (6.0 - 2.6 * rays));
+  if (height < 0.4) {
+    float flame = fractalNoise(outward * (9.0 + height * 9.0) + sunDirection * (height * 7.0 - time * 0.12));
+    glow += heatColor(0.85 * smoothstep(0.0, 0.45, flame * flame * rays - height * 2.0 + 0.12)) * smoothstep(0.4, 0.2, height) * 0.6;
+  }
+  return glow * smoothstep(2.0, 1.0, height);
+}
+
+vec3 sky(vec3 direction, vec3 color) {
+  float toward = dot(direction, sunDirection), angle = acos(clamp(toward, -1.0, 1.0)), r = angle / radians(radius);
+  vec3 outward = normalize(direction - sunDirection * toward + 1e-6);
+  float edge = smoothstep(0.994, 1.0, r);
+  vec3 space = color * 0.6 + (stars(direction, 37.0) + stars(direction, 90.0) * 0.5) * smoothstep(1.3, 2.5, r);
+  space += vec3(0.4, 0.12, 0.04) * exp(-r * 0.55);
+  if (edge > 0.0 && r < 3.0) {
+    space += corona(outward, max(r - 1.0, 0.0));
+  }
+  if (edge == 1.0) {
+    return space;
+  }
+  float facing = sqrt(max(1.0 - r * r, 0.0));
+  return mix(photosphere(outward * r - sunDirection * facing, facing), space, edge);
+}
