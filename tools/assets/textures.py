@@ -70,19 +70,28 @@ def rock() -> Field:
     _, chips = cells(512, 50, 11, 0.012)
     cracks = np.exp(-border * 22) * smoothstep(-1.2, 0.6, clouds(512, 43, 3, 2))
     grain = 0.05 * clouds(512, 44, 3, 1.25) + 0.03 * clouds(512, 45, 4, 1.7, stretch=4)
-    return 0.6 + 0.14 * shade + 0.1 * chips + 0.08 * smoothstep(0, 0.4, border) + grain - 0.3 * cracks
+    return 0.66 + 0.14 * shade + 0.1 * chips + 0.08 * smoothstep(0, 0.4, border) + grain - 0.3 * cracks
 
 
 def metal() -> Field:
-    """Two courses of brushed, riveted plates."""
+    """Four brushed plates, each with a bevel and a bolt in every corner."""
     u, v = coordinates(512)
-    course = np.floor(v * 2)
-    x, y = (u + course / 2) % 1, v % 0.5
-    edge = np.minimum(np.minimum(x, 1 - x), np.minimum(y, 0.5 - y))
-    rivet = np.hypot(x % 0.125 - 0.0625, np.minimum(y, 0.5 - y) - 0.045)
-    plate = 0.84 - 0.06 * course + 0.012 * clouds(512, 60, 20, 0.6, stretch=25) + 0.018 * clouds(512, 61, 2, 1.8)
-    plate *= (0.45 + 0.55 * smoothstep(0.001, 0.009, edge)) * (0.92 + 0.08 * smoothstep(0, 0.07, edge))
-    return plate - 0.2 * smoothstep(0.02, 0.012, rivet) + 0.34 * smoothstep(0.014, 0.006, rivet)
+    x, y = 0.25 - abs(u % 0.5 - 0.25), 0.25 - abs(v % 0.5 - 0.25)
+    edge = np.minimum(np.minimum(x, y), (x + y - 0.022) / np.sqrt(2))
+    bolt = np.hypot(x - 0.055, y - 0.055)
+    brushing = clouds(512, 60, 20, 0.6, stretch=25)
+    plate = np.where((u < 0.5) == (v < 0.5), 0.9 + 0.012 * brushing, 0.83 + 0.012 * brushing.T)
+    plate += 0.012 * clouds(512, 61, 2, 2) + 0.08 * smoothstep(0.02, 0.012, edge)
+    plate *= 0.3 + 0.7 * smoothstep(0.001, 0.009, edge)
+    return plate - 0.4 * smoothstep(0.023, 0.017, bolt) + 0.52 * smoothstep(0.016, 0.009, bolt)
+
+
+def glass() -> Field:
+    """Slanting streaks, in the alpha alone."""
+    u, v = coordinates(128)
+    slant = (u + v) % 1
+    streaks = smoothstep(0.11, 0.08, abs(slant - 0.3)) + smoothstep(0.035, 0.015, abs(slant - 0.5))
+    return np.stack([np.ones_like(u), 0.75 + 0.25 * streaks], axis=-1)
 
 
 def grating() -> Field:
@@ -129,6 +138,7 @@ def main() -> None:
         "lavaB.jpg": lava_b,
         "rock.jpg": rock,
         "metal.png": metal,
+        "glass.png": glass,
         "grating.png": grating,
         "noise.png": noise,
         "milkyWay.jpg": galactic_plane,

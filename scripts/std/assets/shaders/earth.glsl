@@ -1,13 +1,13 @@
 // An Earth from orbit: in the direction `toward`, `radius` degrees from its middle to its limb, and lit from sunDirection.
 
-// At most one star in each cell of a lattice, and about a pixel wide at any size of view.
+// At most one star in each cell of a tilted lattice, and about a pixel wide at any size of view.
 vec3 stars(vec3 direction, float cells) {
-  vec3 at = direction * cells, cell = floor(at);
-  float chance = hash(cell);
-  vec3 star = cell + 0.3 + 0.4 * fract(chance * vec3(61.0, 373.0, 1627.0));
-  float away = length(at - normalize(star) * cells), size = clamp(cells / viewSize.y * 1.1, 0.04, 0.15);
-  float shine = (0.2 + 1.5 * pow(chance, 9.0)) * exp(-away * away / (size * size)) * step(abs(length(star) - cells), 0.2);
-  return shine * mix(vec3(1.0, 0.82, 0.65), vec3(0.7, 0.84, 1.0), fract(chance * 97.0));
+  vec3 at = mat3(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6) * direction * cells;
+  vec4 dice = fract(hash(at) * vec4(1.0, 61.0, 373.0, 1627.0));
+  vec3 star = floor(at) + 0.2 + 0.6 * dice.yzw;
+  float away = length(at - normalize(star) * cells) / clamp(cells / viewSize.y, 0.03, 0.14);
+  float shine = (0.2 + 1.5 * pow(dice.x, 7.0)) * exp(-away * away) * step(abs(length(star) - cells), 0.1);
+  return shine * mix(vec3(1.0, 0.82, 0.65), vec3(0.7, 0.84, 1.0), fract(dice.x * 97.0));
 }
 
 const vec3 AIR = vec3(0.3, 0.58, 1.0);
@@ -26,12 +26,12 @@ vec3 globe(vec3 normal, vec3 direction, float facing) {
   vec3 color = mix(mix(sea, ground, land), vec3(0.92), smoothstep(0.9, 0.92, abs(p.y) + (rough - 0.5) * 0.2));
 
   vec3 gust = vec3(noise(q * 4.0), noise(q * 4.0 + 17.0), 0.0);
-  float vapour = fractalNoise(q * vec3(4.0, 7.0, 4.0) + gust * 2.2) + (fractalNoise(q * 30.0 + gust * 7.0) - 0.5) * 0.28;
-  float cloud = smoothstep(0.52, 0.72, vapour), sun = dot(normal, sunDirection);
+  float vapour = fractalNoise(q * vec3(4.0, 7.0, 4.0) + gust * 1.4) + (fractalNoise(q * 34.0 + gust * 5.0) - 0.5) * 0.36;
+  float cloud = smoothstep(0.52, 0.68, vapour), sun = dot(normal, sunDirection);
   color += vec3(0.5, 0.45, 0.35) * pow(max(dot(reflect(direction, normal), sunDirection), 0.0), 40.0) * (1.0 - land);
   color = mix(color * (1.0 - 0.25 * smoothstep(0.48, 0.58, vapour)), vec3(0.97), cloud);
-  color = mix(color, AIR * 1.1, 0.06 + 0.8 * pow(1.0 - facing, 3.0));
-  color *= vec3(0.04, 0.055, 0.1) + pow(smoothstep(-0.1, 0.9, sun), 0.55) * mix(vec3(0.95, 0.62, 0.45), vec3(0.9), smoothstep(0.0, 0.3, sun));
+  color = mix(color, AIR * 1.1, 0.08 + 0.8 * pow(1.0 - facing, 2.6));
+  color *= vec3(0.04, 0.055, 0.1) + pow(smoothstep(-0.1, 0.75, sun), 0.55) * mix(vec3(0.95, 0.62, 0.45), vec3(0.93), smoothstep(0.0, 0.3, sun));
 
   float cities = smoothstep(0.68, 0.95, noise(p * 190.0)) * smoothstep(0.48, 0.68, rough) * land * (1.0 - cloud);
   return color + vec3(1.0, 0.7, 0.3) * cities * smoothstep(0.08, -0.08, sun);

@@ -1,28 +1,28 @@
 // A spiral galaxy: in the direction `toward`, and `radius` degrees from its core to its tips.
 
-// At most one star in each cell of a lattice, and about a pixel wide at any size of view.
+// At most one star in each cell of a tilted lattice, and about a pixel wide at any size of view.
 vec3 stars(vec3 direction, float cells) {
-  vec3 at = direction * cells, cell = floor(at);
-  float chance = hash(cell);
-  vec3 star = cell + 0.3 + 0.4 * fract(chance * vec3(61.0, 373.0, 1627.0));
-  float away = length(at - normalize(star) * cells), size = clamp(cells / viewSize.y * 1.1, 0.04, 0.15);
-  float shine = (0.2 + 1.5 * pow(chance, 9.0)) * exp(-away * away / (size * size)) * step(abs(length(star) - cells), 0.2);
-  return shine * mix(vec3(1.0, 0.82, 0.65), vec3(0.7, 0.84, 1.0), fract(chance * 97.0));
+  vec3 at = mat3(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6) * direction * cells;
+  vec4 dice = fract(hash(at) * vec4(1.0, 61.0, 373.0, 1627.0));
+  vec3 star = floor(at) + 0.2 + 0.6 * dice.yzw;
+  float away = length(at - normalize(star) * cells) / clamp(cells / viewSize.y, 0.03, 0.14);
+  float shine = (0.2 + 1.5 * pow(dice.x, 7.0)) * exp(-away * away) * step(abs(length(star) - cells), 0.1);
+  return shine * mix(vec3(1.0, 0.82, 0.65), vec3(0.7, 0.84, 1.0), fract(dice.x * 97.0));
 }
 
 // `at` is in the plane of the disc, whose radius is 1.
 vec3 disc(vec2 at) {
-  float r = length(at), winding = 2.9 * log(r + 0.06);
+  float r = length(at), winding = 3.6 * log(r + 0.06);
   // Noise that is wound up with the arms streaks along them.
   vec2 wound = mat2(cos(winding), sin(winding), -sin(winding), cos(winding)) * at;
   float wisps = fractalNoise(vec3(wound * 6.0, r * 5.0)), clumps = fractalNoise(vec3(at * 22.0, 3.0));
   float phase = 2.0 * atan(wound.y, wound.x + 1e-6) + (wisps - 0.5) * 3.0;
-  float arms = pow(0.5 + 0.5 * cos(phase), 1.6), fade = smoothstep(1.15, 0.35, r), outer = smoothstep(0.08, 0.35, r);
+  float arms = pow(0.5 + 0.5 * cos(phase), 1.6), fade = smoothstep(1.15, 0.5, r), outer = smoothstep(0.08, 0.35, r);
   vec3 color = mix(vec3(1.0, 0.78, 0.55), vec3(0.4, 0.55, 1.0), smoothstep(0.1, 0.55, r));
-  color *= fade * (0.55 * exp(-r * 1.9) + arms * outer * (0.15 + 0.85 * clumps));
+  color *= fade * (0.7 * exp(-r * 1.6) + arms * outer * (0.15 + 0.85 * clumps));
   color += vec3(0.9, 0.25, 0.45) * smoothstep(0.64, 0.82, clumps) * arms * outer * fade;
   color += vec3(0.7, 0.8, 1.0) * smoothstep(0.78, 1.0, noise(vec3(at * vec2(170.0, 75.0), 0.0))) * arms * outer * fade * 0.7;
-  float dust = smoothstep(0.3, 1.0, cos(phase + 1.3 + (clumps - 0.5) * 3.0)) * smoothstep(0.06, 0.2, r);
+  float dust = smoothstep(0.5, 1.0, cos(phase + 1.7 + (clumps - 0.5) * 3.0)) * smoothstep(0.06, 0.2, r);
   return color * (1.0 - dust * vec3(0.6, 0.7, 0.76));
 }
 

@@ -1,13 +1,13 @@
 // The Sun, close by: toward sunDirection, and `radius` degrees from its middle to its limb.
 
-// At most one star in each cell of a lattice, and about a pixel wide at any size of view.
+// At most one star in each cell of a tilted lattice, and about a pixel wide at any size of view.
 vec3 stars(vec3 direction, float cells) {
-  vec3 at = direction * cells, cell = floor(at);
-  float chance = hash(cell);
-  vec3 star = cell + 0.3 + 0.4 * fract(chance * vec3(61.0, 373.0, 1627.0));
-  float away = length(at - normalize(star) * cells), size = clamp(cells / viewSize.y * 1.1, 0.04, 0.15);
-  float shine = (0.2 + 1.5 * pow(chance, 9.0)) * exp(-away * away / (size * size)) * step(abs(length(star) - cells), 0.2);
-  return shine * mix(vec3(1.0, 0.82, 0.65), vec3(0.7, 0.84, 1.0), fract(chance * 97.0));
+  vec3 at = mat3(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6) * direction * cells;
+  vec4 dice = fract(hash(at) * vec4(1.0, 61.0, 373.0, 1627.0));
+  vec3 star = floor(at) + 0.2 + 0.6 * dice.yzw;
+  float away = length(at - normalize(star) * cells) / clamp(cells / viewSize.y, 0.03, 0.14);
+  float shine = (0.2 + 1.5 * pow(dice.x, 7.0)) * exp(-away * away) * step(abs(length(star) - cells), 0.1);
+  return shine * mix(vec3(1.0, 0.82, 0.65), vec3(0.7, 0.84, 1.0), fract(dice.x * 97.0));
 }
 
 vec3 heatColor(float heat) {
@@ -18,7 +18,7 @@ vec3 photosphere(vec3 normal, float facing) {
   float churn = fractalNoise(normal * 5.0 + time * 0.02);
   float grains = 1.0 - abs(2.0 * fractalNoise(normal * 26.0 + churn * 3.0 - time * 0.05) - 1.0);
   float spots = smoothstep(0.72, 0.82, churn + 0.06 * grains - 0.05);
-  float heat = (0.5 + 0.36 * sqrt(facing)) * (1.32 - 0.3 * grains - 0.25 * (churn - 0.5)) * (1.0 - 0.8 * spots);
+  float heat = (0.44 + 0.42 * facing) * (1.4 - 0.45 * grains - 0.4 * (churn - 0.5)) * (1.0 - 0.8 * spots);
   return heatColor(heat) * 0.85 + heatColor(0.8) * pow(1.0 - facing, 5.0);
 }
 
@@ -39,6 +39,12 @@ vec3 sky(vec3 direction, vec3 color) {
   float edge = smoothstep(0.994, 1.0, r);
   vec3 space = color * 0.6 + (stars(direction, 37.0) + stars(direction, 90.0) * 0.5) * smoothstep(1.3, 2.5, r);
   space += vec3(0.4, 0.12, 0.04) * exp(-r * 0.55);
+  // Sunlit dust, above and behind. Its light gives shape to the shaded side of things.
+  float dust = smoothstep(0.1, 1.0, dot(direction, vec3(0.4, 0.7, 0.59)));
+  if (dust > 0.0) {
+    float wisps = fractalNoise(direction * 4.0 + fractalNoise(direction * 2.5) * 2.0);
+    space += mix(vec3(0.3, 0.27, 0.38), vec3(0.72, 0.6, 0.44), wisps * dust) * dust * (0.2 + 1.3 * wisps);
+  }
   if (edge > 0.0 && r < 3.0) {
     space += corona(outward, max(r - 1.0, 0.0));
   }

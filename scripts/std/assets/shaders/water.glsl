@@ -12,9 +12,9 @@ vec2 ripples(vec2 at, float wobble) {
     + c * 0.7 * cos(dot(at, c) * 2.9 + time * 2.3 + wobble * 9.0);
 }
 
-// A step that is one pixel wide.
+// A step that is one pixel wide, and stays sharp where the value jumps.
 float above(float edge, float value) {
-  return clamp((value - edge) / max(fwidth(value), 1e-5) + 0.5, 0.0, 1.0);
+  return clamp((value - edge) / clamp(fwidth(value), 1e-5, 0.4) + 0.5, 0.0, 1.0);
 }
 
 // 1 well within the screen, and 0 at its edge and behind the camera.
@@ -76,13 +76,13 @@ void surface(inout Surface s) {
 
   float pattern = 0.5 * swirl + 0.3 * fine + 0.2 * broad + 0.02;
   float bands = 0.1 * (1.0 - above(0.4, pattern)) + above(0.8, pattern);
-  float shore = depth / foamDepth + (fine - 0.5) * 0.7;
+  float shore = min(depth / foamDepth, 5.0) + (fine - 0.5) * 0.7;
   float surf = 1.0 - above(0.8, shore) + 0.5 * above(0.75, sin(shore * 3.0 + time * 1.6)) * smoothstep(3.5, 1.0, shore);
   float foam = clamp(bands * (1.0 - smoothstep(1.0, 4.0, pixel)) + surf, 0.0, 1.0);
 
   float murk = under ? 0.45 : 1.0 - exp(-2.0 * depth / clarity);
-  float grazing = pow(1.0 - abs(dot(normal, s.view)), 3.0);
-  float mirror = under ? 0.0 : 0.12 + 0.55 * grazing;
+  float grazing = pow(1.0 - abs(dot(normal, s.view)), 2.5);
+  float mirror = under ? 0.0 : 0.14 + 0.62 * grazing;
   vec3 ray = reflect(-s.view, normal), glow = behind * mix(vec3(1.0), shallowColor, 0.6) * (1.0 - murk) * (1.0 - mirror);
   if (!under) {
     ray.y = abs(ray.y);
