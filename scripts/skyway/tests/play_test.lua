@@ -1,0 +1,98 @@
+local bot = require("./bot")
+local progress = require("progress")
+local support = require("./support")
+
+local LEVELS = { "sun", "neptune", "jupiter", "andromeda", "earth" }
+
+local function getMenu()
+  return object.getBehaviour(scene.find("menu"), "std:titleMenu")
+end
+
+local function press(button)
+  sim.advance(2) -- for a result to show
+  sim.press(button)
+  sim.step(2)
+end
+
+describe("the game", function()
+  it("is played by input alone from the title through all five levels, each within its par and with no wreck", function()
+    sim.load("title")
+    expect(getMenu().unlocked).toBe(1)
+    press("Play")
+    for index, level in LEVELS do
+      local race = bot.new():drive(70)
+      expect({ race.level, race.phase, race.wrecks }).toEqual { `skyway:{level}`, "won", 0 }
+      expect(#race.passed).toBe(#scene.findTagged("checkpoint"))
+      assert(race.time <= race.par, `{level} took {race.time} s`)
+      expect(progress.getBest(race.level)).toBe(race.time)
+      press(if index < #LEVELS then "Next" else "Title")
+    end
+    expect(getMenu().unlocked).toBe(5)
+    expect(sim.getHudText()).toContain("Every course flown")
+  end)
+
+  it("is lost when the last car is, saves nothing, and restarts", function()
+    sim.load("title")
+    press("Play")
+    local race = support.getRace()
+    sim.setInput("brake", true) -- backward, off the start
+    support.stepUntil(45, function()
+      return sim.getHudText():find("Out of cars")
+    end)
+    sim.setInput("brake", false)
+    expect({ race.wrecks, progress.getBest("skyway:sun") }).toEqual { 5 }
+    press("Restart")
+    race = support.getRace()
+    expect({ race.phase, race.wrecks, race.time }).toEqual { "ready", 0, 0 }
+  end)
+
+  it("stops the clock and the car while it is paused", function()
+    local race = support.loadDeck()
+    sim.setInput("drive", true)
+    sim.advance(1)
+    sim.setInput("std:pause", true)
+    sim.step(2)
+    local time, place = race.time, support.at(race.car)
+    sim.advance(1)
+    expect({ race.time, support.at(race.car) }).toEqual { time, place }
+    press("Resume")
+    assert(race.time > time, "it runs again")
+  end)
+
+  it("needs the boost for the last gap of the last level", function()
+    sim.save("prefabs/car.toml", (sim.read("prefabs/car.toml"):gsub("car = {}", "car = { boostSpeed = 36 }")))
+    sim.step()
+    sim.load("earth")
+    local driver = bot.new()
+    local race = driver.race
+    object.teleport(race.car, support.at(scene.find("checkpoint5")))
+    driver:drive(12, function()
+      return race.wrecks > 0
+    end)
+    expect({ race.phase, race.wrecks, #race.passed }).toEqual { "racing", 1, 1 }
+  end)
+end)
+
+describe("progress", function()
+  it("keeps only the best time", function()
+    expect(progress.record("skyway:sun", 40)).toBe(true)
+    expect(progress.record("skyway:sun", 41)).toBe(false)
+    expect(progress.record("skyway:sun", 39)).toBe(true)
+    expect(progress.getBest("skyway:sun")).toBe(39)
+    expect(progress.formatTime(59.999)).toBe("1:00.00")
+  end)
+
+  it("opens the next level, shows the best times, and has Play go on from there", function()
+    progress.record("skyway:sun", 65.2)
+    sim.load("title")
+    expect(getMenu().unlocked).toBe(2)
+    press("Levels")
+    expect(sim.getHudText()).toContain("Best 1:05.20")
+    press("Black Ice")
+    expect(support.getRace().level).toBe("skyway:neptune")
+
+    sim.load("title")
+    press("Play")
+    expect(support.getRace().level).toBe("skyway:neptune")
+  end)
+end)

@@ -1,0 +1,55 @@
+local bot = require("./bot")
+local support = require("./support")
+local at = support.at
+
+local function driveThroughGate(race)
+  sim.setInput("drive", true)
+  local last
+  support.stepUntil(5, function()
+    local hasJumped = last and vector.magnitude(at(race.car) - last) > 5
+    last = at(race.car)
+    return hasJumped
+  end)
+end
+
+describe("the prefabs", function()
+  it("make a level that can be finished, with no property set", function()
+    support.loadDeck([[
+ring = { prefab = "checkpoint", translation = [0, 0, -30] }
+pool = { prefab = "lava", translation = [0, 0.2, -80] }
+fall = { prefab = "lavaFall", translation = [20, 0, -80] }
+rock = { prefab = "asteroid", translation = [25, 8, -120] }
+gate = { prefab = "warpGate", translation = [0, 3, -200] }
+finish = { prefab = "finish", translation = [0, 0, -320] }]])
+    local race = bot.new():drive(15)
+    expect({ race.phase, race.wrecks, #race.passed }).toEqual { "won", 0, 1 }
+  end)
+
+  it("warp straight on by the gate's reach, where it has no exit", function()
+    local race = support.loadDeck('gate = { prefab = "warpGate", translation = [0, 3, -60] }')
+    driveThroughGate(race)
+    expect(at(race.car)).toBeNear(vector.create(0, 3, -120), 0.01)
+  end)
+
+  it("warp to another gate, turned as that is, at the same speed and only once", function()
+    local race = support.loadDeck([[
+near = { prefab = "warpGate", translation = [0, 3, -60], behaviours."std:warpGate".exit = "far" }
+far = { prefab = "warpGate", translation = [25, 3, -300], rotation = [0, 90, 0] }]])
+    driveThroughGate(race)
+    sim.advance(0.5)
+    expect(at(race.car) * vector.create(1, 0, 1)).toBeNear(vector.create(7, 0, -300), 0.5)
+  end)
+
+  it("strew a field clear of the decks, and again after a save", function()
+    support.loadDeck('belt = { prefab = "asteroidField", behaviours.field = { size = [200, 100, 200], count = 40 } }')
+    local belt = scene.find("belt")
+    local count = object.getChildCount(belt)
+    assert(count > 10 and count < 40, `{count} rocks`)
+    for index = 0, count - 1 do
+      expect(scene.findInSphere(at(object.getChildAt(belt, index)), 35, { tag = "platform" })).toEqual {}
+    end
+    sim.save("scenes/sun.toml", (sim.read("scenes/sun.toml"):gsub("count = 40", "count = 0")))
+    sim.step()
+    expect(object.getChildCount(belt)).toBe(0)
+  end)
+end)
