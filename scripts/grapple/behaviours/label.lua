@@ -1,0 +1,8 @@
+-- What the HUD calls a power-up.
+
+return {
+  properties = {
+    text = { type = "string", doc = "Shown while its effect lasts" },
+    color = { type = "color", doc = "Of its bar" },
+  },
+}
