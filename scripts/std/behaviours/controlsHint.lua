@@ -1,0 +1,51 @@
+-- The controls, along the bottom of the view: bright at first and while the game is paused, and dimmer in play.
+
+local menu = require("menu")
+
+local ControlsHint = {
+  whilePaused = true,
+  properties = {
+    lines = { type = "list", of = "string", doc = "Short ones share a row" },
+    seconds = { type = "number", default = 10, min = 0, unit = "s", doc = "Of play, until it dims" },
+    dimmed = { type = "number", default = 0.5, min = 0, max = 1, doc = "Its opacity after that; 0 hides it" },
+  },
+  state = { age = 0 },
+}
+
+type Self = Behaviour<typeof(ControlsHint), { lines: { string }, seconds: number, dimmed: number, age: number }>
+
+local TEXT_SIZE = 15
+local LETTER_WIDTH = 0.46 * TEXT_SIZE -- on average
+local CORNERS = 480 -- of the view's width, left to the game's own HUD
+
+function ControlsHint.onLateFrame(self: Self, dt: number)
+  local isPaused, width = application.isPaused(), hud.getSize()
+  self.age += if isPaused then 0 else dt
+  local opacity = if isPaused then 1 else math.interpolate(1, self.dimmed, math.clamp(self.age - self.seconds, 0, 1))
+  if opacity > 0 then
+    menu.text(self:join((width - CORNERS) / LETTER_WIDTH), {
+      anchor = "bottom",
+      y = -12,
+      width = width - 40,
+      size = TEXT_SIZE,
+      color = menu.INK,
+      opacity = opacity,
+    })
+  end
+end
+
+-- Fills rows of about so many letters, and never breaks a line.
+function ControlsHint.join(self: Self, letters: number): string
+  local rows: { string } = {}
+  for _, line in self.lines do
+    local longer = #rows > 0 and `{rows[#rows]}   ·   {line}`
+    if longer and (utf8.len(longer) or 0) <= letters then
+      rows[#rows] = longer
+    else
+      table.insert(rows, line)
+    end
+  end
+  return table.concat(rows, "\n")
+end
+
+return ControlsHint

@@ -1,0 +1,81 @@
+-- The player's settings, under three tabs.
+
+local menu = require("../menu")
+local rows = require("./rows")
+
+local settingsPage = {}
+
+local TABS = { "Graphics", "Sound", "Controls" }
+local SWITCHES = {
+  { "Fullscreen", "fullscreen" },
+  { "Shadows", "shadows" },
+  { "Reflections", "reflections" },
+  { "Anti-aliasing", "antialias" },
+  { "Bloom", "bloom" },
+  { "Outline", "outline" },
+  { "Menu blur", "blur" },
+  { "Particles", "particles" },
+  { "Post shaders", "postShaders" },
+}
+local VOLUMES = { { "Volume", "volume" }, { "Music", "musicVolume" }, { "Effects", "soundVolume" } }
+local OCTAVES = 4 -- of the look speed's slider: from a quarter to four times
+
+local function toggle(self: menu.Menu, label: string, name: string)
+  local isOn = settings.get(name)
+  if rows.toggle(self, label, isOn) ~= isOn then
+    settings.set(name, not isOn)
+  end
+end
+
+local function showGraphics(self: menu.Menu)
+  local quality = rows.choice(self, "Quality", { "low", "medium", "high" }, settings.get("quality"))
+  if quality then
+    settings.set("quality", quality)
+  end
+  for _, switch in SWITCHES do
+    toggle(self, switch[1], switch[2])
+  end
+end
+
+local function showSound(self: menu.Menu)
+  for _, entry in VOLUMES do
+    local volume = settings.get(entry[2])
+    local wanted = rows.slider(self, entry[1], volume, 20, `{math.round(volume * 100)}%`)
+    if wanted ~= volume then
+      settings.set(entry[2], wanted)
+      sound.play("sounds/click")
+    end
+  end
+end
+
+local function showControls(self: menu.Menu)
+  local speed = settings.get("lookSpeed")
+  local part = math.log(speed, 2) / OCTAVES + 0.5
+  local wanted = rows.slider(self, "Look speed", part, 16, string.format("%.2f ×", speed))
+  if wanted ~= part then
+    settings.set("lookSpeed", math.pow(2, (wanted - 0.5) * OCTAVES))
+  end
+  toggle(self, "Invert look", "invertLook")
+end
+
+function settingsPage.show(self: menu.Menu)
+  menu.sheet(self, "Settings")
+  local tab = self.tab or TABS[1]
+  for index, name in TABS do
+    if menu.button(self, name, menu.WIDTH / 2 - 75 - 158 * (#TABS - index), -292, name == tab) then
+      self.tab = name
+    end
+  end
+  if tab == "Graphics" then
+    showGraphics(self)
+  elseif tab == "Sound" then
+    showSound(self)
+  else
+    showControls(self)
+  end
+  if menu.footer(self) then
+    menu.back(self)
+  end
+end
+
+return settingsPage
