@@ -1,17 +1,20 @@
 -- An explosion. As it is spawned it damages and pushes all within its radius; then its flash fades and it is gone.
 
 local damage = require("damage")
+local effects = require("effects")
 local stats = require("stats")
 
 local Blast = {
   properties = {
-    radius = { type = "number", default = 4, min = 0.01, unit = "m", doc = "It hits what reaches in this far" },
-    damage = { type = "number", default = 50, min = 0, unit = "hp", doc = "Times the source's blastDamage stat" },
+    radius = { type = "number", default = 4, min = 0.01, unit = "m", meaning = "range", doc = "It hits what reaches in this far" },
+    damage = { type = "number", default = 50, min = 0, unit = "hp", meaning = "damage", doc = "Times the source's blastDamage stat" },
     impulse = { type = "number", default = 500, min = 0, unit = "N s", doc = "The push away from the centre" },
     source = { type = "object", doc = "Who set it off" },
     hurtsSource = { type = "boolean", default = true, doc = "If not, the source is only pushed" },
     targetTag = { type = "string", doc = "If set, only objects with this tag are damaged" },
     flashTime = { type = "number", default = 0.2, min = 0.01, unit = "s", doc = "Until it is gone" },
+    fireball = { type = "number", default = 1, min = 0, doc = "The scale of its fire and its bang; 0 for none" },
+    volume = { type = "number", default = 1, min = 0, max = 4, meaning = "volume", doc = "0 is silent" },
   },
   state = { age = 0 },
 }
@@ -24,8 +27,12 @@ type Self = Behaviour<typeof(Blast), {
   hurtsSource: boolean,
   targetTag: string,
   flashTime: number,
+  fireball: number,
+  volume: number,
   age: number,
 }>
+
+local FIREBALL_RADIUS = 3.5 -- m, at a scale of 1
 
 function Blast.onInit(self: Self)
   local center = vector.create(object.getTranslation(self.object))
@@ -43,6 +50,7 @@ function Blast.onInit(self: Self)
     end
   end
   self:showFlash()
+  effects.explosion(center, self.fireball * self.radius / FIREBALL_RADIUS, self.volume)
 end
 
 function Blast.onEnterFrame(self: Self, dt: number)

@@ -2,6 +2,7 @@
 -- contact; a hard hit shatters and explodes the whole.
 
 local damage = require("damage")
+local effects = require("effects")
 local hierarchy = require("hierarchy")
 
 local Breakup = {
@@ -18,6 +19,8 @@ local Breakup = {
     debrisIgnores = { type = "list", of = "string", default = { "debris", "ship" }, doc = "Layers it passes through" },
     scatterSpeed = { type = "number", default = 3, min = 0, unit = "m/s", doc = "Added to a part's, outward" },
     tumble = { type = "number", default = 180, min = 0, unit = "deg/s", doc = "A part's most spin about each axis" },
+    sound = { type = "sound", default = "sounds/crash", doc = "Of a graze, and louder of the end" },
+    volume = { type = "number", default = 1, min = 0, max = 4, meaning = "volume", doc = "0 is silent" },
   },
   state = { shattered = false },
 }
@@ -34,6 +37,8 @@ type Self = Behaviour<typeof(Breakup), {
   debrisIgnores: { string },
   scatterSpeed: number,
   tumble: number,
+  sound: string,
+  volume: number,
   shattered: boolean,
   position: vector,
   velocity: vector,
@@ -49,7 +54,7 @@ function Breakup.onEnterFrame(self: Self)
   self.velocity = vector.create(dynamics.getLinearVelocity(self.object))
 end
 
-function Breakup.onImpact(self: Self, other: Object, closingSpeed: number, _normal: vector, point: vector)
+function Breakup.onImpact(self: Self, other: Object, closingSpeed: number, normal: vector, point: vector)
   if closingSpeed < self.safeSpeed or object.hasTag(other, "debris") then
     return
   elseif closingSpeed >= self.shatterSpeed then
@@ -60,6 +65,8 @@ function Breakup.onImpact(self: Self, other: Object, closingSpeed: number, _norm
   local severity = (closingSpeed - self.safeSpeed) / (self.shatterSpeed - self.safeSpeed)
   local travel = vector.create(object.getTranslation(self.object)) - self.position
   local parts = self:detachParts(point + travel, self.reach * severity)
+  effects.sparks(point, normal)
+  effects.play(self.sound, point, self.volume * math.interpolate(0.3, 0.8, severity), 1.3)
   if #parts > 0 then
     self:scatter(parts)
     object.sendEvent(self.object, "*", "onShed", parts, other)
@@ -86,6 +93,7 @@ function Breakup.shatter(self: Self, cause: Object?)
     damage.deal(self.object, health.health, cause)
   end
   scene.destroy(self.object)
+  effects.play(self.sound, center, self.volume)
 
   -- Before the parts are bodies: a push that is meant for whole ships would shoot them out of sight.
   if self.explodes then

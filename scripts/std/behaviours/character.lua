@@ -1,6 +1,7 @@
 -- Walks, sprints, jumps and falls, with any direction as up. It needs a convex collider and no body.
 -- It reads no input: `playerControls`, or any script, drives it with onMove, onSprint and onJump.
 
+local effects = require("effects")
 local stats = require("stats")
 
 local Character = {
@@ -21,6 +22,9 @@ local Character = {
     stepHeight = { type = "number", default = 0.3, min = 0, unit = "m", doc = "The highest ledge that it walks up" },
     uprightTime = { type = "number", default = 0.12, min = 0.001, unit = "s", doc = "Softens turns to a new up" },
     facing = { type = "object", doc = "Forward is where this faces; by default, the character itself" },
+    jumpSound = { type = "sound", default = "sounds/jump", doc = "As it leaves the ground" },
+    landSound = { type = "sound", default = "sounds/land", doc = "Louder after a longer fall" },
+    volume = { type = "number", default = 0.6, min = 0, max = 4, meaning = "volume", doc = "0 is silent" },
   },
   state = {
     velocity = vector.zero, -- m/s, global
@@ -51,6 +55,9 @@ type Self = Behaviour<
     stepHeight: number,
     uprightTime: number,
     facing: Object?,
+    jumpSound: string,
+    landSound: string,
+    volume: number,
     velocity: vector,
     up: vector,
     move: vector,
@@ -61,6 +68,8 @@ type Self = Behaviour<
     liftedControl: number?, -- see `lift`
   }
 >
+
+local SOFT_LANDING, HARD_LANDING = 4.5, 12 -- m/s: the first that is heard, and the loudest
 
 function Character.onInit(self: Self)
   self:onWarp()
@@ -94,6 +103,13 @@ end
 
 function Character.onJump(self: Self)
   self.jumpTimeLeft = self.jumpGrace + math.kEpsilon
+end
+
+function Character.onLand(self: Self, speed: number)
+  if speed >= SOFT_LANDING then
+    effects.dust(vector.create(object.getTranslation(self.object)) - self.up * self.height / 2, self.up)
+    effects.play(self.landSound, self.object, self.volume * math.min(speed / HARD_LANDING, 1))
+  end
 end
 
 -- In newton seconds.
@@ -161,6 +177,7 @@ function Character.jumpIfWanted(self: Self, isStanding: boolean, dt: number)
     local fall = math.min(vector.dot(self.velocity, self.up), 0) -- of a late jump, which must be no lower
     self.velocity += self.up * (self.jumpSpeed - fall)
     self.jumpTimeLeft, self.groundTimeLeft = 0, 0
+    effects.play(self.jumpSound, self.object, self.volume)
   else
     self.jumpTimeLeft = math.max(self.jumpTimeLeft - dt, 0)
     self.groundTimeLeft = if isStanding then self.jumpGrace else math.max(self.groundTimeLeft - dt, 0)

@@ -6,12 +6,12 @@ local tween = require("tween")
 
 local Chaser = {
   properties = {
-    target = { type = "object", doc = "What it hunts" },
-    targetTag = { type = "string", default = "player", doc = "With no living target, it hunts the nearest of these" },
-    speed = { type = "number", default = 8, min = 0, unit = "m/s", doc = "Its top speed, after the ramp" },
+    target = { type = "object", meaning = "target", doc = "What it hunts" },
+    targetTag = { type = "string", default = "player", meaning = "tag", doc = "With no living target, it hunts the nearest of these" },
+    speed = { type = "number", default = 8, min = 0, unit = "m/s", meaning = "speed", doc = "Its top speed, after the ramp" },
     startSpeed = { type = "number", default = 2, min = 0, unit = "m/s", doc = "Its top speed as it is spawned" },
     rampTime = { type = "number", default = 3, min = 0, unit = "s", doc = "From the one speed to the other" },
-    easing = { type = "string", default = "quadInOut", doc = "The ramp's curve, as for math.ease" },
+    easing = { type = "string", default = "quadInOut", meaning = "easing", doc = "The ramp's curve, as for math.ease" },
     damping = { type = "number", default = 1.5, min = 0.01, max = 60, unit = "1/s", doc = "Less overshoots farther" },
     mass = { type = "number", default = 50, min = 0.01, unit = "kg", doc = "Against the push of a blast" },
   },

@@ -2,6 +2,7 @@
 
 local aim = require("aim")
 local beam = require("beam")
+local effects = require("effects")
 
 local GrapplingHook = {
   order = -10, -- before the character moves
@@ -15,6 +16,8 @@ local GrapplingHook = {
     tag = { type = "string", doc = "If set, it holds only to objects with this tag" },
     rope = { type = "prefab", default = "rope", doc = "1 m long along its Y" },
     hand = { type = "object", doc = "Where the rope is seen to start; by default, the character's centre" },
+    sound = { type = "sound", default = "sounds/hook", doc = "As it takes hold" },
+    volume = { type = "number", default = 0.8, min = 0, max = 4, meaning = "volume", doc = "0 is silent" },
   },
 }
 
@@ -31,6 +34,8 @@ type Self = Behaviour<typeof(GrapplingHook), {
   tag: string,
   rope: string,
   hand: Object?,
+  sound: string,
+  volume: number,
   hold: Hold?,
 }>
 
@@ -84,6 +89,8 @@ function GrapplingHook.throw(self: Self)
       rope = scene.spawn(self.rope),
     }
     self:onLateFrame()
+    effects.sparks(point, vector.create(object.getTranslation(self.object)) - point)
+    effects.play(self.sound, self.object, self.volume)
   end
 end
 

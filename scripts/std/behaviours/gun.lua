@@ -1,5 +1,7 @@
 -- Fires projectiles the way that it faces: while its action is held, and whenever a script calls `fire`.
 
+local effects = require("effects")
+
 local Gun = {
   properties = {
     projectile = { type = "prefab", default = "bullet", doc = "A prefab with std:projectile" },
@@ -9,6 +11,9 @@ local Gun = {
     muzzle = { type = "vector", unit = "m", doc = "Where shots start, in its own frame" },
     count = { type = "number", default = 1, min = 1, doc = "Projectiles in each shot" },
     spread = { type = "number", default = 10, min = 0, unit = "deg", doc = "Between neighbours in a shot" },
+    flash = { type = "number", default = 1, min = 0, doc = "The scale of the flash at its muzzle; 0 for none" },
+    sound = { type = "sound", default = "sounds/shot", doc = "Of each shot" },
+    volume = { type = "number", default = 0.5, min = 0, max = 4, meaning = "volume", doc = "0 is silent" },
   },
   state = { cooldown = 0 },
 }
@@ -21,6 +26,9 @@ type Self = Behaviour<typeof(Gun), {
   muzzle: vector,
   count: number,
   spread: number,
+  flash: number,
+  sound: string,
+  volume: number,
   cooldown: number,
 }>
 
@@ -44,19 +52,21 @@ function Gun.fire(self: Self, aim: vector?): boolean
     return false
   end
   self.cooldown += 1 / self.rate
+  local muzzle = vector.create(object.transformPoint(self.object, self.muzzle, object.kLocalSpace, object.kGlobalSpace))
   for index = 1, self.count do
-    local shot = self:spawnProjectile()
+    local shot = self:spawnProjectile(muzzle)
     if aim then
       object.lookAtWithUp(shot, aim, vector.create(object.getYAxis(self.object)))
     end
     object.rotate(shot, 0, ((self.count + 1) / 2 - index) * self.spread, 0, object.kLocalSpace)
   end
+  effects.muzzle(muzzle, if aim then aim - muzzle else vector.create(object.getDirection(self.object)), nil, self.flash)
+  effects.play(self.sound, muzzle, self.volume)
   object.sendEvent(self.object, "*", "onFire")
   return true
 end
 
-function Gun.spawnProjectile(self: Self): Object
-  local muzzle = vector.create(object.transformPoint(self.object, self.muzzle, object.kLocalSpace, object.kGlobalSpace))
+function Gun.spawnProjectile(self: Self, muzzle: vector): Object
   local shot = scene.spawn {
     prefab = self.projectile,
     translation = muzzle,

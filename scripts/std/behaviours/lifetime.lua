@@ -2,7 +2,7 @@
 
 local Lifetime = {
   properties = {
-    seconds = { type = "number", default = 5, min = 0, unit = "s", doc = "Of play, from when it was attached" },
+    seconds = { type = "number", default = 5, min = 0, unit = "s", meaning = "duration", doc = "Of play, from when it was attached" },
   },
   state = { ticks = 0 },
 }

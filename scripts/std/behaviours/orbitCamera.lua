@@ -18,6 +18,7 @@ local OrbitCamera = {
     zoomRate = { type = "number", default = 2, min = 1, doc = "The factor for each second on the keys" },
     notchFactor = { type = "number", default = 1.12, min = 1, doc = "The factor for each notch of the wheel" },
     drag = { type = "action", default = "viewDrag", doc = "While it is held, the pointer turns the view" },
+    capturesPointer = { type = "boolean", default = false, doc = "The mouse is hidden, and turns it with no drag" },
     zoom = { type = "action", default = "zoom", doc = "In" },
     zoomNotch = { type = "action", default = "zoomNotch", doc = "In, by one notch" },
   }),
@@ -47,7 +48,7 @@ function OrbitCamera.onInit(self: Self)
 end
 
 function OrbitCamera.onEnterFrame(self: Self, dt: number)
-  local right, up = lookInput.read(self, dt, input.isDown(self.drag))
+  local right, up = lookInput.read(self, dt, self.capturesPointer or input.isDown(self.drag))
   local zoom = self.zoomRate ^ (input.getAxis(self.zoom) * dt) * self.notchFactor ^ input.getAxis(self.zoomNotch)
   self.yaw -= right
   self.pitch = math.max(math.min(self.pitch - up, self.maxPitch), self.minPitch)
@@ -63,6 +64,10 @@ function OrbitCamera.onLateFrame(self: Self, dt: number)
   object.setRotation(self.object, -self.pitch, self.yaw, 0)
   local offset = vector.create(object.getZAxis(self.object)) * self.distance
   object.setTranslation(self.object, boom.extend(self, subject, self.center + self.focus, offset, dt))
+end
+
+function OrbitCamera.onDestroy(self: Self)
+  lookInput.release(self)
 end
 
 return OrbitCamera

@@ -3,8 +3,8 @@
 
 local Orbiter = {
   properties = {
-    center = { type = "object", doc = "What it circles; without one, the world's origin" },
-    speed = { type = "number", default = 10, unit = "deg/s", doc = "Negative runs backward" },
+    center = { type = "object", meaning = "target", doc = "What it circles; without one, the world's origin" },
+    speed = { type = "number", default = 10, unit = "deg/s", meaning = "orbitRate", doc = "Negative runs backward" },
     bank = { type = "number", default = 0, unit = "deg", doc = "The tilt of its plane" },
     facesCenter = { type = "boolean", default = false, doc = "As the Moon does" },
   },

@@ -51,6 +51,10 @@ function PlayerControls.onEnterFrame(self: Self, dt: number)
   end
 end
 
+function PlayerControls.onDestroy(self: Self)
+  lookInput.release(self)
+end
+
 function PlayerControls.send(self: Self, event: string, ...: any)
   object.sendEventImmediate(self.object, "*", event, ...)
 end

@@ -1,5 +1,6 @@
 -- A pick-up that multiplies stats of whoever touches it, for a while. It needs a sensor.
 
+local effects = require("effects")
 local hierarchy = require("hierarchy")
 local stats = require("stats")
 
@@ -7,10 +8,13 @@ local PowerUp = {
   properties = {
     stats = { type = "list", of = "string", doc = "The names of the stats that it changes" },
     factor = { type = "number", default = 2, doc = "What it multiplies them by" },
-    duration = { type = "number", default = 15, min = 0, unit = "s", doc = "Of the effect, and until it is back" },
-    tag = { type = "string", default = "player", doc = "Only an object with this tag takes it" },
-    once = { type = "boolean", default = false, doc = "It is destroyed when taken, as a coin is" },
+    duration = { type = "number", default = 15, min = 0, unit = "s", meaning = "duration", doc = "Of the effect, and until it is back" },
+    tag = { type = "string", default = "player", meaning = "tag", doc = "Only an object with this tag takes it" },
+    once = { type = "boolean", default = false, meaning = "once", doc = "It is destroyed when taken, as a coin is" },
     dimming = { type = "number", default = 0.25, min = 0, max = 1, doc = "Its brightness while it cannot be taken" },
+    color = { type = "color", default = "#ffe8a0", meaning = "color", doc = "Of the flash as it is taken" },
+    sound = { type = "sound", default = "sounds/pickup", doc = "As it is taken" },
+    volume = { type = "number", default = 1, min = 0, max = 4, meaning = "volume", doc = "0 is silent" },
   },
   state = { available = true, dimmed = {} },
 }
@@ -22,6 +26,9 @@ type Self = Behaviour<typeof(PowerUp), {
   tag: string,
   once: boolean,
   dimming: number,
+  color: vector,
+  sound: string,
+  volume: number,
   available: boolean,
   dimmed: { { part: Object, tint: vector } },
 }>
@@ -55,6 +62,9 @@ function PowerUp.offer(self: Self, taker: Object)
     stats.modify(taker, name, { factor = self.factor, duration = self.duration })
   end
   object.sendEvent(taker, "*", "onPowerUp", self.object, self.stats, self.factor, self.duration)
+  local at = vector.create(object.getTranslation(self.object))
+  effects.flash(at, self.color)
+  effects.play(self.sound, at, self.volume)
 
   if self.once then
     scene.destroy(self.object)

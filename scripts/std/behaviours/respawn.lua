@@ -2,7 +2,7 @@
 
 local Respawn = {
   properties = {
-    delay = { type = "number", default = 1, min = 0, unit = "s", doc = "From its death" },
+    delay = { type = "number", default = 1, min = 0, unit = "s", meaning = "delay", doc = "From its death" },
     safeTime = { type = "number", default = 1, min = 0, unit = "s", doc = "Nothing hurts it after it is back" },
   },
 }

@@ -2,6 +2,7 @@
 
 local aim = require("aim")
 local beam = require("beam")
+local effects = require("effects")
 
 local RocketLauncher = {
   properties = {
@@ -11,6 +12,8 @@ local RocketLauncher = {
     blast = { type = "prefab", default = "rocketBlast", doc = "With the behaviour std:blast" },
     trail = { type = "prefab", default = "rocketTrail", doc = "1 m long along its Y; it must remove itself" },
     muzzle = { type = "object", doc = "Where the trail starts; by default, this object" },
+    sound = { type = "sound", default = "sounds/rocket", doc = "Of each shot" },
+    volume = { type = "number", default = 0.8, min = 0, max = 4, meaning = "volume", doc = "0 is silent" },
   },
   state = { isLoaded = true },
 }
@@ -22,6 +25,8 @@ type Self = Behaviour<typeof(RocketLauncher), {
   blast: string,
   trail: string,
   muzzle: Object?,
+  sound: string,
+  volume: number,
   isLoaded: boolean,
 }>
 
@@ -34,7 +39,10 @@ function RocketLauncher.onPullTrigger(self: Self)
 
   local point, hit = aim.cast(self.object, self.range)
   local muzzle = if self.muzzle and object.isAlive(self.muzzle) then self.muzzle else self.object
-  beam.stretch(scene.spawn(self.trail), vector.create(object.getTranslation(muzzle)), point)
+  local start = vector.create(object.getTranslation(muzzle))
+  beam.stretch(scene.spawn(self.trail), start, point)
+  effects.muzzle(start, point - start, nil, 0.5)
+  effects.play(self.sound, self.object, self.volume)
   if hit then
     scene.spawn { prefab = self.blast, translation = point, behaviours = { blast = { source = self.object } } }
     scene.broadcast("onShake", self.shake, point)

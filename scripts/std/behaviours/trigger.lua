@@ -2,11 +2,11 @@
 
 local Trigger = {
   properties = {
-    tag = { type = "string", default = "player", doc = "Who sets it off; empty for anything" },
+    tag = { type = "string", default = "player", meaning = "tag", doc = "Who sets it off; empty for anything" },
     target = { type = "object", doc = "Who is told; without one, every behaviour that has the handler" },
     enterEvent = { type = "string", default = "onTriggerEnter", doc = "Empty for none" },
     leaveEvent = { type = "string", default = "onTriggerLeave", doc = "Empty for none" },
-    once = { type = "boolean", default = false, doc = "Only the first visit counts" },
+    once = { type = "boolean", default = false, meaning = "once", doc = "Only the first visit counts" },
   },
   state = { visits = 0, inside = {} },
 }

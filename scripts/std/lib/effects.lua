@@ -1,5 +1,5 @@
 -- Effects in one call. Each is a prefab of particles, which a mod can patch. None has a sensor or a collider, or draws
--- a random number, so none changes how the game plays. Points and directions are global.
+-- a random number, so none changes how the game plays. Points and directions are global; a scale of 0 shows nothing.
 
 local effects = {}
 
@@ -10,6 +10,9 @@ local UP = vector.create(0, 1, 0)
 
 -- The prefabs throw their particles along +Y.
 local function show(prefab: string, point: vector, scale: number?, tint: vector, direction: vector?)
+  if scale == 0 then
+    return
+  end
   local effect = scene.spawn { prefab = prefab, translation = point, scale = scale or 1, tint = tint }
   if direction and vector.magnitude(direction) > math.kEpsilon then
     object.setRotationQuaternion(effect, math.quaternionFromTo(UP, direction))
@@ -26,7 +29,7 @@ end
 
 -- Fire, smoke, sparks and a bang. At a scale of 1 the fireball is about 6 m across.
 function effects.explosion(point: vector, scale: number?, volume: number?)
-  local size = math.max(scale or 1, 0.01)
+  local size = math.abs(scale or 1)
   show("explosion", point, size, WHITE)
   effects.play("sounds/explosion", point, (volume or 1) * math.min(size, 1), math.clamp(size ^ -0.4, 0.6, 1.7))
 end

@@ -1,4 +1,4 @@
--- Looking about by two axis actions and the pointer, for a behaviour that takes these properties among its own.
+-- Looking about by two axis actions and the mouse, for a behaviour that takes these properties among its own.
 
 local lookInput = {}
 
@@ -7,37 +7,49 @@ export type Fields = {
   lookY: string,
   turnRate: number,
   pointerAngle: number,
-  maxPointerStep: number,
+  capturesPointer: boolean,
   invertY: boolean,
-  lastPointer: vector?,
+  hasCaptured: boolean?,
 }
 
+-- A behaviour that wants another default declares that property itself.
 function lookInput.withProperties(properties: { [string]: any }): { [string]: any }
-  properties.lookX = { type = "action", default = "std:lookX", doc = "Looks right" }
-  properties.lookY = { type = "action", default = "std:lookY", doc = "Looks up" }
-  properties.turnRate = { type = "number", default = 140, min = 0, unit = "deg/s", doc = "By the keys or the stick" }
-  properties.pointerAngle =
-    { type = "number", default = 360, min = 0, unit = "deg", doc = "For the window's width; its height gives half" }
-  properties.maxPointerStep =
-    { type = "number", default = 0.2, min = 0, doc = "A pointer that jumps over this part of the window turns nothing" }
-  properties.invertY = { type = "boolean", default = false, doc = "Swaps up and down" }
+  local shared: { [string]: any } = {
+    lookX = { type = "action", default = "std:lookX", doc = "Looks right" },
+    lookY = { type = "action", default = "std:lookY", doc = "Looks up" },
+    turnRate = { type = "number", default = 140, min = 0, unit = "deg/s", doc = "By the keys or the stick" },
+    pointerAngle = { type = "number", default = 0.15, min = 0, unit = "deg/px", doc = "By the mouse" },
+    capturesPointer = { type = "boolean", default = true, doc = "Hides the mouse and holds it in the window" },
+    invertY = { type = "boolean", default = false, doc = "Swaps up and down" },
+  }
+  for name, property in shared do
+    properties[name] = properties[name] or property
+  end
   return properties
 end
 
--- The degrees to turn right and up. Call it once in every tick, whether or not the pointer is to count.
+-- The degrees to turn right and up in this tick, with the player's settings.
 function lookInput.read(self: Fields, dt: number, usesPointer: boolean): (number, number)
-  local x, y = input.getPointer()
-  local pointer = vector.create(x, y, 0) / 2 -- in windows
-  local step = pointer - (self.lastPointer or pointer)
-  self.lastPointer = pointer
-  -- A jump is the pointer coming into the window somewhere else.
-  if not usesPointer or vector.magnitude(step) > self.maxPointerStep then
-    step = vector.zero
+  if self.capturesPointer then
+    self.hasCaptured = true
+    input.setPointerCaptured(true) -- in every tick, since a change of scene lets it go
+  else
+    lookInput.release(self)
   end
 
-  local right = input.getAxis(self.lookX) * self.turnRate * dt + step.x * self.pointerAngle
-  local up = input.getAxis(self.lookY) * self.turnRate * dt + step.y * self.pointerAngle / 2
-  return right, if self.invertY then -up else up
+  local x, y = input.getPointerMotion()
+  local speed, pointerAngle = settings.get("lookSpeed"), if usesPointer then self.pointerAngle else 0
+  local right = (input.getAxis(self.lookX) * self.turnRate * dt + x * pointerAngle) * speed
+  local up = (input.getAxis(self.lookY) * self.turnRate * dt + y * pointerAngle) * speed
+  return right, if self.invertY ~= settings.get("invertLook") then -up else up
+end
+
+-- Lets the mouse go, if this behaviour holds it. Call it in `onDestroy`.
+function lookInput.release(self: Fields)
+  if self.hasCaptured then
+    self.hasCaptured = nil
+    input.setPointerCaptured(false)
+  end
 end
 
 return lookInput
