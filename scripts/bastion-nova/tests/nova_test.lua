@@ -48,3 +48,8 @@ it("does not fire with the main trigger", function()
   expect(scene.find("shot")).never.toBe(nil)
   expect(scene.find("ray")).toBe(nil)
 end)
+
+it("has a bar on the HUD, and its key among the controls", function()
+  expect(sim.getHudText()).toContain("NOVA")
+  expect(sim.getHudText()).toContain("E  nova")
+end)

@@ -8,11 +8,12 @@ local Ship = {
     planet = { type = "object", doc = "What it flies round" },
     hull = { type = "object", doc = "The child that faces the way that it flies" },
     turret = { type = "object", doc = "The child that faces the aim; its children are the weapons" },
-    shadow = { type = "object", doc = "The child that stays on the ground" },
+    marker = { type = "object", doc = "The child that shows where a hop will land" },
+    flame = { type = "object", doc = "The thruster's particles" },
     speed = { type = "number", default = 11, min = 0, unit = "m/s", doc = "At full stick" },
     response = { type = "number", default = 10, min = 0, unit = "1/s", doc = "How soon it obeys the stick" },
     deadZone = { type = "number", default = 0.3, min = 0, max = 1, doc = "The aiming stick fires beyond this" },
-    hoverHeight = { type = "number", default = 0.9, min = 0, unit = "m", doc = "Above its shadow, at rest" },
+    hoverHeight = { type = "number", default = 0.7, min = 0, unit = "m", doc = "Above its marker, at rest" },
     hopSpeed = { type = "number", default = 12, min = 0, unit = "m/s", doc = "Upward; gravity does the rest" },
     hopRest = { type = "number", default = 0.6, min = 0, unit = "s", doc = "From a landing to the next hop" },
     slam = { type = "prefab", doc = "The blast of a heavy landing" },
@@ -30,7 +31,8 @@ type Self = Behaviour<
     planet: Object,
     hull: Object,
     turret: Object,
-    shadow: Object,
+    marker: Object,
+    flame: Object,
     speed: number,
     response: number,
     deadZone: number,
@@ -48,6 +50,7 @@ type Self = Behaviour<
     sinceLanding: number,
     pointer: vector,
     restRadius: number,
+    engine: number, -- its sound
   }
 >
 
@@ -60,6 +63,7 @@ end
 function Ship.onInit(self: Self)
   self.restRadius = object.getDistanceToObject(self.object, self.planet)
   object.getBehaviour(self.object, "std:health"):protect(self.shieldTime)
+  self.engine = sound.play("std:sounds/thruster", { at = self.object, near = 30, loop = true, volume = 0 })
 end
 
 function Ship.onEnterFrame(self: Self, dt: number)
@@ -81,6 +85,8 @@ function Ship.fly(self: Self, dt: number)
   local part = 1 - math.exp(-self.response * dt)
   self.velocity += (stick * self.speed - self.velocity) * part
   sphere.move(self.object, self.velocity.x * dt, -self.velocity.z * dt)
+  particles.setRate(self.flame, 0.15 + 0.85 * vector.magnitude(stick))
+  sound.setVolume(self.engine, 0.25 * vector.magnitude(self.velocity) / math.max(self.speed, 1))
   if stick ~= vector.zero then
     object.lookAtWithUp(self.hull, stick, vector.create(0, 1, 0), object.kParentSpace, part)
   end
@@ -91,6 +97,8 @@ function Ship.hop(self: Self, dt: number)
   self.sinceLanding += dt
   if self.height == 0 and self.sinceLanding >= self.hopRest and input.isDown("hop") then
     self.climb = self.hopSpeed
+    object.playAnimation(self.hull, "fold", { loop = false })
+    sound.play("std:sounds/jump")
   end
   if self.height > 0 or self.climb > 0 then
     local weight = stats.get(self.object, "gravity", 1)
@@ -99,12 +107,17 @@ function Ship.hop(self: Self, dt: number)
     sphere.lock(self.object, self.planet, self.restRadius + self.height)
     if self.height == 0 then
       self.climb, self.sinceLanding = 0, 0
+      object.playAnimation(self.hull, "spread", { loop = false })
+      sound.play("std:sounds/land")
       if weight >= self.slamGravity then
         self:setOff(self.slam)
+        sound.play("std:sounds/crash")
+        scene.broadcast("onShake", 0.4)
       end
     end
   end
-  object.setTranslation(self.shadow, 0, -self.height - self.hoverHeight, 0, object.kParentSpace)
+  object.setVisible(self.marker, self.height > 0)
+  object.setTranslation(self.marker, 0, -self.height - self.hoverHeight, 0, object.kParentSpace)
 end
 
 function Ship.aimAndFire(self: Self)

@@ -21,6 +21,7 @@ describe("a game", function()
       return met.worm
     end)
     expect(director.wave).toBe(5)
+    expect(sim.getHudText()).toContain("WORM")
     expect(met).toEqual {
       drone = true,
       wisp = true,
@@ -38,35 +39,52 @@ describe("a game", function()
     assert(director.score > 17000, "the worm is worth 5000")
   end)
 
-  it("ends when all lives are lost, and restarts", function()
-    support.load()
+  it("goes by input alone from the title to a loss, again, and back to the title with its best score", function()
+    sim.load("title")
+    sim.advance(1)
+    sim.press("Play")
+    sim.step()
     local director = support.getDirector()
+    support.playUntil(20, function()
+      return director.score > 0
+    end)
+    for _, action in { "moveX", "moveY", "aimX", "aimY", "bomb", "hop" } do
+      sim.setInput(action, false)
+    end
     local lives = {}
     for _ = 1, 60 * 60 do
       sim.step()
       if director.lives ~= lives[#lives] then
         table.insert(lives, director.lives)
-        expect(object.getChildCount(director.livesRow)).toBe(director.lives)
+        sim.step() -- a touch kills late in a tick, when the HUD has been said
+        expect(select(2, sim.getHudText():gsub("▲", ""))).toBe(director.lives)
       end
     end
     expect(lives).toEqual { 3, 2, 1, 0 }
     expect(support.getShip()).toBe(nil)
-    expect(object.getBehaviour(director.banner, "sign").text).toContain("GAME OVER")
+    local score = director.score
+    expect(sim.getHudText()).toContain(`Score {score}, in wave {director.wave}`)
 
-    sim.setInput("restart", true)
-    sim.step(2)
+    sim.press("Restart")
+    sim.step()
     director = support.getDirector()
     expect({ director.lives, director.score, director.wave }).toEqual { 3, 0, 0 }
     expect(#scene.findTagged("player")).toBe(1)
     expect(#scene.findTagged("enemy")).toBe(0)
+
+    sim.setInput("std:pause", true)
+    sim.step(2)
+    sim.press("Title")
+    sim.step()
+    expect(sim.getHudText()).toContain(`Best score {score}`)
   end)
 
-  it("does not restart while there are lives, and gives one for every 10000 points", function()
+  it("gives a life for every 10000 points", function()
     support.loadQuiet()
     scene.broadcast("onScore", 20100)
-    sim.setInput("restart", true)
     sim.step(2)
     expect(support.getDirector().lives).toBe(5)
+    expect(sim.getHudText()).toContain("Extra life")
   end)
 
   it("takes a new enemy in a wave from data alone", function()
@@ -79,12 +97,20 @@ behaviours."std:waves".waves.01.groups.slugs = { prefab = "slug" }]])
     assert(scene.find("slug") and scene.find("drone"), "the wave has both")
   end)
 
-  it("strews the ground, and again after a save", function()
+  it("plates the planet anew after a save", function()
     sim.load("main")
-    local planet = scene.find("planet")
+    local planet, plates = scene.find("planet"), scene.find("plates")
     local count = object.getChildCount(planet)
-    sim.save("scenes/main.toml", (sim.read("scenes/main.toml"):gsub("count = 70", "count = 80")))
-    sim.step()
-    expect(object.getChildCount(planet)).toBe(count + 10)
+    sim.save("prefabs/planet.toml", (sim.read("prefabs/planet.toml"):gsub("radius = 22", "divisions = 3")))
+    sim.step(2)
+    expect(object.isAlive(plates)).toBe(false)
+    expect(object.getChildCount(planet)).toBe(count)
+  end)
+
+  -- Any mod changes the world that was recorded.
+  local itUnmodded = if #mods.list() == 0 then it else it.skip
+  itUnmodded("plays as it was recorded", function()
+    sim.replay("tests/first-wave.replay")
+    assert(support.getDirector().score >= 300, "drones were shot down")
   end)
 end)

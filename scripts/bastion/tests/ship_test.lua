@@ -61,6 +61,16 @@ describe("the ship", function()
     expect(support.getDirector().lives).toBe(2)
   end)
 
+  it("folds its wings for a hop, and spreads them as it lands", function()
+    local function getSweep()
+      return (select(2, object.getRotation(scene.find("leftWing"), object.kParentSpace)))
+    end
+    hold("hop", true, 0.5)
+    expect(getSweep()).toBeNear(38, 0.1)
+    sim.advance(1)
+    expect(getSweep()).toBeNear(0, 0.1)
+  end)
+
   it("is shot down by a gunner, and comes back shielded", function()
     support.spawnNearShip("gunner", 0, -12)
     sim.advance(1.5)
@@ -80,7 +90,7 @@ describe("the ship", function()
       return dealt
     end
     take("attackBuff")
-    expect(object.getBehaviour(scene.find("banner"), "sign").text).toBe("Double damage")
+    expect(sim.getHudText()).toContain("Double damage")
     expect({ measureVolley("aimY"), measureVolley("bomb") }).toEqual { 20, 80 }
     expect(object.isVisible(scene.find("attack"))).toBe(true)
     sim.advance(9)

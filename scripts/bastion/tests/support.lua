@@ -12,9 +12,7 @@ function support.getDirector()
   return object.getBehaviour(scene.find("director"), "director")
 end
 
--- The real scene without its rocks and stars.
 function support.load()
-  require("../behaviours/scatter").onInit = function() end
   sim.load("main")
   sim.step()
 end

@@ -18,27 +18,14 @@ end)
 
 it("swings the comet from 45 m out to 255 m in a minute, its tail away from the sun", function()
   expect(distanceBetween("comet", "sun")).toBeNear(45, 0.1)
-  local tail = object.getBehaviour(scene.find("comet"), "tail")
-
-  local function reachOfTail()
-    local head = positionOf("comet")
-    local reach = 0
-    for _, wisp in tail.wisps do
-      local offset = vector.create(object.getTranslation(wisp.object)) - head
-      local along = vector.dot(offset, vector.normalize(head))
-      assert(along >= 0.99 * vector.magnitude(offset) - 0.001, "each wisp is behind the head")
-      reach = math.max(reach, along)
-    end
-    return reach
+  local comet = scene.find("comet")
+  local function expectTail(scale)
+    expect(vector.create(object.getZAxis(comet))).toBeNear(vector.normalize(positionOf("comet")), 1e-3)
+    expect((object.getScale(comet))).toBeNear(scale, 0.01)
   end
 
-  expect(reachOfTail()).toBeNear(36, 0.2)
+  expectTail(1)
   sim.advance(60)
   expect(distanceBetween("comet", "sun")).toBeNear(255, 0.3)
-  expect(reachOfTail()).toBeNear(36 * 60 / 255, 0.1)
-end)
-
-it("keeps the glow straight behind the sun", function()
-  support.hold("viewYaw", 1, 0.5)
-  expect(vector.magnitude(positionOf("glow") + positionOf("eye") * 49)).toBeNear(0, 0.1)
+  expectTail(60 / 255)
 end)

@@ -1,10 +1,12 @@
--- Adds the nova's key to the controls that the game prints.
+-- Adds the nova's key to the controls on the screen. A patch of the data would replace the list, and other mods' keys.
+
+type Director = { object: Object }
 
 return function(Director: any)
   local onInit = Director.onInit
 
-  function Director.onInit(self: unknown)
+  function Director.onInit(self: Director)
     onInit(self)
-    print("  E                           nova: a ring of shots")
+    table.insert(object.getBehaviour(self.object, "std:controlsHint").lines, "E  nova")
   end
 end

@@ -1,0 +1,80 @@
+-- After a change that is meant to alter the game, this stores the replay's hashes anew:
+--   orrery test scripts/orbits --filter recorded --update
+-- To record other input: orrery run scripts/orbits --record scripts/orbits/tests/flight.replay
+
+local support = require("./support")
+
+local function start()
+  support.skipBelt()
+  sim.load("title")
+  sim.step()
+  sim.press("Play")
+  sim.step()
+  return support.getMission()
+end
+
+-- Plays until the result is up.
+local function playOut(tick)
+  for _ = 1, 60 * 60 do
+    tick()
+    if support.getMission().phase == "over" then
+      sim.setInput("thrust", false)
+      sim.setInput("steer", false)
+      sim.advance(2)
+      return
+    end
+  end
+  error("not over after a minute", 2)
+end
+
+it("waits for the first thrust", function()
+  local mission = start()
+  sim.advance(15)
+  expect({ mission.seconds, mission.taken, mission.lives }).toEqual { 0, 0, 3 }
+  expect(sim.getHudText()).toContain("Thrust to launch")
+end)
+
+it("is won by input alone from the title, and keeps the best time", function()
+  local mission = start()
+  playOut(support.playTick)
+  expect(#scene.findTagged("beacon")).toBe(0)
+  expect(sim.getHudText()).toContain("All gathered")
+  expect(sim.getHudText()).toContain("A new best!")
+  local best = string.format("%.1f", mission.seconds)
+
+  sim.press("Restart")
+  sim.step()
+  expect(#scene.findTagged("beacon")).toBe(20)
+  expect(sim.getHudText()).toContain(`BEST {best}`)
+  support.hold("thrust", 1, 0.1)
+  sim.advance(3) -- a slower run
+  playOut(support.playTick)
+  expect(sim.getHudText()).toContain(`Best {best} s`)
+  expect(storage.get("bestTime")).toBe(mission.seconds)
+end)
+
+it("is lost by input alone to the third catch", function()
+  local mission = start()
+  support.hold("thrust", 1, 0.1)
+  playOut(sim.step)
+  expect(mission.lives).toBe(0)
+  expect(sim.getHudText()).toContain("Hunted down")
+  expect(storage.get("bestTime")).toBe(nil)
+end)
+
+it("stops its clock while paused, and goes back to the title", function()
+  local mission = start()
+  support.hold("thrust", 1, 1)
+  support.hold("std:pause", true, 0.1)
+  sim.advance(2)
+  expect(mission.seconds).toBeNear(1, 0.05)
+  sim.press("Title")
+  sim.step()
+  expect(sim.getHudText()).toContain("10,000 asteroids")
+end)
+
+it("plays as it was recorded", function()
+  sim.replay("tests/flight.replay")
+  expect(#scene.findTagged("asteroid")).toBe(10000)
+  assert(support.getMission().taken > 0, "a beacon was taken")
+end)
