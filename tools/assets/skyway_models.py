@@ -93,6 +93,12 @@ def blade(edges: list[tuple[float, float, float, float]], paint: Paint) -> Array
     return skin(np.array([tips[0], *grid, tips[1]]), paint, smooth=False)
 
 
+def strip(corners: Array, low: float, high: float) -> Array:
+    """The triangles that lie wholly between two values of x."""
+    inside = ((corners[:, 0] >= low) & (corners[:, 0] <= high)).reshape(-1, 3).all(axis=1)
+    return corners[np.repeat(inside, 3)]
+
+
 def pair(name: str, right: Array, material: str = "paint", parent: str | None = None) -> list[Part]:
     left = (right * [-1, 1, 1, -1, 1, 1, 1, 1, 1])[::-1]
     sides = (("Right", right), ("Left", left))
@@ -122,8 +128,16 @@ def car() -> list[Part]:
     wing = [(0.7, -0.08, -0.6, 1.3), (1.6, -0.1, 0.65, 1.55), (1.88, -0.02, 1.15, 1.7)]
     fin = [(1.08, 0.3, 0.85, 1.7), (1.2, 0.68, 1.4, 1.92), (1.26, 0.88, 1.7, 2.05)]
     spoiler = [(x, 0.62, lead, 1.92) for x, lead in ((-1.18, 1.55), (-0.25, 1.42), (0.25, 1.42), (1.18, 1.55))]
+
+    # The doors come off a narrow cabin, so that a graze amidships does not reach it.
+    middle = loft([waist, (0, 0, 0.01, 0.78, 0.31), hips], livery, 3.2, 28)
+    cabin, door = (
+        np.concatenate([strip(middle, low, high), loft([(z, x, 0, w, h) for z in (-0.79, 0.79)], plain(DARK), 6, 12)])
+        for low, high, x, w, h in ((-0.31, 0.31, 0, 0.3, 0.26), (0.28, 1, 0.47, 0.18, 0.2))
+    )
     return [
-        Part("cabin", loft([waist, (0, 0, 0.01, 0.78, 0.31), hips], livery, 3.2, 28)),
+        Part("cabin", cabin),
+        *pair("door", door),
         Part("nose", loft(nose, livery, 3.2, 28)),
         Part("tail", loft(tail, livery, 3.2, 28)),
         Part("canopy", loft([(z, 0, 0.22, w, h) for z, w, h in bubble], plain((0.1, 0.22, 0.34)), 2.3), "glass"),

@@ -8,7 +8,7 @@ local Field = {
     count = { type = "number", default = 80, min = 0, max = 1000, doc = "Less those that would be near a platform" },
     largest = { type = "number", default = 30, min = 2, max = 200, unit = "m", doc = "Across; most are far smaller" },
     clearance = { type = "number", default = 35, min = 0, max = 500, unit = "m", doc = "Kept from platforms" },
-    color = { type = "color", default = "#ffffff", doc = "Multiplies the rocks' own" },
+    color = { type = "color", default = "#ffffff", meaning = "color", doc = "Multiplies the rocks' own" },
     seed = { type = "number", default = 1, min = 0, max = 9999, doc = "Another gives another field" },
   },
   state = { strewn = {} },

@@ -53,7 +53,8 @@ function Race.onEnterFrame(self: Self, dt: number)
   end
 
   for _, checkpoint in scene.findTagged("checkpoint") do
-    if object.getBehaviour(checkpoint, "std:checkpoint").reached and not table.find(self.passed, checkpoint) then
+    local ring = object.getBehaviour(checkpoint, "std:checkpoint")
+    if ring and ring.reached and not table.find(self.passed, checkpoint) then
       table.insert(self.passed, checkpoint)
       scene.broadcast("onNews", `Checkpoint  {progress.formatTime(self.time)}`)
     end
@@ -68,6 +69,7 @@ function Race.onWreck(self: Self, reason: string)
   if self:isOver() then
     return
   end
+  self.phase = "racing"
   self.wrecks += 1
   scene.broadcast("onNews", reason)
   if self.wrecks < self.cars then

@@ -20,7 +20,7 @@ function Trim.onLateFrame(self: Self, dt: number)
   self.pitch = math.lerp(self.pitch, if car.ground then 0 else math.clamp(climb * 1.3, -18, 14), 8 * dt)
   local sway = math.sin(application.getTotalFrameTime() * 2.3)
   object.setRotation(self.chassis, self.pitch, -car.steering * 7, sway - car.steering * self.lean, object.kParentSpace)
-  self:showFlames(if car.boosting then 2 else car.throttle, car.flying)
+  self:showFlames(if car.boosting then 2 else car.throttle, car.flying == true)
 
   local hum = self.hum or sound.play("std:sounds/thruster", { at = self.object, loop = true, volume = 0, near = 15 })
   self.hum = hum
@@ -31,16 +31,16 @@ end
 -- `thrust` is 1 at full throttle. An engine that has broken off leaves no flame, and a wing no vapour.
 function Trim.showFlames(self: Self, thrust: number, isFlying: boolean)
   for _, side in { "Left", "Right" } do
-    local function find(name: string): Object
-      return assert(object.findChild(self.chassis, name .. side), `the chassis has no {name}{side}`)
+    local function find(name: string): Object?
+      return object.findChild(self.chassis, name .. side)
     end
-    local function has(name: string): boolean
-      return object.findChild(self.chassis, name .. side) ~= nil
+    local jet, lift, vapor = find("jet"), find("lift"), find("vapor")
+    if jet and lift and vapor then
+      object.setUniformScale(jet, 0.55 + 0.45 * thrust)
+      object.setVisible(jet, find("engine") ~= nil)
+      object.setVisible(lift, isFlying)
+      object.setVisible(vapor, find("wing") ~= nil)
     end
-    object.setUniformScale(find("jet"), 0.55 + 0.45 * thrust)
-    object.setVisible(find("jet"), has("engine"))
-    object.setVisible(find("lift"), isFlying == true)
-    object.setVisible(find("vapor"), has("wing"))
   end
 end
 

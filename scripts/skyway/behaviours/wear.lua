@@ -9,14 +9,16 @@ local Wear = {
   properties = {
     fallLimit = { type = "number", default = 40, min = 1, max = 1000, unit = "m", doc = "Below its last ground" },
     engineShare = { type = "number", default = 0.1, min = 0, max = 0.5, doc = "The speed lost with each engine" },
+    fatalShare = { type = "number", default = 0.6, min = 0.05, max = 1, doc = "With so much shed, it falls apart" },
   },
-  -- `condition` is the share of its parts that it still has.
+  -- `condition` runs from 1, when it is whole, to 0.
   state = { condition = 1, reason = "Crashed" },
 }
 
 type Self = Behaviour<typeof(Wear), {
   fallLimit: number,
   engineShare: number,
+  fatalShare: number,
   condition: number,
   reason: string,
   partCount: number,
@@ -55,9 +57,8 @@ function Wear.onOverlapBegin(self: Self, other: Object)
   end
 end
 
-function Wear.onImpact(self: Self, other: Object, closingSpeed: number, normal: vector, point: vector)
+function Wear.onImpact(self: Self, other: Object, closingSpeed: number)
   if closingSpeed > 2 then
-    effects.sparks(point, normal)
     scene.broadcast("onShake", math.min(closingSpeed / 20, 1))
   end
   self:onOverlapBegin(other)
@@ -68,13 +69,13 @@ function Wear.onBurn(self: Self)
 end
 
 function Wear.onShed(self: Self)
-  self.condition = countParts(self.object) / self.partCount
+  self.condition = math.max(1 - (1 - countParts(self.object) / self.partCount) / self.fatalShare, 0)
   local power = 1
   for _, engine in { "engineLeft", "engineRight" } do
     power -= if object.findChild(self.object, engine) then 0 else self.engineShare
   end
   object.getBehaviour(self.object, "car").power = power
-  if not object.findChild(self.object, "cabin") then
+  if self.condition == 0 or not object.findChild(self.object, "cabin") then
     self:wreck("Crashed")
   end
 end

@@ -78,13 +78,22 @@ describe("a crash", function()
     expect(race.wrecks).toBe(0)
   end)
 
+  it("slows a car that has lost an engine", function()
+    local race =
+      support.loadDeck('wall = { prefab = "tower", translation = [2, 5, -100], rotation = [0, 12, 0], scale = [4, 14, 60] }')
+    sim.setInput("drive", true)
+    sim.advance(6)
+    expect(object.findChild(race.car, "engineRight")).toBe(nil)
+    expect(object.getBehaviour(race.car, "car").speed).toBeNear(32.4)
+  end)
+
   it("shatters the car head on, and a whole one starts from the checkpoint", function()
     local race = support.loadDeck(`ring = \{ prefab = "checkpoint", translation = [0, 0, -40] }\n{WALL}`)
     sim.setInput("drive", true)
     support.stepUntil(5, function()
       return race.wrecks == 1
     end)
-    expect(#scene.findTagged("debris")).toBe(16)
+    expect(#scene.findTagged("debris")).toBe(18)
     sim.setInput("drive", false)
     sim.advance(2)
     expect(at(race.car)).toBeNear(vector.create(0, 1.7, -40), 0.05)

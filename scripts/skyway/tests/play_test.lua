@@ -14,6 +14,18 @@ local function press(button)
   sim.step(2)
 end
 
+-- Starts a new car at a checkpoint, and drives it to the next, to the finish or to a wreck.
+local function driveFromCheckpoint(level, index)
+  sim.load(level)
+  local race = support.getRace()
+  race.passed = { scene.findTagged("checkpoint")[index] }
+  scene.destroy(race.car)
+  race:replaceCar()
+  return bot.new():drive(20, function()
+    return #race.passed > 1 or race.wrecks > 0
+  end)
+end
+
 describe("the game", function()
   it("is played by input alone from the title through all five levels, each within its par and with no wreck", function()
     sim.load("title")
@@ -62,15 +74,25 @@ describe("the game", function()
   it("needs the boost for the last gap of the last level", function()
     sim.save("prefabs/car.toml", (sim.read("prefabs/car.toml"):gsub("car = {}", "car = { boostSpeed = 36 }")))
     sim.step()
-    sim.load("earth")
-    local driver = bot.new()
-    local race = driver.race
-    object.teleport(race.car, support.at(scene.find("checkpoint5")))
-    driver:drive(12, function()
-      return race.wrecks > 0
-    end)
-    expect({ race.phase, race.wrecks, #race.passed }).toEqual { "racing", 1, 1 }
+    local race = driveFromCheckpoint("earth", 5)
+    expect({ race.phase, race.wrecks }).toEqual { "racing", 1 }
+    assert(support.at(race.eye).z < -1500, "it fell short of the far side")
   end)
+
+  for _, level in LEVELS do
+    it(`can go on from a standing start at each checkpoint of {level}`, function()
+      local index = 0
+      repeat
+        index += 1
+        local race = driveFromCheckpoint(level, index)
+        expect({ index, race.wrecks, #race.passed == 2 or race.phase }).toEqual {
+          index,
+          0,
+          index < #scene.findTagged("checkpoint") or "won",
+        }
+      until race:isOver()
+    end)
+  end
 end)
 
 describe("progress", function()

@@ -25,6 +25,39 @@ finish = { prefab = "finish", translation = [0, 0, -320] }]])
     expect({ race.phase, race.wrecks, #race.passed }).toEqual { "won", 0, 1 }
   end)
 
+  it("make a whole game of a player, platforms and a finish, all left at their own sizes", function()
+    sim.save(
+      "scenes/sun.toml",
+      [[
+[objects]
+player = { prefab = "player", translation = [0, 0.5, 20] }
+first = { prefab = "platform" }
+second = { prefab = "platformGlass", translation = [0, 0, -60] }
+third = { prefab = "platformGrating", translation = [0, 0, -135] }
+finish = { prefab = "finish", translation = [0, 0.5, -130] }]]
+    )
+    sim.step()
+    sim.load("sun")
+    expect(camera.getActive()).toBe(support.getRace().eye)
+    expect(bot.new():drive(10).phase).toBe("won")
+    sim.advance(2)
+    expect(sim.getHudText()).toContain("Course complete")
+    sim.press("Restart")
+    expect(support.getRace().phase).toBe("ready")
+  end)
+
+  it("bring a sky, unless they are told to keep the scene's", function()
+    local function seeSky(backdrop)
+      local player = `\{ prefab = "player", behaviours.backdrop = \{ {backdrop} } }`
+      sim.save("scenes/sun.toml", `sky.color = "#00ff00"\nobjects.player = {player}`)
+      sim.step()
+      sim.load("sun")
+      return { sim.screenshot(32, 18):getPixel(16, 1) }
+    end
+    expect(seeSky('sky = ""')).toEqual { 0, 255, 0 }
+    expect(seeSky("")).never.toEqual { 0, 255, 0 }
+  end)
+
   it("warp straight on by the gate's reach, where it has no exit", function()
     local race = support.loadDeck('gate = { prefab = "warpGate", translation = [0, 3, -60] }')
     driveThroughGate(race)
