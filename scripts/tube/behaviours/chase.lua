@@ -8,7 +8,7 @@ local Chase = {
   properties = {
     car = { type = "object", doc = "What it follows" },
     behind = { type = "number", default = 8.5, min = 1, max = 40, unit = "m", doc = "Along the track" },
-    above = { type = "number", default = 3.6, min = 0, max = 8, unit = "m", doc = "Over the car" },
+    above = { type = "number", default = 3.6, min = 0, max = 6, unit = "m", doc = "Over the car" },
     lookAhead = { type = "number", default = 22, min = 0, unit = "m", doc = "Of the car" },
     aside = { type = "number", default = 0, unit = "deg", doc = "Round the tube from the car" },
     lag = { type = "number", default = 0.08, min = 0.02, unit = "s", doc = "Behind the car's turns and jumps" },
@@ -34,7 +34,7 @@ type Self = Behaviour<typeof(Chase), {
 }>
 
 local WRECK_VIEW = 14 -- metres
-local OUTSIDE_LIFT = 1.5 -- it rides higher outside, to see over a crest
+local OUTSIDE_LIFT = 1.8 -- metres: outside it rides higher and looks down, to see over a crest
 local MAX_FOV = 105
 
 function Chase.onSceneLoaded(self: Self)
@@ -54,18 +54,18 @@ function Chase.onLateFrame(self: Self, dt: number)
 
   local isLookingBack = input.isDown("lookBack") and not (car.autopilot or car.wrecked)
   local sense = if isLookingBack then -1.5 else 1
-  local lift = math.interpolate(1, OUTSIDE_LIFT, math.clamp(height / course.radius, 0, 1))
+  local lift = OUTSIDE_LIFT * math.clamp(height / course.radius, 0, 1)
   local from = track.getNode(course.track, car.distance - sense * self.behind - self.backedOff)
   local to = track.getNode(course.track, car.distance + sense * self.lookAhead)
   local up = trackPiece.getOutward(from, self.roll + self.aside)
-  local eye = from.position + up * (height + lift * self.above)
+  local eye = from.position + up * (height + self.above + lift)
   if isLookingBack == self.wasLookingBack then
     object.setTranslation(self.object, eye)
   else
     object.teleport(self.object, eye)
   end
   self.wasLookingBack = isLookingBack
-  object.lookAtWithUp(self.object, to.position + trackPiece.getOutward(to, self.roll) * (height + 1), up)
+  object.lookAtWithUp(self.object, to.position + trackPiece.getOutward(to, self.roll) * (height + 1 - 2 * lift), up)
 end
 
 return Chase

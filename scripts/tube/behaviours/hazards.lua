@@ -29,7 +29,7 @@ local Hazards = {
         },
       },
     },
-    runUp = { type = "number", default = 120, min = 0, unit = "m", doc = "Of open track at the start" },
+    runUp = { type = "number", default = 200, min = 0, unit = "m", doc = "Of open track at the start" },
     startSlack = { type = "number", default = 1, min = 0.2, unit = "s", doc = "To spare before a row, at first" },
     endSlack = { type = "number", default = 0.25, min = 0.2, unit = "s", doc = "And in the end" },
     rampLength = { type = "number", default = 4000, min = 1, unit = "m", doc = "Where half of that change is done" },
