@@ -43,6 +43,7 @@ function RocketLauncher.onPullTrigger(self: Self)
   beam.stretch(scene.spawn(self.trail), start, point)
   effects.muzzle(start, point - start, nil, 0.5)
   effects.play(self.sound, self.object, self.volume)
+  object.sendEvent(self.object, "*", "onFire")
   if hit then
     scene.spawn { prefab = self.blast, translation = point, behaviours = { blast = { source = self.object } } }
     scene.broadcast("onShake", self.shake, point)
