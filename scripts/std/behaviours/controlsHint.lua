@@ -3,6 +3,7 @@
 local menu = require("menu")
 
 local ControlsHint = {
+  order = 110, -- over the menus
   whilePaused = true,
   properties = {
     lines = { type = "list", of = "string", doc = "Short ones share a row" },
@@ -17,6 +18,7 @@ type Self = Behaviour<typeof(ControlsHint), { lines: { string }, seconds: number
 local TEXT_SIZE = 15
 local LETTER_WIDTH = 0.46 * TEXT_SIZE -- on average
 local CORNERS = 480 -- of the view's width, left to the game's own HUD
+local SEPARATOR = "   ·   "
 
 function ControlsHint.onLateFrame(self: Self, dt: number)
   local isPaused, width = application.isPaused(), hud.getSize()
@@ -34,13 +36,15 @@ function ControlsHint.onLateFrame(self: Self, dt: number)
   end
 end
 
--- Fills rows of about so many letters, and never breaks a line.
+-- Fills rows of even length, each of so many letters at most, but never breaks a line.
 function ControlsHint.join(self: Self, letters: number): string
+  local total = menu.countLetters(table.concat(self.lines, SEPARATOR))
+  local even = total / math.ceil(total / letters)
   local rows: { string } = {}
   for _, line in self.lines do
-    local longer = #rows > 0 and `{rows[#rows]}   ·   {line}`
-    if longer and (utf8.len(longer) or 0) <= letters then
-      rows[#rows] = longer
+    local row = rows[#rows]
+    if row and menu.countLetters(row) < even - menu.countLetters(line) / 2 and menu.countLetters(row .. SEPARATOR .. line) <= letters then
+      rows[#rows] = row .. SEPARATOR .. line
     else
       table.insert(rows, line)
     end

@@ -65,8 +65,8 @@ function TitleMenu.showControls(self: Self)
   for index, line in self.controls do
     local name, keys = line:match("^(.-): (.*)$")
     entries[index] = { name = name or "", keys = keys or line }
-    nameWidth = math.max(nameWidth, if name then (utf8.len(name) or 0) * LETTER_WIDTH + 18 else 0)
-    keysWidth = math.max(keysWidth, (utf8.len(keys or line) or 0) * LETTER_WIDTH)
+    nameWidth = math.max(nameWidth, if name then menu.countLetters(name) * LETTER_WIDTH + 18 else 0)
+    keysWidth = math.max(keysWidth, menu.countLetters(keys or line) * LETTER_WIDTH)
   end
 
   local width, height = nameWidth + keysWidth + 40, #entries * LINE_HEIGHT + 26

@@ -84,6 +84,10 @@ function menu.begin(self: Menu, accent: vector): string?
   return page.name
 end
 
+function menu.countLetters(text: string): number
+  return utf8.len(text) or #text
+end
+
 local function layered(options: { [string]: any }): { [string]: any }
   options.layer = menu.LAYER
   options.anchor = options.anchor or "center"
@@ -129,14 +133,14 @@ end
 function menu.column(self: Menu, title: string, lines: { string }, count: number)
   local _, height = hud.getSize()
   hud.image("sprites/shade", layered { anchor = "left", pivot = "center", width = 1400, height = height, color = menu.DARK, opacity = 0.8 })
-  local size = math.clamp(1300 // math.max(utf8.len(title) or 1, 1), 32, 84)
-  self.y = -(112 + 30 * #lines + 28 + 52 * count) / 2 + 76
+  local size = math.clamp(950 // math.max(menu.countLetters(title), 1), 32, 84)
+  self.y = -(112 + 32 * #lines + 28 + 54 * count) / 2 + 76
   menu.text(title, { anchor = "left", pivot = "bottomLeft", x = menu.MARGIN - 4, y = self.y, size = size })
   menu.panel { anchor = "left", x = menu.MARGIN, y = self.y + 4, width = 72, height = 5, radius = 2, color = self.accent }
   self.y += 36
   for _, line in lines do
-    menu.text(line, { anchor = "left", x = menu.MARGIN, y = self.y, size = 22, color = menu.DIM })
-    self.y += 30
+    menu.text(line, { anchor = "left", x = menu.MARGIN, y = self.y, size = 23, color = menu.INK, opacity = 0.85 })
+    self.y += 32
   end
   self.y += 36
 end
@@ -155,7 +159,7 @@ end
 
 -- Starts a page that fills the middle of the view, from y = -230 to 250.
 function menu.sheet(self: Menu, heading: string)
-  menu.veil(self, 0.68)
+  menu.veil(self, 0.74)
   menu.text(heading, { pivot = "left", x = -menu.WIDTH / 2, y = -296, size = 46 })
   menu.panel { y = -256, width = menu.WIDTH, height = 2, color = self.accent }
   self.y = -222

@@ -38,7 +38,7 @@ local function showCard(self: menu.Menu, index: number, level: Level, isOpen: bo
     menu.text(text, { pivot = "left", x = left, y = y + down, size = size, color = ink, opacity = opacity, shadow = false })
   end
   write(string.format("%02d", index), -36, 38, if isOpen then self.accent else menu.DIM)
-  write(level.name, 16, math.clamp(380 // math.max(utf8.len(level.name) or 1, 1), 12, 25), menu.INK)
+  write(level.name, 16, math.clamp(380 // math.max(menu.countLetters(level.name), 1), 12, 25), menu.INK)
   write(if isOpen then level.note else "Locked", 46, 17, menu.DIM)
   return isPressed
 end

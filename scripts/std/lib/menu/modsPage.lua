@@ -12,7 +12,7 @@ local MAX_REASON = 320 -- characters that fit the box; the terminal has the rest
 local RED = vector.create(1, 0.5, 0.45)
 
 local function showReason(name: string, reason: string)
-  local text = reason:gsub("%s+", " ")
+  local text = reason:gsub("%s+", " "):gsub(" help: ", "\nhelp: ", 1)
   local cut = utf8.offset(text, MAX_REASON)
   text = if cut and cut < #text then text:sub(1, cut - 1) .. "…" else text
   local left, top = -menu.WIDTH / 2 + 20, 84
@@ -22,8 +22,11 @@ local function showReason(name: string, reason: string)
 end
 
 function modsPage.show(self: menu.Menu)
+  modsPage.showList(self, mods.list(), mods.setEnabled)
+end
+
+function modsPage.showList(self: menu.Menu, list: { Mod }, setEnabled: (string, boolean) -> ())
   menu.sheet(self, "Mods")
-  local list: { Mod } = mods.list()
   if #list == 0 then
     menu.text("No mods yet", { y = -50, size = 30 })
     menu.text("Drop a folder or a zip into the game's mods folder, even as it runs.", { size = 20, color = menu.DIM })
@@ -36,7 +39,7 @@ function modsPage.show(self: menu.Menu)
     local hasFailed = mod.enabled and mod.error ~= nil
     local note = if not mod.enabled then "Off" elseif hasFailed then "Failed" else mod.version
     if rows.toggle(self, mod.name, mod.enabled, note, if hasFailed then RED else nil) ~= mod.enabled then
-      mods.setEnabled(mod.name, not mod.enabled)
+      setEnabled(mod.name, not mod.enabled)
     end
     if hasFailed and (not explained or self.focus == mod.name) then
       explained = mod
