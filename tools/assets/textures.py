@@ -87,11 +87,13 @@ def metal() -> Field:
 
 
 def glass() -> Field:
-    """Slanting streaks, in the alpha alone."""
-    u, v = coordinates(128)
-    slant = (u + v) % 1
-    streaks = smoothstep(0.11, 0.08, abs(slant - 0.3)) + smoothstep(0.035, 0.015, abs(slant - 0.5))
-    return np.stack([np.ones_like(u), 0.75 + 0.25 * streaks], axis=-1)
+    """A blue pane with slanting streaks, and a white, frosted edge."""
+    u, v = coordinates(256)
+    slant, edge = (u + v) % 1, 0.5 - np.maximum(abs(u - 0.5), abs(v - 0.5))
+    streaks = smoothstep(0.1, 0.085, abs(slant - 0.62)) + smoothstep(0.028, 0.016, abs(slant - 0.8))
+    frost = 0.75 * smoothstep(0.018, 0.01, edge) + 0.25 * smoothstep(0.14, 0, edge)
+    color = ramp(frost + 0.25 * streaks, {0: "a0d8f0", 0.6: "ffffff"})
+    return np.dstack([color, 0.33 + 0.09 * streaks + 0.6 * frost])
 
 
 def grating() -> Field:

@@ -80,8 +80,9 @@ void surface(inout Surface s) {
   float surf = 1.0 - above(0.8, shore) + 0.5 * above(0.75, sin(shore * 3.0 + time * 1.6)) * smoothstep(3.5, 1.0, shore);
   float foam = clamp(bands * (1.0 - smoothstep(1.0, 4.0, pixel)) + surf, 0.0, 1.0);
 
-  float murk = under ? 0.45 : 1.0 - exp(-2.0 * depth / clarity);
   float grazing = pow(1.0 - abs(dot(normal, s.view)), 2.5);
+  // From below, one sees out only overhead.
+  float murk = under ? 0.3 + 0.65 * smoothstep(0.0, 0.5, grazing) : 1.0 - exp(-2.0 * depth / clarity);
   float mirror = under ? 0.0 : 0.14 + 0.62 * grazing;
   vec3 ray = reflect(-s.view, normal), glow = behind * mix(vec3(1.0), shallowColor, 0.6) * (1.0 - murk) * (1.0 - mirror);
   if (!under) {
@@ -91,7 +92,7 @@ void surface(inout Surface s) {
   float glint = above(0.997, dot(reflect(-s.view, normalize(normal + vec3(fine - 0.5, 0.0, swirl - 0.5) * 0.15)), sunDirection));
 
   // The body of the water is lit and shadowed like any surface. What shows in it or through it is lit already.
-  vec3 body = mix(shallowColor, s.color * (0.9 + 0.2 * broad), under ? 0.4 : smoothstep(0.3, 1.0, murk));
+  vec3 body = mix(shallowColor, s.color * (0.9 + 0.2 * broad), under ? clamp(0.35 + grazing * 0.5 + (slope.x + slope.y) * 5.0, 0.0, 1.0) : smoothstep(0.3, 1.0, murk));
   vec3 whole = body * murk * (1.0 - mirror) + glow;
   float given = 1.0 - murk * (1.0 - mirror);
   s.color = mix(whole * pow(1.0 - given, 1.0 / 2.2), vec3(1.0), foam);

@@ -112,3 +112,16 @@ describe("solid materials", function()
     end
   end)
 end)
+
+describe("a power-up's gem", function()
+  it("shows its colour and its shape in the dark, and is dimmed by a tint", function()
+    scene.setSky { color = "#000000", ambient = "#000000", sun = { intensity = 0 } }
+    pictures.camera({ 0, 0, 10 }, { 0, 0, 0 }, 3)
+    local gem = pictures.shape("icosahedron", "attackBuff", { 0, 0, 0 }, 1)
+    local picture = sim.screenshot(32, 32)
+    expect(pictures.share(picture, pictures.isRed)).toBe(1)
+    expectAbove(pictures.difference(picture, picture, { 0, 0, 15, 15 }, 16, 16), 20, "between its facets")
+    object.setTint(gem, 0.25, 0.25, 0.25)
+    expectBelow(pictures.brightness(sim.screenshot(32, 32)), pictures.brightness(picture) / 3, "dimmed")
+  end)
+end)
