@@ -34,23 +34,27 @@ local function gauge(label: string, y: number, part: number, color: string)
 end
 
 local function showRace(race: any)
-  panel("topLeft", 20, 20, 216, 98)
+  local rings = #scene.findTagged("checkpoint")
+  panel("topLeft", 20, 20, 216, if rings > 0 then 98 else 74)
   hud.text(race.title, { x = 36, y = 28, size = 22 })
   pips("CARS", 62, race.cars - race.wrecks, race.cars, RED)
-  pips("RINGS", 86, #race.passed, #scene.findTagged("checkpoint"), GREEN)
+  if rings > 0 then
+    pips("RINGS", 86, #race.passed, rings, GREEN)
+  end
 
-  panel("topRight", -20, 20, 216, 98)
+  local aim = race.best or race.par
+  panel("topRight", -20, 20, 216, if aim > 0 then 98 else 74)
   -- Held by its left end, so that it does not tremble as the digits change.
   hud.text(progress.formatTime(race.time), { anchor = "topRight", pivot = "topLeft", x = -216, y = 26, size = 44 })
-  local aim = race.best or race.par
   if aim > 0 then
     local text = `{if race.best then "BEST" else "PAR"}  {progress.formatTime(aim)}`
     hud.text(text, { anchor = "topRight", pivot = "topLeft", x = -214, y = 86, size = 15, color = AMBER })
   end
 
   if race.phase == "ready" then
-    hud.text(race.title, { anchor = "top", y = 120, size = 60 })
-    hud.text(race.advice, { anchor = "top", y = 196, size = 24, width = 720, align = "center" })
+    panel("top", 0, 132, 880, 118)
+    hud.text(race.title, { anchor = "top", y = 138, size = 50 })
+    hud.text(race.advice, { anchor = "top", y = 206, size = 22, width = 860, align = "center" })
   end
 end
 
@@ -81,7 +85,9 @@ function Dashboard.onLateFrame(self: Self, dt: number)
   end
   self.newsLeft = math.max(self.newsLeft - dt, 0)
   if self.newsLeft > 0 then
-    hud.text(self.news, { anchor = "top", y = 130, size = 36, opacity = math.min(self.newsLeft * 3, 1) })
+    local opacity = math.min(self.newsLeft * 3, 1)
+    hud.panel { anchor = "top", y = 20, width = 400, height = 56, radius = 12, color = PANEL, opacity = 0.6 * opacity }
+    hud.text(self.news, { anchor = "top", pivot = "center", y = 48, size = 32, opacity = opacity })
   end
 end
 

@@ -1,3 +1,8 @@
+-- After a change that is meant to alter the game, this stores the replay's hashes anew:
+--   orrery test scripts/skyway --filter recorded --update
+-- To record other input, win the first level, press Next and close the window:
+--   orrery run scripts/skyway --data EMPTY_FOLDER --record scripts/skyway/tests/first-light.replay
+
 local bot = require("./bot")
 local progress = require("progress")
 local support = require("./support")
@@ -41,6 +46,12 @@ describe("the game", function()
     end
     expect(getMenu().unlocked).toBe(5)
     expect(sim.getHudText()).toContain("Every course flown")
+  end)
+
+  it("plays as it was recorded, by the keys, from the title to a win and the next level", function()
+    sim.replay("tests/first-light.replay")
+    expect(progress.getBest("skyway:sun")).never.toBe(nil)
+    expect(support.getRace().level).toBe("skyway:neptune")
   end)
 
   it("is lost when the last car is, saves nothing, and restarts", function()
