@@ -15,7 +15,7 @@ local PlayerControls = {
     switchView = { type = "action", default = "switchView", doc = "Between first and third person" },
     sightsTurn = { type = "number", default = 0.4, min = 0, doc = "Multiplies turning while it aims down the sights" },
   },
-  state = { held = {} },
+  state = { held = {}, isFiring = false },
 }
 
 type Self = Behaviour<typeof(PlayerControls), lookInput.Fields & {
@@ -29,6 +29,7 @@ type Self = Behaviour<typeof(PlayerControls), lookInput.Fields & {
   switchView: string,
   sightsTurn: number,
   held: { [string]: boolean },
+  isFiring: boolean,
 }>
 
 function PlayerControls.onEnterFrame(self: Self, dt: number)
@@ -46,7 +47,9 @@ function PlayerControls.onEnterFrame(self: Self, dt: number)
   if input.wasPressed(self.switchView) then
     self:send("onSwitchView")
   end
-  if input.isDown(self.fire) then
+  -- The click that closed a menu is still down, and must not shoot.
+  self.isFiring = input.isDown(self.fire) and (self.isFiring or input.wasPressed(self.fire))
+  if self.isFiring then
     self:send("onPullTrigger")
   end
 end
