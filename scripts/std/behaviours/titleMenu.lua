@@ -65,7 +65,7 @@ function TitleMenu.showControls(self: Self)
   for index, line in self.controls do
     local name, keys = line:match("^(.-): (.*)$")
     entries[index] = { name = name or "", keys = keys or line }
-    nameWidth = math.max(nameWidth, if name then menu.countLetters(name) * LETTER_WIDTH + 18 else 0)
+    nameWidth = math.max(nameWidth, if name then menu.countLetters(name) * LETTER_WIDTH + 28 else 0)
     keysWidth = math.max(keysWidth, menu.countLetters(keys or line) * LETTER_WIDTH)
   end
 

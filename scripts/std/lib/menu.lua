@@ -28,7 +28,8 @@ menu.DARK = vector.create(0.02, 0.03, 0.07)
 menu.ACCENT = { type = "color", default = "#59ccff", doc = "Of the focus and the trim" }
 
 local REPEAT_AFTER, REPEAT_EVERY = 24, 5 -- ticks
-local BLUR_TIME = 0.2
+local BLUR_TIME = 0.2 -- s
+local SLATE = vector.create(0.1, 0.12, 0.19)
 
 function menu.new(): Menu
   return {
@@ -132,7 +133,7 @@ end
 -- Starts a page with a title and `count` items down the left, which leaves the scene in view.
 function menu.column(self: Menu, title: string, lines: { string }, count: number)
   local _, height = hud.getSize()
-  hud.image("sprites/shade", layered { anchor = "left", pivot = "center", width = 1400, height = height, color = menu.DARK, opacity = 0.8 })
+  hud.image("sprites/shade", layered { anchor = "left", pivot = "center", width = 1700, height = height, color = menu.DARK, opacity = 0.8 })
   local size = math.clamp(950 // math.max(menu.countLetters(title), 1), 32, 84)
   self.y = -(112 + 32 * #lines + 28 + 54 * count) / 2 + 76
   menu.text(title, { anchor = "left", pivot = "bottomLeft", x = menu.MARGIN - 4, y = self.y, size = size })
@@ -149,7 +150,8 @@ end
 function menu.item(self: Menu, label: string): boolean
   local frame = { anchor = "left", x = menu.MARGIN, y = self.y, width = 280, height = 48 } :: { [string]: any }
   local isPressed, hasFocus = menu.spot(self, label, frame)
-  frame.radius, frame.color, frame.opacity = 8, if hasFocus then self.accent else menu.INK, if hasFocus then 1 else 0.07
+  frame.radius, frame.color = 8, if hasFocus then self.accent else SLATE
+  frame.opacity = if hasFocus then 1 else 0.7
   menu.panel(frame)
   local ink = if hasFocus then menu.DARK else menu.INK
   menu.text(label, { anchor = "left", x = menu.MARGIN + 20, y = self.y, size = 25, color = ink, shadow = not hasFocus })
