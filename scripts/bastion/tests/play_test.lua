@@ -1,3 +1,7 @@
+-- After a change that is meant to alter the game, this stores the replay's hashes anew:
+--   orrery test scripts/bastion --filter recorded --update
+-- To record other input: orrery run scripts/bastion --record scripts/bastion/tests/first-wave.replay
+
 local support = require("./support")
 
 describe("a game", function()

@@ -52,6 +52,14 @@ describe("the ship", function()
     expect(damageTo(other)).toBe(0)
   end)
 
+  it("is heard as it fires, bombs and hops", function()
+    for action, name in { aimY = "laser", bomb = "rocket", hop = "jump" } do
+      sim.takeSounds()
+      hold(action, 1, 0.1)
+      expect(sim.takeSounds()).toContain(`std:assets/sounds/{name}.wav`)
+    end
+  end)
+
   it("hops over an enemy that would have killed it", function()
     support.spawnNearShip("drone", 0, 4, "std:tracker")
     sim.setInput("moveY", 1)

@@ -46,11 +46,14 @@ it("is won by input alone from the title, and keeps the best time", function()
   sim.step()
   expect(#scene.findTagged("beacon")).toBe(20)
   expect(sim.getHudText()).toContain(`BEST {best}`)
-  support.hold("thrust", 1, 0.1)
-  sim.advance(3) -- a slower run
+end)
+
+it("does not replace a best time with a slower one", function()
+  storage.set("bestTime", 5)
+  start()
   playOut(support.playTick)
-  expect(sim.getHudText()).toContain(`Best {best} s`)
-  expect(storage.get("bestTime")).toBe(mission.seconds)
+  expect(sim.getHudText()).toContain("Best 5.0 s")
+  expect(storage.get("bestTime")).toBe(5)
 end)
 
 it("is lost by input alone to the third catch", function()

@@ -29,9 +29,12 @@ function support.getMission()
   return object.getBehaviour(scene.find("mission"), "mission")
 end
 
--- One tick of a player who touches only the controls, and flies where the compass points.
+-- One tick of a player who touches only the controls: it flies where the compass points, and shies from the hunter.
 function support.playTick()
-  local _, yaw = object.getRotation(scene.find("compass"), object.kParentSpace)
+  local way = vector.create(object.getDirection(scene.find("compass"), object.kParentSpace))
+  local x, _, z = object.transformPoint(scene.find("ship"), support.positionOf("enemy"), "global", "local")
+  way -= vector.normalize(vector.create(x, 0, z)) * (9 / support.distanceBetween("ship", "enemy")) ^ 3
+  local yaw = math.deg(math.atan2(-way.x, -way.z))
   sim.setInput("steer", math.clamp(-yaw / 20, -1, 1))
   sim.setInput("thrust", if math.abs(yaw) < 60 then 1 else 0.5)
   sim.step()
