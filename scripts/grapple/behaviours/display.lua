@@ -16,7 +16,7 @@ type Self = Behaviour<
   { newsTime: number, news: string, newsLeft: number, hurt: number, effects: { Effect } }
 >
 
-local GOLD, RED, GREEN, VIOLET, INK = "#ffd040", "#ff4860", "#70f090", "#d090ff", "#101830"
+local GOLD, RED, GREEN, ORANGE, INK = "#ffd040", "#ff4860", "#70f090", "#ff7830", "#101830"
 local MARGIN = 24
 local RIM = vector.create(0.43, 0.33, 0) -- of the view: the ellipse that holds the marks of what is out of sight
 
@@ -29,7 +29,7 @@ local function cover(color: string, opacity: number)
   hud.panel { width = width, height = height, color = color, opacity = opacity }
 end
 
-local function mark(thing: Object, eye: Object, symbol: string, color: string, caption: string)
+local function mark(thing: Object, eye: Object, symbol: string, color: string, caption: string?)
   local width, height = hud.getSize()
   local x, y = hud.project(getPlace(thing))
   if not x or x < 0 or x > width or y < 0 or y > height then
@@ -38,19 +38,23 @@ local function mark(thing: Object, eye: Object, symbol: string, color: string, c
     x, y = width * (0.5 + rim.x), height * (0.5 + rim.y)
   end
   hud.text(symbol, { pivot = "center", x = x, y = y - 30, size = 22, color = color })
-  hud.text(caption, { pivot = "center", x = x, y = y - 50, size = 15, color = color })
+  if caption then
+    local across = 16 + 9 * #caption
+    hud.panel { pivot = "center", x = x, y = y - 53, width = across, height = 22, radius = 11, color = INK, opacity = 0.6 }
+    hud.text(caption, { pivot = "center", x = x, y = y - 53, size = 15, color = color })
+  end
 end
 
 local function drawMarks(hero: Object, eye: Object)
   for _, shard in scene.findTagged("shard") do
     local distance = `{math.round(object.getDistanceToObject(hero, shard))} m`
-    mark(shard, eye, "◆", GOLD, if getPlace(shard).y < 0 then `dive · {distance}` else distance)
+    mark(shard, eye, "◆", GOLD, if getPlace(shard).y < 0 then `dive {distance}` else distance)
   end
   for _, enemy in scene.findTagged("enemy") do
     if object.hasTag(enemy, "boss") then
-      mark(enemy, eye, "▼", VIOLET, "worm")
+      mark(enemy, eye, "▼", ORANGE)
     elseif object.getBehaviour(enemy, "std:chaser") and object.getDistanceToObject(hero, enemy) < 30 then
-      mark(enemy, eye, "▼", RED, "")
+      mark(enemy, eye, "▼", RED)
     end
   end
 end
@@ -123,7 +127,7 @@ function Display.drawStatus(self: Self, hero: Object)
     hud.text("THE WORM", { anchor = "top", y = y, size = 20 })
     hud.bar(
       life.health / life.max,
-      { anchor = "top", y = y + 28, width = 360, height = 14, radius = 7, color = VIOLET }
+      { anchor = "top", y = y + 28, width = 360, height = 14, radius = 7, color = ORANGE }
     )
   end
 end
@@ -144,7 +148,7 @@ end
 
 function Display.drawNews(self: Self)
   if self.newsLeft > 0 then
-    hud.text(self.news, { anchor = "top", y = 120, size = 30, opacity = math.min(2 * self.newsLeft, 1) })
+    hud.text(self.news, { anchor = "top", y = 104, size = 30, opacity = math.min(2 * self.newsLeft, 1) })
   end
 end
 

@@ -1,11 +1,13 @@
--- What all enemies share: points, a flash when hit, a shove with each bite, and a way of meeting the ground.
+-- What all enemies share: a reward, a flash when hit, a shove with each bite, and a way of meeting the ground.
 
+local damage = require("@std/damage")
 local effects = require("@std/effects")
 
 local Enemy = {
   order = 5, -- after it has moved
   properties = {
     points = { type = "number", default = 100, min = 0, doc = "For killing it" },
+    healing = { type = "number", default = 8, min = 0, unit = "hp", doc = "For its killer" },
     size = { type = "number", default = 1, min = 0.1, doc = "Of its explosion" },
     body = { type = "object", doc = "The child that flashes when it is hit" },
     knock = { type = "number", default = 450, min = 0, unit = "N s", doc = "Pushes it and what it bites apart" },
@@ -17,6 +19,7 @@ local Enemy = {
 
 type Self = Behaviour<typeof(Enemy), {
   points: number,
+  healing: number,
   size: number,
   body: Object,
   knock: number,
@@ -31,6 +34,7 @@ local UP = vector.create(0, 1, 0)
 local DUST = vector.create(0.9, 0.65, 0.35)
 local FLASH = vector.create(4, 6, 3)
 local FLASH_TIME = 0.1 -- s
+local LEVELLING = 5 -- 1/s: how fast it rolls upright again after a turn
 
 function Enemy.onInit(self: Self)
   self.island = object.getBehaviour(scene.find("island") :: Object, "island")
@@ -38,6 +42,7 @@ end
 
 function Enemy.onEnterFrame(self: Self, dt: number)
   local at = vector.create(object.getTranslation(self.object))
+  object.lookAt(self.object, at + vector.create(object.getDirection(self.object)), object.kGlobalSpace, LEVELLING * dt)
   local ground = self.island:getHeightAt(at)
   if not self.burrows then
     object.translate(self.object, UP * math.clamp(ground + self.altitude - at.y, 0, self.climb * dt))
@@ -46,9 +51,9 @@ function Enemy.onEnterFrame(self: Self, dt: number)
   local isBuried = at.y < math.max(ground, 0)
   if self.isBuried == not isBuried then
     if ground < 0 then
-      effects.splash(at)
+      effects.splash(at, self.size, 0.3)
     else
-      effects.sparks(at, UP, DUST)
+      effects.dust(at, UP, DUST, 2 * self.size)
     end
   end
   self.isBuried = isBuried
@@ -71,7 +76,10 @@ function Enemy.endFlash(self: Self)
   object.setTint(self.body, vector.one)
 end
 
-function Enemy.onKill(self: Self)
+function Enemy.onKill(self: Self, killer: Object?)
+  if killer then
+    damage.heal(killer, self.healing)
+  end
   effects.explosion(vector.create(object.getTranslation(self.object)), self.size)
   scene.broadcast("onScore", self.points)
   if object.hasTag(self.object, "boss") then

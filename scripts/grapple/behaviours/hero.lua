@@ -99,12 +99,13 @@ end
 function Hero.onPowerUp(_self: Self, pickUp: Object, _stats: { string }, _factor: number, duration: number)
   local label = object.getBehaviour(pickUp, "label")
   if label then
-    scene.broadcast("onEffect", label.text, label.color, duration)
+    scene.broadcast("onEffect", label.text, object.getBehaviour(pickUp, "std:powerup").color, duration)
   end
 end
 
 function Hero.onKill(self: Self)
   effects.explosion(vector.create(object.getTranslation(self.object)), 0.6)
+  object.setVisible(self.body, false)
   scene.broadcast("onHeroLost")
 end
 

@@ -3,6 +3,5 @@
 return {
   properties = {
     text = { type = "string", doc = "Shown while its effect lasts" },
-    color = { type = "color", doc = "Of its bar" },
   },
 }

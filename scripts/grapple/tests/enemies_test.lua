@@ -29,14 +29,17 @@ describe("a chaser", function()
     assert(object.getDistanceToObject(hero, chaser) > 4, "it clings")
   end)
 
-  it("dies of one rocket, for 100 points", function()
+  it("dies of one rocket, for 100 points and a little health", function()
     local hero = support.startCalm()
     support.putOnStage(hero)
     local chaser = scene.spawn { prefab = "chaser", translation = placeOf(hero) + vector.create(0, 4, -20) }
+    damage.deal(hero, 50)
+    sim.advance(0.7) -- for the shake to end
     support.lookAt(hero, placeOf(chaser))
     support.tap("std:fire")
     expect(object.isAlive(chaser)).toBe(false)
     expect(support.partOf("director", "director").score).toBe(100)
+    expect(object.getBehaviour(hero, "std:health").health).toBe(58)
   end)
 end)
 

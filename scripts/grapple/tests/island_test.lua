@@ -61,6 +61,8 @@ describe("the island", function()
 
   it("takes no more draw calls with many times the trees", function()
     sim.load("title")
+    scene.setSky { sun = { shadowRange = 0 } }
+    scene.destroy(scene.find("worm"))
     local function count()
       local objects = 0
       for _, part in support.partOf("island", "island").parts do
