@@ -90,7 +90,10 @@ function Launcher.showCard(self: Self, index: number, x: number, width: number, 
   end
   local back = vector.create(math.vectorInterpolate(vector.create(0.11, 0.13, 0.22), self.accent, lift))
   hud.panel(placed { y = y + 20, width = width + 2 * rim, height = height + 40 + 2 * rim, radius = 8, color = back })
-  hud.image(`{game.pack}.jpg`, placed { y = y, width = width, height = height, color = vector.one * (0.78 + 0.22 * lift) })
+  hud.image(
+    `{game.pack}.jpg`,
+    placed { y = y, width = width, height = height, color = vector.one * (0.78 + 0.22 * lift) }
+  )
   local ink = if hasFocus then menu.DARK else menu.INK
   hud.text(game.name, placed { y = y + height / 2 + 21, size = 23, color = ink, shadow = false })
   return isPressed

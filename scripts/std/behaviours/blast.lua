@@ -6,8 +6,22 @@ local stats = require("stats")
 
 local Blast = {
   properties = {
-    radius = { type = "number", default = 4, min = 0.01, unit = "m", meaning = "range", doc = "It hits what reaches in this far" },
-    damage = { type = "number", default = 50, min = 0, unit = "hp", meaning = "damage", doc = "Times the source's blastDamage stat" },
+    radius = {
+      type = "number",
+      default = 4,
+      min = 0.01,
+      unit = "m",
+      meaning = "range",
+      doc = "It hits what reaches in this far",
+    },
+    damage = {
+      type = "number",
+      default = 50,
+      min = 0,
+      unit = "hp",
+      meaning = "damage",
+      doc = "Times the source's blastDamage stat",
+    },
     impulse = { type = "number", default = 500, min = 0, unit = "N s", doc = "The push away from the centre" },
     source = { type = "object", doc = "Who set it off" },
     hurtsSource = { type = "boolean", default = true, doc = "If not, the source is only pushed" },

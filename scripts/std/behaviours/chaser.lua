@@ -7,8 +7,20 @@ local tween = require("tween")
 local Chaser = {
   properties = {
     target = { type = "object", meaning = "target", doc = "What it hunts" },
-    targetTag = { type = "string", default = "player", meaning = "tag", doc = "With no living target, it hunts the nearest of these" },
-    speed = { type = "number", default = 8, min = 0, unit = "m/s", meaning = "speed", doc = "Its top speed, after the ramp" },
+    targetTag = {
+      type = "string",
+      default = "player",
+      meaning = "tag",
+      doc = "With no living target, it hunts the nearest of these",
+    },
+    speed = {
+      type = "number",
+      default = 8,
+      min = 0,
+      unit = "m/s",
+      meaning = "speed",
+      doc = "Its top speed, after the ramp",
+    },
     startSpeed = { type = "number", default = 2, min = 0, unit = "m/s", doc = "Its top speed as it is spawned" },
     rampTime = { type = "number", default = 3, min = 0, unit = "s", doc = "From the one speed to the other" },
     easing = { type = "string", default = "quadInOut", meaning = "easing", doc = "The ramp's curve, as for math.ease" },

@@ -43,7 +43,11 @@ function ControlsHint.join(self: Self, letters: number): string
   local rows: { string } = {}
   for _, line in self.lines do
     local row = rows[#rows]
-    if row and menu.countLetters(row) < even - menu.countLetters(line) / 2 and menu.countLetters(row .. SEPARATOR .. line) <= letters then
+    if
+      row
+      and menu.countLetters(row) < even - menu.countLetters(line) / 2
+      and menu.countLetters(row .. SEPARATOR .. line) <= letters
+    then
       rows[#rows] = row .. SEPARATOR .. line
     else
       table.insert(rows, line)

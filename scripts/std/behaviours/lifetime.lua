@@ -2,7 +2,14 @@
 
 local Lifetime = {
   properties = {
-    seconds = { type = "number", default = 5, min = 0, unit = "s", meaning = "duration", doc = "Of play, from when it was attached" },
+    seconds = {
+      type = "number",
+      default = 5,
+      min = 0,
+      unit = "s",
+      meaning = "duration",
+      doc = "Of play, from when it was attached",
+    },
   },
   state = { ticks = 0 },
 }

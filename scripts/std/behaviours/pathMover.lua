@@ -7,7 +7,14 @@ local PathMover = {
   properties = {
     points = { type = "list", of = "vector", unit = "m", doc = "Offsets from its start, in its parent's space" },
     mode = { type = "string", default = "bounce", doc = "After the last point: bounce, loop or once" },
-    speed = { type = "number", default = 2, min = 0, unit = "m/s", meaning = "speed", doc = "The average over each leg" },
+    speed = {
+      type = "number",
+      default = 2,
+      min = 0,
+      unit = "m/s",
+      meaning = "speed",
+      doc = "The average over each leg",
+    },
     wait = { type = "number", default = 0, min = 0, unit = "s", meaning = "delay", doc = "At each point" },
     easing = { type = "string", default = "linear", meaning = "easing", doc = "Of each leg, as for math.ease" },
     facesForward = { type = "boolean", default = false, doc = "It turns to where it is going" },

@@ -15,17 +15,14 @@ local PauseMenu = {
   state = { menu = menu.new(), isOver = false },
 }
 
-type Self = Behaviour<
-  typeof(PauseMenu),
-  levelsPage.Fields & {
-    titleScene: string?,
-    action: string,
-    accent: vector,
-    menu: menu.Menu,
-    isOver: boolean,
-    sceneName: string?,
-  }
->
+type Self = Behaviour<typeof(PauseMenu), levelsPage.Fields & {
+  titleScene: string?,
+  action: string,
+  accent: vector,
+  menu: menu.Menu,
+  isOver: boolean,
+  sceneName: string?,
+}>
 
 function PauseMenu.onSceneLoaded(self: Self, name: string)
   self.sceneName, self.isOver = name, false

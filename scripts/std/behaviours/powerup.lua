@@ -8,7 +8,14 @@ local PowerUp = {
   properties = {
     stats = { type = "list", of = "string", doc = "The names of the stats that it changes" },
     factor = { type = "number", default = 2, doc = "What it multiplies them by" },
-    duration = { type = "number", default = 15, min = 0, unit = "s", meaning = "duration", doc = "Of the effect, and until it is back" },
+    duration = {
+      type = "number",
+      default = 15,
+      min = 0,
+      unit = "s",
+      meaning = "duration",
+      doc = "Of the effect, and until it is back",
+    },
     tag = { type = "string", default = "player", meaning = "tag", doc = "Only an object with this tag takes it" },
     once = { type = "boolean", default = false, meaning = "once", doc = "It is destroyed when taken, as a coin is" },
     dimming = { type = "number", default = 0.25, min = 0, max = 1, doc = "Its brightness while it cannot be taken" },

@@ -9,8 +9,22 @@ local steering = require("steering")
 local Projectile = {
   properties = {
     speed = { type = "number", default = 40, min = 0, unit = "m/s", meaning = "speed", doc = "Along its -Z" },
-    range = { type = "number", default = 100, min = 0, unit = "m", meaning = "range", doc = "It ends after flying this far" },
-    damage = { type = "number", default = 10, min = 0, unit = "hp", meaning = "damage", doc = "Times the shooter's shotDamage stat" },
+    range = {
+      type = "number",
+      default = 100,
+      min = 0,
+      unit = "m",
+      meaning = "range",
+      doc = "It ends after flying this far",
+    },
+    damage = {
+      type = "number",
+      default = 10,
+      min = 0,
+      unit = "hp",
+      meaning = "damage",
+      doc = "Times the shooter's shotDamage stat",
+    },
     shooter = { type = "object", doc = "Who fired it; neither it nor its descendants are hit" },
     blast = { type = "prefab", doc = "A prefab with std:blast, set off where it hits or ends" },
     sparks = { type = "number", default = 1, min = 0, doc = "The scale of those of a hit; 0 for none" },
@@ -52,7 +66,8 @@ end
 function Projectile.onOverlapBegin(self: Self, other: Object)
   if self:isStoppedBy(other) then
     self:backUpTo(other)
-    local at, forward = vector.create(object.getTranslation(self.object)), vector.create(object.getDirection(self.object))
+    local at, forward =
+      vector.create(object.getTranslation(self.object)), vector.create(object.getDirection(self.object))
     effects.sparks(at, -forward, nil, self.sparks)
     damage.deal(other, self.damage * self.power, self:getShooter())
     self:finish()

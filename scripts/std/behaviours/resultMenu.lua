@@ -50,7 +50,11 @@ function ResultMenu.onLateFrame(self: Self)
   if self.menu.age < self.guardTime and not input.wasPressed("menuClick") then
     return
   end
-  local chosen = if goesOn then self.nextScene elseif restarts then self.sceneName elseif leaves then self.titleScene else nil
+  local chosen = if goesOn
+    then self.nextScene
+    elseif restarts then self.sceneName
+    elseif leaves then self.titleScene
+    else nil
   if chosen then
     application.setPaused(false)
     scene.load(chosen)

@@ -2,7 +2,13 @@
 
 local Spinner = {
   properties = {
-    speed = { type = "number", default = 30, unit = "deg/s", meaning = "turnRate", doc = "Negative turns the other way" },
+    speed = {
+      type = "number",
+      default = 30,
+      unit = "deg/s",
+      meaning = "turnRate",
+      doc = "Negative turns the other way",
+    },
     axis = { type = "vector", default = vector.create(0, 1, 0), meaning = "axis", doc = "Of any length" },
     global = { type = "boolean", default = false, doc = "The axis is the world's, not the object's own" },
   },

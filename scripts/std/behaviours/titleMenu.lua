@@ -17,17 +17,14 @@ local TitleMenu = {
   state = { menu = menu.new() },
 }
 
-type Self = Behaviour<
-  typeof(TitleMenu),
-  levelsPage.Fields & {
-    title: string,
-    subtitle: string,
-    scene: string?,
-    controls: { string },
-    accent: vector,
-    menu: menu.Menu,
-  }
->
+type Self = Behaviour<typeof(TitleMenu), levelsPage.Fields & {
+  title: string,
+  subtitle: string,
+  scene: string?,
+  controls: { string },
+  accent: vector,
+  menu: menu.Menu,
+}>
 
 local LINE_HEIGHT, TEXT_SIZE = 27, 17
 local LETTER_WIDTH = 0.54 * TEXT_SIZE -- on average

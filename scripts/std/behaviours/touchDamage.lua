@@ -5,8 +5,20 @@ local damage = require("damage")
 local TouchDamage = {
   properties = {
     damage = { type = "number", default = 10, min = 0, unit = "hp", meaning = "damage", doc = "Each time" },
-    interval = { type = "number", default = 1, min = 0, unit = "s", meaning = "delay", doc = "Between two hurts of one victim" },
-    targetTag = { type = "string", default = "player", meaning = "tag", doc = "Whom it hurts; if empty, all that have health" },
+    interval = {
+      type = "number",
+      default = 1,
+      min = 0,
+      unit = "s",
+      meaning = "delay",
+      doc = "Between two hurts of one victim",
+    },
+    targetTag = {
+      type = "string",
+      default = "player",
+      meaning = "tag",
+      doc = "Whom it hurts; if empty, all that have health",
+    },
     once = { type = "boolean", default = false, meaning = "once", doc = "It is destroyed by hurting something" },
   },
   state = { spared = {} }, -- the set of those that it hurt less than an interval ago

@@ -5,9 +5,21 @@ local steering = require("steering")
 local Tracker = {
   properties = {
     target = { type = "object", meaning = "target", doc = "What it hunts" },
-    targetTag = { type = "string", default = "player", meaning = "tag", doc = "With no living target, it hunts the nearest of these" },
+    targetTag = {
+      type = "string",
+      default = "player",
+      meaning = "tag",
+      doc = "With no living target, it hunts the nearest of these",
+    },
     speed = { type = "number", default = 5, min = 0, unit = "m/s", meaning = "speed", doc = "Along the surface" },
-    turnRate = { type = "number", default = 180, min = 0, unit = "deg/s", meaning = "turnRate", doc = "A slow turner can be dodged" },
+    turnRate = {
+      type = "number",
+      default = 180,
+      min = 0,
+      unit = "deg/s",
+      meaning = "turnRate",
+      doc = "A slow turner can be dodged",
+    },
     stopDistance = { type = "number", default = 0, min = 0, unit = "m", doc = "It comes no nearer than this arc" },
   },
 }

@@ -5,9 +5,21 @@ local steering = require("steering")
 local Turret = {
   properties = {
     target = { type = "object", meaning = "target", doc = "What it shoots at" },
-    targetTag = { type = "string", default = "player", meaning = "tag", doc = "With no living target, it takes the nearest of these" },
+    targetTag = {
+      type = "string",
+      default = "player",
+      meaning = "tag",
+      doc = "With no living target, it takes the nearest of these",
+    },
     range = { type = "number", default = 30, min = 0, unit = "m", meaning = "range", doc = "In a straight line" },
-    turnRate = { type = "number", default = 90, min = 0, unit = "deg/s", meaning = "turnRate", doc = "A slow turner can be outrun" },
+    turnRate = {
+      type = "number",
+      default = 90,
+      min = 0,
+      unit = "deg/s",
+      meaning = "turnRate",
+      doc = "A slow turner can be outrun",
+    },
     tolerance = { type = "number", default = 3, min = 0, max = 180, unit = "deg", doc = "It fires within this angle" },
   },
 }

@@ -12,7 +12,10 @@ local Water = {
   },
 }
 
-type Self = Behaviour<typeof(Water), { buoyancy: number, drag: number, current: vector, splashSpeed: number, volume: number }>
+type Self = Behaviour<
+  typeof(Water),
+  { buoyancy: number, drag: number, current: vector, splashSpeed: number, volume: number }
+>
 
 local ONLY_WATER = { sensors = true, tag = "water" }
 local POINT = 0.001 -- m, the radius of a query for one point

@@ -6,9 +6,21 @@ local steering = require("steering")
 local Worm = {
   properties = {
     target = { type = "object", meaning = "target", doc = "What it hunts" },
-    targetTag = { type = "string", default = "player", meaning = "tag", doc = "With no living target, it hunts the nearest of these" },
+    targetTag = {
+      type = "string",
+      default = "player",
+      meaning = "tag",
+      doc = "With no living target, it hunts the nearest of these",
+    },
     speed = { type = "number", default = 8, min = 0, unit = "m/s", meaning = "speed", doc = "It never stops" },
-    agility = { type = "number", default = 4, min = 0, unit = "rad/s", meaning = "turnRate", doc = "Its tightest circle is speed / agility" },
+    agility = {
+      type = "number",
+      default = 4,
+      min = 0,
+      unit = "rad/s",
+      meaning = "turnRate",
+      doc = "Its tightest circle is speed / agility",
+    },
     segment = { type = "prefab", default = "wormSegment", doc = "What its body is made of" },
     length = { type = "number", default = 10, min = 0, max = 1000, doc = "How many segments it grows" },
     spacing = { type = "number", default = 1, min = 0.01, unit = "m", doc = "From each segment to the one ahead" },

@@ -133,7 +133,10 @@ end
 -- Starts a page with a title and `count` items down the left, which leaves the scene in view.
 function menu.column(self: Menu, title: string, lines: { string }, count: number)
   local _, height = hud.getSize()
-  hud.image("sprites/shade", layered { anchor = "left", pivot = "center", width = 1700, height = height, color = menu.DARK, opacity = 0.8 })
+  hud.image(
+    "sprites/shade",
+    layered { anchor = "left", pivot = "center", width = 1700, height = height, color = menu.DARK, opacity = 0.8 }
+  )
   local size = math.clamp(950 // math.max(menu.countLetters(title), 1), 32, 84)
   self.y = -(112 + 32 * #lines + 28 + 54 * count) / 2 + 76
   menu.text(title, { anchor = "left", pivot = "bottomLeft", x = menu.MARGIN - 4, y = self.y, size = size })

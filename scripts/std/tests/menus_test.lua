@@ -1,6 +1,7 @@
 local probe = require("./probe")
 
-local LEVELS = 'levels = [{ name = "One", scene = "play", note = "Easy" }, { name = "Two", scene = "other" }, { name = "Three", scene = "play" }]'
+local LEVELS =
+  'levels = [{ name = "One", scene = "play", note = "Easy" }, { name = "Two", scene = "other" }, { name = "Three", scene = "play" }]'
 
 local SCENES = {
   title = `[objects.menus.behaviours.titleMenu]\ntitle = "Comet"\nsubtitle = "Catch it"\nscene = "play"\n`

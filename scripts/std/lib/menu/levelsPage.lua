@@ -35,7 +35,10 @@ local function showCard(self: menu.Menu, index: number, level: Level, isOpen: bo
   local function write(text: string, down: number, size: number, color: vector)
     local ink, opacity = if hasFocus then menu.DARK else color, if isOpen then 1 else 0.35
     local left = x - WIDTH / 2 + 18
-    menu.text(text, { pivot = "left", x = left, y = y + down, size = size, color = ink, opacity = opacity, shadow = false })
+    menu.text(
+      text,
+      { pivot = "left", x = left, y = y + down, size = size, color = ink, opacity = opacity, shadow = false }
+    )
   end
   write(string.format("%02d", index), -36, 38, if isOpen then self.accent else menu.DIM)
   write(level.name, 16, math.clamp(380 // math.max(menu.countLetters(level.name), 1), 12, 25), menu.INK)
