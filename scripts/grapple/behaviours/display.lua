@@ -40,7 +40,16 @@ local function mark(thing: Object, eye: Object, symbol: string, color: string, c
   hud.text(symbol, { pivot = "center", x = x, y = y - 30, size = 22, color = color })
   if caption then
     local across = 16 + 9 * #caption
-    hud.panel { pivot = "center", x = x, y = y - 53, width = across, height = 22, radius = 11, color = INK, opacity = 0.6 }
+    hud.panel {
+      pivot = "center",
+      x = x,
+      y = y - 53,
+      width = across,
+      height = 22,
+      radius = 11,
+      color = INK,
+      opacity = 0.6,
+    }
     hud.text(caption, { pivot = "center", x = x, y = y - 53, size = 15, color = color })
   end
 end

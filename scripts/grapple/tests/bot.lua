@@ -78,13 +78,18 @@ local function goFor(hero, shard, mayLook)
   return not isThere and select(2, aim.cast(hero, 70)) == rock and not input.isDown("std:grapple")
 end
 
-local progress = { goal = nil, nearest = math.huge, tick = 0 }
+local progress = { goal = nil, nearest = math.huge, tick = 0, tries = 0 }
 
 -- Whether it has come no nearer for a while: under a cliff, or on an asteroid with nothing to hook.
 local function isStuck(hero, shard)
   local distance, tick = object.getDistanceToObject(hero, shard), application.getTick()
   if shard ~= progress.goal or distance < progress.nearest - 1 or tick > progress.tick + 270 then
-    progress = { goal = shard, nearest = distance, tick = tick }
+    progress = {
+      goal = shard,
+      nearest = distance,
+      tick = tick,
+      tries = if tick > progress.tick + 270 then progress.tries + 1 else 0,
+    }
   end
   return tick > progress.tick + 180
 end
@@ -97,7 +102,8 @@ function bot.think()
   local fires, jumps, hooks = false, getSpeed(hero) < 2, false
 
   if shard and isStuck(hero, shard) then
-    goFor(hero, shard, false)
+    -- If that failed once, it is in a nook, and backs out.
+    walkToward(hero, vector.lerp(at, placeOf(shard), if progress.tries % 2 == 0 then 1 else -1))
     sim.setInput("std:lookX", 0)
     sim.setInput("std:lookY", -1)
     fires = object.getBehaviour(hero, "std:lookRig").pitch < -80 -- a rocket jump
