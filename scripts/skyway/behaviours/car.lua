@@ -99,7 +99,8 @@ function Car.findGround(self: Self): (Object?, vector, number)
   local forward = vector.create(object.getDirection(self.object))
   local filter = { layers = { "default" } }
   for _, ahead in if self.takeOffLeft == 0 then PROBES else {} do
-    local hit, _, x, y, z, nx, ny, nz = scene.raycast(position + forward * ahead, -UP, self.hoverHeight + CUSHION, filter)
+    local hit, _, x, y, z, nx, ny, nz =
+      scene.raycast(position + forward * ahead, -UP, self.hoverHeight + CUSHION, filter)
     if hit and ny > 0.6 then
       local normal = vector.create(nx, ny, nz)
       return hit, normal, vector.dot(position - vector.create(x, y, z), normal)

@@ -90,10 +90,10 @@ function Race.replaceCar(self: Self)
   sound.play("std:sounds/warp", { volume = 0.5 })
 end
 
--- Sets the car level on the deck at a start, which may be a little above the deck or sunk into it.
+-- Sets the car level on the deck at a start, which may be well above the deck or sunk into it.
 function Race.settle(self: Self, start: Object)
   local above = vector.create(object.getTranslation(start)) - DOWN * 3
-  local ground, distance = scene.raycast(above, DOWN, 12, { layers = { "default" } })
+  local ground, distance = scene.raycast(above, DOWN, 25, { layers = { "default" } })
   if ground then
     object.teleport(self.car, above + DOWN * (distance - object.getBehaviour(self.car, "car").hoverHeight))
   end

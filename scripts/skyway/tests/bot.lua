@@ -167,8 +167,14 @@ function Driver:steer()
 
   -- It boosts for the last of the run-up to a gap that is too long without.
   local edge, beyond = locate(self.route[self.leg]), locate(self.route[math.min(self.leg + 1, #self.route)])
-  sim.setInput("boost", car.ground ~= nil and not isGate and distance(edge, beyond) > 100 and distance(edge, position) < 24
-    and self.route[self.leg].deck ~= (self.route[self.leg + 1] or self.route[self.leg]).deck)
+  sim.setInput(
+    "boost",
+    car.ground ~= nil
+      and not isGate
+      and distance(edge, beyond) > 100
+      and distance(edge, position) < 24
+      and self.route[self.leg].deck ~= (self.route[self.leg + 1] or self.route[self.leg]).deck
+  )
 
   if car.ground then
     local isBrink = not isSafe(position + heading * (3 + car.speed * 0.06) + UP, 5)

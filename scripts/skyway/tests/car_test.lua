@@ -66,8 +66,9 @@ describe("a crash", function()
   end)
 
   it("sheds only the side that grazes a wall, and the car drives on", function()
-    local race =
-      support.loadDeck('wall = { prefab = "tower", translation = [2, 5, -100], rotation = [0, 17, 0], scale = [4, 14, 60] }')
+    local race = support.loadDeck(
+      'wall = { prefab = "tower", translation = [2, 5, -100], rotation = [0, 17, 0], scale = [4, 14, 60] }'
+    )
     sim.setInput("drive", true)
     support.stepUntil(5, function()
       return #scene.findTagged("debris") > 0
@@ -79,8 +80,9 @@ describe("a crash", function()
   end)
 
   it("slows a car that has lost an engine", function()
-    local race =
-      support.loadDeck('wall = { prefab = "tower", translation = [2, 5, -100], rotation = [0, 12, 0], scale = [4, 14, 60] }')
+    local race = support.loadDeck(
+      'wall = { prefab = "tower", translation = [2, 5, -100], rotation = [0, 12, 0], scale = [4, 14, 60] }'
+    )
     sim.setInput("drive", true)
     sim.advance(6)
     expect(object.findChild(race.car, "engineRight")).toBe(nil)
@@ -103,7 +105,7 @@ describe("a crash", function()
 
   for name, case in
     {
-      lava = { 'prefab = "lava", translation = [0, 0.2, -60]', "Burnt up" },
+      lava = { 'prefab = "lava", translation = [0, 0.7, -60]', "Burnt up" },
       ["a lava fall"] = { 'prefab = "lavaFall", translation = [0, 0, -60]', "Burnt up" },
       ["an asteroid"] = { 'prefab = "asteroid", translation = [0, 2, -60]', "Crashed" },
       ["the deck's end"] = { "", "Lost in space" },

@@ -32,21 +32,24 @@ local function driveFromCheckpoint(level, index)
 end
 
 describe("the game", function()
-  it("is played by input alone from the title through all five levels, each within its par and with no wreck", function()
-    sim.load("title")
-    expect(getMenu().unlocked).toBe(1)
-    press("Play")
-    for index, level in LEVELS do
-      local race = bot.new():drive(70)
-      expect({ race.level, race.phase, race.wrecks }).toEqual { `skyway:{level}`, "won", 0 }
-      expect(#race.passed).toBe(#scene.findTagged("checkpoint"))
-      assert(race.time <= race.par, `{level} took {race.time} s`)
-      expect(progress.getBest(race.level)).toBe(race.time)
-      press(if index < #LEVELS then "Next" else "Title")
+  it(
+    "is played by input alone from the title through all five levels, each within its par and with no wreck",
+    function()
+      sim.load("title")
+      expect(getMenu().unlocked).toBe(1)
+      press("Play")
+      for index, level in LEVELS do
+        local race = bot.new():drive(70)
+        expect({ race.level, race.phase, race.wrecks }).toEqual { `skyway:{level}`, "won", 0 }
+        expect(#race.passed).toBe(#scene.findTagged("checkpoint"))
+        assert(race.time <= race.par, `{level} took {race.time} s`)
+        expect(progress.getBest(race.level)).toBe(race.time)
+        press(if index < #LEVELS then "Next" else "Title")
+      end
+      expect(getMenu().unlocked).toBe(5)
+      expect(sim.getHudText()).toContain("Every course flown")
     end
-    expect(getMenu().unlocked).toBe(5)
-    expect(sim.getHudText()).toContain("Every course flown")
-  end)
+  )
 
   it("plays as it was recorded, by the keys, from the title to a win and the next level", function()
     sim.replay("tests/first-light.replay")

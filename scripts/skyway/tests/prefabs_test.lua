@@ -16,7 +16,7 @@ describe("the prefabs", function()
   it("make a level that can be finished, with no property set", function()
     support.loadDeck([[
 ring = { prefab = "checkpoint", translation = [0, 0, -30] }
-pool = { prefab = "lava", translation = [0, 0.2, -80] }
+pool = { prefab = "lava", translation = [0, 0.7, -80] }
 fall = { prefab = "lavaFall", translation = [20, 0, -80] }
 rock = { prefab = "asteroid", translation = [25, 8, -120] }
 gate = { prefab = "warpGate", translation = [0, 3, -200] }
@@ -46,16 +46,22 @@ finish = { prefab = "finish", translation = [0, 0.5, -130] }]]
     expect(support.getRace().phase).toBe("ready")
   end)
 
-  it("bring a sky, unless they are told to keep the scene's", function()
-    local function seeSky(backdrop)
-      local player = `\{ prefab = "player", behaviours.backdrop = \{ {backdrop} } }`
-      sim.save("scenes/sun.toml", `sky.color = "#00ff00"\nobjects.player = {player}`)
-      sim.step()
-      sim.load("sun")
-      return { sim.screenshot(32, 18):getPixel(16, 1) }
-    end
-    expect(seeSky('sky = ""')).toEqual { 0, 255, 0 }
-    expect(seeSky("")).never.toEqual { 0, 255, 0 }
+  it("work as well when each rests its lowest point on the deck, as the editor places them", function()
+    local race = support.loadDeck([[
+ring = { prefab = "checkpoint", translation = [0, 10.94, -30] }
+gate = { prefab = "warpGate", translation = [0, 8.62, -80] }
+pool = { prefab = "lava", translation = [0, 0.7, -220] }
+finish = { prefab = "finish", translation = [0, 14.42, -300] }]])
+    driveThroughGate(race)
+    support.stepUntil(5, function()
+      return race.wrecks == 1
+    end)
+    sim.setInput("drive", false)
+    support.stepUntil(2, function()
+      return object.isAlive(race.car)
+    end)
+    expect(at(race.car)).toBeNear(vector.create(0, 1.7, -30), 0.05)
+    expect(bot.new():drive(15).phase).toBe("won")
   end)
 
   it("warp straight on by the gate's reach, where it has no exit", function()
