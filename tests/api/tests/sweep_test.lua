@@ -34,8 +34,8 @@ local SLOW = { ["sim.step"] = true, ["sim.advance"] = true, ["sim.screenshot"] =
 local REFUSING = "mods.setEnabled sim.replay sim.press sim.screenshot task.wait application.launch"
 -- These may return NaN or infinity: Luau's own arithmetic, and what hands back its argument.
 local UNBOUNDED = string.gsub(
-  "abs acos asin atan atan2 ceil clamp cos cosh deg exp floor fmod frexp ldexp lerp log log10 map max min modf noise pow "
-    .. "rad round sin sinh sqrt tan tanh ",
+  "abs acos asin atan atan2 ceil clamp cos cosh deg exp floor fmod frexp ldexp lerp log log10 map max min modf noise "
+    .. "pow rad round sin sinh sqrt tan tanh ",
   "%w+",
   "math.%0"
 ) .. "storage.get "
@@ -268,7 +268,9 @@ end
 
 local function isFinite(...)
   for _, value in { ... } do
-    if (type(value) == "number" and value - value ~= 0) or (type(value) == "vector" and value - value ~= vector.zero) then
+    if
+      (type(value) == "number" and value - value ~= 0) or (type(value) == "vector" and value - value ~= vector.zero)
+    then
       return false
     end
   end
@@ -286,7 +288,8 @@ local function isSound(h)
     and (not moves or isFinite(velocity))
 end
 
-local RUST = { "Orrery failed", "panicked", "%.rs:", "%w::%w", "Option<", "Vec3", "%f[%w][fiu]32%f[%W]", "%f[%w][fiu]64%f[%W]" }
+local RUST =
+  { "Orrery failed", "panicked", "%.rs:", "%w::%w", "Option<", "Vec3", "%f[%w][fiu]32%f[%W]", "%f[%w][fiu]64%f[%W]" }
 local ADVICE = { "\nhelp: ", " must be ", " expected" }
 
 local function matchesAny(message, patterns)
@@ -362,7 +365,11 @@ local function eachFunction(tableName, visit)
 end
 
 local function extremesFor(name, good)
-  return if SLOW[name] then {} elseif type(good) == "number" then NUMBERS elseif type(good) == "vector" then VECTORS else {}
+  return if SLOW[name]
+    then {}
+    elseif type(good) == "number" then NUMBERS
+    elseif type(good) == "vector" then VECTORS
+    else {}
 end
 
 -- Numbers are many and are all read alike, so each gets a seeded few.
@@ -393,7 +400,10 @@ describe("one spoiled value does no harm to any function of", function()
                 end
                 local fault
                 taken, fault = attempt(name, call, spoiled(arguments, place.path, value, 1), cast)
-                table.insert(faults, fault and `{name} #{number}, {table.concat(place.path, ".")} = {shown(value)}: {fault}`)
+                table.insert(
+                  faults,
+                  fault and `{name} #{number}, {table.concat(place.path, ".")} = {shown(value)}: {fault}`
+                )
               end
             end
           end

@@ -3,9 +3,11 @@ local samples = require("./samples")
 local files = {}
 
 local function fromHex(text)
-  return (string.gsub(string.gsub(text, "%s", ""), "..", function(pair)
-    return string.char(tonumber(pair, 16))
-  end))
+  return (
+    string.gsub(string.gsub(text, "%s", ""), "..", function(pair)
+      return string.char(tonumber(pair, 16))
+    end)
+  )
 end
 
 -- Red, green over blue, yellow; and a tone.
@@ -100,14 +102,16 @@ end
 
 function files.base64(bytes)
   local DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-  return (string.gsub(bytes, "..?.?", function(group)
-    local bits, text = string.unpack(">I3", group .. "\0\0"), ""
-    for digit = 0, #group do
-      local at = bit32.extract(bits, 18 - 6 * digit, 6) + 1
-      text ..= string.sub(DIGITS, at, at)
-    end
-    return text .. string.rep("=", 3 - #group)
-  end))
+  return (
+    string.gsub(bytes, "..?.?", function(group)
+      local bits, text = string.unpack(">I3", group .. "\0\0"), ""
+      for digit = 0, #group do
+        local at = bit32.extract(bits, 18 - 6 * digit, 6) + 1
+        text ..= string.sub(DIGITS, at, at)
+      end
+      return text .. string.rep("=", 3 - #group)
+    end)
+  )
 end
 
 -- An empty table is an object.

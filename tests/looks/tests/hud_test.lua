@@ -82,7 +82,10 @@ describe("an element", function()
   it("that is a bar fills from the left at any anchor, and no further than its ends", function()
     for part, wanted in { [0.25] = 10, [-1] = 0, [3] = 40 } do
       sim.step()
-      hud.bar(part, { anchor = "right", width = 400, height = 100, radius = 0, color = "#ff0000", background = "#0000ff" })
+      hud.bar(
+        part,
+        { anchor = "right", width = 400, height = 100, radius = 0, color = "#ff0000", background = "#0000ff" }
+      )
       local filled = find(shoot(), function(color)
         return color == RED
       end)

@@ -178,7 +178,10 @@ describe("layers", function()
   do
     it(`blend by {blend}, as far as their strength, in the order of the file`, function()
       for _, strength in { 1, 0.25 } do
-        dress(UNLIT .. `layers.z.texture = "below"\nlayers.a = \{ texture = "above", blend = "{blend}", strength = {strength} }`)
+        dress(
+          UNLIT
+            .. `layers.z.texture = "below"\nlayers.a = \{ texture = "above", blend = "{blend}", strength = {strength} }`
+        )
         wall("it")
         expect(seen(0, 0)).toBeNear((BELOW + (whole - BELOW) * strength) * 255, 1)
       end
@@ -194,7 +197,9 @@ describe("layers", function()
 
   it("go into the colour, the emission or both", function()
     for into, wanted in { color = v(0.2, 1, 0), emission = v(1, 0.4, 0), both = v(0.2, 0.4, 0) } do
-      dress(`color = "#ff0000"\nemission = "#00ff00"\nroughness = 1\nlayers.a = \{ texture = "below", into = "{into}" }`)
+      dress(
+        `color = "#ff0000"\nemission = "#00ff00"\nroughness = 1\nlayers.a = \{ texture = "below", into = "{into}" }`
+      )
       support.sky { ambient = "#ffffff" }
       wall("it")
       expect(seen(0, 0)).toBeNear(wanted * 255, 2)

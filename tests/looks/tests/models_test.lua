@@ -19,7 +19,13 @@ describe("a model's nodes", function()
 
   local function arm()
     return gltf {
-      { name = "arm", translation = { 1, 0, 0 }, rotation = { 0, 0, HALF, HALF }, scale = { 2, 2, 2 }, children = { 1 } },
+      {
+        name = "arm",
+        translation = { 1, 0, 0 },
+        rotation = { 0, 0, HALF, HALF },
+        scale = { 2, 2, 2 },
+        children = { 1 },
+      },
       { name = "hand", translation = { 2, 0, 0 }, scale = { 0.125, 0.0625, 1 }, mesh = 0 },
     }
   end
@@ -51,8 +57,10 @@ describe("a model's nodes", function()
     local model = gltf()
     local points = model:floats("VEC3", { 0, 0, 0.1, 8, 0, 0.1, 8, 8, 0.1, 0, 8, 0.1 })
     model.doc.accessors[points + 1].min, model.doc.accessors[points + 1].max = { 0, 0, 0.1 }, { 8, 8, 0.1 }
-    model.doc.materials[2] = support.with(model.material, { pbrMetallicRoughness = { baseColorFactor = { 0, 0, 1, 1 } } })
-    model.doc.meshes[1].primitives[2] = support.with(model.primitive, { attributes = { POSITION = points }, material = 1 })
+    model.doc.materials[2] =
+      support.with(model.material, { pbrMetallicRoughness = { baseColorFactor = { 0, 0, 1, 1 } } })
+    model.doc.meshes[1].primitives[2] =
+      support.with(model.primitive, { attributes = { POSITION = points }, material = 1 })
     show(model)
     expect(quarters()).toEqual { WHITE, BLUE, WHITE, WHITE }
     local calls = support.shoot().drawCalls

@@ -88,7 +88,8 @@ describe("a sound's file", function()
   end)
 
   it("is refused by name if it is no sound, is empty or has no rate", function()
-    for _, bytes in { "words", files.wav(8000, 1, 16, ""), files.wav(0, 1, 16, "abcd"), string.sub(files.ogg, 1, 900) } do
+    local cutOff = string.sub(files.ogg, 1, 900)
+    for _, bytes in { "words", files.wav(8000, 1, 16, ""), files.wav(0, 1, 16, "abcd"), cutOff } do
       local reported = trySave { ["assets/beep.wav"] = bytes }
       expect(reported).toContain("looks/assets/beep.wav")
       expect(reported).toContain("help: ")
