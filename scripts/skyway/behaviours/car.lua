@@ -95,10 +95,13 @@ end
 
 -- What holds it up, the normal there, and its height over that plane.
 function Car.findGround(self: Self): (Object?, vector, number)
+  if self.takeOffLeft > 0 then
+    return nil, UP, math.huge
+  end
   local position = vector.create(object.getTranslation(self.object))
   local forward = vector.create(object.getDirection(self.object))
   local filter = { layers = { "default" } }
-  for _, ahead in if self.takeOffLeft == 0 then PROBES else {} do
+  for _, ahead in PROBES do
     local hit, _, x, y, z, nx, ny, nz =
       scene.raycast(position + forward * ahead, -UP, self.hoverHeight + CUSHION, filter)
     if hit and ny > 0.6 then
