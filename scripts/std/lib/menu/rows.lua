@@ -75,7 +75,7 @@ function rows.choice(self: menu.Menu, label: string, options: { string }, chosen
 
   local index = table.find(options, chosen) or 0
   if isPressed then
-    local clicked = input.wasPressed("menuClick") and options[math.ceil(getPointerPart() * #options)]
+    local clicked = if input.wasPressed("menuClick") then options[math.ceil(getPointerPart() * #options)] else nil
     return clicked or options[index % #options + 1]
   end
   return if nudge ~= 0 then options[index + nudge] else nil
