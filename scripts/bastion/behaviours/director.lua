@@ -11,17 +11,20 @@ local Director = {
   state = { score = 0, wave = 0 },
 }
 
-type Self = Behaviour<typeof(Director), {
-  ship: string,
-  start: Object,
-  startLives: number,
-  extraLifeScore: number,
-  respawnTime: number,
-  score: number,
-  best: number, -- of earlier games
-  wave: number,
-  lives: number,
-}>
+type Self = Behaviour<
+  typeof(Director),
+  {
+    ship: string,
+    start: Object,
+    startLives: number,
+    extraLifeScore: number,
+    respawnTime: number,
+    score: number,
+    best: number, -- of earlier games
+    wave: number,
+    lives: number,
+  }
+>
 
 function Director.onInit(self: Self)
   self.lives = self.startLives

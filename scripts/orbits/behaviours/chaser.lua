@@ -13,18 +13,21 @@ local Chaser = {
   state = { mode = "asleep", beaconsLost = 0 },
 }
 
-type Self = Behaviour<typeof(Chaser), {
-  target: Object?,
-  speed: number,
-  quickening: number,
-  turnRate: number,
-  reach: number,
-  wakeTime: number,
-  retreatTime: number,
-  mode: "asleep" | "hunting" | "retreating",
-  beaconsLost: number,
-  alarm: number?, -- the timer that starts the hunt
-}>
+type Self = Behaviour<
+  typeof(Chaser),
+  {
+    target: Object?,
+    speed: number,
+    quickening: number,
+    turnRate: number,
+    reach: number,
+    wakeTime: number,
+    retreatTime: number,
+    mode: "asleep" | "hunting" | "retreating",
+    beaconsLost: number,
+    alarm: number?, -- the timer that starts the hunt
+  }
+>
 
 function Chaser.onLaunch(self: Self)
   self.alarm = timer.after(self, self.wakeTime, "startHunting")

@@ -11,18 +11,21 @@ local Mission = {
   state = { phase = "waiting", seconds = 0, taken = 0 },
 }
 
-type Self = Behaviour<typeof(Mission), {
-  beacon: string,
-  count: number,
-  startLives: number,
-  resultDelay: number,
-  phase: "waiting" | "running" | "over",
-  seconds: number,
-  taken: number,
-  total: number,
-  lives: number,
-  best: number?, -- seconds, of earlier wins
-}>
+type Self = Behaviour<
+  typeof(Mission),
+  {
+    beacon: string,
+    count: number,
+    startLives: number,
+    resultDelay: number,
+    phase: "waiting" | "running" | "over",
+    seconds: number,
+    taken: number,
+    total: number,
+    lives: number,
+    best: number?, -- seconds, of earlier wins
+  }
+>
 
 local GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 local MARGIN, DIM, GOLD = 32, "#a8b4d8", "#ffd060"
@@ -55,7 +58,10 @@ function Mission.onLateFrame(self: Self)
   hud.text("TIME", { anchor = "topRight", x = -MARGIN, y = 22, size = 18, color = DIM })
   hud.text(string.format("%.1f", self.seconds), { anchor = "topRight", x = -MARGIN, y = 38, size = 52 })
   if self.best then
-    hud.text(string.format("BEST %.1f", self.best), { anchor = "topRight", x = -MARGIN, y = 104, size = 18, color = DIM })
+    hud.text(
+      string.format("BEST %.1f", self.best),
+      { anchor = "topRight", x = -MARGIN, y = 104, size = 18, color = DIM }
+    )
   end
   if self.phase == "waiting" then
     hud.text("Thrust to launch", { anchor = "top", y = 24, size = 32 })

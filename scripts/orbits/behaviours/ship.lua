@@ -15,18 +15,21 @@ local Ship = {
   state = { velocity = 0, stunLeft = 0 },
 }
 
-type Self = Behaviour<typeof(Ship), {
-  speed: number,
-  acceleration: number,
-  turnRate: number,
-  lean: number,
-  stunTime: number,
-  hull: Object,
-  flame: Object,
-  velocity: number,
-  stunLeft: number,
-  engine: number, -- its sound
-}>
+type Self = Behaviour<
+  typeof(Ship),
+  {
+    speed: number,
+    acceleration: number,
+    turnRate: number,
+    lean: number,
+    stunTime: number,
+    hull: Object,
+    flame: Object,
+    velocity: number,
+    stunLeft: number,
+    engine: number, -- its sound
+  }
+>
 
 function Ship.onInit(self: Self)
   self.engine = sound.play("std:sounds/thruster", { at = self.object, near = 30, loop = true, volume = 0 })
