@@ -58,7 +58,7 @@ end
 
 -- Where the traveller will be as the piece that starts at `from` is laid; nil for those that are there from the start.
 local function findEye(laid: Track, rules: Rules, from: number): vector?
-  return if from > rules.ahead then track.getNode(laid, from - rules.ahead).position else nil
+  return if from >= rules.ahead then track.getNode(laid, from - rules.ahead).position else nil
 end
 
 -- Whether straight pieces from the end would all be laid out of sight.

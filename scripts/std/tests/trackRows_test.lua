@@ -56,7 +56,7 @@ describe("a row of obstacles", function()
       local row = trackRows.choose(random, rules, last)
       local spare = (row.distance - last) / rules.getSpeed(row.distance) - trackRows.getTimeNeeded(row, LIMITS)
       assert(spare >= 0.3 and spare < 0.33, `{spare} s to spare`)
-      assert(row.name == "common" or last >= 2000)
+      assert(row.name == "common" or last >= 2000, "the late pattern came early")
       last, lateCount = row.distance, lateCount + (if row.name == "late" then 1 else 0)
     end
     expect(lateCount).toBeNear(45, 15)

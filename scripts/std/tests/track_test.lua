@@ -68,7 +68,10 @@ describe("a piece of track", function()
     end
     expect(getEnd { right = 90 }).toBeNear({ position = v(100, 0, -100), forward = v(1, 0, 0), up = v(0, 1, 0) }, 1e-3)
     expect(getEnd { up = -90 }).toBeNear({ position = v(0, -100, -100), forward = v(0, -1, 0), up = v(0, 0, -1) }, 1e-3)
-    expect(getEnd { roll = 90 }).toBeNear({ position = v(0, 0, -QUARTER), forward = v(0, 0, -1), up = v(1, 0, 0) }, 1e-3)
+    expect(getEnd { roll = 90 }).toBeNear(
+      { position = v(0, 0, -QUARTER), forward = v(0, 0, -1), up = v(1, 0, 0) },
+      1e-3
+    )
     expect(trackPiece.getOutward(START, 90)).toBeNear(v(1, 0, 0))
   end)
 
@@ -97,7 +100,7 @@ describe("a piece of track", function()
       end
       return ring
     end
-    assert(#getRing(first) >= 6)
+    assert(#getRing(first) >= 6, "no ring lies on the joint")
     expect(getRing(first)).toBeNear(getRing(second), 1e-3)
   end)
 end)
@@ -152,20 +155,23 @@ describe("a track", function()
     rules.sight = 200
     travel(rules, 1, 12000, 2, function(laid, _, distance)
       local first = laid.pieces[1]
-      assert(first.from <= math.max(distance - rules.behind, 0) and first.to > distance - 2 * rules.behind - 2)
+      assert(
+        first.from <= math.max(distance - rules.behind, 0) and first.to > distance - 2 * rules.behind - 2,
+        "the trail is too short or too long"
+      )
       if oldest and oldest ~= first and oldest.to > distance - 2 * rules.behind then
         expect(trackProbe.isSeen(oldest, track.getNode(laid, distance).position, rules.sight - 2)).toBe(false)
       end
       oldest = first
     end)
-    assert(oldest.from > 9000)
+    assert(oldest.from > 9000, "old track was kept")
   end)
 
   it("goes straight on where no kind fits: with only left turns, or with no kinds at all", function()
     local rules = makeRules()
     rules.pieces = { left = rules.pieces.left }
     local _, names = travel(rules, 1, 5000, 50, function(laid, piece)
-      assert(getNearestPass(laid, piece) >= 40)
+      assert(getNearestPass(laid, piece) >= 40, "it came too near itself")
     end)
     expect(names).toContain("left")
     expect(names).toContain("wayOut")
@@ -214,7 +220,7 @@ describe("a track", function()
         end
       end
     end)
-    assert(count > 20)
+    assert(count > 20, "few claims were granted")
   end)
 
   it("goes on as it would have after the world is shifted", function()

@@ -18,20 +18,23 @@ local Chase = {
   state = { roll = 0, backedOff = 0, wasLookingBack = false },
 }
 
-type Self = Behaviour<typeof(Chase), {
-  car: Object,
-  behind: number,
-  above: number,
-  lookAhead: number,
-  aside: number,
-  lag: number,
-  fov: number,
-  fovGain: number,
-  roll: number,
-  height: number?,
-  backedOff: number, -- metres, from a wreck
-  wasLookingBack: boolean,
-}>
+type Self = Behaviour<
+  typeof(Chase),
+  {
+    car: Object,
+    behind: number,
+    above: number,
+    lookAhead: number,
+    aside: number,
+    lag: number,
+    fov: number,
+    fovGain: number,
+    roll: number,
+    height: number?,
+    backedOff: number, -- metres, from a wreck
+    wasLookingBack: boolean,
+  }
+>
 
 local WRECK_VIEW = 14 -- metres
 local OUTSIDE_LIFT = 1.8 -- metres: outside it rides higher and looks down, to see over a crest

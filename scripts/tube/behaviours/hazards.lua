@@ -38,19 +38,22 @@ local Hazards = {
   state = { ahead = {}, looks = {} },
 }
 
-type Self = Behaviour<typeof(Hazards), {
-  patterns: { [string]: trackRows.Pattern },
-  runUp: number,
-  startSlack: number,
-  endSlack: number,
-  rampLength: number,
-  carWidth: number,
-  ahead: { types.Obstacle }, -- the nearest first
-  looks: { [string]: buffer }, -- meshes, by pattern
-  random: Random,
-  last: number, -- the distance of the last row chosen
-  waiting: trackRows.Row?, -- chosen, but past the end of the track
-}>
+type Self = Behaviour<
+  typeof(Hazards),
+  {
+    patterns: { [string]: trackRows.Pattern },
+    runUp: number,
+    startSlack: number,
+    endSlack: number,
+    rampLength: number,
+    carWidth: number,
+    ahead: { types.Obstacle }, -- the nearest first
+    looks: { [string]: buffer }, -- meshes, by pattern
+    random: Random,
+    last: number, -- the distance of the last row chosen
+    waiting: trackRows.Row?, -- chosen, but past the end of the track
+  }
+>
 
 local NOSE = 2.5 -- metres from the car's middle at which it meets a row
 

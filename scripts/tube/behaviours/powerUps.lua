@@ -22,13 +22,16 @@ local PowerUps = {
   state = { ahead = {} },
 }
 
-type Self = Behaviour<typeof(PowerUps), {
-  kinds: { [string]: { prefab: string?, weight: number } },
-  chance: number,
-  reach: number,
-  ahead: { { object: Object, distance: number, side: string, angle: number } }, -- the nearest first
-  random: Random,
-}>
+type Self = Behaviour<
+  typeof(PowerUps),
+  {
+    kinds: { [string]: { prefab: string?, weight: number } },
+    chance: number,
+    reach: number,
+    ahead: { { object: Object, distance: number, side: string, angle: number } }, -- the nearest first
+    random: Random,
+  }
+>
 
 local HOVER = 1.8 -- metres off the wall
 

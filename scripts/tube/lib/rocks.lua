@@ -23,7 +23,7 @@ function rocks.place(
     local outward = trackPiece.getOutward(node, random:randomRange(0, 360))
     local center = node.position + outward * random:randomRange(piece.radius, rules.rockRange)
     local radius = math.interpolate(LEAST_RADIUS, rules.rockRadius, math.pow(random:random(), 3))
-    local isSeen = piece.from > course.ahead and vector.magnitude(center - eye) < course.sight + radius
+    local isSeen = piece.from >= course.ahead and vector.magnitude(center - eye) < course.sight + radius
     if not isSeen and track.claim(laid, piece, center, radius) then
       table.insert(spots, { center = center, radius = radius })
     end

@@ -37,8 +37,12 @@ local function makeSpindle(sections: { { number } }): buffer
 end
 
 function shapes.makeCar(): buffer
-  local body =
-    makeSpindle { { -2.6, 0.05, 0.02, -0.1 }, { -1.2, 0.45, 0.2, 0 }, { 0.5, 0.62, 0.36, 0.08 }, { 1.4, 0.4, 0.22, 0.08 } }
+  local body = makeSpindle {
+    { -2.6, 0.05, 0.02, -0.1 },
+    { -1.2, 0.45, 0.2, 0 },
+    { 0.5, 0.62, 0.36, 0.08 },
+    { 1.4, 0.4, 0.22, 0.08 },
+  }
   local tail = makeSpindle { { 1.4, 0.4, 0.22, 0.08 }, { 1.45, 0.01, 0.01, 0.08 } }
   local canopy = makeSpindle { { -1.3, 0.05, 0.02, 0.17 }, { -0.2, 0.3, 0.24, 0.32 }, { 1, 0.08, 0.05, 0.34 } }
   local wing = makeSpindle { { -0.7, 0.4, 0.02, 0 }, { 0.7, 1.25, 0.07, 0 }, { 1.1, 1.25, 0.01, 0 } }

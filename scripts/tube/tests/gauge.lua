@@ -39,7 +39,8 @@ function gauge.watchJitter()
   local car, chase = object.getBehaviour(ship, "car"), object.getBehaviour(eye, "chase")
   local laid = object.getBehaviour(car.course, "course").track
   return function()
-    local isSettled = math.abs(chase.roll - car.roll) + math.abs(chase.height - car.height) + math.abs(car.turning) < 1e-4
+    local isSettled = math.abs(chase.roll - car.roll) + math.abs(chase.height - car.height) + math.abs(car.turning)
+      < 1e-4
     if not isSettled or getArcStart(laid, car.distance) > car.distance - chase.behind then
       last = nil
       return nil

@@ -18,7 +18,8 @@ end
 -- Starts a run. `changes` is TOML for the keys under the course's `behaviours`.
 function support.start(seed, changes)
   local text = sim.read("scenes/run.toml"):gsub('course = { prefab = "course" }', "")
-  local course = `[objects.course]\nprefab = "course"\n[objects.course.behaviours]\ncourse.seed = {seed}\n{changes or ""}`
+  local course =
+    `[objects.course]\nprefab = "course"\n[objects.course.behaviours]\ncourse.seed = {seed}\n{changes or ""}`
   sim.save("scenes/trial.toml", `{text}\n{course}`)
   sim.step()
   sim.load("trial")

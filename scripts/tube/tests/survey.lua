@@ -17,7 +17,13 @@ local function sample(piece)
   for step = 0, steps do
     points[step + 1] = trackPiece.getNode(piece, piece.from + length * step / steps).position
   end
-  return { points = points, step = length / steps, middle = points[steps // 2 + 1], reach = length / 2 + STEP, rocks = {} }
+  return {
+    points = points,
+    step = length / steps,
+    middle = points[steps // 2 + 1],
+    reach = length / 2 + STEP,
+    rocks = {},
+  }
 end
 
 local function getDistance(points, to)
