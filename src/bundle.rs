@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use orrery_content::Result;
+use orrery_content::{Result, writing};
 
 use crate::loading::ModArgs;
 use crate::{check, output};
@@ -26,7 +26,7 @@ pub fn run(args: &Args) -> Result<u8> {
         let content = request.open()?;
         let pack = content.main();
         let path = args.output.clone().unwrap_or_else(|| format!("{}-{}.zip", pack.name, pack.version()).into());
-        output::write_file(&path, &pack.zip()?)?;
+        writing::write_file(&path, &pack.zip()?)?;
         output::say(&format!("wrote {}", path.display()));
     }
     Ok(status)

@@ -1,6 +1,6 @@
 //! `orrery check`.
 
-use orrery_content::{Diagnostic, Request, Result};
+use orrery_content::{Diagnostic, Location, Request, Result};
 use serde_json::json;
 
 use crate::loading::PackArgs;
@@ -17,14 +17,17 @@ pub struct Args {
 
 /// Returns the exit status. A pack that cannot load is a finding too, unless there is no such pack.
 pub fn run(request: &Request, as_json: bool) -> Result<u8> {
-    let findings = match request.open().and_then(orrery_api::check::findings) {
+    let content = request.open();
+    let path_of =
+        |at: &Location| Some(content.as_ref().ok()?.pack(&at.source.pack).ok()?.folder()?.join(at.source.path()));
+    let findings = match content.clone().and_then(orrery_api::check::findings) {
         Err(error) if !request.pack.exists() && error.location.is_none() => return Err(error),
         found => found.unwrap_or_else(|error| vec![error]),
     };
     if as_json {
         let describe = |Diagnostic { message, location, help, .. }: &Diagnostic| {
             let (file, line) = location.as_ref().map(|at| (&*at.source.label, at.line)).unzip();
-            json!({ "file": file, "line": line, "message": message, "help": help })
+            json!({ "file": file, "path": location.as_ref().and_then(path_of).map(|it| it.display().to_string()), "line": line, "message": message, "help": help })
         };
         let text = format!("{:#}", json!({ "findings": findings.iter().map(describe).collect::<Vec<_>>() }));
         // JSON leaves some control codes as they are.

@@ -39,3 +39,8 @@ impl PackArgs {
 pub fn open(request: &Request) -> Result<Content> {
     orrery_api::check::without_broken_mods(request.open()?)
 }
+
+/// The user's.
+pub fn data_folder() -> Option<PathBuf> {
+    directories::ProjectDirs::from("", "", "orrery").map(|folders| folders.data_dir().to_owned())
+}

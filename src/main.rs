@@ -2,7 +2,7 @@
 
 mod bundle;
 mod check;
-
+mod editor;
 mod loading;
 mod new;
 mod output;
@@ -52,6 +52,8 @@ enum Command {
     Test(test::Args),
     /// Report the mistakes in packs' files, and the conflicts between mods, without playing
     Check(check::Args),
+    /// Edit a pack's scenes and materials in a window
+    Edit(editor::Args),
     /// Print the load order, and which pack set each patched value
     Packs(loading::PackArgs),
     /// Check a pack, and write its zip
@@ -68,6 +70,7 @@ fn main() -> ExitCode {
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Test(args)) => test::run(&args),
         Some(Command::Check(args)) => check::run(&args.packs.request(), args.json),
+        Some(Command::Edit(args)) => editor::run(args),
         Some(Command::Packs(args)) => packs::run(&args.request()),
         Some(Command::Bundle(args)) => bundle::run(&args),
         Some(Command::New(args)) => new::run(&args),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use orrery_content::{Bundle, Diagnostic, Result};
+use orrery_content::{Bundle, Result, writing};
 
 use crate::loading::ModArgs;
 use crate::output;
@@ -21,10 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<u8> {
-    let shown = args.folder.display();
-    if args.folder.exists() && !args.folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
-        return Err(Diagnostic::error(format!("`{shown}` is not an empty folder")).help("name a new one"));
-    }
+    writing::check_is_new(&args.folder)?;
     let game = args.mod_of.as_ref().map(|game| ModArgs::default().request(game).open()).transpose()?;
     let mut name = name_for(&args.folder);
     if name == "std" || game.as_ref().is_some_and(|game| game.has_pack(&name)) {
@@ -37,13 +34,26 @@ pub fn run(args: &Args) -> Result<u8> {
         let text = String::from_utf8_lossy(bytes).replace("PACK_NAME", &name).replace("GAME_NAME", &game_name);
         // Before 0.1.0, a caret would allow only that very version.
         let requirement = if version.starts_with("0.0.") { "*".to_owned() } else { format!("^{version}") };
-        output::write_file(&args.folder.join(path), text.replace("GAME_VERSION", &requirement).as_bytes())?;
+        writing::write_file(&args.folder.join(path), text.replace("GAME_VERSION", &requirement).as_bytes())?;
     }
     crate::setup::write(&args.folder)?;
-    let play =
-        args.mod_of.as_ref().map_or_else(|| shown.to_string(), |game| format!("{} --mod {shown}", game.display()));
-    output::say(&format!("made the {kind} `{name}`\n  play it:  orrery run {play}\n  test it:  orrery test {shown}"));
+    let own = quoted(&args.folder);
+    let (play, test) = match args.mod_of.as_deref().map(quoted) {
+        Some(game) if args.mod_of.iter().any(|it| it.exists()) => {
+            (format!("{game} --mod {own}"), format!("{own} --mod {game}"))
+        }
+        Some(game) => (format!("{game} --mod {own}"), own),
+        None => (own.clone(), own),
+    };
+    output::say(&format!("made the {kind} `{name}`\n  play it:  orrery run {play}\n  test it:  orrery test {test}"));
     Ok(0)
+}
+
+/// For a shell.
+fn quoted(path: &Path) -> String {
+    let text = path.display().to_string();
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/\\.:_-".contains(c));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 fn name_for(folder: &Path) -> String {

@@ -4,11 +4,9 @@ use std::path::Path;
 
 use orrery_api::Game;
 use orrery_audio::{Mixer, RATE, Volumes};
-use orrery_content::{Diagnostic, Result};
+use orrery_content::{Diagnostic, Result, writing};
 use orrery_render::{Effects, Frame};
 use orrery_sim::TICKS_PER_SECOND;
-
-use crate::output;
 
 /// The overlay has room for no more.
 const MAX_ERRORS_SHOWN: usize = 8;
@@ -81,6 +79,6 @@ impl Soundtrack {
             .into_iter()
             .flat_map(u32::to_le_bytes)
             .chain(self.samples.iter().flat_map(|sample| sample.to_le_bytes()));
-        output::write_file(path, &bytes.collect::<Vec<_>>())
+        writing::write_file(path, &bytes.collect::<Vec<_>>())
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use orrery_api::Game;
 use orrery_api::profile::{Cost, Profile};
-use orrery_content::{Result, printable};
+use orrery_content::{Result, printable, writing};
 use serde_json::json;
 
 use crate::output;
@@ -53,7 +53,7 @@ pub fn write(path: &Path, game: &Game, mut profile: Profile) -> Result<()> {
     let events = profile.spans.iter().map(|span| {
         json!({ "name": *span.name, "ph": "X", "ts": micro(span.start), "dur": micro(span.length), "pid": 1, "tid": 1 }).to_string()
     });
-    output::write_file(
+    writing::write_file(
         path,
         format!("{{\"traceEvents\":[\n{}\n]}}\n", events.collect::<Vec<_>>().join(",\n")).as_bytes(),
     )

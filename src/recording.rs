@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 
 use orrery_api::Game;
 use orrery_api::replay::{Recorder, Replay};
-use orrery_content::{Diagnostic, Result};
-
-use crate::output;
+use orrery_content::{Diagnostic, Result, writing};
 
 pub fn read(path: &Path) -> Result<Replay> {
     let bytes = std::fs::read(path).map_err(|error| {
@@ -28,7 +26,7 @@ pub struct Recording {
 impl Recording {
     pub fn start(path: &Path, game: &Game, scene: Option<&str>) -> Result<Self> {
         let (recorder, header) = Recorder::start(game, scene);
-        let mut recording = Self { recorder, file: output::create_file(path)?, path: path.to_owned() };
+        let mut recording = Self { recorder, file: writing::create_file(path)?, path: path.to_owned() };
         recording.write(&header).map(|()| recording)
     }
 
@@ -42,6 +40,6 @@ impl Recording {
     }
 
     fn write(&mut self, line: &str) -> Result<()> {
-        self.file.write_all(line.as_bytes()).map_err(|error| output::cannot_write(&self.path, &error))
+        self.file.write_all(line.as_bytes()).map_err(|error| writing::cannot_write(&self.path, &error))
     }
 }

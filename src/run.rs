@@ -74,7 +74,7 @@ impl Args {
     }
 }
 
-fn parse_size(text: &str) -> Result<(u32, u32), String> {
+pub fn parse_size(text: &str) -> Result<(u32, u32), String> {
     let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     let size = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
     size.ok_or_else(|| format!("write it as 1280x720, with each side from 1 to {MAX_SIDE}"))
@@ -83,7 +83,7 @@ fn parse_size(text: &str) -> Result<(u32, u32), String> {
 /// Returns the exit status.
 pub fn run(mut args: Args) -> Result<u8> {
     if !args.headless && args.packs.data.is_none() {
-        args.packs.data = directories::ProjectDirs::from("", "", "orrery").map(|folders| folders.data_dir().to_owned());
+        args.packs.data = loading::data_folder();
     }
     let content = loading::open(&args.packs.request())?;
     if !args.headless {

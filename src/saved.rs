@@ -8,19 +8,21 @@ use std::sync::mpsc::{self, Sender};
 use std::thread::JoinHandle;
 
 use orrery_api::storage::{Archive, MAX_BYTES, Values};
-use orrery_content::{Diagnostic, Severity, Text};
+use orrery_content::{Diagnostic, Severity, Text, writing};
 use serde_json::{Value, json};
 
 use crate::output;
 
 const FORMAT: u64 = 1;
 
+type Writer = (Sender<(PathBuf, Values)>, JoinHandle<()>);
+
 /// Files are written by a thread of their own, so that a slow disk does not hold up a frame.
 pub struct DataFolder {
     root: PathBuf,
     /// The packs whose files could be neither read nor set aside, and so must not be replaced.
     locked: RefCell<BTreeSet<String>>,
-    writer: RefCell<Option<(Sender<(PathBuf, Values)>, JoinHandle<()>)>>,
+    writer: RefCell<Option<Writer>>,
 }
 
 impl DataFolder {
@@ -56,7 +58,7 @@ fn write_all(files: impl Iterator<Item = (PathBuf, Values)>) {
     let mut told = BTreeSet::new();
     for (path, values) in files {
         let text = format!("{}\n", json!({ "format": FORMAT, "values": values }));
-        output::replace_file(&path, text.as_bytes()).err().filter(|_| told.insert(path)).inspect(output::tell);
+        writing::replace_file(&path, text.as_bytes()).err().filter(|_| told.insert(path)).inspect(output::tell);
     }
 }
 

@@ -9,6 +9,7 @@ use std::time::Instant;
 use orrery_api::replay::Replay;
 use orrery_api::{Execution, Game, Options};
 use orrery_content::pictures::encode_png;
+use orrery_content::writing;
 use orrery_content::{Content, Diagnostic, ModsWatcher, Result, Severity, Watcher};
 use orrery_render::Renderer;
 use orrery_sim::Input;
@@ -24,6 +25,17 @@ use crate::{profile, stats};
 const TICKS_BETWEEN_SAVES: u64 = 30;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// The first Ctrl-C then ends the run in good order, and a second at once.
+pub fn catch_interrupts() {
+    let handle = || {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    };
+    // It fails only if it has been done.
+    ctrlc::set_handler(handle).ok();
+}
 
 /// Whether Ctrl-C has been pressed.
 pub fn is_interrupted() -> bool {
@@ -48,7 +60,12 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn start(mut content: Content, args: Args) -> Result<Self> {
+    pub fn start(content: Content, args: Args) -> Result<Self> {
+        Self::start_edited(content, None, args)
+    }
+
+    /// For `content` that has edits which its files, as in `stored`, have not.
+    pub fn start_edited(mut content: Content, stored: Option<&Content>, args: Args) -> Result<Self> {
         // Short enough to type into --seed.
         let fresh_seed = || RandomState::new().hash_one(()) % 1_000_000_000;
         let seed = args.seed.unwrap_or_else(|| if args.headless { 0 } else { fresh_seed() });
@@ -71,25 +88,19 @@ impl Session {
         replay.iter().flat_map(|replay| replay.warnings(&content)).for_each(|warning| output::tell(&warning));
 
         let request = args.packs.request();
-        let watchers =
-            (!args.is_flat_out()).then(|| (Watcher::start(&content), ModsWatcher::start(&request, &content)));
+        let watchers = (!args.is_flat_out())
+            .then(|| (Watcher::start(stored.unwrap_or(&content)), ModsWatcher::start(&request, &content)));
         // A game that is not in a folder has no other place for mods, and its players must be able to find this one.
         if let Some(folder) = request.mod_folders(content.main()).first().filter(|_| content.main().folder().is_none())
             && std::fs::create_dir_all(folder).is_ok()
         {
             output::tell(&Diagnostic::new(Severity::Note, format!("mods go in {}", folder.display())));
         }
-        // The first Ctrl-C ends the run in good order, and a second at once. With no handler, the first does that.
-        ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        })
-        .ok();
+        catch_interrupts();
         let (seed, scene) = (options.seed, replay.as_ref().map_or(args.scene.as_deref(), Replay::scene));
         let game = Game::start(Rc::new(content), options, scene)?;
         let recording = args.record.as_ref().map(|path| Recording::start(path, &game, scene)).transpose()?;
-        args.profile.iter().for_each(|_| drop(game.restart_profile()));
+        args.profile.iter().for_each(|_| game.start_profile());
         let soundtrack = args.audio.as_ref().and_then(|_| Soundtrack::start());
         let mut session = Self {
             args,
@@ -176,7 +187,7 @@ impl Session {
     /// Writes the files that were asked for, runs `onQuit`, and returns the exit status.
     pub fn finish(&mut self, mut renderer: Option<&mut Renderer>) -> Result<u8> {
         let screenshot = self.args.screenshot.as_ref().zip(renderer.as_mut()).map_or(Ok(()), |(path, renderer)| {
-            output::write_file(
+            writing::write_file(
                 path,
                 &encode_png(&presenting::with_frame(&self.game, 1.0, self.args.size(), |frame| {
                     renderer.capture(&frame)

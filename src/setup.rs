@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use orrery_content::{Diagnostic, Result, schemas};
+use orrery_content::{Diagnostic, Result, schemas, writing};
 use serde_json::json;
 
 use crate::{BUNDLES, output};
@@ -30,7 +30,7 @@ pub fn run(Args { folder }: &Args) -> Result<u8> {
 
 /// Returns the settings files that were there already with something else in them, and were left alone.
 pub fn write(folder: &Path) -> Result<Vec<&'static str>> {
-    let own = |path: &str, bytes: &[u8]| output::write_file(&folder.join(FOLDER).join(path), bytes);
+    let own = |path: &str, bytes: &[u8]| writing::write_file(&folder.join(FOLDER).join(path), bytes);
     for (name, text) in orrery_api::reference::files().iter().filter(|(name, _)| !name.ends_with(".md")) {
         own(name, text.as_bytes())?;
     }
@@ -59,7 +59,7 @@ pub fn write(folder: &Path) -> Result<Vec<&'static str>> {
         match std::fs::read(folder.join(path)) {
             Ok(found) if found == text.as_bytes() => {}
             Ok(_) => kept.push(own(&format!("examples/{path}"), text.as_bytes()).map(|()| path)?),
-            Err(_) => output::write_file(&folder.join(path), text.as_bytes())?,
+            Err(_) => writing::write_file(&folder.join(path), text.as_bytes())?,
         }
     }
     Ok(kept)

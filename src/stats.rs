@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use orrery_api::Game;
-use orrery_content::{Diagnostic, Result};
+use orrery_content::{Diagnostic, Result, writing};
 use serde::Serialize;
-
-use crate::output;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -54,5 +52,5 @@ pub fn write(
         script_memory: game.script_memory().into_iter().map(|(pack, bytes)| (pack.to_string(), bytes)).collect(),
     };
     let json = serde_json::to_string_pretty(&stats).map_err(|error| Diagnostic::error(error.to_string()))?;
-    output::write_file(path, (json + "\n").as_bytes())
+    writing::write_file(path, (json + "\n").as_bytes())
 }

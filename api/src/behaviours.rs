@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use mlua::{Table, Value};
+use mlua::{Function, Table, Value};
 use orrery_content::{Content, Kind, Name, Result, Source};
 use orrery_sim::TICK_SECONDS;
 use rustc_hash::FxHashMap;
@@ -71,16 +71,21 @@ impl Behaviour {
         roster.seat(instance);
     }
 
-    fn admit_newcomers(&self) {
+    /// `close_up` takes the list of selves, and the first seat and the length of each run of members that stay.
+    fn admit_newcomers(&self, close_up: &Function) {
         let mut roster = self.roster.borrow_mut();
         if roster.tombstones * 4 > roster.members.len() {
+            let mut runs = Vec::<usize>::new();
             roster.members.retain(|member| !member.has_ended());
-            roster.tombstones = 0;
-            roster.selves.clear().ok();
             for (seat, member) in roster.members.iter().enumerate() {
-                member.seat.set(seat);
-                roster.seat(member);
+                match (member.seat.replace(seat) + 1, &mut runs[..]) {
+                    (old, [.., first, length]) if *first + *length == old => *length += 1,
+                    (old, _) => runs.extend([old, 1]),
+                }
             }
+            roster.tombstones = 0;
+            // It runs no script, and no allocation is ever refused.
+            close_up.call::<()>((&roster.selves, runs)).ok();
         }
         roster.admitted = roster.members.len();
     }
@@ -177,7 +182,7 @@ impl Game {
     }
 
     pub(crate) fn admit_newcomers(&self) {
-        self.ranked_behaviours().iter().for_each(|behaviour| behaviour.admit_newcomers());
+        self.ranked_behaviours().iter().for_each(|behaviour| behaviour.admit_newcomers(&self.vm.prelude.close_up));
     }
 
     /// Enters Lua once for each behaviour, and again after each error to go on from the next instance.

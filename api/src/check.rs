@@ -17,7 +17,7 @@ impl Console for Silence {
     fn tell(&self, _: &Diagnostic) {}
 }
 
-fn scratch(content: &Content) -> Result<Rc<Game>> {
+pub(crate) fn scratch(content: &Content) -> Result<Rc<Game>> {
     Game::empty(Rc::new(content.clone()), Options::plain(Rc::new(Silence)), true)
 }
 
@@ -109,8 +109,18 @@ impl Game {
         found
     }
 
-    /// Loads one file as a game would. For a patch, that is the file that it patches.
+    /// A prefab, a scene or a module may need an optional dependency, and be used only when that is there.
     fn examine(&self, label: &str) -> Result<()> {
+        let (content, (pack, path)) = (self.content(), label.split_once('/').unwrap_or_default());
+        let mut absent = content.pack(pack)?.optional_dependencies().filter_map(|name| content.pack(name).err());
+        self.load_as_a_game_would(label).or_else(|error| {
+            let is_excused = Kind::of(pack, path).is_some() && absent.any(|it| error.message.ends_with(&it.message));
+            if is_excused { Ok(()) } else { Err(error) }
+        })
+    }
+
+    /// For a patch, it loads the file that that patches.
+    fn load_as_a_game_would(&self, label: &str) -> Result<()> {
         let content = self.content();
         let Some(source) = content.labelled(label).transpose()? else { return Ok(()) };
         let target = if source.path().starts_with("patches/") { content.target_of(&source)? } else { Some(source) };

@@ -75,13 +75,15 @@ impl Definition {
         self.keys().into_iter().filter(|name| self.handler(name).is_some()).collect()
     }
 
-    /// Keys that the runtime would read but for their case, and so passes over in silence.
+    /// Keys that the runtime would read but for their case or a slip, and so passes over in silence.
     pub fn warnings(&self) -> Vec<Diagnostic> {
+        let is_near = |known: &str, key: &str| {
+            let is_long_setting = known.len() > 8 && SETTINGS.contains(known) && inherited(&self.class, known).is_nil();
+            orrery_content::slips(known, key) <= usize::from(is_long_setting)
+        };
         let warn = |key: String| {
-            let meant = SETTINGS
-                .split(' ')
-                .chain(HANDLERS.split(' '))
-                .find(|known| *known != key && known.eq_ignore_ascii_case(&key))?;
+            let meant =
+                SETTINGS.split(' ').chain(HANDLERS.split(' ')).find(|known| *known != key && is_near(known, &key))?;
             let line = self.source.line_with(&key);
             let warning = Diagnostic::new(Severity::Warning, format!("the runtime does not read `{key}`"));
             Some(warning.at(Location::new(&self.source, line)).help(format!("did you mean `{meant}`?")))

@@ -66,6 +66,8 @@ pub struct Game {
     pub(crate) nesting: Cell<usize>,
     pub(crate) quit_status: Cell<Option<u8>>,
     pub(crate) stream_metatable: OnceCell<mlua::Table>,
+    /// The console's globals, and the lines that it has printed.
+    pub(crate) console: OnceCell<(mlua::Table, mlua::Table)>,
     pub(crate) this: Weak<Game>,
     pub(crate) vm: Vm,
 }
@@ -109,6 +111,7 @@ impl Game {
             nesting: Cell::new(0),
             quit_status: Cell::new(None),
             stream_metatable: OnceCell::new(),
+            console: OnceCell::new(),
             this: this.clone(),
             vm,
         });
@@ -142,7 +145,7 @@ impl Game {
 
     /// The errors that no good save has cleared, each with the times that it has happened.
     pub fn errors(&self) -> Vec<(Diagnostic, u64)> {
-        self.report.borrow().showing()
+        self.report.borrow().showing(self.world.borrow().clock.ticks)
     }
 
     /// Each pack's name, and the bytes that its scripts hold.

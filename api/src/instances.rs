@@ -91,9 +91,25 @@ pub(crate) type InstanceList = SmallVec<[Rc<Instance>; 2]>;
 /// An instance is found here until its object is removed, or it is removed from its object.
 #[derive(Default)]
 pub(crate) struct Instances {
-    by_object: FxHashMap<Object, InstanceList>,
+    /// By the object's slot.
+    by_object: Vec<InstanceList>,
     by_table: FxHashMap<*const c_void, Rc<Instance>>,
     attached: u64,
+}
+
+impl Instances {
+    /// Takes any handle.
+    pub fn on(&self, object: Object) -> &[Rc<Instance>] {
+        self.by_object
+            .get(object.index())
+            .filter(|list| list.first().is_some_and(|it| it.object == object))
+            .map_or(&[], |list| list)
+    }
+
+    fn list_of(&mut self, object: Object) -> &mut InstanceList {
+        self.by_object.resize_with(self.by_object.len().max(object.index() + 1), InstanceList::new);
+        &mut self.by_object[object.index()]
+    }
 }
 
 /// An instance whose `self` is ready, and that nothing knows of yet.
@@ -107,17 +123,11 @@ pub(crate) struct Prepared {
 
 impl Game {
     pub(crate) fn instances_on(&self, object: Object) -> InstanceList {
-        self.instances.borrow().by_object.get(&object).cloned().unwrap_or_default()
+        self.instances.borrow().on(object).into()
     }
 
     pub(crate) fn instance(&self, object: Object, behaviour: &Name) -> Option<Rc<Instance>> {
-        self.instances
-            .borrow()
-            .by_object
-            .get(&object)?
-            .iter()
-            .find(|instance| instance.behaviour.name == *behaviour)
-            .cloned()
+        self.instances.borrow().on(object).iter().find(|instance| instance.behaviour.name == *behaviour).cloned()
     }
 
     /// The instance whose `self` a table is.
@@ -150,7 +160,7 @@ impl Game {
             behaviour,
         });
         instance.behaviour.enrol(&instance);
-        instances.by_object.entry(object).or_default().push(instance.clone());
+        instances.list_of(object).push(instance.clone());
         instances.by_table.insert(instance.table.to_pointer(), instance.clone());
         instance
     }
@@ -190,7 +200,7 @@ impl Game {
             self.say_goodbye(&instance);
             let mut instances = self.instances.borrow_mut();
             instances.by_table.remove(&instance.table.to_pointer());
-            instances.by_object.entry(object).or_default().retain(|other| !Rc::ptr_eq(other, &instance));
+            instances.list_of(object).retain(|other| !Rc::ptr_eq(other, &instance));
         }
     }
 
@@ -215,7 +225,10 @@ impl Game {
     /// For an object that is being removed, whose instances have ended.
     pub(crate) fn forget_instances(&self, object: Object) {
         let mut instances = self.instances.borrow_mut();
-        for instance in instances.by_object.remove(&object).unwrap_or_default() {
+        if instances.on(object).is_empty() {
+            return;
+        }
+        for instance in std::mem::take(instances.list_of(object)) {
             instances.by_table.remove(&instance.table.to_pointer());
         }
     }

@@ -32,14 +32,21 @@ pub struct Profile {
     open: Vec<Cost>,
     /// By a behaviour's qualified name, or by a step of the tick, which has no colon.
     pub costs: BTreeMap<Text, Cost>,
+    /// The same, since [`Game::recent_profile`] last took them.
+    recent: BTreeMap<Text, Cost>,
     pub spans: Vec<Span>,
 }
 
 impl Game {
-    /// Starts a profile afresh, and returns the one that was under way. Call it between ticks.
-    pub fn restart_profile(&self) -> Option<Profile> {
-        let profile = Profile { started: Instant::now(), open: Vec::new(), costs: BTreeMap::new(), spans: Vec::new() };
-        self.profile.replace(Some(profile))
+    /// Call it between ticks.
+    pub fn start_profile(&self) {
+        self.profile.borrow_mut().get_or_insert_with(Profile::start);
+    }
+
+    /// The costs since the last call, with no spans. The first starts a profile, if none is under way.
+    pub fn recent_profile(&self) -> Profile {
+        let mut profile = self.profile.borrow_mut();
+        Profile { costs: std::mem::take(&mut profile.get_or_insert_with(Profile::start).recent), ..Profile::start() }
     }
 
     pub fn stop_profile(&self) -> Option<Profile> {
@@ -66,6 +73,11 @@ impl Game {
 }
 
 impl Profile {
+    fn start() -> Self {
+        let (open, costs, recent, spans) = Default::default();
+        Self { started: Instant::now(), open, costs, recent, spans }
+    }
+
     fn close(&mut self, name: &str, started: Instant, allocated: u64) {
         let (length, inner) = (started.elapsed(), self.open.pop().unwrap_or_default());
         if let Some(outer) = self.open.last_mut() {
@@ -73,10 +85,11 @@ impl Profile {
             outer.allocated += allocated;
         }
         let name = self.costs.get_key_value(name).map_or_else(|| name.into(), |(known, _)| known.clone());
-        let cost = self.costs.entry(name.clone()).or_default();
-        cost.time += length.saturating_sub(inner.time);
-        cost.allocated += allocated - inner.allocated;
-        cost.calls += 1;
+        for cost in [&mut self.costs, &mut self.recent].map(|costs| costs.entry(name.clone()).or_default()) {
+            cost.time += length.saturating_sub(inner.time);
+            cost.allocated += allocated - inner.allocated;
+            cost.calls += 1;
+        }
         if self.spans.len() < MAX_SPANS {
             self.spans.push(Span { name, start: started - self.started, length });
         }

@@ -12,6 +12,9 @@ const MAX_MESSAGES_A_LINE: usize = 10;
 /// A script can make up any number of names.
 const MAX_ASSET_ERRORS: usize = 100;
 
+/// A player may be unable to mend a mod, and the list of mods still says what is wrong with it.
+const LEFT_OUT_TICKS: u64 = 480;
+
 /// Where a game's words go.
 pub trait Console {
     /// A line that a script printed, without its line end.
@@ -33,6 +36,8 @@ pub(crate) struct Report {
     asset_errors: BTreeMap<Text, Diagnostic>,
     /// Why mods are not loaded.
     left_out: Vec<Diagnostic>,
+    /// The last tick in which those show.
+    left_out_until: u64,
 }
 
 impl Report {
@@ -45,6 +50,7 @@ impl Report {
             file_errors: BTreeMap::new(),
             asset_errors: BTreeMap::new(),
             left_out: Vec::new(),
+            left_out_until: 0,
         }
     }
 
@@ -83,7 +89,8 @@ impl Report {
     }
 
     /// Tells the reasons that are new.
-    pub fn set_left_out(&mut self, reasons: &[Diagnostic]) {
+    pub fn set_left_out(&mut self, reasons: &[Diagnostic], tick: u64) {
+        self.left_out_until = tick + LEFT_OUT_TICKS;
         let known: Vec<_> =
             std::mem::replace(&mut self.left_out, reasons.to_vec()).iter().map(Diagnostic::brief).collect();
         reasons
@@ -114,12 +121,12 @@ impl Report {
         }
     }
 
-    pub fn showing(&self) -> Vec<(Diagnostic, u64)> {
+    pub fn showing(&self, tick: u64) -> Vec<(Diagnostic, u64)> {
         let files = self
             .file_errors
             .values()
             .chain(self.asset_errors.values())
-            .chain(&self.left_out)
+            .chain(self.left_out.iter().filter(|_| tick <= self.left_out_until))
             .map(|error| (error.clone(), 1));
         files.chain(self.script_errors.values().flatten().cloned()).collect()
     }

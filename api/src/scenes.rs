@@ -25,6 +25,8 @@ pub(crate) struct Stage {
     pub makers: FxHashMap<Object, PackId>,
     pub quota: Quota,
     pub running: Option<Running>,
+    /// What a script put in place of the scene's.
+    pub sky: Option<orrery_content::Node>,
     pub next_scene: Option<Name>,
     /// Waiting for their removal.
     pub destroyed: Vec<Object>,
@@ -55,6 +57,7 @@ impl Game {
             let mut world = self.world.borrow_mut();
             (world.gravity, world.sky, world.post) = (scene.gravity, scene.sky.clone(), scene.post.clone());
         }
+        self.stage.borrow_mut().sky = None;
         self.stage.borrow_mut().running = Some(Running { name: name.clone(), scene, built });
         self.initialise(instances);
         self.tell_everyone("onSceneLoaded", self.scene_argument(name));
@@ -135,7 +138,7 @@ impl Game {
     }
 
     /// Spawns those that are yet to be, and returns them. One of a mod that fails does not stop the game.
-    fn spawn_autoloads(&self) -> Result<Vec<Object>> {
+    pub(crate) fn spawn_autoloads(&self) -> Result<Vec<Object>> {
         let (content, mut spawned) = (self.content(), Vec::new());
         self.stage.borrow_mut().autoloads.get_or_insert_default();
         for pack in content.packs() {

@@ -40,7 +40,7 @@ impl Game {
         self.report_problems();
     }
 
-    fn begin_hud(&self) {
+    pub(crate) fn begin_hud(&self) {
         self.hud_counts.borrow_mut().clear();
         let world = &mut *self.world.borrow_mut();
         let (input, clicks) = (&world.input, world.input.was_pressed(CLICK));

@@ -15,6 +15,7 @@ const float GAMMA = 2.2;
 #define time frameData[6].w
 #define eyePosition frameData[7].xyz
 #define sunDirection frameData[10].xyz
+#define hasReflections (frameData[8].w > 0.0)
 #define viewSize frameData[12].zw
 
 mat4 frameMatrix(int first) {

@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use orrery_api::testing::Choice;
-use orrery_content::{Diagnostic, Result, printable};
+use orrery_content::{Diagnostic, Result, printable, writing};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::workers::{Job, Outcome};
-use crate::output;
 
 /// One suite for each file.
 pub fn write(path: &Path, results: &[(&Job, Outcome)]) -> Result<()> {
@@ -18,7 +17,7 @@ pub fn write(path: &Path, results: &[(&Job, Outcome)]) -> Result<()> {
         report.add_test_suite(suite);
     }
     let xml = report.to_string().map_err(|error| Diagnostic::error(error.to_string()))?;
-    output::write_file(path, xml.as_bytes())
+    writing::write_file(path, xml.as_bytes())
 }
 
 fn case(job: &Job, outcome: &Outcome) -> TestCase {

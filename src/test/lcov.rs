@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use orrery_api::testing::Coverage;
-use orrery_content::{Result, printable};
+use orrery_content::{Result, printable, writing};
 
 use super::workers::Bench;
-use crate::output::{self, say};
+use crate::output::say;
 
 /// Paths are from the current folder where they can be, so that other tools find the files.
 pub fn write(path: &Path, bench: &Bench, counted: &Coverage) -> Result<()> {
@@ -28,7 +28,7 @@ pub fn write(path: &Path, bench: &Bench, counted: &Coverage) -> Result<()> {
         }
         say(&row(total, "in all"));
     }
-    output::write_file(path, lcov.as_bytes())
+    writing::write_file(path, lcov.as_bytes())
 }
 
 fn row((hit, found): (usize, usize), name: &str) -> String {

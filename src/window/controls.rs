@@ -19,7 +19,8 @@ pub struct Controls {
     changes: VecDeque<(&'static str, bool)>,
     /// In pixels from the top left.
     pointer: Option<Vec2>,
-    motion: Vec2,
+    /// Since the last tick.
+    motions: Vec<Vec2>,
     pads: Pads,
 }
 
@@ -53,7 +54,7 @@ impl Controls {
 
     /// In pixels, to the right and down.
     pub fn move_by(&mut self, x: f32, y: f32) {
-        self.motion += Vec2::new(x, -y);
+        self.motions.push(Vec2::new(x, -y));
     }
 
     pub fn pad(&mut self, event: pads::Event) {
@@ -85,7 +86,7 @@ impl Controls {
             actions: actions
                 .evaluate(|control| self.pads.axis(control).unwrap_or_else(|| self.is_down(control).into())),
             pointer: pointer.clamp(-Vec2::ONE, Vec2::ONE),
-            motion: std::mem::take(&mut self.motion),
+            motion: whole_motion(&std::mem::take(&mut self.motions)),
             aspect: size.x / size.y,
         }
     }
@@ -108,6 +109,17 @@ impl Controls {
             self.changes.push_back((button, is_down));
         }
     }
+}
+
+/// X11 tells miniquad of each motion once for the mouse, once for the pointer, and once more while that is held.
+fn whole_motion(motions: &[Vec2]) -> Vec2 {
+    let is_x11 = cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty());
+    if is_x11 { without_copies(motions) } else { motions.iter().sum() }
+}
+
+fn without_copies(motions: &[Vec2]) -> Vec2 {
+    let repeats = |copies: &usize| motions.chunk_by(|a, b| a == b).all(|run| run.len().is_multiple_of(*copies));
+    motions.iter().step_by([3, 2].into_iter().find(repeats).unwrap_or(1)).sum()
 }
 
 /// Packs name most keys as miniquad does.
@@ -145,6 +157,14 @@ mod tests {
         ];
         assert_eq!(keys.map(|key| key_name(key).unwrap()), ["a", "7", "numpad3", "f12", "leftCtrl", "pageUp", "grave"]);
         assert_eq!(key_name(KeyCode::Unknown), None);
+    }
+
+    #[test]
+    fn a_motion_that_is_told_two_or_three_times_counts_once() {
+        for copies in 1..=3 {
+            let motions: Vec<_> = [Vec2::X, Vec2::X, Vec2::Y].into_iter().flat_map(|it| vec![it; copies]).collect();
+            assert_eq!(without_copies(&motions), Vec2::new(2.0, 1.0));
+        }
     }
 
     #[test]

@@ -1,6 +1,8 @@
-//! Opening a window, and playing in one.
+//! Opening a window, and what runs in one.
 
 mod controls;
+mod host;
+mod overlay;
 mod pads;
 mod playing;
 
@@ -13,17 +15,20 @@ use miniquad::{EventHandler, window};
 use orrery_content::{Diagnostic, Result};
 use orrery_render::Renderer;
 
-pub use self::playing::play;
+use self::host::Host;
+pub use self::host::{App, Event};
+pub use self::overlay::Overlay;
+pub use self::playing::{Player, play};
 use crate::{COULD_NOT_RUN, output};
 
 const USE_HEADLESS: &str = "run with --headless, which needs no display; add --screenshot F.png to see a frame";
 
-/// `start` is called once there is known to be a display, and what it returns once the window is open. The handler
-/// must end the process itself, with [`exit`]: on macOS, miniquad's loop never returns.
-pub fn open<Handler: EventHandler + 'static, Finish: FnOnce(Renderer) -> Handler + 'static>(
+/// `start` is called once there is known to be a display. The app must end the process itself, with [`exit`]: on
+/// macOS, miniquad's loop never returns.
+pub fn open<A: App + 'static>(
     title: &str,
     (width, height): (u32, u32),
-    start: impl FnOnce() -> Result<Finish>,
+    start: impl FnOnce() -> Result<A>,
 ) -> Result<u8> {
     let window_title = format!("{title} - Orrery");
     let mut conf = Conf {
@@ -36,12 +41,15 @@ pub fn open<Handler: EventHandler + 'static, Finish: FnOnce(Renderer) -> Handler
     if cfg!(target_os = "linux") {
         conf.platform.linux_backend = linux_backend()?;
     }
-    let (finish, opened) = (start()?, Rc::new(Cell::new(false)));
+    let (app, opened) = (start()?, Rc::new(Cell::new(false)));
     let on_open = {
         let opened = opened.clone();
         move || -> Box<dyn EventHandler> {
             opened.set(true);
-            Box::new(finish(Renderer::new(window::new_rendering_backend()).unwrap_or_else(|error| exit(Err(error)))))
+            Box::new(Host::new(
+                app,
+                Renderer::new(window::new_rendering_backend()).unwrap_or_else(|error| exit(Err(error))),
+            ))
         }
     };
     // miniquad panics where it cannot open a window.

@@ -1,62 +1,86 @@
 //! A game in a window.
 
 use std::sync::mpsc::Receiver;
-use std::time::{Duration, Instant};
 
-use miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
+use miniquad::{KeyCode, window};
 use orrery_audio::Mixer;
 use orrery_content::{Content, Diagnostic, Result};
 use orrery_render::{Frame, Renderer};
 
 use super::controls::Controls;
-use super::{exit, pads, size};
+use super::{App, Event, Overlay, exit, pads, size};
 use crate::pacer::Pacer;
 use crate::run::Args;
 use crate::session::{self, Session};
 use crate::{BUNDLES, loading, output, presenting};
 
-/// For a display that does not hold frames back itself.
-const MIN_FRAME: Duration = Duration::from_millis(4);
-
 pub fn play(content: Content, args: Args) -> Result<u8> {
     super::open(&content.main().name.clone(), args.size(), || {
-        let session = Session::start(content, args)?;
-        Ok(|renderer| Player {
-            session,
-            launcher: None,
-            renderer,
-            mixer: None,
-            controls: Controls::default(),
-            pads: pads::listen(),
-            pacer: Pacer::start(),
-            drawn_at: Instant::now(),
-            has_focus: true,
-            holds_pointer: false,
-            is_fullscreen: false,
-        })
+        Ok(Launcher { player: Player::new(Session::start(content, args)?), first: None })
     })
 }
 
-struct Player {
-    session: Session,
-    /// The run that launched this one, to go back to.
-    launcher: Option<Args>,
-    renderer: Renderer,
+pub struct Player {
+    pub session: Session,
+    pub overlay: Overlay,
     /// None until there is a sound to play; None within if there is no device.
     mixer: Option<Option<Mixer>>,
     controls: Controls,
     pads: Receiver<pads::Event>,
     pacer: Pacer,
-    drawn_at: Instant,
     has_focus: bool,
     holds_pointer: bool,
     is_fullscreen: bool,
 }
 
 impl Player {
-    fn run_ticks(&mut self) {
+    pub fn new(session: Session) -> Self {
+        Self {
+            session,
+            overlay: Overlay::default(),
+            mixer: None,
+            controls: Controls::default(),
+            pads: pads::listen(),
+            pacer: Pacer::start(),
+            has_focus: true,
+            holds_pointer: false,
+            is_fullscreen: false,
+        }
+    }
+
+    pub fn hear(&mut self, event: Event) {
+        match event {
+            Event::Key { key: KeyCode::F3, is_down: true, repeats: false, .. } => self.session.game.toggle_outlines(),
+            Event::Key { key: Overlay::KEY, is_down: true, repeats: false, .. } => {
+                self.overlay.toggle();
+                if self.session.args.profile.is_none() {
+                    self.session.game.stop_profile();
+                }
+            }
+            Event::Key { key, is_down, .. } if !(is_down && self.overlay.has_keys) => self.controls.key(key, is_down),
+            Event::Button { button, x, y, is_down } if !(is_down && self.overlay.has_pointer) => {
+                self.controls.mouse_button(button, is_down);
+                self.controls.point_at(x, y);
+            }
+            Event::Pointer(x, y) => self.controls.point_at(x, y),
+            Event::Motion(x, y) if self.has_focus && !self.overlay.is_open => self.controls.move_by(x, y),
+            Event::Wheel(up) if !self.overlay.has_pointer => self.controls.wheel(up),
+            Event::Focus(has_focus) => {
+                self.has_focus = has_focus;
+                self.controls.release_all();
+            }
+            _ => {}
+        }
+    }
+
+    pub fn update(&mut self) {
+        self.pads.try_iter().filter(|_| self.has_focus).for_each(|event| self.controls.pad(event));
         let game = self.session.game.clone();
         self.pacer.catch_up(|| {
+            if self.overlay.is_paused && self.overlay.steps == 0 {
+                return true;
+            }
+            self.overlay.steps = self.overlay.steps.saturating_sub(1);
             let has_ticked = self.session.tick(|| self.controls.next_input(game.content().actions(), size()));
             if self.mixer.is_none() && !game.world().sounds.voices.is_empty() {
                 self.mixer = Some(Mixer::with_speakers());
@@ -68,28 +92,56 @@ impl Player {
                 .for_each(|mixer| presenting::play_sounds(&game, mixer));
             has_ticked
         });
+
+        let world = game.world();
+        let wants_pointer = world.hud.captures_pointer && world.hud.buttons.is_empty() && !world.clock.paused;
+        self.follow_wishes(
+            wants_pointer && self.has_focus && !self.overlay.is_open,
+            game.setting("fullscreen") == true,
+        );
     }
 
-    fn follow_wishes(&mut self) {
-        let (game, world) = (&self.session.game, self.session.game.world());
-        let holds = world.hud.captures_pointer && world.hud.buttons.is_empty() && !world.clock.paused && self.has_focus;
-        if std::mem::replace(&mut self.holds_pointer, holds) != holds {
-            window::set_cursor_grab(holds);
-            window::show_mouse(!holds);
+    pub fn follow_wishes(&mut self, holds_pointer: bool, is_fullscreen: bool) {
+        if std::mem::replace(&mut self.holds_pointer, holds_pointer) != holds_pointer {
+            window::set_cursor_grab(holds_pointer);
+            window::show_mouse(!holds_pointer);
         }
-        let is_fullscreen = game.setting("fullscreen") == true;
         if std::mem::replace(&mut self.is_fullscreen, is_fullscreen) != is_fullscreen {
             window::set_fullscreen(is_fullscreen);
         }
     }
 
+    pub fn draw(&self, renderer: &mut Renderer) {
+        let progress = if self.overlay.is_paused { 1.0 } else { self.pacer.progress() };
+        presenting::with_frame(&self.session.game, progress, size(), |frame| {
+            renderer.draw_to_window(&Frame { density: window::dpi_scale(), ..frame });
+        });
+    }
+
+    pub fn interface(&mut self, context: &egui::Context) {
+        self.overlay.show(context, &self.session.game, true);
+        if self.holds_pointer {
+            context.set_cursor_icon(egui::CursorIcon::None);
+        }
+    }
+}
+
+/// Plays one game, and those that it launches.
+struct Launcher {
+    player: Player,
+    /// The run that launched this one, to go back to.
+    first: Option<Args>,
+}
+
+impl Launcher {
     /// Goes on to the game that this one launched, or back to the one that launched it; or else ends the process.
-    fn move_on(&mut self) {
-        let (outcome, args) = (self.session.finish(Some(&mut self.renderer)), self.session.args.clone());
-        let next = match self.session.game.launched() {
+    fn move_on(&mut self, renderer: &mut Renderer) {
+        let Player { session, mixer, controls, .. } = &mut self.player;
+        let (outcome, args) = (session.finish(Some(renderer)), session.args.clone());
+        let next = match session.game.launched() {
             Some(name) if BUNDLES.iter().any(|bundle| *bundle.name == *name) => {
                 let next = Args::playing(&name, args.packs.data.clone());
-                self.launcher.get_or_insert(args);
+                self.first.get_or_insert(args);
                 next
             }
             Some(name) => {
@@ -98,82 +150,41 @@ impl Player {
                     Err(Diagnostic::error(format!("application.launch: there is no bundled game `{name}`")).help(help)),
                 )
             }
-            None => {
-                self.launcher.take().filter(|_| !session::is_interrupted()).unwrap_or_else(|| exit(outcome.clone()))
-            }
+            None => self.first.take().filter(|_| !session::is_interrupted()).unwrap_or_else(|| exit(outcome.clone())),
         };
         outcome.inspect_err(output::tell).ok();
         let started = loading::open(&next.packs.request()).and_then(|content| Session::start(content, next));
-        self.session = started.unwrap_or_else(|error| exit(Err(error)));
-        self.mixer.iter_mut().flatten().for_each(Mixer::silence);
-        self.controls.release_all();
+        *session = started.unwrap_or_else(|error| exit(Err(error)));
+        mixer.iter_mut().flatten().for_each(Mixer::silence);
+        controls.release_all();
     }
 }
 
-impl EventHandler for Player {
-    /// The ticks are run here, since miniquad may skip `draw`.
-    fn update(&mut self) {
-        std::thread::sleep(MIN_FRAME.saturating_sub(self.drawn_at.elapsed()));
-        self.drawn_at = Instant::now();
-        self.pads.try_iter().filter(|_| self.has_focus).for_each(|event| self.controls.pad(event));
-        self.run_ticks();
-        self.follow_wishes();
-        if self.session.is_over() {
-            self.move_on();
+impl App for Launcher {
+    fn hear(&mut self, event: Event) {
+        self.player.hear(event);
+    }
+
+    fn update(&mut self, renderer: &mut Renderer) {
+        self.player.update();
+        if self.player.session.is_over() {
+            self.move_on(renderer);
         }
     }
 
-    fn draw(&mut self) {
-        presenting::with_frame(&self.session.game, self.pacer.progress(), size(), |frame| {
-            self.renderer.draw_to_window(&Frame { density: window::dpi_scale(), ..frame });
-        });
+    fn draw(&mut self, renderer: &mut Renderer) {
+        self.player.draw(renderer);
     }
 
-    fn quit_requested_event(&mut self) {
-        exit(self.session.finish(Some(&mut self.renderer)));
+    fn has_interface(&self) -> bool {
+        self.player.overlay.is_open
     }
 
-    fn key_down_event(&mut self, key: KeyCode, _: KeyMods, repeats: bool) {
-        if key == KeyCode::F3 && !repeats {
-            self.session.game.toggle_outlines();
-        }
-        self.controls.key(key, true);
+    fn interface(&mut self, context: &egui::Context) {
+        self.player.interface(context);
     }
 
-    fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
-        self.controls.key(key, false);
-    }
-
-    fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.controls.mouse_button(button, true);
-        self.controls.point_at(x, y);
-    }
-
-    fn mouse_button_up_event(&mut self, button: MouseButton, _: f32, _: f32) {
-        self.controls.mouse_button(button, false);
-    }
-
-    fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.controls.point_at(x, y);
-    }
-
-    fn raw_mouse_motion(&mut self, x: f32, y: f32) {
-        if self.has_focus {
-            self.controls.move_by(x, y);
-        }
-    }
-
-    fn mouse_wheel_event(&mut self, _: f32, up: f32) {
-        self.controls.wheel(up);
-    }
-
-    /// Also called when the window loses the focus, after which no key-up would come.
-    fn window_minimized_event(&mut self) {
-        self.has_focus = false;
-        self.controls.release_all();
-    }
-
-    fn window_restored_event(&mut self) {
-        self.has_focus = true;
+    fn close(&mut self, renderer: &mut Renderer) {
+        exit(self.player.session.finish(Some(renderer)));
     }
 }

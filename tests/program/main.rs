@@ -11,6 +11,7 @@ mod run;
 mod runner;
 mod sandbox;
 mod saving;
+mod sound;
 mod storage;
 mod suites;
 mod support;

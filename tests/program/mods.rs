@@ -266,11 +266,10 @@ fn the_bundled_packs_pass_check_and_bastion_s_example_mods_work_together() {
     let mods: Vec<_> = packs.filter(|name| name.starts_with("bastion-")).map(|name| format!("--mod {name}")).collect();
     assert_eq!(mods.len(), 3);
     let mods = mods.join(" ");
-    for line in [
-        "check orbits".to_owned(),
-        format!("check bastion {mods}"),
-        format!("run bastion {mods} --headless --ticks 3600"),
-    ] {
+    for pack in ["grapple", "menu", "orbits", "skyway", "tube"] {
+        Ran::from(command(root, &format!("check {pack}"))).succeeds();
+    }
+    for line in [format!("check bastion {mods}"), format!("run bastion {mods} --scene main --headless --ticks 3600")] {
         Ran::from(command(root, &line)).succeeds();
     }
 }

@@ -89,13 +89,30 @@ fn light_falls_on_the_side_that_faces_it() {
 }
 
 #[test]
-fn a_crowd_takes_one_draw_call() {
-    let folder = stage("objects.maker.behaviours.crowd = {}");
-    let spawn = "scene.spawn { shape = { mesh = 'icosahedron', material = 'green' }, translation = { i % 40 - 20, i / 250 - 10, 0 } }";
-    folder
-        .write("behaviours/crowd.lua", format!("return {{ onInit = function() for i = 1, 5000 do {spawn} end end }}"));
-    let (shot, draw_calls) = shoot(&folder);
-    assert_eq!((draw_calls, shot.at(100, 50)), (1, GREEN));
+fn a_hundred_thousand_take_no_more_draw_calls_than_a_hundred() {
+    let draw_calls = |count: u32| {
+        let folder = stage("objects.maker.behaviours.crowd = {}");
+        folder.write("prefabs/rock.toml", "shape = { mesh = 'plane', material = 'green' }\nscale = 0.01");
+        let spawn = "object.setTranslation(scene.spawn('rock'), i % 5, i % 3, 0)";
+        folder.write(
+            "behaviours/crowd.lua",
+            format!("return {{ onInit = function() for i = 1, {count} do {spawn} end end }}"),
+        );
+        shoot(&folder).1
+    };
+    assert_eq!(draw_calls(100_000), draw_calls(100));
+}
+
+#[test]
+fn drawing_never_changes_the_hash() {
+    let folder = Folder::with(&[]);
+    let hash = |flags: &str| {
+        folder
+            .orrery(&format!("run bastion --scene main --headless --ticks 200 --stats game/stats.json {flags}"))
+            .succeeds();
+        serde_json::from_str::<serde_json::Value>(&folder.read("stats.json")).unwrap()["hash"].clone()
+    };
+    assert_eq!(hash("--screenshot game/shot.png --size 160x90 --audio game/a.wav"), hash(""));
 }
 
 #[test]

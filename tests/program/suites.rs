@@ -16,6 +16,17 @@ fn api() {
 }
 
 #[test]
+fn looks() {
+    passes("tests/looks");
+}
+
+#[test]
+fn bastion_and_its_mods_stacked() {
+    let mods = ["bastion-comet", "bastion-nova", "bastion-shield"];
+    passes(&format!("bastion {} --mod {}", mods.join(" "), mods.join(" --mod ")));
+}
+
+#[test]
 fn physics() {
     passes("tests/physics");
 }
@@ -44,7 +55,9 @@ fn std_s_tests_run_nine_tenths_of_its_lines() {
 fn bastion_plays_the_same_from_a_seed_in_any_process() {
     let hash = |seed| {
         let folder = Folder::with(&[]);
-        folder.orrery(&format!("run bastion --headless --ticks 1800 --seed {seed} --stats game/stats.json")).succeeds();
+        folder
+            .orrery(&format!("run bastion --scene main --headless --ticks 1800 --seed {seed} --stats game/stats.json"))
+            .succeeds();
         serde_json::from_slice::<serde_json::Value>(&std::fs::read(folder.path("stats.json")).unwrap()).unwrap()["hash"]
             .clone()
     };

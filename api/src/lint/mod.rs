@@ -59,7 +59,12 @@ impl Game {
         let function = used.member.iter().fold(used.global.clone(), |table, member| format!("{table}.{member}"));
         let may_be_absent = |name: &str| {
             let other = name.split_once(':').or(name.strip_prefix('@').and_then(|rest| rest.split_once('/')));
-            other.is_some_and(|(other, _)| !content.has_pack(other) && source.text.contains("hasPack"))
+            let is_optional = |other: &str| {
+                content.pack(pack).is_ok_and(|it| it.optional_dependencies().any(|name| **name == *other))
+            };
+            other.is_some_and(|(other, _)| {
+                !content.has_pack(other) && (source.text.contains("hasPack") || is_optional(other))
+            })
         };
         let argument = |index: usize| {
             used.arguments
@@ -71,6 +76,7 @@ impl Game {
             (Some(&(_, index, kind)), _) => {
                 argument(index).map_or(Ok(()), |name| content.check_exists(kind, &Name::qualify(name, pack)))
             }
+            _ if used.global == "timer" && !is_test_path(source.path()) => self.check_method(argument(2), source),
             (_, Some(path)) if function == "require" => self.module_source(pack, Some(source), path).map(drop),
             (_, Some(name)) if used.global == "sound" => content.find_asset(&Name::qualify(name, pack), Media::Sound).1,
             (_, Some(name)) if function == "hud.image" => {
@@ -80,6 +86,20 @@ impl Game {
             _ => Ok(()),
         };
         checked.map_err(|error| Diagnostic { message: format!("{function}: {}", error.message), ..error })
+    }
+
+    /// A timer may be another behaviour's, so only a near miss of one of this one's methods is a mistake.
+    fn check_method(&self, name: Option<&str>, source: &Source) -> Result<()> {
+        let Some((name, (Kind::Behaviour, behaviour))) = name.zip(Kind::of(&source.pack, source.path())) else {
+            return Ok(());
+        };
+        let methods = self.behaviour(&behaviour).ok().map(|behaviour| behaviour.definition());
+        match methods.filter(|it| it.handler(name).is_none()).map(|it| it.methods()) {
+            Some(methods) if methods.iter().any(|method| slips(method, name) <= 2) => {
+                Err(Diagnostic::error(format!("`{behaviour}` has no method `{name}`")).help(suggest(name, methods)))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Methods that nothing mentions, whose names are nearly those of a handler, or of an event that something does.

@@ -14,7 +14,7 @@ const STACK_BYTES: usize = 256 << 20;
 pub(super) struct Use {
     pub global: String,
     pub member: Option<String>,
-    /// If it is called: each argument's text, where that is a plain string.
+    /// If it is called: each argument's text, where that is a plain string or a table with one for `prefab`.
     pub arguments: Vec<Option<String>>,
     pub line: u32,
 }
@@ -62,6 +62,19 @@ fn literal(token: &Token) -> Option<String> {
     if let TokenType::StringLiteral { literal, .. } = token.token_type() { Some(literal.to_string()) } else { None }
 }
 
+fn prefab_in(table: &ast::TableConstructor) -> Option<String> {
+    table.fields().iter().find_map(|field| match field {
+        ast::Field::NameKey { key, value, .. } if text(key) == "prefab" => {
+            if let Expression::String(name) = &**value {
+                literal(name)
+            } else {
+                None
+            }
+        }
+        _ => None,
+    })
+}
+
 impl Outline {
     fn declare<'a>(&mut self, names: impl IntoIterator<Item = &'a TokenReference>, scope: std::ops::Range<usize>) {
         self.locals.extend(names.into_iter().map(|name| (text(name), scope.clone())));
@@ -78,12 +91,16 @@ impl Outline {
             Some(Suffix::Index(Index::Dot { name, .. })) => Some(text(name)),
             _ => None,
         };
-        let plain =
-            |argument: &Expression| if let Expression::String(token) = argument { literal(token) } else { None };
+        let plain = |argument: &Expression| match argument {
+            Expression::String(token) => literal(token),
+            Expression::TableConstructor(table) => prefab_in(table),
+            _ => None,
+        };
         let arguments = match suffixes.next() {
             Some(Suffix::Call(Call::AnonymousCall(arguments))) => match &**arguments {
                 FunctionArgs::Parentheses { arguments, .. } => arguments.iter().map(plain).collect(),
                 FunctionArgs::String(token) => vec![literal(token)],
+                FunctionArgs::TableConstructor(table) => vec![prefab_in(table)],
                 _ => Vec::new(),
             },
             _ => Vec::new(),

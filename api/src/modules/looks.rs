@@ -95,7 +95,9 @@ branches! {
 
     /// Replaces the sky, until the next scene: with one in a file, by name, or from a table like the `sky` key.
     fn setSky(sky: Value) {
-        game.world.borrow_mut().sky = caller.read(game, "sky", &sky, |field| game.content().sky(field))?.unwrap_or_default();
+        let read = caller.read(game, "sky", &sky, |field| Ok((game.content().sky(field)?, field.node.clone())))?;
+        let (sky, description) = read.unzip();
+        (game.world.borrow_mut().sky, game.stage.borrow_mut().sky) = (sky.unwrap_or_default(), description);
     }
 
     /// Replaces the post effects, until the next scene, from a table like the `post` key.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use orrery_content::{Media, Name, Save, Text};
+use orrery_content::{Location, Media, Name, Save, Source, Text};
 
 use super::Aftermath;
 use crate::Game;
@@ -30,7 +30,10 @@ impl Game {
             match candidate.replace_asset(&save).and_then(|models| self.remodel(Rc::new(candidate), models, aftermath))
             {
                 Ok(()) => accepted.push(save.label()),
-                Err(error) => self.report.borrow_mut().file_error(save.label(), error),
+                Err(error) => {
+                    let file = Location::new(&Source::new(&save.pack, &save.path, String::new()), None);
+                    self.report.borrow_mut().file_error(save.label(), error.at(file));
+                }
             }
         }
         accepted

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use orrery_content::{
-    Assembly, Blueprint, Content, Kind, Made, Name, Node, Result, Scene, Source, Text, Value, suggest,
+    Assembly, Blueprint, Content, Field, Kind, Made, Name, Node, Result, Scene, Source, Text, Value, suggest,
 };
 use orrery_sim::{Material, Object};
 
@@ -20,6 +20,8 @@ struct Plan {
     /// Oldest first.
     spawned: Vec<(Object, Rc<Blueprint>)>,
     running: Option<Rc<Scene>>,
+    /// One that a script has set.
+    sky: Option<orrery_sim::Sky>,
 }
 
 impl Game {
@@ -84,6 +86,7 @@ impl Game {
 
         for name in of_kind(Kind::Sky) {
             content.sky_named(name)?;
+            plan.sky = self.stage.borrow().sky.as_ref().map(|sky| content.sky(Field::new("sky", sky))).transpose()?;
         }
         let mut prefabs: BTreeSet<_> = of_kind(Kind::Prefab).cloned().collect();
         prefabs.extend(
@@ -218,6 +221,7 @@ impl Game {
                 world.post = scene.post.clone();
             }
         }
+        plan.sky.into_iter().for_each(|sky| world.sky = sky);
         let mut assembly = Assembly::new(&mut world, &content);
         let mut outcomes = Vec::new();
         if let Some((running, scene)) = stage.running.as_mut().zip(plan.running) {

@@ -11,13 +11,14 @@ use super::{advice, errors};
 use crate::modules;
 
 type Bytecode = Rc<[u8]>;
+type Compiled = (Rc<Source>, Bytecode);
 
 /// Native code fuses the multiply and the add of these, and the interpreter does not.
 const FUSED: [&str; 2] = ["math.lerp", "vector.lerp"];
 
 thread_local! {
     /// The latest version of each pack's file.
-    static SCRIPTS: RefCell<FxHashMap<(Text, bool), (Rc<Source>, Bytecode)>> = RefCell::default();
+    static SCRIPTS: RefCell<FxHashMap<(Text, bool), Compiled>> = RefCell::default();
     /// By the address of the text.
     static OWN: RefCell<FxHashMap<*const u8, Bytecode>> = RefCell::default();
 }
@@ -39,6 +40,11 @@ pub(super) fn compile_for(source: &Rc<Source>, coverage: bool) -> Result<Bytecod
         SCRIPTS.with_borrow(|scripts| scripts.get(&key).filter(|(known, _)| Rc::ptr_eq(known, source)).cloned());
     if let Some((_, bytecode)) = cached {
         return Ok(bytecode);
+    }
+    // Luau would take it for the end of the file.
+    if let Some(at) = source.text.find('\0') {
+        let error = Diagnostic::error("the script holds a NUL character").at(Location::new(source, source.line_at(at)));
+        return Err(error.help("take it out; in a string, write \\0"));
     }
     let bytecode: Bytecode = compiler()
         .set_coverage_level(coverage.into())

@@ -14,6 +14,7 @@ use std::rc::Rc;
 use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
 use orrery_content::{Diagnostic, Source};
 
+use self::adapter::layout;
 pub(crate) use self::compile::compile;
 use self::watchdog::Watchdog;
 pub(crate) use self::watchdog::{Overrun, Verdict};
@@ -42,6 +43,7 @@ pub(crate) struct PackId(pub usize);
 /// The runtime's own Lua functions; see `prelude.luau`.
 pub(crate) struct Prelude {
     pub run_each: Function,
+    pub close_up: Function,
     pub reached: Function,
     pub copy: Function,
     join: Function,
@@ -67,7 +69,7 @@ impl Vm {
         let libraries = [StdLib::BIT, StdLib::BUFFER, StdLib::COROUTINE, StdLib::DEBUG, StdLib::MATH, StdLib::STRING];
         let libraries = libraries.into_iter().fold(StdLib::TABLE | StdLib::UTF8 | StdLib::VECTOR, |all, one| all | one);
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
-        adapter::prepare(&lua)?;
+        layout::prepare(&lua)?;
         let (globals, base) = (lua.globals(), lua.create_table()?);
         for name in KEPT_GLOBALS.split(' ') {
             base.raw_set(name, globals.raw_get::<Value>(name)?)?;
@@ -78,7 +80,8 @@ impl Vm {
         globals.set_safeenv(true);
 
         let bytecode = compile::own(include_str!("prelude.luau"))?;
-        let prelude: Table = adapter::load(&lua, errors::OWN_CHUNK, &bytecode, &globals, native_code)?.call(())?;
+        let prelude: Table = adapter::load(&lua, errors::OWN_CHUNK, &bytecode, &globals, native_code)?
+            .call((layout::fetch_ahead(&lua)?, layout::FETCHED))?;
         let (to_text, strings): (Function, Table) = (prelude.raw_get("tostring")?, base.raw_get("string")?);
         base.raw_set("tostring", &to_text)?;
         base.raw_set("error", prelude.raw_get::<Function>("error")?)?;
@@ -102,6 +105,7 @@ impl Vm {
         Ok(Self {
             prelude: Prelude {
                 run_each: prelude.raw_get("runEach")?,
+                close_up: prelude.raw_get("closeUp")?,
                 reached: prelude.raw_get("reached")?,
                 copy: prelude.raw_get("copy")?,
                 join: prelude.raw_get("join")?,
@@ -120,6 +124,11 @@ impl Vm {
     pub fn load(&self, source: &Rc<Source>, shared: &Table) -> Result<Function, Diagnostic> {
         let bytecode = compile::compile_for(source, self.execution == Execution::Counted)?;
         self.load_bytecode(&source.label, &bytecode, shared).map_err(errors::internal)
+    }
+
+    /// The file as a function whose globals are `globals` themselves.
+    pub fn load_in(&self, source: &Rc<Source>, globals: &Table) -> Result<Function, Diagnostic> {
+        adapter::load(&self.lua, &source.label, &compile(source)?, globals, false).map_err(errors::internal)
     }
 
     /// Runs one of the runtime's own Lua files.

@@ -1,15 +1,35 @@
 -- The runtime's own helpers, which are quicker or simpler in Lua than across the boundary.
 
+-- Starts to bring into the cache the tables that come some way after an index. A crowd's are all over the memory.
+local fetchAhead: (list: { any }, index: number) -> (), FETCHED: number = ...
+
 local position = 0
 
 -- Calls `handler` on each of `selves` that is not a tombstone. After an error, `reached` tells where to go on from.
 local function runEach(selves: { any }, handler: (any, number) -> (), first: number, last: number, dt: number)
-  for index = first, last do
-    local instance = selves[index]
-    if instance then
-      position = index
-      handler(instance, dt)
+  for start = first, last, FETCHED do
+    if last > 4 * FETCHED then
+      fetchAhead(selves, start)
     end
+    for index = start, math.min(start + FETCHED - 1, last) do
+      local instance = selves[index]
+      if instance then
+        position = index
+        handler(instance, dt)
+      end
+    end
+  end
+end
+
+-- Keeps only some runs of a list: `runs` has the first index and the length of each.
+local function closeUp(list: { any }, runs: { number })
+  local kept = 0
+  for run = 1, #runs, 2 do
+    table.move(list, runs[run], runs[run] + runs[run + 1] - 1, kept + 1)
+    kept += runs[run + 1]
+  end
+  for index = #list, kept + 1, -1 do
+    list[index] = nil
   end
 end
 
@@ -89,6 +109,7 @@ return {
   error = raise,
   lastTableThrown = lastTableThrown,
   runEach = runEach,
+  closeUp = closeUp,
   reached = reached,
   copy = copy,
   tostring = toText,

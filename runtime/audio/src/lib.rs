@@ -36,18 +36,25 @@ struct Playing {
     handle: StaticSoundHandle,
 }
 
+/// A version of a sound, and its frames as kira takes them.
+type Converted = (Rc<Recording>, Arc<[Frame]>);
+
 pub struct Mixer {
     manager: AudioManager<Output>,
     /// By the voice's id.
     playing: BTreeMap<u64, Playing>,
-    /// Each sound's frames as kira takes them, and the version that they are from.
-    converted: BTreeMap<Arc<str>, (Rc<Recording>, Arc<[Frame]>)>,
+    converted: BTreeMap<Arc<str>, Converted>,
 }
 
 impl Mixer {
     /// None if the machine has no sound device.
     pub fn with_speakers() -> Option<Self> {
-        Self::new(true)
+        // With no card and no sound server to try, ALSA would fill the terminal with its complaints.
+        let server = std::env::var_os("XDG_RUNTIME_DIR").map(|folder| std::path::Path::new(&folder).join("pulse"));
+        let may_have_device = !cfg!(target_os = "linux")
+            || std::env::var_os("PULSE_SERVER").is_some()
+            || server.into_iter().chain(["/dev/snd".into()]).any(|path| path.exists());
+        may_have_device.then(|| Self::new(true)).flatten()
     }
 
     /// One whose sound is taken with [`Mixer::render`].

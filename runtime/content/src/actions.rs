@@ -76,6 +76,10 @@ impl Actions {
         Ok(actions)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &Text> {
+        self.0.keys()
+    }
+
     pub fn check(&self, name: &Name) -> Result<()> {
         if self.0.contains_key(name.text()) {
             return Ok(());

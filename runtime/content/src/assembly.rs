@@ -74,7 +74,7 @@ impl<'a> Assembly<'a> {
         under: Option<(Object, Object)>,
     ) -> Result<()> {
         let mut unclaimed: FxHashMap<Text, usize> = built.iter().map(|(name, _)| name.clone()).zip(0..).collect();
-        for Entry { name, blueprint } in entries {
+        for Entry { name, blueprint, .. } in entries {
             if let Some(index) = unclaimed.remove(name) {
                 let entry = &mut built[index].1;
                 self.update(entry, blueprint, under.map_or(entry.object, |(_, root)| root))?;

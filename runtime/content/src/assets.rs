@@ -209,7 +209,14 @@ impl Content {
     }
 
     fn asset(&self, name: &str) -> Option<Asset> {
+        // One that was missing when it was named may have come since with another ending.
+        let is_there = |(pack, path): &(&Pack, String)| pack.has_binary(path);
+        let other = || {
+            let (stem, media) = (name.rsplit_once('.')?.0, Media::of(name)?);
+            media.endings().iter().find_map(|ending| self.holder(&format!("{stem}.{ending}")).ok().filter(is_there))
+        };
         self.holder(name)
+            .map(|holder| if is_there(&holder) { holder } else { other().unwrap_or(holder) })
             .and_then(|(pack, path)| decoded(pack, &path))
             .map_err(|error| self.note_problem(name, error))
             .ok()

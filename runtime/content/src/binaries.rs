@@ -60,6 +60,26 @@ impl Pack {
         bytes.map(Into::into).map_err(|flaw: Flaw| flaw.diagnostic(&Source::new(&self.name, path, String::new())))
     }
 
+    /// A script or a data file byte for byte, as its folder now has it. None if there is no such file.
+    pub fn exact_text(&self, path: &str) -> Result<Option<String>> {
+        let Some(root) = self.folder() else {
+            return Ok(self.source(path).transpose()?.map(|source| source.text.clone()));
+        };
+        let checked = |bytes: Vec<u8>| crate::source::decode(&bytes).map(|_| String::from_utf8(bytes).ok());
+        match folder::read_bytes(root, &root.join(path)).and_then(checked) {
+            Err(Flaw::Missing) => Ok(None),
+            read => read.map_err(|flaw| flaw.diagnostic(&Source::new(&self.name, path, String::new()))),
+        }
+    }
+
+    /// Writes its scripts, data and assets into a folder.
+    pub fn copy_to(&self, folder: &std::path::Path) -> Result<()> {
+        for (path, file) in self.files.iter() {
+            crate::writing::write_file(&folder.join(path), file.source()?.text.as_bytes())?;
+        }
+        self.assets.keys().try_for_each(|path| crate::writing::write_file(&folder.join(path), &self.bytes(path)?))
+    }
+
     /// Writes a test's picture or replay into the pack's folder, and returns where.
     pub fn write_for_test(&self, path: &str, bytes: &[u8]) -> Result<String> {
         let refuse = |why: &str| Diagnostic::error(format!("cannot write {}/{path}: {why}", self.name));

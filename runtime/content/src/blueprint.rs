@@ -16,6 +16,8 @@ const DEFAULT_ORBIT_SPEED: f64 = 10.0;
 #[derive(Debug)]
 pub struct Blueprint {
     pub origin: Origin,
+    /// What it was read from: its merged keys, but for `prefab` and `children`.
+    pub keys: Node,
     /// Those that it starts from, nearest first, and then its model.
     pub prefabs: Vec<Name>,
     /// For when it is not a named entry: its `name`, or else its prefab's.
@@ -36,6 +38,8 @@ pub struct Blueprint {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub name: Text,
+    /// Where it is first described.
+    pub origin: Origin,
     pub blueprint: Rc<Blueprint>,
 }
 
@@ -59,6 +63,7 @@ impl Blueprint {
             |entry: Field| Attachment { behaviour: Name::qualify(entry.key, ""), given: entry.node.clone() };
         Ok(Self {
             origin: keys.node.origin.clone(),
+            keys: keys.node.clone(),
             name: keys.read("name", Field::string)?.cloned().or_else(|| {
                 prefabs.first().filter(|name| !name.bare().starts_with("assets/")).map(|name| name.bare().into())
             }),

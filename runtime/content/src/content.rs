@@ -10,8 +10,8 @@ use crate::manifest::{self, Manifest};
 use crate::pack::File;
 use crate::patches::{self, Patches};
 use crate::{
-    Actions, Blueprint, Diagnostic, Flaw, Location, Name, Node, Origin, Pack, Result, Scene, Source, Text, Value,
-    folder, load_order, suggest,
+    Actions, Blueprint, Diagnostic, Entry, Flaw, Location, Name, Node, Origin, Pack, Result, Scene, Source, Text,
+    Value, folder, load_order, suggest,
 };
 
 /// What a file holds, which its folder tells.
@@ -46,6 +46,12 @@ impl Kind {
             Self::Material => ("material", "materials/", &[".toml"]),
             Self::Sky => ("sky", "skies/", &[".toml"]),
         }
+    }
+
+    /// Of the file of that name, within its pack.
+    pub fn path_of(self, name: &Name) -> String {
+        let (_, folder, endings) = self.traits();
+        [folder, name.bare(), endings[0]].concat()
     }
 
     fn name_at(self, path: &str) -> Option<&str> {
@@ -268,6 +274,13 @@ impl Content {
         Resolver::new(self).object("description", description)
     }
 
+    /// A scene's object, from its descriptions in the scene's file and in each patch. There must be at least one.
+    pub fn entry(&self, name: &Text, layers: &[Node]) -> Result<Entry> {
+        let table = |key: &Text, node: Node| node.with(Value::Table([(key.clone(), node.clone())].into()));
+        let files: Vec<_> = layers.iter().map(|layer| table(&"objects".into(), table(name, layer.clone()))).collect();
+        Resolver::new(self).entries_of(&files, "objects")?.pop().ok_or_else(|| Diagnostic::error("no description"))
+    }
+
     pub fn scene(&self, name: &Name) -> Result<Scene> {
         Scene::read(self, name.bare(), &self.trees(Kind::Scene, name)?)
     }
@@ -331,7 +344,7 @@ impl Content {
     }
 
     /// The file, and then its patches.
-    pub(crate) fn trees(&self, kind: Kind, name: &Name) -> Result<Vec<Node>> {
+    pub fn trees(&self, kind: Kind, name: &Name) -> Result<Vec<Node>> {
         let file = self.file(kind, name)?;
         [file.tree()].into_iter().chain(self.patches.of(&*file.source()?).iter().map(|patch| patch.tree())).collect()
     }

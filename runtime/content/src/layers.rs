@@ -10,7 +10,7 @@ use crate::{Blueprint, Content, Diagnostic, Entry, Field, Kind, Name, Node, Resu
 
 /// Of children, of prefabs, and of calls that lead to further calls.
 pub const MAX_NESTING: usize = 64;
-pub(crate) const REMOVE: &str = "remove";
+pub const REMOVE: &str = "remove";
 
 #[derive(Clone)]
 struct Layer {
@@ -116,7 +116,10 @@ impl<'a> Resolver<'a> {
                 stacks.entry(entry.key.into()).or_default().push(Layer { node: entry.node.clone(), via: via.clone() });
             }
         }
-        let entry = |(name, stack): (Text, _)| Ok(Entry { blueprint: self.blueprint(&name, stack, depth)?, name });
+        let entry = |(name, stack): (Text, Vec<Layer>)| {
+            let origin = stack[0].node.origin.clone();
+            Ok(Entry { origin, blueprint: self.blueprint(&name, stack, depth)?, name })
+        };
         stacks.into_iter().map(entry).collect()
     }
 }

@@ -38,6 +38,7 @@ mod source;
 mod toml_file;
 mod tree;
 mod watcher;
+pub mod writing;
 
 pub use actions::{Actions, button_named};
 pub use assembly::{Assembly, Built, Made, find_object};
@@ -48,12 +49,12 @@ pub use diagnostic::{Diagnostic, Location, Result, Severity, printable, slips, s
 pub use fields::{Field, format_number};
 pub use finding::{Bundle, Request};
 pub use folder::neighbour;
-pub use layers::MAX_NESTING;
+pub use layers::{MAX_NESTING, REMOVE};
 pub use mods_watcher::ModsWatcher;
 pub use name::{Name, Text};
 pub use pack::Pack;
 pub use patches::Setting;
-pub use properties::{Property, Schema};
+pub use properties::{Property, Schema, Type};
 pub use recordings::Recording;
 pub use scene::Scene;
 pub use source::{Flaw, Save, Source};

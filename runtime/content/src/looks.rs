@@ -79,9 +79,11 @@ impl LookKeys {
 
     /// Once the model's nodes exist.
     pub(crate) fn animate(&self, before: Option<&Self>, world: &mut World, object: Object) {
-        if before.map_or((&None, &None), |before| (&before.clips, &before.animation)) != (&self.clips, &self.animation)
-        {
+        if before.and_then(|before| before.clips.as_ref()) != self.clips.as_ref() {
             world.set_clips(object, self.clips.clone());
+        }
+        if before.and_then(|before| before.animation.as_ref()) != self.animation.as_ref() {
+            world.stop_clip(object);
             self.animation.iter().for_each(|(name, speed, loops)| _ = world.play_clip(object, name, *speed, *loops));
         }
     }
@@ -128,7 +130,7 @@ fn shape(content: &Content, field: Field) -> Result<(Arc<Mesh>, Option<Name>)> {
 }
 
 fn life(field: Field) -> Result<f64> {
-    field.number_that("above 0 and at most 60", |life| life >= 1e-6 && life <= MAX_LIFE)
+    field.number_that("above 0 and at most 60", |life| (1e-6..=MAX_LIFE).contains(&life))
 }
 
 fn emitters(content: &Content, table: Field) -> Result<Vec<Arc<Emitter>>> {

@@ -130,6 +130,11 @@ impl Pack {
         &self.manifest.autoload
     }
 
+    /// The packs that it loads without, too.
+    pub fn optional_dependencies(&self) -> impl Iterator<Item = &Text> {
+        self.manifest.depends.iter().filter(|needed| needed.optional).map(|needed| &needed.name)
+    }
+
     pub fn version(&self) -> String {
         self.manifest.version.to_string()
     }

@@ -66,8 +66,7 @@ impl Content {
     pub fn target_of(&self, patch: &Rc<Source>) -> Result<Option<Rc<Source>>> {
         let Some(rest) = patch.path().strip_prefix("patches/") else { return Ok(None) };
         let (pack, path) = rest.split_once('/').unwrap_or_default();
-        let is_optional =
-            |owner: &Pack| owner.manifest.depends.iter().any(|needed| needed.optional && *needed.name == *pack);
+        let is_optional = |owner: &Pack| owner.optional_dependencies().any(|name| **name == *pack);
         if self.pack(pack).is_err() && self.pack(&patch.pack).is_ok_and(is_optional) {
             return Ok(None);
         }

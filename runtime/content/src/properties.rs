@@ -10,7 +10,7 @@ use crate::{Content, Field, Kind, Name, Node, Result, Text, Value, format_number
 const LONG_FORM_KEYS: [&str; 8] = ["type", "default", "of", "min", "max", "unit", "doc", "meaning"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Type {
+pub enum Type {
     Number,
     Boolean,
     String,
@@ -47,11 +47,15 @@ pub struct Property {
     pub name: Text,
     /// Already checked. Objects and the names of things have none unless they are given one.
     pub default: Option<Node>,
-    kind: Type,
-    min: f64,
-    max: f64,
+    pub kind: Type,
+    pub min: f64,
+    pub max: f64,
+    /// These three are for the editor, and empty unless they are given.
+    pub unit: Text,
+    pub doc: Text,
+    pub meaning: Text,
     /// Of a list or a map, its one kind of item; of a record, its fields.
-    parts: Schema,
+    pub parts: Schema,
 }
 
 /// A table of properties.
@@ -116,8 +120,10 @@ impl Property {
         if property.min > property.max {
             return Err(keys.error("`min` is above `max`").help("swap them"));
         }
-        for key in ["unit", "doc", "meaning"] {
-            keys.read(key, Field::string)?;
+        for (key, text) in
+            [("unit", &mut property.unit), ("doc", &mut property.doc), ("meaning", &mut property.meaning)]
+        {
+            *text = keys.read(key, Field::string)?.cloned().unwrap_or_default();
         }
         if matches!(kind, Type::List | Type::Map) {
             property.parts.properties.push(Self::item(keys.require("of", "\"number\"")?)?);
@@ -136,7 +142,8 @@ impl Property {
 
     fn plain(field: Field, kind: Type) -> Self {
         let (min, max) = (f64::NEG_INFINITY, f64::INFINITY);
-        Self { name: field.key.into(), default: None, kind, min, max, parts: Schema::default() }
+        let (unit, doc, meaning) = Default::default();
+        Self { name: field.key.into(), default: None, kind, min, max, unit, doc, meaning, parts: Schema::default() }
     }
 
     /// Reads `of`: a type's name, a long form, or a table of properties.

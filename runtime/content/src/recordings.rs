@@ -24,7 +24,8 @@ pub struct Recording {
 pub(crate) fn decode(bytes: Arc<[u8]>) -> Result<Recording> {
     match read(bytes) {
         Ok(recording) if recording.frames.len() > MAX_FRAMES => {
-            Err(Diagnostic::error("the sound is over ten minutes long").help("shorten it"))
+            Err(Diagnostic::error("the sound is longer than ten minutes at 48 kHz")
+                .help("shorten it, or lower its rate"))
         }
         Ok(recording) if !recording.frames.is_empty() && RATES.contains(&recording.rate) => Ok(recording),
         _ => Err(Diagnostic::error("the file is not a whole WAV or Ogg Vorbis sound")

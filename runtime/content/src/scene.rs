@@ -29,7 +29,7 @@ impl Scene {
     }
 
     /// `files` are the scene's own and its patches.
-    pub(crate) fn read(content: &Content, name: &str, files: &[Node]) -> Result<Self> {
+    pub fn read(content: &Content, name: &str, files: &[Node]) -> Result<Self> {
         let without_objects = |file: &Node| {
             let keys = Field::new(name, file).keys(keys::SCENE)?;
             Ok(file.with(Value::Table(

@@ -95,6 +95,15 @@ impl PartialEq for Node {
 }
 
 impl Node {
+    pub fn parse(source: &Rc<Source>) -> Result<Self, Diagnostic> {
+        crate::toml_file::parse(source)
+    }
+
+    /// Each over the one before, as a patch over a file. There must be at least one.
+    pub fn merged(layers: &[Self]) -> Result<Self, Diagnostic> {
+        crate::layers::merge_all(layers)
+    }
+
     /// Another value from the same place.
     pub fn with(&self, value: Value) -> Self {
         Self { value, origin: self.origin.clone() }

@@ -78,7 +78,7 @@ impl Batches {
                 batch.seen.push(instance);
             }
             for (cascade, casting) in view.cascades.iter().zip(&mut batch.casting) {
-                if batch.casts && cascade.may_be_shaded_by(translation, radius) {
+                if batch.casts && (batch.is_unbounded || cascade.may_be_shaded_by(translation, radius)) {
                     casting.push(instance);
                 }
             }

@@ -6,6 +6,7 @@ mod glyphs;
 mod gpu;
 mod headless;
 mod hud;
+mod names;
 mod post;
 mod programs;
 mod quads;

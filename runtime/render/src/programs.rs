@@ -14,6 +14,7 @@ use orrery_sim::material::Parameter;
 use rustc_hash::FxHashMap;
 
 use crate::gpu::{DRAW_DATA, FIRST_PARAMETER, IMAGES};
+use crate::names;
 use crate::view::FRAME_DATA;
 
 macro_rules! glsl {
@@ -101,13 +102,17 @@ struct Compiled {
 }
 
 #[derive(Default)]
-pub(crate) struct Programs(FxHashMap<(Program, String), Compiled>);
+pub(crate) struct Programs {
+    compiled: FxHashMap<(Program, String), Compiled>,
+    /// The last version of each pack's file that compiled in some form, for a form that is first needed later.
+    last_good: FxHashMap<String, Rc<Glsl>>,
+}
 
 impl Programs {
     pub fn pipeline(&mut self, gl: &mut dyn RenderingBackend, recipe: &Recipe, state: State) -> Option<Pipeline> {
         let parameters = recipe.pack.map(|(_, shader)| declare(shader)).unwrap_or_default();
         let file = recipe.pack.map_or("", |(_, shader)| &shader.file);
-        let compiled = self.0.entry((recipe.program, [recipe.defines, &parameters, file].concat())).or_default();
+        let compiled = self.compiled.entry((recipe.program, [recipe.defines, &parameters, file].concat())).or_default();
         let glsl = match recipe.pack {
             Some((content, shader)) => Some(content.shader(&shader.file)?),
             None => None,
@@ -121,6 +126,13 @@ impl Programs {
                 compiled.pipelines.drain().for_each(|(_, pipeline)| gl.delete_pipeline(pipeline));
                 compiled.shader.replace(shader).into_iter().for_each(|old| gl.delete_shader(old));
             });
+            match (&made, &glsl, self.last_good.get(file)) {
+                (Ok(()), Some(glsl), _) => drop(self.last_good.insert(file.to_owned(), glsl.clone())),
+                (Err(_), _, Some(good)) if compiled.shader.is_none() => {
+                    compiled.shader = compile(gl, recipe, Some((&parameters, &good.code))).ok();
+                }
+                _ => {}
+            }
             let error = made.err().map(|log| match &glsl {
                 Some(glsl) => explain(&log, glsl, recipe.program),
                 None => panic!("the driver refused one of the runtime's shaders: {log}"),
@@ -160,7 +172,8 @@ fn compile(gl: &mut dyn RenderingBackend, recipe: &Recipe, pack: Option<(&str, &
     let own = |flag: &str, is_used: bool| {
         let pack = pack.filter(|_| is_used);
         pack.map(|(parameters, code)| {
-            format!("#define {flag}\n{parameters}#line {}\n{code}\n#line 1\n", PACK_LINES + 1)
+            let whole = format!("#define {flag}\n{parameters}#line {}\n{code}\n#line 1\n", PACK_LINES + 1);
+            names::apart_from(&recipe.program.sources().concat(), &whole)
         })
         .unwrap_or_default()
     };
@@ -190,7 +203,7 @@ fn explain(log: &str, glsl: &Glsl, program: Program) -> Diagnostic {
     let mut numbers =
         first.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse::<u32>().ok()).take(2);
     let line = numbers.find_map(|number| number.checked_sub(PACK_LINES)).map(|line| line.min(glsl.source.last_line()));
-    let message = first.splitn(3, ": ").last().unwrap_or(first).trim();
+    let message = first.splitn(3, ": ").last().unwrap_or(first).trim().replace(names::PREFIX, "");
     let help = if line.is_some() {
         "it is GLSL 330; a value from TOML is declared under `parameters`"
     } else {

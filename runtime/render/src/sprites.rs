@@ -42,9 +42,14 @@ pub(crate) fn add(quads: &mut Quads, gpu: &mut Gpu, frame: &Frame, view: &View) 
     let outlines = if effects.outlines { frame.world.outlines() } else { Vec::new() };
     for (ends, color) in effects.lines.iter().map(|line| (line.ends, line.color)).chain(outlines) {
         let ends = ends.map(|end| end - view.eye.translation);
-        // Behind the eye the width turns negative too, which keeps it even on the screen.
-        let (side, ahead) =
-            (ends[0].cross(ends[1]).normalize_or_zero() * view.pixel * LINE_WIDTH, view.eye.rotation * Vec3::NEG_Z);
+        let (ahead, near) = (view.eye.rotation * Vec3::NEG_Z, view.near);
+        let [from, to] = ends.map(|end| end.dot(ahead) - near);
+        if from.max(to) <= 0.0 {
+            continue;
+        }
+        let crossing = ends[0].lerp(ends[1], from / (from - to));
+        let ends = [if from < 0.0 { crossing } else { ends[0] }, if to < 0.0 { crossing } else { ends[1] }];
+        let side = ends[0].cross(ends[1]).reject_from_normalized(ahead).normalize_or_zero() * view.pixel * LINE_WIDTH;
         let point = |at: Vec2| ends[at.x as usize] + side * ends[at.x as usize].dot(ahead) * (at.y - 0.5);
         quads.add(Some(gpu.uploads.white), CORNERS.map(|at| Corner::new(point(at), at, color.extend(1.0), Vec4::Z)));
     }

@@ -57,6 +57,7 @@ pub(crate) struct View {
     pub cascades: Vec<Cascade>,
     /// The inward unit normals of the four sides of what is seen, which all pass through the eye.
     sides: [Vec3; 4],
+    pub near: f32,
     far: f32,
 }
 
@@ -85,6 +86,7 @@ impl View {
             data: [Vec4::ZERO; FRAME_DATA],
             cascades: cascades.collect(),
             sides: [w + x, w - x, w + y, w - y].map(Vec3::normalize_or_zero),
+            near: camera.near,
             far: camera.far * Vec3::new(slope * aspect, slope, 1.0).length(),
         };
 
@@ -115,7 +117,7 @@ impl View {
         view
     }
 
-    /// Each one's place and range, and its colour: of those in sight, the ones whose reach comes nearest to the eye.
+    /// Each one's place and range, and its colour: of those that light what is in sight, the nearest.
     fn lights(&self, frame: &Frame) -> Vec<[Vec4; 2]> {
         let mut lights = Vec::new();
         frame.world.lights(|light, at| {
@@ -124,7 +126,7 @@ impl View {
                 lights.push([place.extend(light.range), (light.color.powf(GAMMA) * light.intensity).extend(0.0)]);
             }
         });
-        let gap = |place: &Vec4| place.truncate().length() - place.w;
+        let gap = |place: &Vec4| place.truncate().length();
         lights.sort_by(|[a, _], [b, _]| gap(a).total_cmp(&gap(b)));
         lights.truncate(MAX_LIGHTS);
         lights

@@ -77,8 +77,20 @@ struct Playing {
 }
 
 impl World {
+    /// One that is playing goes on from where it is, if the new ones have its name.
     pub fn set_clips(&mut self, object: Object, clips: Option<Arc<[Clip]>>) {
+        let playing = self
+            .component_mut::<Animated>(object)
+            .and_then(|old| old.playing.take().map(|playing| (old.clips[playing.clip].name.clone(), playing)));
         self.set_component(object, clips.map(|clips| Animated { clips, playing: None }));
+        if let Some((name, Playing { time, speed, loops, .. })) = playing
+            && self.play_clip(object, &name, speed, loops)
+        {
+            self.component_mut::<Animated>(object)
+                .iter_mut()
+                .flat_map(|it| &mut it.playing)
+                .for_each(|it| it.time = time);
+        }
     }
 
     pub fn clips(&self, object: Object) -> Arc<[Clip]> {

@@ -152,6 +152,8 @@ pub struct Effects {
     pub lines: Vec<Line>,
     /// Colliders, sensors and orbits are drawn.
     pub outlines: bool,
+    /// Colliders are left out of those.
+    pub hides_colliders: bool,
 }
 
 impl Effects {

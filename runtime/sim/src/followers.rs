@@ -2,9 +2,10 @@
 
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::nodes::Nodes;
-use crate::orbit::Orbiting;
+use crate::orbit::{BATCH, Orbiting};
 use crate::sphere::Lock;
 use crate::transform::in_range;
 use crate::{Error, Object, Result, World};
@@ -24,6 +25,7 @@ impl Center {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn position(self, nodes: &mut Nodes) -> DVec3 {
         match self {
             Self::Point(point) => point.as_dvec3(),
@@ -33,7 +35,7 @@ impl Center {
 }
 
 /// Moves a follower to a global position, unless the world cannot hold it.
-#[inline]
+#[inline(always)]
 pub(crate) fn carry_to(nodes: &mut Nodes, object: Object, position: DVec3) {
     let position = position.as_vec3();
     let local = nodes.parent_frame(object).map_or(position, |frame| frame.point_in(position));
@@ -46,17 +48,31 @@ impl World {
     /// Applies every orbit and sphere lock, a tick on if `advance`. Each goes after all that it depends on, so
     /// nothing lags and the result does not depend on hecs's order.
     pub(crate) fn move_followers(&mut self, advance: bool) {
-        self.follower_passes += 1;
-        let pass = self.follower_passes;
-        let mut pending = Vec::new();
-        for (entity, orbiting) in self.entities.query_mut::<(hecs::Entity, &mut Orbiting)>().without::<&Lock>() {
-            let object = Object(entity);
-            if orbiting.center.object().is_none() && self.nodes[object].parent.is_none() {
-                orbiting.apply(&mut self.nodes, object, advance);
-                self.nodes[object].followed_in = pass;
-            } else {
-                pending.push(object);
+        self.follower_passes = self.follower_passes.wrapping_add(1);
+        let (pass, mut pending) = (self.follower_passes, Vec::new());
+        for archetype in self
+            .entities
+            .query_mut::<(hecs::Entity, &mut Orbiting)>()
+            .without::<&Lock>()
+            .into_iter_batched(BATCH as u32)
+        {
+            let mut batch: SmallVec<[_; BATCH]> = archetype.collect();
+            let offsets = crate::orbit::offsets(&mut batch, advance);
+            for ((entity, orbiting), offset) in batch.iter().zip(offsets) {
+                let is_ready = |leader: Object| self.nodes[leader].is_placed_in(pass);
+                if self.nodes[Object(*entity)].parent.is_none_or(is_ready)
+                    && orbiting.center.object().is_none_or(is_ready)
+                {
+                    let position = orbiting.center.position(&mut self.nodes) + offset;
+                    carry_to(&mut self.nodes, Object(*entity), position);
+                    self.nodes[Object(*entity)].followed_in = pass;
+                } else {
+                    pending.push(Object(*entity));
+                }
             }
+        }
+        for orbiting in self.entities.query_mut::<&mut Orbiting>().with::<&Lock>() {
+            orbiting.advance(advance);
         }
         pending.extend(self.entities.query_mut::<hecs::Entity>().with::<&Lock>().into_iter().map(Object));
 
@@ -67,7 +83,8 @@ impl World {
                 pending.push(leader);
             } else {
                 if let Ok(orbiting) = self.entities.query_one_mut::<&mut Orbiting>(object.0) {
-                    orbiting.apply(&mut self.nodes, object, advance);
+                    let position = orbiting.center.position(&mut self.nodes) + orbiting.offset();
+                    carry_to(&mut self.nodes, object, position);
                 }
                 self.hold(object);
                 self.nodes[object].followed_in = pass;

@@ -36,8 +36,7 @@ impl World {
         self.check_subtree(object, &frame, local)?;
 
         self.leave_parent(object);
-        *self.nodes.edit(object) = local;
-        self.nodes[object].parent = parent;
+        self.nodes.set_parent(object, parent, local);
         if let Some(parent) = parent.filter(|_| self.nodes[object].alive) {
             self.nodes[parent].children.push(object);
         }

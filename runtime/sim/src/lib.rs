@@ -28,6 +28,7 @@ pub mod sounds;
 mod spaces;
 mod sphere;
 mod transform;
+mod trigonometry;
 mod world;
 
 pub use camera::Camera;

@@ -2,7 +2,8 @@
 //! array indexed by entity id, beside hecs's archetypes.
 //!
 //! A write marks an object and its descendants stale. A read brings up to date just what it needs, and
-//! [`Nodes::settle`] does the rest, so an object that stands still costs nothing.
+//! [`Nodes::settle`] does the rest, so an object that stands still costs nothing. One with neither parent nor
+//! children is never stale.
 
 use std::ops::{Index, IndexMut};
 
@@ -10,9 +11,10 @@ use smallvec::SmallVec;
 
 use crate::{Object, Transform};
 
+#[repr(align(64))]
 pub(crate) struct Node {
     pub local: Transform,
-    /// Valid unless `stale`.
+    /// Valid unless `stale`; unused if it has no parent.
     global: Transform,
     /// Where it was before it first moved in the tick `moved_in`.
     previous: Transform,
@@ -22,9 +24,10 @@ pub(crate) struct Node {
     pub children: SmallVec<[Object; 2]>,
     /// Its place in the order of creation.
     pub serial: u64,
-    moved_in: u64,
+    /// These two wrap, after two years of play.
+    moved_in: u32,
     /// The last pass in which its orbit and lock were applied.
-    pub followed_in: u64,
+    pub followed_in: u32,
     /// If it is, so are all its descendants.
     stale: bool,
     /// It is listed in `Nodes::unsettled`.
@@ -48,9 +51,21 @@ pub(crate) struct Node {
 
 impl Node {
     /// A destroyed object has left its parent's `children`, so no move of the parent marks it.
-    #[inline]
+    #[inline(always)]
     fn is_current(&self) -> bool {
         !self.stale && self.alive
+    }
+
+    /// Whether this pass of the followers will move it no further.
+    #[inline(always)]
+    pub fn is_placed_in(&self, pass: u32) -> bool {
+        self.followed_in == pass || (!self.follows && self.parent.is_none())
+    }
+
+    /// It must be current.
+    #[inline(always)]
+    fn global(&self) -> &Transform {
+        if self.parent.is_some() { &self.global } else { &self.local }
     }
 }
 
@@ -62,20 +77,20 @@ pub(crate) struct Nodes {
     disturbed: Vec<Object>,
     /// Scratch space: hierarchies may be too deep for recursion.
     stack: Vec<Object>,
-    tick: u64,
+    tick: u32,
 }
 
 impl Index<Object> for Nodes {
     type Output = Node;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, object: Object) -> &Node {
         &self.slots[object.index()]
     }
 }
 
 impl IndexMut<Object> for Nodes {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, object: Object) -> &mut Node {
         &mut self.slots[object.index()]
     }
@@ -83,6 +98,8 @@ impl IndexMut<Object> for Nodes {
 
 impl Nodes {
     pub fn insert(&mut self, object: Object, serial: u64, local: Transform, parent: Option<Object>) {
+        // A stale parent would not mark it.
+        parent.into_iter().for_each(|parent| self.refresh(parent));
         let global = parent.map_or(local, |parent| self.global(parent).transform_out(&local));
         let node = Node {
             local,
@@ -115,7 +132,7 @@ impl Nodes {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, object: Object) -> bool {
         self.slots.get(object.index()).is_some_and(|node| node.object == Some(object))
     }
@@ -135,7 +152,7 @@ impl Nodes {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn global(&mut self, object: Object) -> &Transform {
         let node = &self[object];
         if node.parent.is_none() {
@@ -148,22 +165,29 @@ impl Nodes {
     }
 
     /// The frame that the object's own transform is given in.
-    #[inline]
+    #[inline(always)]
     pub fn parent_frame(&mut self, object: Object) -> Option<&Transform> {
         self[object].parent.map(|parent| self.global(parent))
     }
 
     /// The object's own transform, to change.
-    #[inline]
+    #[inline(always)]
     pub fn edit(&mut self, object: Object) -> &mut Transform {
-        let node = &self[object];
-        if !node.stale {
+        if !self[object].stale {
             self.mark(object);
             while let Some(descendant) = self.stack.pop() {
                 self.mark(descendant);
             }
         }
         &mut self[object].local
+    }
+
+    /// The caller sees to the parents' lists of children.
+    pub fn set_parent(&mut self, object: Object, parent: Option<Object>, local: Transform) {
+        *self.edit(object) = local;
+        self[object].parent = parent;
+        // It may not have been marked stale while it had none.
+        self.edit(object);
     }
 
     /// Keeps this tick's move of the object and its descendants from being interpolated.
@@ -199,7 +223,7 @@ impl Nodes {
         if !self[object].is_current() {
             self.refresh(object);
         }
-        self[object].global
+        *self[object].global()
     }
 
     pub fn next_disturbed(&mut self) -> Option<(Object, Transform)> {
@@ -229,66 +253,66 @@ impl Nodes {
 
     pub fn begin_tick(&mut self, tick: u64) {
         self.settle();
-        self.tick = tick;
+        self.tick = tick as u32;
     }
 
     /// The global transform, the part `t` of the way through the last tick. The nodes must be settled.
-    #[inline]
+    #[inline(always)]
     pub fn interpolated(&self, object: Object, t: f32) -> Transform {
         let node = &self[object];
         if t < 1.0 && node.moved_in == self.tick && !node.jumped {
-            node.previous.blend(&node.global, t)
+            node.previous.blend(node.global(), t)
         } else {
-            node.global
+            *node.global()
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark(&mut self, object: Object) {
         let node = &mut self.slots[object.index()];
         if node.stale {
             return;
         }
-        node.stale = true;
         if node.moved_in != self.tick {
-            node.moved_in = self.tick;
-            node.previous = node.global;
-            node.jumped = false;
-        }
-        if !node.queued {
-            node.queued = true;
-            self.unsettled.push(object);
+            (node.moved_in, node.previous, node.jumped) = (self.tick, *node.global(), false);
         }
         if node.physical && !std::mem::replace(&mut node.disturbed, true) {
             self.disturbed.push(object);
         }
-        for &child in &node.children {
-            self.stack.push(child);
+        if node.parent.is_some() || !node.children.is_empty() {
+            node.stale = true;
+            if !std::mem::replace(&mut node.queued, true) {
+                self.unsettled.push(object);
+            }
+            node.children.iter().for_each(|&child| self.stack.push(child));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn refresh(&mut self, object: Object) {
+        if self[object].parent.is_some_and(|parent| !self[parent].is_current()) {
+            self.refresh_ancestors(object);
+        }
+        self.recompute(object);
+    }
+
+    #[inline(never)]
+    fn refresh_ancestors(&mut self, object: Object) {
         let mut top = object;
         while let Some(parent) = self[top].parent.filter(|&parent| !self[parent].is_current()) {
-            self.stack.push(top);
+            self.stack.push(parent);
             top = parent;
         }
-        self.recompute(top);
-        while let Some(descendant) = self.stack.pop() {
-            self.recompute(descendant);
+        while let Some(ancestor) = self.stack.pop() {
+            self.recompute(ancestor);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn recompute(&mut self, object: Object) {
-        let node = &self[object];
-        let global = match node.parent {
-            Some(parent) => self[parent].global.transform_out(&node.local),
-            None => node.local,
-        };
-        let node = &mut self[object];
-        node.global = global;
-        node.stale = false;
+        if let Some(parent) = self[object].parent {
+            self[object].global = self[parent].global().transform_out(&self[object].local);
+        }
+        self[object].stale = false;
     }
 }

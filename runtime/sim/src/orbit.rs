@@ -4,9 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, Vec3};
 
-use crate::followers::carry_to;
-use crate::nodes::Nodes;
 use crate::rotation::{PARALLEL, sin_cos};
+use crate::trigonometry::sines_and_cosines;
 use crate::{Center, Object, Result, TICKS_PER_SECOND, World};
 
 /// How the plane of an orbit lies.
@@ -74,13 +73,13 @@ pub(crate) struct Orbiting {
     across: DVec3,
     /// The degrees gone by when the speed last changed, and the steps since.
     base_angle: f64,
-    steps: u64,
+    steps: f64,
     measured: bool,
 }
 
 impl Orbiting {
     fn angle(&self) -> f64 {
-        self.base_angle + self.orbit.speed * self.steps as f64 / f64::from(TICKS_PER_SECOND)
+        self.base_angle + self.orbit.speed * self.steps / f64::from(TICKS_PER_SECOND)
     }
 
     fn lay_plane(&mut self) {
@@ -94,33 +93,49 @@ impl Orbiting {
         self.across = axis.cross(self.radial);
     }
 
-    /// How much of `radial` and of `across` it is from its centre, after so many degrees.
-    #[inline]
-    fn shares_at(&self, angle: f64) -> (f64, f64) {
-        match self.orbit.path {
-            Path::Ratio(ratio) => {
-                let (sin, cos) = sin_cos(angle);
-                (cos, ratio * sin)
-            }
+    /// From its centre, after so many degrees.
+    pub fn offset_at(&self, angle: f64) -> DVec3 {
+        self.offset_given(angle, sin_cos(angle))
+    }
+
+    pub fn offset(&self) -> DVec3 {
+        self.offset_at(self.angle())
+    }
+
+    #[inline(always)]
+    fn offset_given(&self, angle: f64, (sin, cos): (f64, f64)) -> DVec3 {
+        let (along, across) = match self.orbit.path {
+            Path::Ratio(ratio) => (cos, ratio * sin),
             Path::Eccentricity(e) => {
                 let (sin, cos) = libm::sincos(eccentric_anomaly(angle.to_radians(), e));
                 ((cos - e) / (1.0 - e), (1.0 - e * e).sqrt() * sin / (1.0 - e))
             }
-        }
-    }
-
-    #[inline]
-    pub fn offset_at(&self, angle: f64) -> DVec3 {
-        let (along, across) = self.shares_at(angle);
+        };
         self.radial * along + self.across * across
     }
 
-    #[inline]
-    pub fn apply(&mut self, nodes: &mut Nodes, object: Object, advance: bool) {
-        self.steps += u64::from(advance);
-        let position = self.center.position(nodes) + self.offset_at(self.angle());
-        carry_to(nodes, object, position);
+    #[inline(always)]
+    pub fn advance(&mut self, by_a_tick: bool) {
+        self.steps += f64::from(by_a_tick);
     }
+}
+
+/// Of orbits whose sines and cosines are worked out together.
+pub(crate) const BATCH: usize = 32;
+
+/// Takes each a tick on if `advance`, and returns its offset from its centre.
+#[inline(always)]
+pub(crate) fn offsets<Key>(batch: &mut [(Key, &mut Orbiting)], advance: bool) -> [DVec3; BATCH] {
+    let (mut angles, mut offsets) = ([0.0; BATCH], [DVec3::ZERO; BATCH]);
+    for ((_, orbiting), angle) in batch.iter_mut().zip(&mut angles) {
+        orbiting.advance(advance);
+        *angle = orbiting.angle();
+    }
+    let (sines, cosines) = sines_and_cosines(&angles);
+    for (index, ((_, orbiting), offset)) in batch.iter().zip(&mut offsets).enumerate() {
+        *offset = orbiting.offset_given(angles[index], (sines[index], cosines[index]));
+    }
+    offsets
 }
 
 impl World {
@@ -128,7 +143,7 @@ impl World {
     pub fn start_orbit(&mut self, object: Object, center: Center, orbit: Orbit) -> Result<()> {
         self.follow(object, center)?;
         let (radial, across) = (DVec3::ZERO, DVec3::ZERO);
-        let orbiting = Orbiting { center, orbit, radial, across, base_angle: 0.0, steps: 0, measured: false };
+        let orbiting = Orbiting { center, orbit, radial, across, base_angle: 0.0, steps: 0.0, measured: false };
         self.set_component(object, Some(orbiting));
         self.unmeasured.push(object);
         Ok(())
@@ -137,7 +152,7 @@ impl World {
     /// Changes an orbit under way, keeping its centre, its start and the angle gone by. False if there is none.
     pub fn adjust_orbit(&mut self, object: Object, orbit: Orbit) -> bool {
         let Some(orbiting) = self.component_mut::<Orbiting>(object) else { return false };
-        *orbiting = Orbiting { orbit, base_angle: orbiting.angle(), steps: 0, ..*orbiting };
+        *orbiting = Orbiting { orbit, base_angle: orbiting.angle(), steps: 0.0, ..*orbiting };
         orbiting.lay_plane();
         true
     }
@@ -161,7 +176,7 @@ impl World {
             if let Ok(orbiting) = self.entities.query_one_mut::<&mut Orbiting>(object.0) {
                 let radial =
                     Center::Object(object).position(&mut self.nodes) - orbiting.center.position(&mut self.nodes);
-                *orbiting = Orbiting { radial, base_angle: 0.0, steps: 0, measured: true, ..*orbiting };
+                *orbiting = Orbiting { radial, base_angle: 0.0, steps: 0.0, measured: true, ..*orbiting };
                 orbiting.lay_plane();
             }
         }

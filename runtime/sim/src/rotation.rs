@@ -1,25 +1,20 @@
 //! Ways to make and read rotations. Every finite input gives a unit quaternion.
 
-use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
+use glam::{DMat3, DQuat, DVec3, DVec4, Quat, Vec3};
+
+pub(crate) use crate::trigonometry::sin_cos;
 
 /// Below this sine, two directions count as parallel: 32-bit inputs cannot tell them apart.
 pub(crate) const PARALLEL: f64 = 1e-6;
 
-/// Whole turns are taken off first, so that large angles lose nothing.
-#[inline]
-pub(crate) fn sin_cos(degrees: f64) -> (f64, f64) {
-    let reduced = if degrees.abs() > 360.0 { libm::fmod(degrees, 360.0) } else { degrees };
-    libm::sincos(reduced.to_radians())
-}
-
-#[inline]
+#[inline(always)]
 pub(crate) fn about_unit(axis: DVec3, degrees: f64) -> DQuat {
     let (sin, cos) = sin_cos(degrees / 2.0);
     DQuat::from_xyzw(axis.x * sin, axis.y * sin, axis.z * sin, cos)
 }
 
 /// The axis may have any length; a zero axis is no rotation.
-#[inline]
+#[inline(always)]
 pub fn about(axis: DVec3, degrees: f64) -> Quat {
     axis.try_normalize().map_or(Quat::IDENTITY, |axis| about_unit(axis, degrees).as_quat())
 }
@@ -55,23 +50,48 @@ pub fn from_to(from: DVec3, to: DVec3) -> DQuat {
 
 /// Points -Z along `direction`, with +Y as near `up` as can be. Where `up` settles nothing,
 /// `present` keeps its X axis as far as it can. A zero direction leaves `present` as it is.
-#[inline]
+#[inline(always)]
 pub fn looking(direction: Vec3, up: Vec3, present: Quat) -> Quat {
-    let Some(forward) = direction.as_dvec3().try_normalize() else { return present };
-    let up = up.as_dvec3();
-    let mut right = forward.cross(up);
-    if right.length_squared() <= PARALLEL * PARALLEL * up.length_squared() {
-        right = (present * Vec3::X).as_dvec3().reject_from_normalized(forward);
-        if right.length() <= PARALLEL {
-            right = forward.any_orthonormal_vector();
-        }
+    let (forward, up) = (direction.as_dvec3(), up.as_dvec3());
+    let right = forward.cross(up);
+    if right.length_squared() > PARALLEL * PARALLEL * up.length_squared() * forward.length_squared() {
+        from_axes(right.normalize(), -forward.normalize())
+    } else {
+        looking_along_up(forward, present)
     }
-    let right = right.normalize();
-    DQuat::from_rotation_axes(right, right.cross(forward), -forward).as_quat()
+}
+
+#[cold]
+fn looking_along_up(direction: DVec3, present: Quat) -> Quat {
+    let Some(forward) = direction.try_normalize() else { return present };
+    let right = (present * Vec3::X).as_dvec3().reject_from_normalized(forward);
+    from_axes(if right.length() > PARALLEL { right.normalize() } else { forward.any_orthonormal_vector() }, -forward)
+}
+
+/// From its X and Z axes. Each row is the quaternion times one of its parts; the largest is the most exact, and is
+/// picked with no branch, since a crowd faces every way.
+#[inline(always)]
+fn from_axes(x: DVec3, z: DVec3) -> Quat {
+    let y = z.cross(x);
+    let rows = [
+        DVec4::new(1.0 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y),
+        DVec4::new(x.y + y.x, 1.0 - x.x + y.y - z.z, y.z + z.y, z.x - x.z),
+        DVec4::new(x.z + z.x, y.z + z.y, 1.0 - x.x - y.y + z.z, x.y - y.x),
+        DVec4::new(y.z - z.y, z.x - x.z, x.y - y.x, 1.0 + x.x + y.y + z.z),
+    ];
+    let is_high = z.z > 0.0;
+    let row = 2 * usize::from(is_high) + usize::from(y.y + x.x * (2.0 * f64::from(is_high) - 1.0) > 0.0);
+    DQuat::from_vec4(rows[row].normalize()).as_quat()
+}
+
+/// For a product of rotations, whose length is within rounding of 1: one step of Newton's method needs no root.
+#[inline(always)]
+pub(crate) fn renormalized(rotation: Quat) -> Quat {
+    rotation * (1.5 - 0.5 * rotation.length_squared())
 }
 
 /// The part `factor`, 0 to 1, of the shortest way.
-#[inline]
+#[inline(always)]
 pub(crate) fn toward(from: Quat, to: Quat, factor: f32) -> Quat {
     if factor >= 1.0 { to } else { from.as_dquat().slerp(to.as_dquat(), f64::from(factor)).as_quat() }
 }

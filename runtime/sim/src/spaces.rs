@@ -16,7 +16,7 @@ pub enum Space {
 }
 
 impl World {
-    #[inline]
+    #[inline(always)]
     pub fn global(&mut self, object: Object) -> Transform {
         *self.nodes.global(object)
     }
@@ -26,7 +26,7 @@ impl World {
         self.nodes[object].local
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn translation(&mut self, object: Object, space: Space) -> Vec3 {
         match space {
             Space::Global => self.nodes.global(object).translation,
@@ -35,7 +35,7 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn rotation(&mut self, object: Object, space: Space) -> Quat {
         match space {
             Space::Global => self.nodes.global(object).rotation,
@@ -48,13 +48,13 @@ impl World {
         self.position(a).distance(self.position(b))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_translation(&mut self, object: Object, point: Vec3, space: Space) -> Result<()> {
         self.translate_to(object, point, space, 1.0)
     }
 
     /// Goes the part `factor`, 0 to 1, of the way.
-    #[inline]
+    #[inline(always)]
     pub fn translate_to(&mut self, object: Object, point: Vec3, space: Space, factor: f32) -> Result<()> {
         let target = match space {
             Space::Local => return self.translate(object, point * factor, space),
@@ -67,7 +67,7 @@ impl World {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn translate(&mut self, object: Object, offset: Vec3, space: Space) -> Result<()> {
         let offset = if space == Space::Local { self.nodes.global(object).rotation * offset } else { offset };
         let offset = match self.nodes.parent_frame(object) {
@@ -87,13 +87,13 @@ impl World {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_rotation(&mut self, object: Object, rotation: Quat, space: Space) {
         self.rotate_to(object, rotation, space, 1.0);
     }
 
     /// Goes the part `factor`, 0 to 1, of the shortest way.
-    #[inline]
+    #[inline(always)]
     pub fn rotate_to(&mut self, object: Object, rotation: Quat, space: Space, factor: f32) {
         let from = self.nodes[object].local.rotation;
         let target = match (space, self.nodes.parent_frame(object)) {
@@ -101,11 +101,11 @@ impl World {
             (Space::Global, Some(frame)) => frame.rotation.conjugate() * rotation,
             _ => rotation,
         };
-        self.nodes.edit(object).rotation = rotation::toward(from, target, factor).normalize();
+        self.nodes.edit(object).rotation = rotation::renormalized(rotation::toward(from, target, factor));
     }
 
     /// Turns it about its own origin, by a rotation given in the axes of `space`.
-    #[inline]
+    #[inline(always)]
     pub fn rotate(&mut self, object: Object, turn: Quat, space: Space) {
         let from = self.nodes[object].local.rotation;
         let turned = match (space, self.nodes.parent_frame(object)) {
@@ -113,7 +113,7 @@ impl World {
             (Space::Global, Some(frame)) => frame.rotation.conjugate() * turn * frame.rotation * from,
             _ => turn * from,
         };
-        self.nodes.edit(object).rotation = turned.normalize();
+        self.nodes.edit(object).rotation = rotation::renormalized(turned);
     }
 
     /// Carries and turns it about `pivot`.
@@ -125,7 +125,7 @@ impl World {
     }
 
     /// Turns its -Z toward `target`. `up` is in `space` too; without one, it is the world's.
-    #[inline]
+    #[inline(always)]
     pub fn look_at(&mut self, object: Object, target: Vec3, up: Option<Vec3>, space: Space, factor: f32) {
         let direction = target - self.translation(object, space);
         if direction == Vec3::ZERO {
@@ -168,7 +168,7 @@ impl World {
     }
 
     /// Sets the translation in parent space, if the world can hold it.
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, object: Object, translation: Vec3) -> Result<()> {
         let frame = self.nodes.parent_frame(object);
         if !in_range(translation) || frame.is_some_and(|frame| !in_range(frame.point_out(translation))) {

@@ -47,7 +47,7 @@ impl Transform {
 
     /// `child`, given in this frame, as seen from outside it.
     #[inline]
-    pub(crate) fn transform_out(&self, child: &Self) -> Self {
+    pub fn transform_out(&self, child: &Self) -> Self {
         Self {
             translation: self.point_out(child.translation),
             rotation: self.rotation * child.rotation,
@@ -55,7 +55,8 @@ impl Transform {
         }
     }
 
-    pub(crate) fn transform_in(&self, outer: &Self) -> Self {
+    /// Undoes [`Self::transform_out`].
+    pub fn transform_in(&self, outer: &Self) -> Self {
         Self {
             translation: self.point_in(outer.translation),
             rotation: (self.rotation.conjugate() * outer.rotation).normalize(),

@@ -30,8 +30,9 @@ impl Object {
         hecs::Entity::from_bits(bits).map(Self)
     }
 
+    /// Its slot, which a later object may have.
     #[inline]
-    pub(crate) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0.id() as usize
     }
 }
@@ -46,7 +47,7 @@ pub struct World {
     pub(crate) labels: Labels,
     /// Orbits whose start is measured in the next step.
     pub(crate) unmeasured: Vec<Object>,
-    pub(crate) follower_passes: u64,
+    pub(crate) follower_passes: u32,
     pub(crate) physics: Physics,
     pub(crate) chosen_camera: Option<Object>,
     created: u64,
@@ -156,9 +157,7 @@ impl World {
 
     /// The living objects, oldest first.
     pub fn objects(&self) -> Vec<Object> {
-        let mut objects: Vec<_> = self.nodes.objects().filter(|&object| self.nodes[object].alive).collect();
-        objects.sort_unstable_by_key(|&object| self.nodes[object].serial);
-        objects
+        self.created_after(0)
     }
 
     /// Each living object's own transform, with its place in the order of creation; in no order.
@@ -177,8 +176,15 @@ impl World {
 
     /// The living objects that were made after the first `count`, oldest first.
     pub fn created_after(&self, count: u64) -> Vec<Object> {
-        let objects = if count < self.created { self.objects() } else { Vec::new() };
-        objects.into_iter().filter(|&object| self.nodes[object].serial > count).collect()
+        let all = (count < self.created).then(|| self.nodes.objects()).into_iter().flatten();
+        let mut objects: Vec<_> = all.filter(|&it| self.nodes[it].alive && self.serial(it) > count).collect();
+        objects.sort_unstable_by_key(|&object| self.serial(object));
+        objects
+    }
+
+    /// Its place in the order of creation, from 1.
+    pub fn serial(&self, object: Object) -> u64 {
+        self.nodes[object].serial
     }
 
     pub fn begin_tick(&mut self, input: Input) {

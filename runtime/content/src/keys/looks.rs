@@ -62,7 +62,11 @@ pub const WAVE: &[Key] = &[
 pub const SKY: &[Key] = &[
     key("from", Name("sky"), "A file in skies; the keys here are merged over it."),
     key("color", Color([0.05, 0.06, 0.09]), "Of the background."),
-    key("images", List(&Name("texture")), "One panorama, or six faces: +X, -X, +Y, -Y, +Z, -Z."),
+    key(
+        "images",
+        Either(&[Name("texture"), List(&Name("texture"))]),
+        "One panorama, or six faces: +X, -X, +Y, -Y, +Z, -Z.",
+    ),
     SHADER,
     PARAMETERS,
     key("ambient", Color([0.35; 3]), "The light from all sides."),

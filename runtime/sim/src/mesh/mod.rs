@@ -104,6 +104,8 @@ impl Geometry {
 pub struct Mesh {
     pub geometry: Geometry,
     pub id: u64,
+    /// The least and the greatest corner of the box that holds it.
+    pub bounds: [Vec3; 2],
     /// Of the sphere about its origin that holds it, and half the sides of such a box.
     radius: f32,
     reach: Vec3,
@@ -120,7 +122,8 @@ impl Mesh {
         let points = || geometry.vertices.iter().map(|vertex| vertex.point);
         let (radius, reach) =
             (points().map(Vec3::length).fold(0.0, f32::max), points().map(Vec3::abs).fold(Vec3::ZERO, Vec3::max));
-        Arc::new(Self { id: Self::id_of(&geometry.to_bytes()), geometry, radius, reach })
+        let bounds = [points().reduce(Vec3::min), points().reduce(Vec3::max)].map(Option::unwrap_or_default);
+        Arc::new(Self { id: Self::id_of(&geometry.to_bytes()), geometry, bounds, radius, reach })
     }
 
     pub fn id_of(bytes: &[u8]) -> u64 {

@@ -1,6 +1,7 @@
-//! Where each sensor, or each collider, is: a bounding-volume tree that is right after every change.
+//! Where each sensor, or each collider, is: a list that is right after every change, and a bounding-volume tree
+//! that catches up with it before a search.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
@@ -22,6 +23,8 @@ pub(super) struct Volume {
     /// Where its sweep starts. None until it has been through a step, so that placing a new object sweeps nothing.
     pub from: Option<Vec3>,
     pub form: Form,
+    /// If it is a sphere. Most are, and so need no look at `shape`.
+    pub radius: Option<f32>,
     scale: Vec3,
 }
 
@@ -41,53 +44,87 @@ pub(super) fn swept_bounds(bounds: Aabb, way: Vec3) -> Aabb {
     bounds.merged(&Aabb::new(bounds.mins + way, bounds.maxs + way))
 }
 
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    /// In `Index::volumes`.
+    place: Option<u32>,
+    /// It is listed in `Index::moved`.
+    has_moved: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Index {
+    volumes: Vec<Volume>,
     /// By the object's slot, which is also its leaf's number.
-    volumes: Vec<Option<Box<Volume>>>,
+    slots: Vec<Slot>,
+    /// The slots whose leaves are out of date.
+    moved: Vec<u32>,
     tree: Bvh,
     workspace: BvhWorkspace,
-    /// Since the tree was last tidied. Each only ever makes its boxes larger.
+    /// Since the tree was last built. Each only ever makes its boxes larger.
     changes: u32,
 }
 
 impl Index {
+    #[inline]
+    fn place_of(&self, slot: usize) -> Option<usize> {
+        Some(self.slots.get(slot)?.place? as usize)
+    }
+
     pub fn get(&self, object: Object) -> Option<&Volume> {
-        self.volumes.get(object.index())?.as_deref().filter(|volume| volume.object == object)
+        Some(&self.volumes[self.place_of(object.index())?]).filter(|volume| volume.object == object)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.tree.is_empty()
+    /// In no order that may reach a script.
+    pub fn all(&self) -> &[Volume] {
+        &self.volumes
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Volume> {
-        self.volumes.iter().filter_map(Option::as_deref)
-    }
-
-    /// Those whose bounds pass the test, in no order that may reach a script.
+    /// Those whose bounds pass the test, in no order that may reach a script. Call [`Self::catch_up`] first.
     pub fn search(&self, test: impl Fn(&BvhNode) -> bool) -> impl Iterator<Item = &Volume> {
-        self.tree.leaves(test).filter_map(|leaf| self.volumes[leaf as usize].as_deref())
+        debug_assert!(self.moved.is_empty());
+        self.tree.leaves(test).filter_map(|leaf| Some(&self.volumes[self.place_of(leaf as usize)?]))
     }
 
     pub fn touching(&self, bounds: Aabb) -> impl Iterator<Item = &Volume> {
         self.search(move |node| node.aabb().intersects(&bounds))
     }
 
-    /// Visits once each pair whose bounds touch.
-    pub fn pairs(&mut self, mut visit: impl FnMut(&Volume, &Volume)) {
-        let volume = |leaf: u32| self.volumes[leaf as usize].as_deref();
-        self.tree.traverse_bvtt_single_tree::<false>(&mut self.workspace, &mut |a, b| {
-            volume(a).zip(volume(b)).into_iter().for_each(|(a, b)| visit(a, b));
-        });
-    }
-
-    pub fn len(&self) -> usize {
-        self.tree.leaf_count() as usize
+    /// Visits once each pair whose bounds touch. It sweeps along the axis on which they are most spread out, which
+    /// beats the tree when most of them move.
+    pub fn pairs(&self, mut visit: impl FnMut(&Volume, &Volume)) {
+        let corners = || self.volumes.iter().map(|volume| volume.bounds.mins.as_dvec3());
+        let mean = corners().sum::<DVec3>() / self.volumes.len() as f64;
+        let along = corners().map(|corner| (corner - mean).abs()).sum::<DVec3>().max_position();
+        let (u, v) = ((along + 1) % 3, (along + 2) % 3);
+        // As integers that sort as the floats do, with the place below.
+        let key = |(place, volume): (usize, &Volume)| {
+            let bits = volume.bounds.mins[along].to_bits();
+            u64::from(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)) << 32 | place as u64
+        };
+        let mut order: Vec<_> = self.volumes.iter().enumerate().map(key).collect();
+        order.sort_unstable();
+        let at = |index: usize| &self.volumes[order[index] as u32 as usize];
+        let extent = |Aabb { mins, maxs }: Aabb| ([mins[along], maxs[along]], [mins[u], mins[v], -maxs[u], -maxs[v]]);
+        let (spans, sides): (Vec<_>, Vec<_>) = (0..order.len()).map(|index| extent(at(index).bounds)).unzip();
+        for (first, ([_, end], [low_u, low_v, high_u, high_v])) in spans.iter().zip(&sides).enumerate() {
+            let limits = [-high_u, -high_v, -low_u, -low_v];
+            let later = spans.iter().zip(&sides).enumerate().skip(first + 1);
+            for (second, (_, sides)) in later.take_while(|(_, ([start, _], _))| start <= end) {
+                if (0..4).fold(true, |touches, side| touches & (sides[side] <= limits[side])) {
+                    visit(at(first), at(second));
+                }
+            }
+        }
     }
 
     /// The parts are its form, its layers, and whether it is swept.
     pub fn set(&mut self, object: Object, parts: Option<(Form, Layers, bool)>, nodes: &mut Nodes) {
-        let old = self.volumes.get_mut(object.index()).and_then(Option::take);
+        let old = self.place_of(object.index()).map(|place| {
+            self.slots[self.volumes[self.volumes.len() - 1].object.index()].place = Some(place as u32);
+            self.slots[object.index()].place = None;
+            self.volumes.swap_remove(place)
+        });
         let Some((form, layers, swept)) = parts else {
             old.inspect(|_| self.tree.remove(object.index() as u32));
             return;
@@ -95,9 +132,11 @@ impl Index {
         let global = nodes.watch(object);
         let (shape, pose, from) =
             (form.scaled(global.scale), pose_of(&global), old.filter(|old| old.swept).and_then(|old| old.from));
-        let (serial, bounds) = (nodes[object].serial, shape.compute_aabb(&pose));
-        self.volumes.resize_with(self.volumes.len().max(object.index() + 1), || None);
-        self.volumes[object.index()] = Some(Box::new(Volume {
+        let (serial, bounds, radius) =
+            (nodes[object].serial, Aabb::new_invalid(), shape.as_ball().map(|ball| ball.radius));
+        self.slots.resize(self.slots.len().max(object.index() + 1), Slot::default());
+        self.slots[object.index()].place = Some(self.volumes.len() as u32);
+        self.volumes.push(Volume {
             object,
             serial,
             pose,
@@ -107,16 +146,19 @@ impl Index {
             swept,
             from,
             form,
+            radius,
             scale: global.scale,
-        }));
+        });
         self.place(object, &global);
     }
 
+    #[inline]
     pub fn place(&mut self, object: Object, global: &Transform) {
         self.change(object, |volume| {
             volume.pose = pose_of(global);
             if volume.scale != global.scale {
                 (volume.shape, volume.scale) = (volume.form.scaled(global.scale), global.scale);
+                volume.radius = volume.shape.as_ball().map(|ball| ball.radius);
             }
         });
     }
@@ -129,16 +171,19 @@ impl Index {
     }
 
     pub fn shift_sweep(&mut self, object: Object, offset: Vec3) {
-        self.volumes
-            .get_mut(object.index())
-            .into_iter()
-            .flatten()
-            .flat_map(|volume| &mut volume.from)
-            .for_each(|from| *from += offset);
+        let volume = self.place_of(object.index()).map(|place| &mut self.volumes[place]);
+        volume.into_iter().flat_map(|volume| &mut volume.from).for_each(|from| *from += offset);
     }
 
-    /// Builds the tree anew once enough has changed to pay for it.
-    pub fn tidy(&mut self) {
+    /// Brings the tree up to date, and builds it anew once enough has changed to pay for that.
+    pub fn catch_up(&mut self) {
+        while let Some(slot) = self.moved.pop() {
+            self.slots[slot as usize].has_moved = false;
+            if let Some(place) = self.place_of(slot as usize) {
+                self.tree.insert(self.volumes[place].bounds, slot);
+                self.changes += 1;
+            }
+        }
         if self.changes > 2 * self.tree.leaf_count() + 16 {
             self.changes = 0;
             // The first refit drops the nodes that removals have orphaned, which the rebuild would take for leaves.
@@ -148,12 +193,17 @@ impl Index {
         }
     }
 
+    #[inline]
     fn change(&mut self, object: Object, change: impl FnOnce(&mut Volume)) {
-        if let Some(Some(volume)) = self.volumes.get_mut(object.index()) {
-            change(volume);
-            volume.bounds = swept_bounds(volume.shape.compute_aabb(&volume.pose), -volume.sweep());
-            self.tree.insert(volume.bounds, object.index() as u32);
-            self.changes += 1;
+        let Some(volume) = self.place_of(object.index()).map(|place| &mut self.volumes[place]) else { return };
+        change(volume);
+        let bounds = match volume.radius {
+            Some(radius) => Aabb::from_half_extents(volume.pose.translation, Vec3::splat(radius)),
+            None => volume.shape.compute_aabb(&volume.pose),
+        };
+        volume.bounds = if volume.swept { swept_bounds(bounds, -volume.sweep()) } else { bounds };
+        if !std::mem::replace(&mut self.slots[object.index()].has_moved, true) {
+            self.moved.push(object.index() as u32);
         }
     }
 }

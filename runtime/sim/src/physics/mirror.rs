@@ -180,7 +180,7 @@ fn configure(rigid: &mut RigidBody, body: Option<Body>, shape: SharedShape) {
 impl World {
     /// Makes the mirror, with every collider, if there is none.
     pub(super) fn start_mirror(&mut self) -> &mut Mirror {
-        let colliders = self.physics.colliders.all().map(|volume| volume.object);
+        let colliders = self.physics.colliders.all().iter().map(|volume| volume.object);
         self.physics.mirror.get_or_insert_with(|| Box::new(Mirror::new(colliders)))
     }
 

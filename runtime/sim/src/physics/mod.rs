@@ -110,7 +110,7 @@ impl World {
         self.component::<mirror::Surface>(object).is_some()
     }
 
-    /// Brings the indexes up to date with what has moved.
+    /// Brings the indexes up to date with what has moved, but for the tree of sensors, which is seldom needed.
     fn sync_physics(&mut self) {
         while let Some((object, global)) = self.nodes.next_disturbed() {
             let physics = &mut self.physics;
@@ -119,6 +119,7 @@ impl World {
             physics.overlaps.note(object);
             physics.mirror.iter_mut().for_each(|mirror| mirror.note(object));
         }
+        self.physics.colliders.catch_up();
     }
 
     /// Keeps a jump of the object and its descendants from sweeping, pushing or being carried.

@@ -66,8 +66,9 @@ impl Drawn<'_> {
         let mut add = |more: &mut dyn Iterator<Item = [Vec3; 2]>, color| {
             lines.extend(more.take(MAX_LINES - lines.len()).map(|ends| (ends, color)))
         };
-        for (index, color) in [(&world.physics.sensors, SENSOR), (&world.physics.colliders, COLLIDER)] {
-            for volume in index.all().take(MAX_LINES / 12) {
+        let colliders = (!world.effects.hides_colliders).then_some((&world.physics.colliders, COLLIDER));
+        for (index, color) in [(&world.physics.sensors, SENSOR)].into_iter().chain(colliders) {
+            for volume in index.all().iter().take(MAX_LINES / 12) {
                 let at = self.transform(volume.object);
                 add(
                     &mut edges(volume).into_iter().map(|ends| ends.map(|end| at.translation + at.rotation * end)),

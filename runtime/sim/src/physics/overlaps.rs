@@ -3,11 +3,10 @@
 use glam::Vec3;
 use rapier3d::math::Pose;
 use rapier3d::parry::query::{self, ShapeCastOptions};
-use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Impact;
-use super::index::Volume;
+use super::index::{Index, Volume};
 use crate::{Object, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,19 +31,42 @@ struct Found {
     time: f32,
 }
 
+/// What is known of the object in one slot.
+#[derive(Default)]
+struct Entry {
+    /// Those that it has begun to overlap, each with whether the search under way has found that it still does.
+    partners: SmallVec<[(Object, bool); 1]>,
+    /// It is listed in `Overlaps::stirred`.
+    stirred: Option<Object>,
+}
+
 #[derive(Default)]
 pub(super) struct Overlaps {
-    /// Of each object, those that it has begun to overlap.
-    partners: FxHashMap<Object, SmallVec<[Object; 2]>>,
+    entries: Vec<Entry>,
     /// Moved or changed since the last search. No other pair can have begun or ended.
-    stirred: FxHashSet<Object>,
+    stirred: Vec<Object>,
     /// Those whose sweep has no start yet.
     new: Vec<Object>,
 }
 
 impl Overlaps {
+    #[inline]
+    fn entry(&mut self, object: Object) -> &mut Entry {
+        if object.index() >= self.entries.len() {
+            self.entries.resize_with(object.index() + 1, Entry::default);
+        }
+        &mut self.entries[object.index()]
+    }
+
+    fn partners(&self, object: Object) -> impl Iterator<Item = Object> {
+        self.entries.get(object.index()).into_iter().flat_map(|entry| &entry.partners).map(|(partner, _)| *partner)
+    }
+
+    #[inline]
     pub fn note(&mut self, object: Object) {
-        self.stirred.insert(object);
+        if self.entry(object).stirred.replace(object) != Some(object) {
+            self.stirred.push(object);
+        }
     }
 
     pub fn note_new(&mut self, object: Object) {
@@ -53,23 +75,30 @@ impl Overlaps {
     }
 
     /// Returns those that it overlapped.
-    pub fn forget(&mut self, object: Object) -> SmallVec<[Object; 2]> {
-        let partners = self.partners.remove(&object).unwrap_or_default();
-        partners.iter().for_each(|&partner| self.part(partner, object));
+    pub fn forget(&mut self, object: Object) -> Vec<Object> {
+        let partners: Vec<_> = self.partners(object).collect();
+        for &partner in &partners {
+            self.part(partner, object);
+            self.part(object, partner);
+        }
         partners
     }
 
     fn holds(&self, [a, b]: [Object; 2]) -> bool {
-        self.partners.get(&a).is_some_and(|partners| partners.contains(&b))
+        self.partners(a).any(|partner| partner == b)
     }
 
     fn part(&mut self, object: Object, partner: Object) {
-        if let Some(partners) = self.partners.get_mut(&object) {
-            partners.retain(|other| *other != partner);
-            if partners.is_empty() {
-                self.partners.remove(&object);
-            }
-        }
+        self.entry(object).partners.retain(|(other, _)| *other != partner);
+    }
+
+    /// Notes that a pair still overlaps, on each side that is stirred. False if it has yet to begin.
+    fn confirm(&mut self, [a, b]: [Object; 2]) -> bool {
+        [(a, b), (b, a)].into_iter().all(|(object, partner)| {
+            let Entry { partners, stirred } = self.entry(object);
+            let held = partners.iter_mut().find(|(other, _)| *other == partner);
+            held.map(|(_, is_confirmed)| *is_confirmed = *stirred == Some(object)).is_some()
+        })
     }
 
     fn test(&self, a: &Volume, b: &Volume) -> Option<Found> {
@@ -85,9 +114,15 @@ impl Overlaps {
         let swept = is_sweeping
             .then(|| query::cast_shapes(&start(a), a.sweep(), &*a.shape, &start(b), b.sweep(), &*b.shape, options));
         let time = swept.and_then(|hit| Some(hit.ok()??.time_of_impact)).or_else(|| {
-            query::intersection_test(&a.pose, &*a.shape, &b.pose, &*b.shape)
-                .is_ok_and(|test| test.intersecting)
-                .then_some(1.0)
+            match a.radius.zip(b.radius) {
+                Some((one, other)) => {
+                    a.pose.translation.distance_squared(b.pose.translation) <= (one + other) * (one + other)
+                }
+                None => {
+                    query::intersection_test(&a.pose, &*a.shape, &b.pose, &*b.shape).is_ok_and(|test| test.intersecting)
+                }
+            }
+            .then_some(1.0)
         })?;
         Some(Found { serials: [a.serial, b.serial], pair, time })
     }
@@ -100,32 +135,34 @@ impl World {
         self.sync_physics();
         let stirred = std::mem::take(&mut self.physics.overlaps.stirred);
         let mut found = self.search(&stirred);
+        let super::Physics { sensors, overlaps, .. } = &mut self.physics;
+        found.retain(|found| !overlaps.confirm(found.pair));
         found.sort_unstable_by(|a, b| a.serials.cmp(&b.serials).then(a.time.total_cmp(&b.time)));
         found.dedup_by_key(|found| found.serials);
-
-        let overlaps = &self.physics.overlaps;
-        let serials = |pair: [Object; 2]| pair.map(|object| self.nodes[object].serial);
-        let begun = overlaps.partners.iter().flat_map(|(&a, partners)| partners.iter().map(move |&b| [a, b]));
-        let mut ended: Vec<_> = begun
-            .take(if stirred.is_empty() { 0 } else { usize::MAX })
-            .filter(|&pair| serials(pair).is_sorted() && pair.iter().any(|side| stirred.contains(side)))
-            .filter(|&pair| found.binary_search_by_key(&serials(pair), |found| found.serials).is_err())
-            .collect();
-        ended.sort_unstable_by_key(|&pair| serials(pair));
-        found.retain(|found| !overlaps.holds(found.pair));
         found.sort_by(|a, b| a.time.total_cmp(&b.time));
 
+        let mut ended = Vec::new();
         for &object in &stirred {
+            let entry = overlaps.entry(object);
+            if entry.stirred.take_if(|listed| *listed == object).is_none() {
+                continue;
+            }
+            for (partner, is_confirmed) in &mut entry.partners {
+                if !std::mem::take(is_confirmed) {
+                    let [a, b] = [object, *partner].map(|side| (self.nodes[side].serial, side));
+                    ended.push(if a.0 < b.0 { ([a.0, b.0], [a.1, b.1]) } else { ([b.0, a.0], [b.1, a.1]) });
+                }
+            }
             // What it passed through must be tested once more, to end.
-            if self.physics.sensors.get(object).is_some_and(|volume| volume.sweep() != Vec3::ZERO) {
-                self.physics.overlaps.note(object);
+            if sensors.get(object).is_some_and(|volume| volume.sweep() != Vec3::ZERO) {
+                overlaps.note(object);
+                sensors.restart_sweep(object);
             }
         }
-        let mut swept: Vec<_> = self.physics.overlaps.stirred.iter().copied().collect();
-        swept.sort_unstable_by_key(|&object| self.nodes[object].serial);
-        swept.into_iter().for_each(|object| self.physics.sensors.restart_sweep(object));
+        ended.sort_unstable_by_key(|(serials, _)| *serials);
+        ended.dedup();
 
-        let ends = ended.into_iter().map(|pair| Contact { pair, touch: Touch::End });
+        let ends = ended.into_iter().map(|(_, pair)| Contact { pair, touch: Touch::End });
         let begins = found.into_iter().map(|found| Contact { pair: found.pair, touch: Touch::Begin });
         let impacts =
             self.physics.impacts.drain(..).map(|impact| Contact { pair: impact.pair, touch: Touch::Impact(impact) });
@@ -138,7 +175,7 @@ impl World {
         let counts = self.is_alive(a) && self.is_alive(b);
         for (object, partner) in [(a, b), (b, a)].into_iter().filter(|_| counts) {
             match contact.touch {
-                Touch::Begin => self.physics.overlaps.partners.entry(object).or_default().push(partner),
+                Touch::Begin => self.physics.overlaps.entry(object).partners.push((partner, false)),
                 Touch::End => self.physics.overlaps.part(object, partner),
                 Touch::Impact(_) => {}
             }
@@ -148,14 +185,14 @@ impl World {
 
     /// Ends the overlaps of a destroyed object, and returns the others, oldest first.
     pub fn end_overlaps(&mut self, object: Object) -> Vec<Object> {
-        let mut partners = self.physics.overlaps.forget(object).into_vec();
+        let mut partners = self.physics.overlaps.forget(object);
         partners.sort_unstable_by_key(|&partner| self.nodes[partner].serial);
         partners
     }
 
     /// The living objects that it has begun to overlap, oldest first.
     pub fn overlapping(&self, object: Object) -> Vec<Object> {
-        let partners = self.physics.overlaps.partners.get(&object).into_iter().flatten().copied();
+        let partners = self.physics.overlaps.partners(object);
         let mut living: Vec<_> = partners.filter(|&partner| self.nodes[partner].alive).collect();
         living.sort_unstable_by_key(|&partner| self.nodes[partner].serial);
         living
@@ -174,28 +211,24 @@ impl World {
     }
 
     /// At least every overlapping pair that has a stirred side, some more than once.
-    fn search(&mut self, stirred: &FxHashSet<Object>) -> Vec<Found> {
+    fn search(&mut self, stirred: &[Object]) -> Vec<Found> {
         let super::Physics { sensors, colliders, overlaps, .. } = &mut self.physics;
-        sensors.tidy();
-        colliders.tidy();
         let mut found = Vec::new();
-        if sensors.is_empty() {
+        let mut search = |volume: &Volume, among: &Index| {
+            found.extend(among.touching(volume.bounds).filter_map(|other| overlaps.test(volume, other)));
+        };
+        // When many have moved, going through all of them beats a search for each.
+        if stirred.len() > sensors.all().len() / 4 {
+            sensors.all().iter().filter(|_| !colliders.all().is_empty()).for_each(|sensor| search(sensor, colliders));
+            sensors.pairs(|a, b| found.extend(overlaps.test(a, b)));
             return found;
         }
-        // When many have moved, one walk of the tree against itself beats a search for each.
-        let is_busy = stirred.len() > sensors.len() / 4;
-        if is_busy {
-            sensors.pairs(|a, b| found.extend(overlaps.test(a, b)));
-        }
-        for &object in stirred.iter().filter(|_| !is_busy || !colliders.is_empty()) {
-            let searches = [
-                (sensors.get(object).filter(|_| !is_busy), &*sensors),
-                (sensors.get(object), colliders),
-                (colliders.get(object), sensors),
-            ];
-            for (volume, among) in searches.into_iter().filter_map(|(volume, among)| Some((volume?, among))) {
-                found.extend(among.touching(volume.bounds).filter_map(|other| overlaps.test(volume, other)));
-            }
+        sensors.catch_up();
+        for &object in stirred {
+            sensors
+                .get(object)
+                .inspect(|sensor| [&*sensors, colliders].into_iter().for_each(|among| search(sensor, among)));
+            colliders.get(object).inspect(|collider| search(collider, sensors));
         }
         found
     }

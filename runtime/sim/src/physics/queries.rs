@@ -87,6 +87,7 @@ impl World {
     /// `direction` is of unit length. A ray passes out of what it starts inside.
     pub fn raycast(&mut self, origin: Vec3, direction: Vec3, length: f32, filter: &Filter) -> Option<Hit> {
         self.sync_physics();
+        self.physics.sensors.catch_up();
         let (ray, reach) = (Ray::new(origin, direction), Cell::new(length));
         // A hit shortens the search, with some slack so that rounding cannot decide between equals.
         let is_on_the_way = |node: &BvhNode| node.cast_ray(&ray, reach.get() * 1.001 + SURFACE) < f32::MAX;
@@ -108,6 +109,7 @@ impl World {
         filter: &Filter,
     ) -> Option<Hit> {
         self.sync_physics();
+        self.physics.sensors.catch_up();
         let (shape, pose) = (form.scaled(Vec3::ONE), Pose::from_parts(origin, rotation));
         let bounds = swept_bounds(shape.compute_aabb(&pose), direction * length);
         let volumes =
@@ -119,6 +121,7 @@ impl World {
     /// The objects with a volume that reaches into the sphere, oldest first.
     pub fn find_in_sphere(&mut self, center: Vec3, radius: f32, filter: &Filter) -> Vec<Object> {
         self.sync_physics();
+        self.physics.sensors.catch_up();
         let bounds = Aabb::from_half_extents(center, Vec3::splat(radius));
         let near =
             self.indexes(filter).flat_map(|index| index.touching(bounds)).filter(|volume| self.passes(volume, filter));

@@ -26,6 +26,9 @@ float onScreen(vec3 seen) {
 // Follows the ray across the screen until it passes behind something. Where the screen has no answer, the sky has.
 vec3 reflection(vec3 from, vec3 ray) {
   vec3 sky = skyColor(ray, 0.1);
+  if (!hasReflections) {
+    return sky;
+  }
   float near = 0.0, far = 0.5;
   bool hit = false;
   for (int i = 0; i < 11 && !hit; i++) {

@@ -4,120 +4,20 @@
 //! runs to its end, lets go of everything, and only then has its results pushed or its error raised.
 #![expect(unsafe_code, reason = "mlua's safe bindings cost twice as much a call, and cannot load into an environment")]
 
+pub(super) mod layout;
+
 use std::ffi::{CString, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
-use glam::Vec3;
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, IntoLua, Lua, MultiValue, Table, Value};
-use orrery_sim::Object;
 
+use self::layout::Pushed;
+pub(crate) use self::layout::Stack;
+use super::Vm;
 use super::slow::Diversion;
-use super::{Vm, handle};
-use crate::binding::{Args, Binding, Body, Caller, Fault, Leaf, Results, Returns, Slot, Slots, ValueSlots};
-
-/// Luau's `TValue`. Going through the C API for each argument would cost as much as the call's own work.
-#[repr(C)]
-pub(crate) struct StackValue {
-    payload: [u32; 3],
-    tag: c_int,
-}
-
-/// The start of Luau's `lua_State`. [`prepare`] checks both layouts.
-#[repr(C)]
-struct StateHead {
-    header: [u8; 8],
-    top: *mut StackValue,
-    base: *mut StackValue,
-}
-
-/// The arguments of the running C function.
-pub(crate) struct Stack<'a> {
-    state: *mut lua_State,
-    values: &'a [StackValue],
-}
-
-impl Stack<'_> {
-    /// # Safety
-    /// `state` must be in a C function, and nothing may push to it or run on it while the result lives.
-    #[inline(always)]
-    unsafe fn of(state: *mut lua_State) -> Self {
-        // SAFETY: the values from `base` up to `top` are the function's arguments.
-        unsafe {
-            let StateHead { top, base, .. } = *state.cast::<StateHead>();
-            Self { state, values: std::slice::from_raw_parts(base, top.offset_from_unsigned(base)) }
-        }
-    }
-}
-
-impl Slots for Stack<'_> {
-    #[inline(always)]
-    fn slot(&self, index: usize) -> Slot<'_> {
-        let Some(StackValue { payload, tag }) = self.values.get(index) else { return Slot::Absent };
-        // SAFETY: any eight bytes are a `u64`.
-        let bits = || unsafe { payload.as_ptr().cast::<u64>().read_unaligned() };
-        match *tag {
-            ffi::LUA_TNUMBER => Slot::Number(f64::from_bits(bits())),
-            ffi::LUA_TLIGHTUSERDATA => handle::from_bits(bits()).map_or(Slot::Other("a userdata"), Slot::Object),
-            ffi::LUA_TVECTOR => Slot::Vector(Vec3::from_array(payload.map(f32::from_bits))),
-            ffi::LUA_TSTRING => {
-                let mut length = 0;
-                // SAFETY: reading a string as a string neither allocates nor throws, and the stack keeps it alive.
-                Slot::String(unsafe {
-                    let bytes = ffi::lua_tolstring(self.state, index as c_int + 1, &raw mut length);
-                    std::slice::from_raw_parts(bytes.cast(), length)
-                })
-            }
-            ffi::LUA_TNIL => Slot::Nil,
-            ffi::LUA_TBOOLEAN => Slot::Boolean(payload[0] != 0),
-            ffi::LUA_TTABLE => Slot::Other("a table"),
-            ffi::LUA_TFUNCTION => Slot::Other("a function"),
-            _ => Slot::Other("a value of another kind"),
-        }
-    }
-}
-
-/// Pushes a leaf's results. Luau gives a C function 20 free slots, and no leaf's type has as many results.
-struct Pushed {
-    state: *mut lua_State,
-    count: c_int,
-}
-
-impl Results for Pushed {
-    #[inline(always)]
-    fn push(&mut self, result: Slot) {
-        self.count += 1;
-        // SAFETY: there is room, as above, and nothing is borrowed if an allocation throws.
-        unsafe {
-            match result {
-                Slot::Number(number) => {
-                    let head = self.state.cast::<StateHead>();
-                    (*head).top.cast::<f64>().write(number);
-                    (*(*head).top).tag = ffi::LUA_TNUMBER;
-                    (*head).top = (*head).top.add(1);
-                }
-                Slot::Boolean(boolean) => ffi::lua_pushboolean(self.state, boolean.into()),
-                Slot::Object(object) => ffi::lua_pushlightuserdata(self.state, handle::to_pointer(object)),
-                Slot::String(bytes) => ffi::lua_pushlstring_(self.state, bytes.as_ptr().cast(), bytes.len()),
-                Slot::Vector(v) => ffi::lua_pushvector(self.state, v.x, v.y, v.z),
-                Slot::Nil | Slot::Absent | Slot::Other(_) => ffi::lua_pushnil(self.state),
-            }
-        }
-    }
-
-    fn push_objects(&mut self, objects: &[Object]) {
-        self.count += 1;
-        // SAFETY: as in `push`; each handle is popped into the table at once.
-        unsafe {
-            ffi::lua_createtable(self.state, objects.len() as c_int, 0);
-            for (index, &object) in (1..).zip(objects) {
-                ffi::lua_pushlightuserdata(self.state, handle::to_pointer(object));
-                ffi::lua_rawseti_(self.state, -2, index);
-            }
-        }
-    }
-}
+use crate::binding::{Args, Binding, Body, Caller, Fault, Leaf, Returns, Slot, Slots, ValueSlots};
 
 /// The C function of a leaf binding. Only [`leaf`] makes one.
 #[derive(Clone, Copy)]
@@ -130,8 +30,7 @@ pub(crate) const fn leaf<L: Leaf>() -> LeafFunction {
 /// Its upvalues are its [`Caller`] and its [`Binding`].
 unsafe extern "C-unwind" fn run_leaf<L: Leaf>(state: *mut lua_State) -> c_int {
     // SAFETY: `Vm::bind` set the upvalue, and keeps the caller alive. A leaf has no way to touch the stack.
-    let (caller, stack) =
-        unsafe { (&*ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1)).cast::<Caller>(), Stack::of(state)) };
+    let (caller, stack) = unsafe { (&*layout::first_upvalue(state).cast::<Caller>(), Stack::of(state)) };
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         let game = caller.game()?;
         let mut world = game.world.borrow_mut();
@@ -235,23 +134,6 @@ impl Vm {
 
 /// A [`Caller`] that outlives the VM.
 pub(crate) struct Kept(Rc<Caller>);
-
-/// Names handles, and checks that this Luau lays out its stack as [`Stack`] reads it.
-pub(super) fn prepare(lua: &Lua) -> mlua::Result<()> {
-    let mut matches = false;
-    // SAFETY: the stack is read only once its bounds have been seen to span the two arguments.
-    unsafe {
-        lua.exec_raw::<()>((0.25, mlua::Vector::new(1.0, 2.0, 3.0)), |state| {
-            ffi::lua_setlightuserdataname(state, 0, c"Object".as_ptr());
-            let StateHead { top, base, .. } = *state.cast::<StateHead>();
-            matches = top.addr().wrapping_sub(base.addr()) == 2 * size_of::<StackValue>() && {
-                let stack = Stack::of(state);
-                stack.slot(0) == Slot::Number(0.25) && stack.slot(1) == Slot::Vector(Vec3::new(1.0, 2.0, 3.0))
-            };
-        })?;
-    }
-    if matches { Ok(()) } else { Err(mlua::Error::runtime("this program was built with a Luau that it does not know")) }
-}
 
 /// `string.format`, and so string interpolation, with each `%*` of a table or a function going through `to_text`.
 pub(super) fn format_without_addresses(lua: &Lua, format: Function, to_text: Function) -> mlua::Result<Function> {

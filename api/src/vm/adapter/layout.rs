@@ -1,0 +1,224 @@
+//! Luau's own structures, read directly: going through its C API for each argument would cost as much as a call's work.
+//! [`prepare`] checks each layout before any script runs.
+
+use std::ffi::{c_int, c_void};
+
+use glam::Vec3;
+use mlua::ffi::{self, lua_State};
+use mlua::{Function, Lua};
+use orrery_sim::Object;
+
+use crate::binding::{Results, Slot, Slots};
+use crate::vm::handle;
+
+/// Of the tables that one call of [`fetch_ahead`] sees to.
+pub(in crate::vm) const FETCHED: usize = 8;
+
+/// `TValue`.
+#[repr(C)]
+struct StackValue {
+    payload: [u32; 3],
+    tag: c_int,
+}
+
+/// The start of `lua_State`.
+#[repr(C)]
+struct StateHead {
+    header: [u8; 8],
+    top: *mut StackValue,
+    base: *mut StackValue,
+}
+
+/// `TString`.
+#[repr(C)]
+struct StringHead {
+    header: [u32; 5],
+    length: u32,
+}
+
+/// The `Closure` of a C function.
+#[repr(C)]
+struct ClosureHead {
+    header: [usize; 6],
+    first_upvalue: StackValue,
+}
+
+/// The start of `LuaTable`.
+#[repr(C)]
+struct TableHead {
+    header: [u8; 8],
+    array_size: c_int,
+    rest: [u32; 3],
+    array: *const StackValue,
+    nodes: *const u8,
+}
+
+impl StackValue {
+    #[inline(always)]
+    fn pointer<T>(&self) -> *const T {
+        // SAFETY: any eight bytes are a pointer.
+        unsafe { self.payload.as_ptr().cast::<*const T>().read_unaligned() }
+    }
+}
+
+/// # Safety
+/// `state` must be in a C function whose first upvalue is a light userdata.
+#[inline(always)]
+pub(super) unsafe fn first_upvalue(state: *mut lua_State) -> *const c_void {
+    // SAFETY: the function itself stands right below its arguments.
+    unsafe { (*(*(*state.cast::<StateHead>()).base.sub(1)).pointer::<ClosureHead>()).first_upvalue.pointer() }
+}
+
+/// The arguments of the running C function.
+pub(crate) struct Stack<'a> {
+    values: &'a [StackValue],
+}
+
+impl Stack<'_> {
+    /// # Safety
+    /// `state` must be in a C function, and nothing may push to it or run on it while the result lives.
+    #[inline(always)]
+    pub(super) unsafe fn of(state: *mut lua_State) -> Self {
+        // SAFETY: the values from `base` up to `top` are the function's arguments.
+        unsafe {
+            let StateHead { top, base, .. } = *state.cast::<StateHead>();
+            Self { values: std::slice::from_raw_parts(base, top.offset_from_unsigned(base)) }
+        }
+    }
+}
+
+impl Slots for Stack<'_> {
+    #[inline(always)]
+    fn slot(&self, index: usize) -> Slot<'_> {
+        let Some(value @ StackValue { payload, tag }) = self.values.get(index) else { return Slot::Absent };
+        // SAFETY: any eight bytes are a `u64`.
+        let bits = || unsafe { payload.as_ptr().cast::<u64>().read_unaligned() };
+        match *tag {
+            ffi::LUA_TNUMBER => Slot::Number(f64::from_bits(bits())),
+            ffi::LUA_TLIGHTUSERDATA => handle::from_bits(bits()).map_or(Slot::Other("a userdata"), Slot::Object),
+            ffi::LUA_TVECTOR => Slot::Vector(Vec3::from_array(payload.map(f32::from_bits))),
+            // SAFETY: the stack keeps the string alive, and its bytes follow its head.
+            ffi::LUA_TSTRING => Slot::String(unsafe {
+                let head = value.pointer::<StringHead>();
+                std::slice::from_raw_parts(head.add(1).cast(), (*head).length as usize)
+            }),
+            ffi::LUA_TNIL => Slot::Nil,
+            ffi::LUA_TBOOLEAN => Slot::Boolean(payload[0] != 0),
+            ffi::LUA_TTABLE => Slot::Other("a table"),
+            ffi::LUA_TFUNCTION => Slot::Other("a function"),
+            _ => Slot::Other("a value of another kind"),
+        }
+    }
+}
+
+/// Pushes a leaf's results. Luau gives a C function 20 free slots, and no leaf's type has as many results.
+pub(super) struct Pushed {
+    pub state: *mut lua_State,
+    pub count: c_int,
+}
+
+impl Results for Pushed {
+    #[inline(always)]
+    fn push(&mut self, result: Slot) {
+        self.count += 1;
+        // SAFETY: there is room, as above, and nothing is borrowed if an allocation throws.
+        unsafe {
+            match result {
+                Slot::Number(number) => {
+                    let head = self.state.cast::<StateHead>();
+                    (*head).top.cast::<f64>().write(number);
+                    (*(*head).top).tag = ffi::LUA_TNUMBER;
+                    (*head).top = (*head).top.add(1);
+                }
+                Slot::Boolean(boolean) => ffi::lua_pushboolean(self.state, boolean.into()),
+                Slot::Object(object) => ffi::lua_pushlightuserdata(self.state, handle::to_pointer(object)),
+                Slot::String(bytes) => ffi::lua_pushlstring_(self.state, bytes.as_ptr().cast(), bytes.len()),
+                Slot::Vector(v) => ffi::lua_pushvector(self.state, v.x, v.y, v.z),
+                Slot::Nil | Slot::Absent | Slot::Other(_) => ffi::lua_pushnil(self.state),
+            }
+        }
+    }
+
+    fn push_objects(&mut self, objects: &[Object]) {
+        self.count += 1;
+        // SAFETY: as in `push`; each handle is popped into the table at once.
+        unsafe {
+            ffi::lua_createtable(self.state, objects.len() as c_int, 0);
+            for (index, &object) in (1..).zip(objects) {
+                ffi::lua_pushlightuserdata(self.state, handle::to_pointer(object));
+                ffi::lua_rawseti_(self.state, -2, index);
+            }
+        }
+    }
+}
+
+/// A function of a list and an index. It asks the processor for the heads of the tables that come well after that
+/// index, and for the fields of those that come next, whose heads an earlier call has asked for.
+pub(in crate::vm) fn fetch_ahead(lua: &Lua) -> mlua::Result<Function> {
+    unsafe extern "C-unwind" fn run(state: *mut lua_State) -> c_int {
+        // SAFETY: each value is read as its tag says, and the list only within its array.
+        unsafe {
+            let stack = Stack::of(state);
+            let ([list @ StackValue { tag: ffi::LUA_TTABLE, .. }, ..], Slot::Number(index)) =
+                (stack.values, stack.slot(1))
+            else {
+                return 0;
+            };
+            let list = &*list.pointer::<TableHead>();
+            for ahead in FETCHED..3 * FETCHED {
+                let index = (index as usize).saturating_add(ahead - 1);
+                if index < list.array_size as usize && (*list.array.add(index)).tag == ffi::LUA_TTABLE {
+                    let table = (*list.array.add(index)).pointer::<TableHead>();
+                    let start = if ahead < 2 * FETCHED { (*table).nodes } else { table.cast() };
+                    prefetch(start);
+                    prefetch(start.wrapping_add(if ahead < 2 * FETCHED { 64 } else { size_of::<TableHead>() }));
+                }
+            }
+        }
+        0
+    }
+    // SAFETY: as above.
+    unsafe { lua.create_c_function(run) }
+}
+
+#[inline(always)]
+fn prefetch(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it is a hint, which may be of any address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+}
+
+/// Names handles, and checks that this Luau lays things out as they are read here.
+pub(in crate::vm) fn prepare(lua: &Lua) -> mlua::Result<()> {
+    unsafe extern "C-unwind" fn check(state: *mut lua_State) -> c_int {
+        // SAFETY: the stack is read only once its bounds have been seen to span the arguments, and what they point at
+        // only once their tags have been seen to be right.
+        unsafe {
+            let StateHead { top, base, .. } = *state.cast::<StateHead>();
+            let matches = top.addr().wrapping_sub(base.addr()) == 4 * size_of::<StackValue>() && {
+                let stack = Stack::of(state);
+                let list = stack.values[3].pointer::<TableHead>();
+                [stack.slot(0), stack.slot(1)] == [Slot::Number(0.25), Slot::Vector(Vec3::new(1.0, 2.0, 3.0))]
+                    && (*stack.values[2].pointer::<StringHead>()).length == 4
+                    && stack.slot(2) == Slot::String(b"text")
+                    && first_upvalue(state) == ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1))
+                    && (*list).array_size == 3
+                    && (*(*list).array.add(2)).tag == ffi::LUA_TBOOLEAN
+            };
+            ffi::lua_pushboolean(state, matches.into());
+        }
+        1
+    }
+    let mark = mlua::LightUserData(std::ptr::without_provenance_mut(0x0123_4567));
+    // SAFETY: the one argument becomes the upvalue.
+    let check: Function = unsafe {
+        lua.exec_raw(mark, |state| {
+            ffi::lua_setlightuserdataname(state, 0, c"Object".as_ptr());
+            ffi::lua_pushcclosure(state, check, 1);
+        })
+    }?;
+    let matches = check.call((0.25, mlua::Vector::new(1.0, 2.0, 3.0), "text", lua.create_sequence_from([true; 3])?))?;
+    if matches { Ok(()) } else { Err(mlua::Error::runtime("this program was built with a Luau that it does not know")) }
+}

@@ -1,0 +1,169 @@
+//! The files that are being edited: opening them, saving them, and what others do to them meanwhile.
+
+use std::path::Path;
+
+use orrery_content::{Content, Diagnostic, Kind, Name, Result, Save, writing};
+
+use crate::Editor;
+use crate::text::Document;
+
+pub(crate) struct File {
+    pub document: Document,
+    /// What was stored when it was last read or written. None if there was no file.
+    pub stored: Option<String>,
+    /// The document differs from that.
+    pub is_changed: bool,
+    /// Something else has been stored since, and the designer has yet to choose.
+    pub has_conflict: bool,
+}
+
+impl File {
+    pub fn note_change(&mut self) {
+        self.is_changed = self.document.text() != self.stored.as_deref().unwrap_or_default();
+    }
+}
+
+impl Editor {
+    /// Returns the path of the file in which something is edited: its own, or for another pack's, a patch.
+    pub(crate) fn open_file(&mut self, kind: Kind, name: &Name) -> Result<String> {
+        let path = self.path_for(kind, name);
+        self.open_path(&path).map(|_| path)
+    }
+
+    pub(crate) fn path_for(&self, kind: Kind, name: &Name) -> String {
+        let is_own = *name.pack() == *self.stored.main().name;
+        if is_own { kind.path_of(name) } else { format!("patches/{}/{}", name.pack(), kind.path_of(name)) }
+    }
+
+    pub(crate) fn open_path(&mut self, path: &str) -> Result<&mut File> {
+        if !self.files.contains_key(path) {
+            let (pack, stored) = (self.stored.main(), self.stored.main().exact_text(path)?);
+            let document = Document::parse(&pack.name, path, stored.as_deref().unwrap_or_default())?;
+            self.files.insert(path.to_owned(), File { document, stored, is_changed: false, has_conflict: false });
+        }
+        Ok(self.files.get_mut(path).expect("it is open"))
+    }
+
+    /// Begins the file of something new in the main pack, and returns its name.
+    pub(crate) fn create(&mut self, kind: Kind, bare: &str, text: &str) -> Result<Name> {
+        crate::check_file_name(bare)?;
+        let name = Name::qualify(bare, &self.stored.main().name);
+        if self.content.names_of(kind).iter().any(|known| known.text().eq_ignore_ascii_case(name.text())) {
+            return Err(Diagnostic::error(format!("there is a `{name}` already")).help("choose another name"));
+        }
+        self.open_path(&kind.path_of(&name))?.document.replace_text(text)?;
+        self.files.values_mut().for_each(File::note_change);
+        self.content = self.with_edits(false)?;
+        Ok(name)
+    }
+
+    /// The packs as they would be after a save. The scene's file may be large, and is left as it is unless asked for.
+    pub fn with_edits(&self, of_scene: bool) -> Result<Content> {
+        let mut content = self.stored.clone();
+        for (_, file) in
+            self.files.iter().filter(|(path, file)| file.is_changed && (of_scene || **path != self.level.path))
+        {
+            content.replace(file.document.source())?;
+        }
+        Ok(content)
+    }
+
+    /// The packs without the edits.
+    pub fn stored(&self) -> &Content {
+        &self.stored
+    }
+
+    /// The paths of the files with edits that are not saved.
+    pub fn unsaved(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().filter(|(_, file)| file.is_changed).map(|(path, _)| &**path)
+    }
+
+    /// A file that was changed both here and outside.
+    pub fn conflict(&self) -> Option<&str> {
+        self.files.iter().find(|(_, file)| file.has_conflict).map(|(path, _)| &**path)
+    }
+
+    /// Writes each changed file whole or not at all, and the scene's last, after what it may name.
+    pub fn save(&mut self) -> Result<()> {
+        let Some(folder) = self.stored.main().folder().map(Path::to_owned) else {
+            return Err(Diagnostic::error("a bundled or zipped pack cannot be changed").help("save a copy of it"));
+        };
+        let mut paths: Vec<_> = self.unsaved().map(String::from).collect();
+        paths.sort_by_key(|path| path.contains("scenes/"));
+        for path in paths {
+            let (now, place) = (self.stored.main().exact_text(&path)?, folder.join(&path));
+            let file = self.open_path(&path)?;
+            let (text, source) = (file.document.text(), file.document.source());
+            if now.is_some() && now != file.stored && now.as_ref() != Some(&text) {
+                file.has_conflict = true;
+                return Err(
+                    Diagnostic::error(format!("{path} was changed outside the editor")).help("choose which to keep")
+                );
+            }
+            writing::replace_file(&place, text.as_bytes())?;
+            (file.stored, file.is_changed, file.has_conflict) = (Some(text), false, false);
+            self.stored.replace(source)?;
+        }
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// Writes the whole pack, with the edits, into a new folder, and goes on editing there.
+    pub fn save_copy(&mut self, folder: &Path) -> Result<()> {
+        writing::check_is_new(folder)?;
+        self.stored.main().copy_to(folder)?;
+        self.request.pack = folder.to_owned();
+        self.stored = self.request.open()?;
+        self.save().and_then(|()| self.rebuild())
+    }
+
+    /// Hears of files that have changed on disk. Each is taken in, unless it has unsaved edits.
+    pub fn note_saves(&mut self, saves: &[Save]) -> Result<()> {
+        let main = self.stored.main();
+        let is_own_save = |save: &Save| {
+            let file = self.files.get(&save.path).filter(|_| save.pack == main.name);
+            file.is_some_and(|file| main.exact_text(&save.path).is_ok_and(|now| now == file.stored))
+        };
+        if saves.iter().all(is_own_save) {
+            return Ok(());
+        }
+        self.stored = self.request.open()?;
+        let mut outcome = Ok(());
+        for path in self.files.keys().cloned().collect::<Vec<_>>() {
+            let now = self.stored.main().exact_text(&path);
+            let file = self.open_path(&path)?;
+            match now {
+                Ok(now) if now == file.stored => file.has_conflict = false,
+                // What is open outlives its file, as unsaved work.
+                Ok(None) => (file.stored, file.is_changed, file.has_conflict) = (None, true, false),
+                Ok(Some(now)) if !file.is_changed || now == file.document.text() => {
+                    outcome = outcome.and(self.take_in(&path))
+                }
+                _ => file.has_conflict = true,
+            }
+        }
+        self.rebuild().and(outcome)
+    }
+
+    /// Replaces a document with what is stored, as a step that can be undone.
+    pub fn take_in(&mut self, path: &str) -> Result<()> {
+        let now = self.stored.main().exact_text(path)?;
+        self.edit("Change from outside", |editor| {
+            let file = editor.open_path(path)?;
+            file.document.replace_text(now.as_deref().unwrap_or_default())?;
+            (file.stored, file.has_conflict) = (now, false);
+            Ok(())
+        })
+    }
+
+    /// Lets the next save replace what is stored. If that is valid TOML, one undo brings it up.
+    pub fn keep_own(&mut self, path: &str) -> Result<()> {
+        let (own, now) = (self.open_path(path)?.document.text(), self.stored.main().exact_text(path));
+        self.take_in(path).ok();
+        self.edit("Keep my version", |editor| {
+            let file = editor.open_path(path)?;
+            (file.stored, file.has_conflict) = (now.unwrap_or_default(), false);
+            file.document.replace_text(&own)
+        })
+    }
+}

@@ -1,0 +1,309 @@
+//! What the scene's file describes, kept up to date one object at a time.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use orrery_content::{
+    Blueprint, Content, Diagnostic, Entry, Field, Kind, Name, Node, Origin, REMOVE, Result, Text, Value,
+};
+use orrery_sim::Transform;
+use rustc_hash::FxHashMap;
+
+use crate::spec::{BEHAVIOURS, Specs};
+use crate::text::{Document, Place, Role};
+use crate::values::{self, Path, joined};
+
+pub const OBJECTS: &str = "objects";
+pub const CHILDREN: &str = "children";
+
+/// The name of one of the scene's objects, and then those of children.
+pub type Address = Vec<Text>;
+
+/// Where an object's keys are in the scene's file.
+pub fn path_of(address: &[Text]) -> Path {
+    let keys = [OBJECTS].into_iter().chain(std::iter::repeat(CHILDREN));
+    keys.zip(address).flat_map(|(key, name)| [key.into(), name.clone()]).collect()
+}
+
+/// A key that names an object.
+#[derive(Clone)]
+pub struct Reference {
+    pub from: Address,
+    pub keys: Path,
+    pub name: Text,
+}
+
+pub struct Described {
+    /// Of as much of it as is sound.
+    pub entry: Entry,
+    pub problem: Option<Diagnostic>,
+    pub references: Vec<Reference>,
+    /// What the file has for it.
+    own: Option<Node>,
+    /// Those of a patch come after those that it inherits.
+    order: (usize, Place),
+}
+
+pub struct Level {
+    pub name: Name,
+    /// Of the file that is edited, in the main pack.
+    pub path: String,
+    pub label: String,
+    /// If that is a patch: the files beneath it, without their objects; and those objects.
+    pub under: Vec<Node>,
+    inherited: IndexMap<Text, Vec<Node>>,
+    pub objects: FxHashMap<Text, Described>,
+    /// For each name, the objects that have it or have a descendant with it.
+    bearers: FxHashMap<Text, BTreeSet<Text>>,
+}
+
+/// What has changed.
+#[derive(Default)]
+pub struct News {
+    pub objects: BTreeSet<Text>,
+    /// Those that an object has gained or lost.
+    pub names: BTreeSet<Text>,
+}
+
+impl Level {
+    /// With no objects until [`Self::update`].
+    pub fn new(content: &Content, name: Name, path: String) -> Result<Self> {
+        let label = format!("{}/{path}", content.main().name);
+        let (mut under, mut inherited) = (Vec::new(), IndexMap::<_, Vec<_>>::new());
+        let files = if path.starts_with("patches/") { content.trees(Kind::Scene, &name)? } else { Vec::new() };
+        for file in files.iter().take_while(|file| !is_in(&file.origin, &label)) {
+            under.push(values::changed(file, &[OBJECTS.into()], None));
+            let objects = file.get(OBJECTS);
+            removals(objects.and_then(|it| it.get(REMOVE))).iter().for_each(|name| drop(inherited.shift_remove(name)));
+            for (name, node) in objects.iter().flat_map(|it| it.entries()).filter(|(name, _)| **name != *REMOVE) {
+                inherited.entry(name.clone()).or_default().push(node.clone());
+            }
+        }
+        Ok(Self { name, path, label, under, inherited, objects: FxHashMap::default(), bearers: FxHashMap::default() })
+    }
+
+    /// Reads again the objects that changes to the file have touched.
+    pub fn update(&mut self, document: &mut Document, content: &Content, specs: &Specs, news: &mut News) {
+        let (mut names, mut is_all) = (BTreeSet::new(), false);
+        for (role, path) in std::mem::take(&mut document.lines.touched) {
+            match &path[..] {
+                [objects, name] if **objects == *OBJECTS && **name != *REMOVE => drop(names.insert(name.clone())),
+                [objects, ..] => is_all |= **objects == *OBJECTS && role == Role::Pair,
+                [] => is_all = true,
+            }
+        }
+        if is_all {
+            names.extend(self.objects.keys().chain(self.inherited.keys()).cloned());
+            names.extend(document.keys(&[OBJECTS.into()]).into_iter().filter(|name| **name != *REMOVE));
+        }
+        let removed = removals(document.get(&[OBJECTS.into(), REMOVE.into()]).as_ref());
+        for name in names {
+            let old: BTreeSet<_> = self.objects.remove(&name).iter().flat_map(|old| old.entry.names()).collect();
+            self.describe(&name, removed.contains(&name), document, content, specs);
+            let new: BTreeSet<_> = self.objects.get(&name).iter().flat_map(|new| new.entry.names()).collect();
+            for borne in old.symmetric_difference(&new) {
+                let bearers = self.bearers.entry(borne.clone()).or_default();
+                if !bearers.remove(&name) {
+                    bearers.insert(name.clone());
+                }
+                news.names.insert(borne.clone());
+            }
+            news.objects.insert(name);
+        }
+    }
+
+    fn describe(&mut self, name: &Text, is_removed: bool, document: &Document, content: &Content, specs: &Specs) {
+        let (path, inherited) =
+            (path_of(std::slice::from_ref(name)), self.inherited.get_full(name).filter(|_| !is_removed));
+        let (own, under) = (document.get(&path), inherited.map_or(&[][..], |(.., layers)| layers));
+        let read = |own: Option<&Node>| content.entry(name, &under.iter().chain(own).cloned().collect::<Vec<_>>());
+        let Some(top) = own.as_ref().or(under.last()) else { return };
+        let (entry, problem) = match read(own.as_ref()) {
+            Ok(entry) => (entry, None),
+            Err(problem) => {
+                let sound = salvaged(top, &|node| read(Some(node)).is_ok());
+                let marked = || {
+                    content
+                        .entry(name, &[salvaged(top, &|node| content.entry(name, std::slice::from_ref(node)).is_ok())])
+                };
+                let Ok(entry) = read(Some(&sound)).or_else(|_| marked()) else { return };
+                (entry, Some(problem))
+            }
+        };
+        let order =
+            inherited.map_or_else(|| (usize::MAX, document.place_of(&path)), |(index, ..)| (index, Place::new()));
+        self.objects.insert(name.clone(), Described { entry, problem, references: Vec::new(), own, order });
+        let mut references = Vec::new();
+        for from in self.subtree(std::slice::from_ref(name)) {
+            let mut note = |keys: &Path, name: &Text| {
+                references.push(Reference { from: from.clone(), keys: keys.clone(), name: name.clone() })
+            };
+            self.keys(&from).inspect(|keys| specs.each_reference(&specs.object, keys, &mut Path::new(), &mut note));
+        }
+        self.objects.entry(name.clone()).and_modify(|described| described.references = references);
+    }
+
+    /// Sorts objects into the order in which they are made.
+    pub fn order_of(&self, name: &Text) -> impl Ord + use<'_> {
+        self.objects.get(name).map(|described| (&described.order, &described.entry.name))
+    }
+
+    /// The entries from the top of an address down, as far as they exist.
+    fn lineage<'a>(&'a self, address: &[Text]) -> impl Iterator<Item = &'a Entry> {
+        let mut names = address.iter();
+        let top = names.next().and_then(|name| self.objects.get(name)).map(|described| &described.entry);
+        std::iter::successors(top, move |parent| child(&parent.blueprint, names.next()?))
+    }
+
+    pub fn entry(&self, address: &[Text]) -> Option<&Entry> {
+        self.lineage(address).nth(address.len().checked_sub(1)?)
+    }
+
+    /// As described, before anything moves. That of no address is the world's.
+    pub fn global(&self, address: &[Text]) -> Transform {
+        self.lineage(address).fold(Transform::IDENTITY, |frame, entry| frame.transform_out(&entry.blueprint.transform))
+    }
+
+    /// It and its descendants, nearest first.
+    pub fn subtree(&self, address: &[Text]) -> Vec<Address> {
+        let (mut found, mut next) = (Vec::from_iter(self.entry(address).map(|entry| (address.to_vec(), entry))), 0);
+        while let Some((address, entry)) = found.get(next).cloned() {
+            found.extend(entry.blueprint.children.iter().map(|child| (joined(&address, &child.name), child)));
+            next += 1;
+        }
+        found.into_iter().map(|(address, _)| address).collect()
+    }
+
+    /// Whether this file brings it about, and not a prefab, a model or the scene beneath a patch.
+    pub fn is_own(&self, address: &[Text]) -> bool {
+        self.own(address).is_some() && self.entry(address).is_some_and(|entry| is_in(&entry.origin, &self.label))
+    }
+
+    /// Whether it comes with a prefab or a model.
+    pub fn is_part(&self, address: &[Text]) -> bool {
+        let is_inherited =
+            |layers: &Vec<Node>| layers.iter().any(|it| values::at(it, &path_of(address)[2..]).is_some());
+        address.len() > 1 && !self.is_own(address) && !self.inherited.get(&address[0]).is_some_and(is_inherited)
+    }
+
+    /// What this file has for it.
+    pub fn own(&self, address: &[Text]) -> Option<&Node> {
+        values::at(self.objects.get(address.first()?)?.own.as_ref()?, &path_of(address)[2..])
+    }
+
+    /// Its merged keys, with those that are at fault, and with its own tags alone.
+    pub fn keys(&self, address: &[Text]) -> Option<Node> {
+        let (mut keys, own) = (self.entry(address)?.blueprint.keys.clone(), self.own(address));
+        if let Some(own) = own.filter(|_| self.objects[&address[0]].problem.is_some()) {
+            let parts = own.entries().iter().filter(|(key, _)| !["prefab", CHILDREN, REMOVE].contains(&&**key));
+            let own = values::rebuilt(own, parts.map(|(key, node)| (key.clone(), qualified(key, node))));
+            keys = Node::merged(&[keys.clone(), own]).unwrap_or(keys);
+        }
+        Some(values::changed(
+            &keys,
+            &["tags".into()],
+            own.and_then(|own| own.get("tags")).map(|tags| tags.value.clone()),
+        ))
+    }
+
+    /// What it would be with none of its own keys but its prefab.
+    pub fn bare(&self, content: &Content, address: &[Text]) -> Option<Rc<Blueprint>> {
+        let top = self.objects.get(address.first()?)?;
+        let under = self.inherited.get(&address[0]).filter(|_| top.order.0 < usize::MAX).into_iter().flatten();
+        let layers: Vec<_> = under.cloned().chain(top.own.as_ref().map(|own| skeleton(own, &address[1..]))).collect();
+        let entry = content.entry(&address[0], &layers).ok()?;
+        Some(address[1..].iter().try_fold(&entry, |parent, name| child(&parent.blueprint, name))?.blueprint.clone())
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        self.bearers.get(name).is_some_and(|bearers| !bearers.is_empty()) || self.inherited.contains_key(name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &Text> {
+        self.bearers.iter().filter(|(_, bearers)| !bearers.is_empty()).map(|(name, _)| name)
+    }
+
+    /// The object that a reference means: the nearest of that name, and else the first.
+    pub fn target_of(&self, Reference { from, name, .. }: &Reference) -> Option<Address> {
+        let within = |root: &[Text]| self.subtree(root).into_iter().find(|found| found.last() == Some(name));
+        let first = || self.bearers.get(name)?.iter().min_by_key(|top| self.order_of(top));
+        (1..=from.len())
+            .rev()
+            .find_map(|length| within(&from[..length]))
+            .or_else(|| within(std::slice::from_ref(first()?)))
+    }
+
+    /// Each reference to one of these objects, with the one that it means; in a fixed order.
+    pub fn references_to(&self, targets: &BTreeSet<Address>) -> Vec<(Reference, Address)> {
+        let names: BTreeSet<_> = targets.iter().filter_map(|address| address.last()).collect();
+        let all = self.objects.values().flat_map(|described| &described.references);
+        let named = all.filter(|it| names.contains(&it.name)).filter_map(|it| Some((it.clone(), self.target_of(it)?)));
+        let mut found: Vec<_> = named.filter(|(_, target)| targets.contains(target)).collect();
+        found.sort_by(|(a, _), (b, _)| a.from.cmp(&b.from));
+        found
+    }
+}
+
+fn child<'a>(parent: &'a Blueprint, name: &Text) -> Option<&'a Entry> {
+    parent.children.iter().find(|child| child.name == *name)
+}
+
+pub fn is_in(origin: &Origin, label: &str) -> bool {
+    matches!(origin, Origin::File { source, .. } if *source.label == *label)
+}
+
+/// The keys in a `remove` list.
+pub fn removals(list: Option<&Node>) -> Vec<Text> {
+    list.and_then(|list| Field::new(REMOVE, list).strings().ok()).unwrap_or_default()
+}
+
+/// The value of one of an object's keys, with the names of its behaviours qualified.
+pub fn qualified(key: &str, node: &Node) -> Node {
+    if key != BEHAVIOURS || !matches!(node.value, Value::Table(_)) {
+        return node.clone();
+    }
+    let named = node.entries().iter().filter(|(name, _)| **name != *REMOVE);
+    values::rebuilt(node, named.map(|(name, given)| (node.origin.qualify(name).text().clone(), given.clone())))
+}
+
+/// The keys of a description that decide what the descendant at `rest` inherits.
+fn skeleton(own: &Node, rest: &[Text]) -> Node {
+    let part = |(key, node): &(Text, Node)| match (&**key, rest.split_first()) {
+        ("prefab", _) | ("model", Some(_)) => Some((key.clone(), node.clone())),
+        (CHILDREN, Some((name, rest))) => {
+            Some((key.clone(), values::rebuilt(node, [(name.clone(), skeleton(node.get(name)?, rest))])))
+        }
+        _ => None,
+    };
+    own.with(Value::Table(own.entries().iter().filter_map(part).collect()))
+}
+
+/// As much of a description as passes a test. What has lost its prefab becomes a magenta cube.
+fn salvaged(node: &Node, is_sound: &dyn Fn(&Node) -> bool) -> Node {
+    let mut entries = node.entries().to_vec();
+    entries.sort_by_key(|(key, _)| (**key != *"prefab", **key == *CHILDREN));
+    let mut kept = node.with(values::empty_table());
+    for (key, part) in entries {
+        let with = |kept: &Node, part: &Node| {
+            values::rebuilt(kept, values::parts(kept).into_iter().chain([(key.clone(), part.clone())]))
+        };
+        if is_sound(&with(&kept, &part)) {
+            kept = with(&kept, &part);
+        } else if *key == *CHILDREN {
+            let salvage = |(name, child): &(Text, Node)| {
+                let alone = |child: &Node| with(&kept, &values::rebuilt(&part, [(name.clone(), child.clone())]));
+                (name.clone(), salvaged(child, &|child| is_sound(&alone(child))))
+            };
+            kept = with(
+                &kept,
+                &part.with(Value::Table(part.entries().iter().filter(|it| *it.0 != *REMOVE).map(salvage).collect())),
+            );
+        }
+    }
+    if node.get("prefab").is_some() && kept.get("prefab").is_none() && kept.get("shape").is_none() {
+        kept = values::changed(&kept, &values::path("shape.mesh"), Some(values::text("cube")));
+        kept = values::changed(&kept, &values::path("tint"), Some(values::text("#ff00ff")));
+    }
+    kept
+}

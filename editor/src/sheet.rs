@@ -1,0 +1,107 @@
+//! The keys that some subjects share, as rows for an inspector.
+
+use orrery_content::{Node, Text, Value};
+
+use crate::spec::{Input, Spec};
+use crate::values::{self, Path, joined};
+use crate::{Editor, Subject};
+
+/// Of an object's keys, those that have a row even where they are not given.
+const ALWAYS: [&str; 6] = ["translation", "rotation", "scale", "visible", "tags", "behaviours"];
+
+pub struct Row {
+    pub keys: Path,
+    pub spec: Spec,
+    /// The first subject's, with qualified names; or the default.
+    pub value: Option<Value>,
+    /// Whether the subjects differ: in each axis of a vector, and else alike in all three.
+    pub is_mixed: [bool; 3],
+    /// Some subject has it, of its own or by inheritance.
+    pub is_given: bool,
+    /// Some subject has it in the file that is edited.
+    pub is_own: bool,
+    /// It is a table, and these are its keys.
+    pub rows: Option<Vec<Row>>,
+    /// The keys that it declares and that have no row.
+    pub absent: Vec<Spec>,
+}
+
+/// What one subject has for a key: in effect, and of its own.
+type Held<'a> = (Option<&'a Node>, Option<&'a Node>);
+
+impl Editor {
+    /// The subjects must be of one kind.
+    pub fn sheet(&self, subjects: &[Subject]) -> Option<Row> {
+        let keys: Vec<_> = subjects.iter().map(|subject| (self.keys_of(subject), self.own_keys(subject))).collect();
+        let held: Vec<_> = keys.iter().map(|(all, own)| (all.as_ref(), own.as_ref())).collect();
+        Some(self.row(
+            Path::new(),
+            self.spec_of(subjects.first()?).clone(),
+            &held,
+            matches!(subjects[0], Subject::Object(_)),
+        ))
+    }
+
+    fn row(&self, keys: Path, spec: Spec, held: &[Held], of_objects: bool) -> Row {
+        let value_of =
+            |(node, _): &Held| node.map(|node| self.specs.respelled(&spec, node, "").value).or(spec.default.clone());
+        let first = held[0].0.map(|node| &node.value);
+        let form = spec.fitting(first).clone();
+        let is_table = matches!(form.input, Input::Table(_) | Input::Properties(_) | Input::Map(_) | Input::Behaviours)
+            && held.iter().all(|(node, _)| node.is_none_or(|node| matches!(node.value, Value::Table(_))));
+        let mut row = Row {
+            value: if is_table { None } else { value_of(&held[0]) },
+            is_mixed: [false; 3],
+            is_given: held.iter().any(|(node, _)| node.is_some()),
+            is_own: held.iter().any(|(_, own)| own.is_some()),
+            rows: None,
+            absent: Vec::new(),
+            keys,
+            spec: spec.clone(),
+        };
+        if !is_table {
+            for other in held[1..].iter().map(value_of).filter(|other| *other != row.value) {
+                let axis = |value: &Option<Value>, axis: usize| match value {
+                    Some(Value::List(items)) if matches!(form.input, Input::Vector) => {
+                        items.get(axis).map(|it| it.value.clone())
+                    }
+                    other => other.clone(),
+                };
+                (0..3).for_each(|index| row.is_mixed[index] |= axis(&other, index) != axis(&row.value, index));
+            }
+            return row;
+        }
+
+        let is_shared = |key: &Text| held.iter().all(|(node, _)| node.is_some_and(|node| node.get(key).is_some()));
+        let is_leaf =
+            |part: &Spec| !matches!(part.fitting(None).input, Input::Table(_) | Input::Map(_) | Input::Name(_));
+        let is_listed = |part: &&Spec| match form.input {
+            Input::Properties(_) => true,
+            _ if row.keys.is_empty() && of_objects => ALWAYS.contains(&&*part.name) || is_shared(&part.name),
+            _ => {
+                (row.keys.is_empty() && (is_leaf(part) || matches!(part.input, Input::Map(_)))) || is_shared(&part.name)
+            }
+        };
+        let (listed, absent): (Vec<_>, Vec<_>) = form.parts().iter().partition(is_listed);
+        let given = held[0].0.iter().flat_map(|node| node.entries()).map(|(key, _)| key);
+        let others = given.filter(|key| is_shared(key) && form.parts().iter().all(|part| part.name != **key));
+        let parts = listed.into_iter().cloned().chain(others.map(|key| self.specs.part(&form, key)));
+        let inner = |part: Spec| {
+            let within = |node: Option<&'_ Node>| {
+                node.and_then(|node| values::at(node, std::slice::from_ref(&part.name))).cloned()
+            };
+            let nodes: Vec<_> = held.iter().map(|(node, own)| (within(*node), within(*own))).collect();
+            let held: Vec<_> = nodes.iter().map(|(node, own)| (node.as_ref(), own.as_ref())).collect();
+            self.row(joined(&row.keys, &part.name), part, &held, of_objects)
+        };
+        let (rows, absent) = (parts.map(inner).collect(), absent.into_iter().cloned().collect());
+        Row { rows: Some(rows), absent, ..row }
+    }
+}
+
+impl Row {
+    /// The row of a key at any depth.
+    pub fn find(&self, keys: &[Text]) -> Option<&Self> {
+        keys.iter().try_fold(self, |row, key| row.rows.as_ref()?.iter().find(|row| row.spec.name == *key))
+    }
+}

@@ -1,0 +1,148 @@
+//! The level as objects in a world, to be drawn and pointed at.
+
+use std::rc::Rc;
+
+use glam::Vec3;
+use orrery_api::preview::{Preview, Shown};
+use orrery_content::{Built, Diagnostic, Text};
+use orrery_sim::{Mesh, Object, Space, Transform, World};
+use rustc_hash::FxHashMap;
+
+use crate::level::{Address, Level, News};
+use crate::values::joined;
+
+pub struct Stage {
+    pub preview: Rc<Preview>,
+    shown: FxHashMap<Text, Shown>,
+    /// What each object in the world belongs to: never a prefab's part, but the object that it is a part of.
+    owners: FxHashMap<Object, Address>,
+}
+
+impl Stage {
+    pub(crate) fn new(preview: Rc<Preview>) -> Self {
+        Self { preview, shown: FxHashMap::default(), owners: FxHashMap::default() }
+    }
+
+    /// Makes anew the objects that have changed, and those whose references may now mean something else.
+    pub(crate) fn update(&mut self, level: &Level, News { mut objects, names }: News) {
+        let described = || level.objects.iter().filter(|(_, it)| !it.references.is_empty());
+        let is_affected = |name: &Text| names.contains(name);
+        let affected = described().filter(|(_, it)| it.references.iter().any(|it| is_affected(&it.name)));
+        objects.extend(affected.map(|(name, _)| name.clone()));
+        if objects.is_empty() {
+            return;
+        }
+        self.preview.take_away(objects.iter().filter_map(|name| self.shown.remove(name)).collect::<Vec<_>>());
+        let world = self.preview.game.world();
+        self.owners.retain(|&object, _| world.contains(object));
+        drop(world);
+
+        let mut entries: Vec<_> =
+            objects.iter().filter_map(|name| Some(level.objects.get(name)?.entry.clone())).collect();
+        entries.sort_by_key(|entry| level.order_of(&entry.name));
+        for (entry, shown) in entries.iter().zip(self.preview.show(&entries)) {
+            let top = vec![entry.name.clone()];
+            shown.built.iter().for_each(|built| self.note_owners(level, built, top.clone(), &top));
+            self.owners.extend(shown.spawned.iter().map(|&object| (object, top.clone())));
+            self.shown.insert(entry.name.clone(), shown);
+        }
+
+        let remade: rustc_hash::FxHashSet<_> = entries.iter().flat_map(|entry| entry.names()).collect();
+        let references = described().flat_map(|(_, it)| &it.references);
+        let mut world = self.preview.world_mut();
+        for from in references.filter(|it| *it.keys[0] == *"orbit" && remade.contains(&it.name)).map(|it| &it.from) {
+            let (Some(built), Some(root)) = (self.built(from), self.built(&from[..1])) else { continue };
+            if let Some(orbit) = built.blueprint.orbit.as_ref().filter(|_| world.is_alive(built.object)) {
+                // It was marked when it was made, if this fails.
+                orbit.start(&mut world, built.object, root.object).ok();
+            }
+        }
+        settle(&mut world);
+    }
+
+    fn note_owners(&mut self, level: &Level, built: &Built, address: Address, above: &Address) {
+        let owner = if level.is_part(&address) { above } else { &address };
+        self.owners.insert(built.object, owner.clone());
+        built.children.iter().for_each(|(name, child)| self.note_owners(level, child, joined(&address, name), owner));
+    }
+
+    fn built(&self, address: &[Text]) -> Option<&Built> {
+        let top = self.shown.get(address.first()?)?.built.as_ref()?;
+        address[1..].iter().try_fold(top, |built, name| built.children.iter().find(|it| it.0 == *name).map(|it| &it.1))
+    }
+
+    pub(crate) fn problem(&self, name: &Text) -> Option<&Diagnostic> {
+        self.shown.get(name)?.problem.as_ref()
+    }
+
+    /// Shows objects with other transforms of their own, and changes no file.
+    pub(crate) fn pose(&self, poses: &[(Address, Transform)]) {
+        let mut world = self.preview.world_mut();
+        for (address, local) in poses {
+            if let Some(object) = self.built(address).map(|built| built.object).filter(|&it| world.is_alive(it)) {
+                // Out of range, it stays where it was last shown.
+                world
+                    .teleport(object, local.translation, Space::Parent)
+                    .and_then(|()| world.set_scale(object, local.scale))
+                    .ok();
+                world.set_rotation(object, local.rotation, Space::Parent);
+            }
+        }
+        settle(&mut world);
+    }
+
+    /// The first of the level's shapes that a ray meets, and how far along. `direction` is of unit length.
+    pub fn hit(&self, origin: Vec3, direction: Vec3) -> Option<(Address, f32)> {
+        let (world, mut nearest) = (self.preview.game.world(), None::<(&Address, f32)>);
+        world.drawn(1.0).shapes(|object, shape, _, at| {
+            let (offset, radius) = (at.translation - origin, shape.mesh.bounding_radius(at.scale));
+            if offset.reject_from_normalized(direction).length() <= radius
+                && let Some(owner) = self.owners.get(&object)
+                && let Some(distance) = first_hit(&shape.mesh, &at, origin, direction)
+                && nearest.is_none_or(|(_, least)| distance < least)
+            {
+                nearest = Some((owner, distance));
+            }
+        });
+        nearest.map(|(address, distance)| (address.clone(), distance))
+    }
+
+    /// Where an object is shown, and the box in that frame round its shapes and its children's; None if they have none.
+    pub fn bounds(&self, address: &[Text]) -> Option<(Transform, [Vec3; 2])> {
+        let world = self.preview.game.world();
+        let (drawn, root) =
+            (world.drawn(1.0), self.built(address).map(|it| it.object).filter(|&it| world.is_alive(it))?);
+        let frame = drawn.transform(root);
+        let shapes = world.subtree(root).filter_map(|object| Some((drawn.transform(object), world.shape(object)?)));
+        let points =
+            shapes.flat_map(|(at, shape)| corners(shape.mesh.bounds).map(|it| frame.point_in(at.point_out(it))));
+        Some((
+            frame,
+            points.map(|point| [point; 2]).reduce(|[least, most], [point, _]| [least.min(point), most.max(point)])?,
+        ))
+    }
+}
+
+/// Of a box. Two are joined by an edge if their indices differ in one bit.
+pub fn corners([least, most]: [Vec3; 2]) -> [Vec3; 8] {
+    std::array::from_fn(|index| Vec3::select([1, 2, 4].map(|bit| index & bit != 0).into(), most, least))
+}
+
+fn settle(world: &mut World) {
+    world.prepare_outlines();
+    world.settle();
+}
+
+/// From either side of a triangle.
+fn first_hit(mesh: &Mesh, at: &Transform, origin: Vec3, direction: Vec3) -> Option<f32> {
+    let hit = |triangle: &[u32; 3]| {
+        let [a, b, c] =
+            triangle.map(|index| (at.point_out(mesh.geometry.vertices[index as usize].point) - origin).as_dvec3());
+        let (direction, normal) = (direction.as_dvec3(), (b - a).cross(c - a));
+        let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(direction));
+        let distance = (a.dot(normal) / direction.dot(normal)) as f32;
+        let is_within = sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0);
+        (is_within && distance > 0.0 && distance.is_finite()).then_some(distance)
+    };
+    mesh.geometry.triangles().iter().filter_map(hit).reduce(f32::min)
+}

@@ -1,0 +1,67 @@
+use orrery_editor::Fate;
+
+use crate::support::{Pack, name, problems, select, value};
+
+const SCENE: &str = r##"objects.planet = {}
+
+[objects.rock]
+prefab = "asteroid"
+translation = [9, 0, 0]
+tags = ["goal"]
+orbit = { center = "planet", speed = 6 }
+collider.bounce = 1
+behaviours.spinner = { speed = 90, glow = "#ff0000", axis = [1, 0, 0], wobble = 2.5 }
+behaviours."std:tracker" = { target = "planet" }
+children.flag.scale = 2
+children.lamp.light = {}
+"##;
+
+#[test]
+fn an_asteroid_with_a_spin_and_an_orbit_becomes_a_warp_gate() {
+    let mut editor = Pack::with(SCENE).open();
+    select(&mut editor, &["rock"]);
+    let plan = editor.plan_retype(&name("gate")).unwrap();
+    let list = |fate| plan.iter().filter(|it| it.fate == fate).map(ToString::to_string).collect::<Vec<_>>();
+    let kept = [
+        r#"orbit = { center = "planet", speed = 6 }"#,
+        r#"std:tracker = { target = "planet" }"#,
+        r##"game:spinner.glow = "#ff0000" -> game:gate.glow = "#ff0000""##,
+    ];
+    assert_eq!(list(Fate::Kept), kept);
+    assert_eq!(
+        list(Fate::Translated),
+        ["game:spinner.speed = 90 -> game:gate.swirl = 15", "game:spinner.wobble = 2.5 -> game:gate.flicker = 1.25"]
+    );
+    assert_eq!(
+        list(Fate::Dropped),
+        ["collider = { bounce = 1 }", "children.flag = { scale = 2 }", "game:spinner.axis = [1, 0, 0]"]
+    );
+
+    editor.retype(&name("gate")).unwrap();
+    let gate = r##"objects.planet = {}
+
+[objects.rock]
+prefab = "gate"
+translation = [9, 0, 0]
+tags = ["goal"]
+orbit = { center = "planet", speed = 6 }
+behaviours."std:tracker" = { target = "planet" }
+behaviours.gate.glow = "#ff0000"
+behaviours.gate.swirl = 15
+behaviours.gate.flicker = 1.25
+children.lamp.light = {}
+scale = 4
+"##;
+    assert_eq!((editor.text(), problems(&editor)), (gate.to_owned(), vec![]));
+}
+
+#[test]
+fn a_mixed_selection_is_retyped_in_one_step_within_the_new_range() {
+    let scene = SCENE.replace("speed = 90", "speed = -90");
+    let mut editor = Pack::with(&scene).open();
+    select(&mut editor, &["planet", "rock"]);
+    editor.retype(&name("gate")).unwrap();
+    assert_eq!(["planet", "rock"].map(|it| value(&editor, it, "behaviours.game:gate.swirl")), ["5", "0"]);
+    editor.undo().unwrap();
+    assert_eq!(editor.text(), scene);
+}

@@ -1,0 +1,74 @@
+//! Sine and cosine of degrees, from sums and products alone: the same bits everywhere, and no branch for a compiler
+//! to stop at when it does several at once.
+
+/// Up to this, taking off quarter turns is exact.
+const MAX_DEGREES: f64 = 1e12;
+/// Adding it rounds to a whole number, which is then in the low bits.
+const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
+
+/// The terms of Taylor's series after the first, of x^`first`, x^(`first` + 2) and so on. Within an eighth of a turn
+/// the rest are below a 64-bit float's last digit.
+const fn series(first: usize) -> [f64; 8] {
+    let (mut terms, mut factorial, mut power) = ([0.0; 8], 1.0, 1);
+    while power <= first + 14 {
+        factorial *= power as f64;
+        if power >= first && (power - first).is_multiple_of(2) {
+            let index = (power - first) / 2;
+            terms[index] = if index.is_multiple_of(2) { -1.0 } else { 1.0 } / factorial;
+        }
+        power += 1;
+    }
+    terms
+}
+
+/// In pairs, so that few of the products wait for each other.
+#[inline(always)]
+fn polynomial([a, b, c, d, e, f, g, h]: [f64; 8], x: f64) -> f64 {
+    let squared = x * x;
+    (a + b * x + (c + d * x) * squared) + (e + f * x + (g + h * x) * squared) * (squared * squared)
+}
+
+#[inline(always)]
+fn within_range(degrees: f64) -> (f64, f64) {
+    let rounded = degrees * (1.0 / 90.0) + ROUNDER;
+    let (quarters, x) = (rounded.to_bits(), (degrees - (rounded - ROUNDER) * 90.0).to_radians());
+    let sin = (x + x * (x * x) * polynomial(const { series(3) }, x * x)).to_bits();
+    let cos = (1.0 + (x * x) * polynomial(const { series(2) }, x * x)).to_bits();
+    let swapped = (sin ^ cos) & (quarters & 1).wrapping_neg();
+    let signed = |bits: u64, quarters: u64| f64::from_bits(bits ^ swapped ^ ((quarters & 2) << 62)) + 0.0;
+    (signed(sin, quarters), signed(cos, quarters.wrapping_add(1)))
+}
+
+#[inline(always)]
+fn in_range(degrees: f64) -> f64 {
+    if degrees.abs() > MAX_DEGREES { libm::fmod(degrees, 360.0) } else { degrees }
+}
+
+#[inline(always)]
+pub(crate) fn sin_cos(degrees: f64) -> (f64, f64) {
+    within_range(in_range(degrees))
+}
+
+/// As [`sin_cos`] of each, bit for bit: the sines, and the cosines.
+pub(crate) fn sines_and_cosines<const COUNT: usize>(degrees: &[f64; COUNT]) -> ([f64; COUNT], [f64; COUNT]) {
+    let (mut sines, mut cosines) = (degrees.map(in_range), [0.0; COUNT]);
+    for (sin, cos) in sines.iter_mut().zip(&mut cosines) {
+        (*sin, *cos) = within_range(*sin);
+    }
+    (sines, cosines)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn they_agree_with_libm_and_are_exact_at_quarter_turns() {
+        for degrees in (-20_000..20_000).map(|step| f64::from(step) * 0.37).chain([1e11 + 0.5, -3e38]) {
+            let ((sin, cos), wanted) = (sin_cos(degrees), libm::sincos(libm::remainder(degrees, 360.0).to_radians()));
+            assert!((sin - wanted.0).abs() < 1e-15 && (cos - wanted.1).abs() < 1e-15, "{degrees}");
+            assert_eq!(sines_and_cosines(&[degrees; 4]), ([sin; 4], [cos; 4]));
+        }
+        assert_eq!([0.0, 90.0, 180.0, -90.0].map(sin_cos), [(0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)]);
+    }
+}

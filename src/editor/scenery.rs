@@ -1,0 +1,71 @@
+//! What the game's renderer draws under the panels: the level over a grid, or a material on samples.
+
+use glam::Vec3;
+use orrery_content::{Content, Name, Result};
+use orrery_render::{Effects, Frame, Renderer};
+use orrery_sim::effects::Line;
+use orrery_sim::{Mesh, Shape, Transform, World};
+
+use super::view::View;
+use super::workbench::Workbench;
+use crate::window;
+
+/// On each side of the middle one.
+const GRID_LINES: i32 = 20;
+const GRID: Vec3 = Vec3::new(0.2, 0.22, 0.27);
+const X_AXIS: Vec3 = Vec3::new(0.55, 0.2, 0.2);
+const Z_AXIS: Vec3 = Vec3::new(0.2, 0.3, 0.6);
+/// In metres.
+const SAMPLE_SIZE: f32 = 8.0;
+
+pub fn draw(bench: &Workbench, renderer: &mut Renderer) {
+    let (preview, viewport) = (&bench.editor.stage.preview, &bench.viewport);
+    let (mut world, content, (camera, mut eye)) = (preview.world_mut(), preview.game.content(), viewport.view.eye());
+    (world.effects.outlines, world.effects.hides_colliders) = (!viewport.hides.outlines, !viewport.shows_colliders);
+    world.effects.lines = if viewport.hides.grid { Vec::new() } else { grid(&viewport.view) };
+    world.settle();
+    let samples = bench.inspector.sample().and_then(|material| samples(&world, &content, material).ok());
+    if samples.is_some() {
+        eye.translation = eye.rotation * Vec3::Z * 4.0 * SAMPLE_SIZE;
+    }
+    renderer.draw_to_window(&Frame {
+        world: samples.as_ref().unwrap_or(&world).drawn(1.0),
+        content: &content,
+        eye: Some((camera, eye)),
+        effects: Effects::chosen(|_| !viewport.hides.effects),
+        errors: "",
+        size: window::size(),
+        density: 1.0,
+    });
+}
+
+/// Its lines are a power of ten apart.
+fn grid(view: &View) -> Vec<Line> {
+    let step = 10f32.powf((view.position().y.abs().max(view.distance) / 2.5).log10().floor());
+    let (middle, reach) = ((view.focus.with_y(0.0) / step).round() * step, step * GRID_LINES as f32);
+    let lines = |index: i32| {
+        [(Vec3::X, Vec3::Z, X_AXIS), (Vec3::Z, Vec3::X, Z_AXIS)].map(|(along, across, color)| {
+            let center = middle + across * step * index as f32;
+            let color = if center.dot(across).abs() < step / 2.0 { color } else { GRID };
+            Line { ends: [center - along * reach, center + along * reach], color, until: 0 }
+        })
+    };
+    (-GRID_LINES..=GRID_LINES).flat_map(lines).collect()
+}
+
+/// A cube and a sphere, under the level's sky and at its time.
+fn samples(level: &World, content: &Content, material: &Name) -> Result<World> {
+    let mut world = World::default();
+    (world.sky, world.post, world.clock) = (level.sky.clone(), level.post.clone(), level.clock);
+    let material = content.material_in(&mut world, material)?;
+    for (mesh, side) in [("cube", -0.7), ("sphere", 0.7)] {
+        let at = Transform {
+            translation: Vec3::X * side * SAMPLE_SIZE,
+            scale: Vec3::splat(SAMPLE_SIZE),
+            ..Transform::IDENTITY
+        };
+        let object = world.spawn(None, at, None)?;
+        world.set_shape(object, Mesh::built_in(mesh).map(|mesh| Shape { mesh, material }));
+    }
+    Ok(world)
+}

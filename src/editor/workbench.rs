@@ -1,0 +1,106 @@
+//! The editor's panels, and how they are laid out.
+
+use std::path::PathBuf;
+
+use egui::{CentralPanel, Context, RichText, SidePanel, TopBottomPanel, Ui};
+use orrery_content::{Result, printable};
+use orrery_editor::Editor;
+
+use super::dialogs::Dialog;
+use super::inspector::Inspector;
+use super::outliner::Outliner;
+use super::palette::Palette;
+use super::viewport::Viewport;
+use crate::output;
+use crate::window::Overlay;
+
+const HINT: &str =
+    "Right button: look, with WASD QE to fly.  Middle or Alt: orbit, with Shift to pan.  Wheel: zoom.  F: frame.";
+
+/// What the panels leave to the window.
+pub enum Wish {
+    /// Or stop.
+    Play {
+        is_from_here: bool,
+    },
+    SaveCopy(PathBuf),
+    Quit,
+}
+
+pub struct Workbench {
+    pub editor: Editor,
+    pub viewport: Viewport,
+    pub outliner: Outliner,
+    pub palette: Palette,
+    pub inspector: Inspector,
+    pub overlay: Overlay,
+    pub dialog: Option<Dialog>,
+    pub wish: Option<Wish>,
+    /// The last thing said, whether it is an error, and the revision that it was said of.
+    notice: (String, bool, u64),
+}
+
+impl Workbench {
+    pub fn new(editor: Editor) -> Self {
+        let (viewport, outliner, palette, inspector, overlay, notice) = Default::default();
+        Self { editor, viewport, outliner, palette, inspector, overlay, dialog: None, wish: None, notice }
+    }
+
+    pub fn say(&mut self, text: &str) {
+        output::say(text);
+        self.notice = (text.to_owned(), false, self.editor.revision);
+    }
+
+    /// Shows an error until the next change.
+    pub fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        let error = match outcome {
+            Ok(value) => return Some(value),
+            Err(error) => error,
+        };
+        let text = printable(&error.brief().replace("\nhelp: ", ": ")).into_owned();
+        if text != self.notice.0 {
+            output::tell(&error);
+        }
+        self.notice = (text, true, self.editor.revision);
+        None
+    }
+
+    pub fn look_at_scene(&mut self) {
+        self.viewport.view.look_at_scene(&self.editor);
+    }
+
+    pub fn show(&mut self, context: &Context) {
+        self.editor.set_gesture(context.input(|input| input.pointer.any_down()));
+        let mut outcomes = vec![self.obey_keys(context)];
+        TopBottomPanel::top("bar").show(context, |ui| outcomes.push(self.bar(ui)));
+        TopBottomPanel::bottom("status").show(context, |ui| self.status(ui));
+        SidePanel::left("lists").default_width(220.0).show(context, |ui| {
+            let palette =
+                TopBottomPanel::bottom("palette").resizable(true).default_height(ui.available_height() * 0.45);
+            palette.show_inside(ui, |ui| self.palette.show(ui, &self.editor));
+            outcomes.push(self.outliner.show(ui, &mut self.editor, &mut self.viewport.view));
+        });
+        SidePanel::right("inspector").default_width(330.0).show(context, |ui| {
+            outcomes.push(self.inspector.show(ui, &mut self.editor, &mut self.dialog));
+        });
+        CentralPanel::default().frame(egui::Frame::NONE).show(context, |ui| {
+            outcomes.push(self.viewport.show(ui, &mut self.editor, &mut self.palette));
+        });
+        outcomes.push(self.show_dialog(context));
+        self.overlay.show(context, &self.editor.stage.preview.game, false);
+        self.report(outcomes.into_iter().collect::<Result<()>>());
+    }
+
+    fn status(&mut self, ui: &mut Ui) {
+        let (text, is_error, revision) = &self.notice;
+        let text = match (*revision == self.editor.revision && !text.is_empty(), is_error) {
+            (true, true) => RichText::new(text).color(ui.visuals().error_fg_color),
+            (true, false) => RichText::new(text).strong(),
+            _ if self.palette.chosen.is_some() => {
+                RichText::new("Click to place it; with Shift, go on placing.  Esc: stop.")
+            }
+            _ => RichText::new(HINT),
+        };
+        ui.add(egui::Label::new(text).truncate());
+    }
+}

@@ -1,0 +1,159 @@
+//! Hands a window's events to an app and to its egui interface, and draws the one over the other.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use egui_miniquad::EguiMq;
+use miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
+use orrery_render::Renderer;
+
+/// For a display that does not hold frames back itself.
+const MIN_FRAME: Duration = Duration::from_millis(4);
+/// In egui's lines, for a notch of the wheel.
+const WHEEL_STEP: f32 = 1.0;
+
+/// Places are in pixels from the top left.
+#[derive(Clone, Copy)]
+pub enum Event {
+    Key { key: KeyCode, mods: KeyMods, is_down: bool, repeats: bool },
+    Character(char),
+    Button { button: MouseButton, x: f32, y: f32, is_down: bool },
+    Pointer(f32, f32),
+    Motion(f32, f32),
+    Wheel(f32),
+    Focus(bool),
+}
+
+pub trait App {
+    fn hear(&mut self, event: Event);
+    /// Called even while nothing is drawn.
+    fn update(&mut self, renderer: &mut Renderer);
+    fn draw(&mut self, renderer: &mut Renderer);
+    fn has_interface(&self) -> bool;
+    fn interface(&mut self, context: &egui::Context);
+    /// If this returns, the window stays open.
+    fn close(&mut self, renderer: &mut Renderer);
+}
+
+pub struct Host<A> {
+    app: A,
+    renderer: Renderer,
+    /// None until there is an interface.
+    egui: Option<EguiMq>,
+    /// What the interface has yet to hear.
+    waiting: VecDeque<Event>,
+    updated_at: Instant,
+}
+
+impl<A: App> Host<A> {
+    pub fn new(app: A, renderer: Renderer) -> Self {
+        Self { app, renderer, egui: None, waiting: VecDeque::new(), updated_at: Instant::now() }
+    }
+
+    fn hear(&mut self, event: Event) {
+        let had_interface = self.app.has_interface();
+        self.app.hear(event);
+        self.waiting.extend((had_interface && !matches!(event, Event::Motion(..))).then_some(event));
+    }
+}
+
+/// A click or a command gets a frame of its own. Else on a slow one, what is typed after it would miss the field
+/// that it opens, and a quick drag would be no drag.
+fn pass_on(waiting: &mut VecDeque<Event>, egui: &mut EguiMq) {
+    let is_step = |event: &Event| match event {
+        Event::Key { key, mods, is_down, .. } => {
+            *is_down && (mods.ctrl || mods.logo || *key as u16 >= KeyCode::Escape as u16)
+        }
+        other => matches!(other, Event::Button { .. }),
+    };
+    let count = waiting.iter().position(is_step).map_or(waiting.len(), |index| index.max(1));
+    for event in waiting.drain(..count) {
+        match event {
+            Event::Key { key, mut mods, is_down, .. } => {
+                // X11 tells of a modifier's state as it was before its own event.
+                match key {
+                    KeyCode::LeftShift | KeyCode::RightShift => mods.shift = is_down,
+                    KeyCode::LeftControl | KeyCode::RightControl => mods.ctrl = is_down,
+                    KeyCode::LeftAlt | KeyCode::RightAlt => mods.alt = is_down,
+                    _ => {}
+                }
+                let key = if key == KeyCode::KpEnter { KeyCode::Enter } else { key };
+                if is_down { egui.key_down_event(key, mods) } else { egui.key_up_event(key, mods) }
+            }
+            Event::Character(character) => egui.char_event(character),
+            Event::Button { button, x, y, is_down: true } => egui.mouse_button_down_event(button, x, y),
+            Event::Button { button, x, y, .. } => egui.mouse_button_up_event(button, x, y),
+            Event::Pointer(x, y) => egui.mouse_motion_event(x, y),
+            Event::Wheel(up) if up != 0.0 => egui.mouse_wheel_event(0.0, WHEEL_STEP.copysign(up)),
+            Event::Focus(false) => egui.key_up_event(KeyCode::Unknown, KeyMods::default()),
+            _ => {}
+        }
+    }
+}
+
+impl<A: App> EventHandler for Host<A> {
+    fn update(&mut self) {
+        std::thread::sleep(MIN_FRAME.saturating_sub(self.updated_at.elapsed()));
+        self.updated_at = Instant::now();
+        self.app.update(&mut self.renderer);
+    }
+
+    fn draw(&mut self) {
+        if !self.app.has_interface() {
+            self.waiting.clear();
+            return self.app.draw(&mut self.renderer);
+        }
+        let egui = self.egui.get_or_insert_with(|| EguiMq::new(self.renderer.backend()));
+        pass_on(&mut self.waiting, egui);
+        egui.run(self.renderer.backend(), |_, context| self.app.interface(context));
+        self.app.draw(&mut self.renderer);
+        egui.draw(self.renderer.backend());
+        self.renderer.backend().commit_frame();
+    }
+
+    fn quit_requested_event(&mut self) {
+        self.app.close(&mut self.renderer);
+        miniquad::window::cancel_quit();
+    }
+
+    fn key_down_event(&mut self, key: KeyCode, mods: KeyMods, repeats: bool) {
+        self.hear(Event::Key { key, mods, is_down: true, repeats });
+    }
+
+    fn key_up_event(&mut self, key: KeyCode, mods: KeyMods) {
+        self.hear(Event::Key { key, mods, is_down: false, repeats: false });
+    }
+
+    fn char_event(&mut self, character: char, _: KeyMods, _: bool) {
+        self.hear(Event::Character(character));
+    }
+
+    fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.hear(Event::Button { button, x, y, is_down: true });
+    }
+
+    fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.hear(Event::Button { button, x, y, is_down: false });
+    }
+
+    fn mouse_motion_event(&mut self, x: f32, y: f32) {
+        self.hear(Event::Pointer(x, y));
+    }
+
+    fn raw_mouse_motion(&mut self, x: f32, y: f32) {
+        self.hear(Event::Motion(x, y));
+    }
+
+    fn mouse_wheel_event(&mut self, _: f32, up: f32) {
+        self.hear(Event::Wheel(up));
+    }
+
+    /// Also called when the window loses the focus, after which no key-up would come.
+    fn window_minimized_event(&mut self) {
+        self.hear(Event::Focus(false));
+    }
+
+    fn window_restored_event(&mut self) {
+        self.hear(Event::Focus(true));
+    }
+}

@@ -1,0 +1,113 @@
+//! The developer's overlay: time and memory, pause and single steps, and a Lua console.
+
+use std::time::{Duration, Instant};
+
+use egui::{Context, Key, RichText, ScrollArea, TextEdit, Ui};
+use orrery_api::Game;
+use orrery_content::printable;
+
+use crate::profile;
+
+/// The figures are the means over so long.
+const PERIOD: Duration = Duration::from_millis(500);
+const MAX_LINES: usize = 200;
+
+#[derive(Default)]
+pub struct Overlay {
+    pub is_open: bool,
+    /// No tick is run, but for those in `steps`.
+    pub is_paused: bool,
+    pub steps: u32,
+    /// Whether the keys, and the pointer, are its own and not the game's.
+    pub has_keys: bool,
+    pub has_pointer: bool,
+    table: String,
+    measured_at: Option<Instant>,
+    /// Each with whether it is an error.
+    lines: Vec<(String, bool)>,
+    typed: String,
+    history: Vec<String>,
+    /// How far back in `history` the arrows have gone.
+    recalled: usize,
+}
+
+impl Overlay {
+    pub const KEY: miniquad::KeyCode = miniquad::KeyCode::F12;
+
+    pub fn toggle(&mut self) {
+        *self = Self {
+            is_open: !self.is_open,
+            lines: std::mem::take(&mut self.lines),
+            history: std::mem::take(&mut self.history),
+            ..Self::default()
+        };
+    }
+
+    /// `ticks` says whether the game is one that runs.
+    pub fn show(&mut self, context: &Context, game: &Game, ticks: bool) {
+        if !self.is_open {
+            return;
+        }
+        let is_first = self.measured_at.is_none();
+        if self.measured_at.is_none_or(|then| then.elapsed() > PERIOD) {
+            self.measured_at = Some(Instant::now());
+            let profile = game.recent_profile();
+            if !profile.costs.is_empty() || is_first || !ticks {
+                self.table = profile::table(game, &profile);
+            }
+        }
+        egui::Window::new("Developer (F12)").default_pos([12.0, 40.0]).default_width(500.0).show(context, |ui| {
+            ui.horizontal(|ui| {
+                ui.add_enabled_ui(ticks, |ui| self.clock(ui));
+                let world = game.world();
+                ui.label(format!("tick {}, {} objects", world.clock.ticks, world.object_count()));
+            });
+            let table = RichText::new(self.table.trim_end()).monospace();
+            ScrollArea::both()
+                .id_salt("costs")
+                .max_height(240.0)
+                .show(ui, |ui| ui.add(egui::Label::new(table).extend()));
+            ui.separator();
+            self.console(ui, game, is_first);
+        });
+        (self.has_keys, self.has_pointer) = (context.wants_keyboard_input(), context.is_pointer_over_area());
+    }
+
+    fn clock(&mut self, ui: &mut Ui) {
+        let pressed = |ui: &Ui, key| ui.is_enabled() && ui.input(|input| input.key_pressed(key));
+        self.is_paused ^= ui.selectable_label(self.is_paused, "Pause (F9)").clicked() || pressed(ui, Key::F9);
+        if ui.button("Step (F10)").clicked() || pressed(ui, Key::F10) {
+            (self.is_paused, self.steps) = (true, self.steps + 1);
+        }
+    }
+
+    fn console(&mut self, ui: &mut Ui, game: &Game, takes_focus: bool) {
+        ScrollArea::vertical().id_salt("lines").max_height(160.0).stick_to_bottom(true).show(ui, |ui| {
+            for (line, is_error) in &self.lines {
+                let color = if *is_error { ui.visuals().error_fg_color } else { ui.visuals().strong_text_color() };
+                ui.label(RichText::new(line).monospace().color(color));
+            }
+        });
+        let field = TextEdit::singleline(&mut self.typed).font(egui::TextStyle::Monospace).desired_width(f32::INFINITY);
+        let field = ui.add(field.hint_text("Lua, on the live world"));
+        let [back, on, enter] =
+            [Key::ArrowUp, Key::ArrowDown, Key::Enter].map(|key| ui.input(|it| it.key_pressed(key)));
+        if field.has_focus() && back != on {
+            self.recalled = (self.recalled + usize::from(back)).saturating_sub(on.into()).min(self.history.len());
+            self.typed = self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default();
+        }
+        let is_entered = field.lost_focus() && enter;
+        if is_entered && !self.typed.trim().is_empty() {
+            let (code, outcome) = (self.typed.clone(), game.evaluate(&std::mem::take(&mut self.typed)));
+            let (answer, is_error) = outcome.map_or_else(|error| (error.brief(), true), |answer| (answer, false));
+            self.lines.push((format!("> {code}"), false));
+            self.lines.extend((!answer.is_empty()).then(|| (printable(&answer).into_owned(), is_error)));
+            self.lines.drain(..self.lines.len().saturating_sub(MAX_LINES));
+            self.history.push(code);
+            self.recalled = 0;
+        }
+        if is_entered || takes_focus {
+            field.request_focus();
+        }
+    }
+}
