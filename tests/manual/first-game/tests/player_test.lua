@@ -1,0 +1,8 @@
+it("the player moves at its speed", function()
+  sim.load("main")
+  local player = scene.find("player")
+  sim.setInput("moveX", 1)
+  sim.advance(1)
+  local x = object.getTranslation(player)
+  expect(x).toBeNear(object.getBehaviour(player, "player").speed, 1e-3)
+end)
