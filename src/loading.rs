@@ -13,6 +13,11 @@ pub struct PackArgs {
     /// A data folder, whose NAME/mods is loaded too [default: the user's for a run in a window, else none]
     #[arg(long, value_name = "DIR")]
     pub data: Option<PathBuf>,
+    #[arg(skip)]
+    pub is_bundled: bool,
+    /// An exported game's.
+    #[arg(skip)]
+    pub mods_folder: Option<PathBuf>,
 }
 
 #[derive(clap::Args, Clone, Default)]
@@ -31,7 +36,8 @@ impl ModArgs {
 
 impl PackArgs {
     pub fn request(&self) -> Request {
-        Request { with_mods_folder: true, data: self.data.clone(), ..self.mods.request(&self.pack) }
+        let Self { data, is_bundled, mods_folder, .. } = self.clone();
+        Request { with_mods_folder: true, data, is_bundled, mods_folder, ..self.mods.request(&self.pack) }
     }
 }
 

@@ -3,6 +3,7 @@
 mod bundle;
 mod check;
 mod editor;
+mod export;
 mod loading;
 mod new;
 mod output;
@@ -21,7 +22,7 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use orrery_content::{Bundle, Diagnostic};
 
 /// The packs in `scripts/`.
@@ -34,9 +35,8 @@ const COULD_NOT_RUN: u8 = 2;
 
 /// A 3D game runtime whose gameplay is hot-reloaded Lua.
 ///
-/// With no command, it shows a menu of the bundled games. Exit status: 0 all well; 1 a script error, a failed test, a finding or a
-/// replay that diverged;
-/// 2 wrong usage, or a pack that could not be loaded.
+/// With no command, it shows a menu of the bundled games. Exit status: 0 all well; 1 a script error, a failed test, a
+/// finding or a replay that diverged; 2 wrong usage, or a pack that could not be loaded.
 #[derive(Parser)]
 #[command(name = "orrery", version)]
 struct Cli {
@@ -58,24 +58,42 @@ enum Command {
     Packs(loading::PackArgs),
     /// Check a pack, and write its zip
     Bundle(bundle::Args),
+    /// Check a game, and write a folder that a player starts by its one program
+    Export(export::Args),
     /// Make a small working game or mod, with a test
     New(new::Args),
     /// Write or refresh a pack's type definitions and schemas, for editors
     Setup(setup::Args),
+    /// Print a script that makes a shell complete these commands
+    Completions { shell: clap_complete::Shell },
 }
 
-fn main() -> ExitCode {
-    output::hide_panics();
-    let outcome = std::panic::catch_unwind(|| match Cli::parse().command {
+fn obey(command: Option<Command>) -> Result<u8, Diagnostic> {
+    match command {
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Test(args)) => test::run(&args),
         Some(Command::Check(args)) => check::run(&args.packs.request(), args.json),
         Some(Command::Edit(args)) => editor::run(args),
         Some(Command::Packs(args)) => packs::run(&args.request()),
         Some(Command::Bundle(args)) => bundle::run(&args),
+        Some(Command::Export(args)) => export::run(&args),
         Some(Command::New(args)) => new::run(&args),
         Some(Command::Setup(args)) => setup::run(&args),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "orrery", &mut script);
+            output::say(String::from_utf8_lossy(&script).trim_end());
+            Ok(0)
+        }
         None => run::run(run::Args::playing(MENU, None)),
+    }
+}
+
+fn main() -> ExitCode {
+    output::hide_panics();
+    let outcome = std::panic::catch_unwind(|| match export::own_folder() {
+        Some(folder) => export::play(&folder),
+        None => obey(Cli::parse().command),
     });
     let crashed = |_| Err(Diagnostic::error("Orrery failed, through no fault of the pack").help(output::HOW_TO_REPORT));
     ExitCode::from(outcome.unwrap_or_else(crashed).unwrap_or_else(|error| {

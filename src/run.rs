@@ -60,9 +60,9 @@ pub struct Args {
 }
 
 impl Args {
-    /// For a pack in a window, with nothing else asked for.
+    /// For a bundled pack in a window, with nothing else asked for.
     pub fn playing(pack: &str, data: Option<PathBuf>) -> Self {
-        Self { packs: PackArgs { pack: pack.into(), data, ..PackArgs::default() }, ..Self::default() }
+        Self { packs: PackArgs { pack: pack.into(), data, is_bundled: true, ..PackArgs::default() }, ..Self::default() }
     }
 
     pub fn size(&self) -> (u32, u32) {

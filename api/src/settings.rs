@@ -26,7 +26,7 @@ const NUMBERS: [(&str, f64, f64); 4] =
     [("volume", 0.0, 1.0), ("musicVolume", 0.0, 1.0), ("soundVolume", 0.0, 1.0), ("lookSpeed", 0.1, 10.0)];
 const FLAGS: [&str; 2] = ["fullscreen", "invertLook"];
 
-fn names() -> impl Iterator<Item = &'static str> {
+pub fn names() -> impl Iterator<Item = &'static str> {
     SWITCHES.map(|it| it.0).into_iter().chain(NUMBERS.map(|it| it.0)).chain(FLAGS).chain(["quality"])
 }
 

@@ -111,7 +111,7 @@ impl Editor {
     /// Writes the whole pack, with the edits, into a new folder, and goes on editing there.
     pub fn save_copy(&mut self, folder: &Path) -> Result<()> {
         writing::check_is_new(folder)?;
-        self.stored.main().copy_to(folder)?;
+        self.stored.main().copy_to(folder, |_| true)?;
         self.request.pack = folder.to_owned();
         self.stored = self.request.open()?;
         self.save().and_then(|()| self.rebuild())

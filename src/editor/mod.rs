@@ -105,7 +105,7 @@ impl Studio {
         let start = is_from_here.then(|| self.bench.viewport.start_point(&self.bench.editor));
         let editor = &mut self.bench.editor;
         let mut args = run::Args::default();
-        args.packs = PackArgs { pack: self.args.pack.clone(), mods: self.args.mods.clone(), data: None };
+        args.packs = PackArgs { pack: self.args.pack.clone(), mods: self.args.mods.clone(), ..PackArgs::default() };
         args.scene = Some(editor.scene().to_string());
         let content = editor.playable(start)?;
         self.player = Some(Player::new(Session::start_edited(content, Some(editor.stored()), args)?));

@@ -1,6 +1,6 @@
 //! What the game's renderer draws under the panels: the level over a grid, or a material on samples.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use orrery_content::{Content, Name, Result};
 use orrery_render::{Effects, Frame, Renderer};
 use orrery_sim::effects::Line;
@@ -12,9 +12,9 @@ use crate::window;
 
 /// On each side of the middle one.
 const GRID_LINES: i32 = 20;
-const GRID: Vec3 = Vec3::new(0.2, 0.22, 0.27);
-const X_AXIS: Vec3 = Vec3::new(0.55, 0.2, 0.2);
-const Z_AXIS: Vec3 = Vec3::new(0.2, 0.3, 0.6);
+const GRID: Vec4 = Vec4::new(0.6, 0.65, 0.75, 0.13);
+const X_AXIS: Vec4 = Vec4::new(1.0, 0.3, 0.3, 0.45);
+const Z_AXIS: Vec4 = Vec4::new(0.3, 0.5, 1.0, 0.45);
 /// In metres.
 const SAMPLE_SIZE: f32 = 8.0;
 

@@ -1,11 +1,13 @@
 //! End-to-end tests, in one binary so that they are linked once.
 
 mod checking;
+mod export;
 mod manual;
 mod mods;
 mod packs;
 mod pictures;
 mod reference;
+mod released;
 mod replays;
 mod run;
 mod runner;

@@ -195,12 +195,12 @@ fn check_names_conflicting_keys_assets_and_buttons() {
             &folder,
             &format!("mods/{name}"),
             "input.own = [\"k\"]",
-            &[("patches/game/prefabs/ship.toml", &data), ("patches/game/assets/x.png", name)],
+            &[("patches/game/prefabs/ship.toml", &data), ("patches/game/assets/x.bin", name)],
         );
     }
     let phrases = [
         "`behaviours.game:ship.speed` of game/prefabs/ship.toml is set to 2 by `a`, and to 3 by `b`",
-        "game/assets/x.png",
+        "game/assets/x.bin",
         "the button `k`",
     ];
     assert_eq!(folder.orrery("check game").ends_with(1, &phrases).out, "3 problems found\n");

@@ -112,11 +112,6 @@ leaves! {
         world.gravity_on(object)
     }
 
-    /// Changes the scene's gravity, until the next scene.
-    fn setSceneGravity(gravity: Vec3) {
-        world.gravity = gravity;
-    }
-
     /// 1, unless it has been set.
     fn getGravityScale(object: Object) -> f64 {
         world.gravity_scale(object).into()

@@ -43,12 +43,12 @@ leaves! {
     }
 
     /// Shows or hides every collider, sensor, attractor and orbit, as F3 does.
-    fn setOutlines(shown: bool) {
+    fn setGuides(shown: bool) {
         world.effects.outlines = shown;
     }
 }
 
 fn add(world: &mut World, lines: impl Iterator<Item = [Vec3; 2]>, color: Option<Vec3>, seconds: Option<NonNegative>) {
     let until = world.clock.ticks.saturating_add(seconds.map_or(0, |seconds| ticks_in(seconds.0)));
-    lines.for_each(|ends| world.effects.add_line(Line { ends, color: color.unwrap_or(Vec3::ONE), until }));
+    lines.for_each(|ends| world.effects.add_line(Line { ends, color: color.unwrap_or(Vec3::ONE).extend(1.0), until }));
 }

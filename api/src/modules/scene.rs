@@ -1,3 +1,4 @@
+use glam::Vec3;
 use mlua::{MultiValue, Value};
 use orrery_content::Kind;
 use orrery_sim::Object;
@@ -67,5 +68,10 @@ leaves! {
     /// The living objects with that tag, oldest first.
     fn findTagged(tag: &str) -> Vec<Object> {
         world.tagged(tag).collect()
+    }
+
+    /// Replaces the `gravity` key, until the next scene.
+    fn setGravity(gravity: Vec3) {
+        world.gravity = gravity;
     }
 }

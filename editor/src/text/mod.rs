@@ -209,7 +209,8 @@ impl Document {
         }
         let (known, is_table) = (self.longest_known(path), value.is_inline_table());
         let pair = |depth: usize| format!("{} = {value}\n", dotted(&path[depth..]));
-        let follows_sections = |last: &Statement| last.depth > 1 || last.path.last().is_some_and(|key| **key == *REMOVE);
+        let follows_sections =
+            |last: &Statement| last.depth > 1 || last.path.last().is_some_and(|key| **key == *REMOVE);
         // Each object of a scene, and each layer of a material, gets a section.
         let wants_section = known.len() < 2
             && path.len() + usize::from(is_table) > 2
@@ -219,7 +220,8 @@ impl Document {
             Some((place, statement)) => {
                 let opening = self.lines.after(place).take_while(|(_, it)| *place == [0] && it.role == Role::Comment);
                 let (place, depth) = (opening.last().map_or(place, |(last, _)| last).clone(), statement.depth);
-                let meets_header = depth == 0 && self.lines.after(&place).next().is_some_and(|it| it.1.role == Role::Header);
+                let meets_header =
+                    depth == 0 && self.lines.after(&place).next().is_some_and(|it| it.1.role == Role::Header);
                 self.lines.insert_after(&place, &(pair(depth) + if meets_header { "\n" } else { "" }), &path[..depth]);
             }
             None => {

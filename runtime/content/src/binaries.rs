@@ -72,12 +72,13 @@ impl Pack {
         }
     }
 
-    /// Writes its scripts, data and assets into a folder.
-    pub fn copy_to(&self, folder: &std::path::Path) -> Result<()> {
-        for (path, file) in self.files.iter() {
+    /// Writes into a folder those of its scripts, data and assets whose paths pass a test.
+    pub fn copy_to(&self, folder: &std::path::Path, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
+        for (path, file) in self.files.iter().filter(|(path, _)| is_wanted(path)) {
             crate::writing::write_file(&folder.join(path), file.source()?.text.as_bytes())?;
         }
-        self.assets.keys().try_for_each(|path| crate::writing::write_file(&folder.join(path), &self.bytes(path)?))
+        let mut assets = self.assets.keys().filter(|path| is_wanted(path));
+        assets.try_for_each(|path| crate::writing::write_file(&folder.join(path), &self.bytes(path)?))
     }
 
     /// Writes a test's picture or replay into the pack's folder, and returns where.

@@ -20,10 +20,14 @@ pub struct Bundle {
 pub struct Request {
     /// A folder, a zip, or the name of a bundle.
     pub pack: PathBuf,
+    /// `pack` is a bundle's name, even if there is a folder of that name.
+    pub is_bundled: bool,
     /// Each as `pack`.
     pub mods: Vec<PathBuf>,
     /// Whether the pack's own `mods/` is loaded.
     pub with_mods_folder: bool,
+    /// One that stands in its place.
+    pub mods_folder: Option<PathBuf>,
     /// The user's data folder, in which the pack has `NAME/mods`.
     pub data: Option<PathBuf>,
     pub bundles: &'static [Bundle],
@@ -32,7 +36,8 @@ pub struct Request {
 impl Request {
     /// A mod that cannot load is left out, and [`Content::left_out`] says why.
     pub fn open(&self) -> Result<Content> {
-        let main = self.pack_at(&self.pack)?;
+        let bundle = self.bundle(&self.pack).filter(|_| self.is_bundled);
+        let main = bundle.map_or_else(|| self.pack_at(&self.pack), Pack::from_bundle)?;
         let mut search =
             Search { request: self, near: near(&main), neighbours: None, packs: BTreeMap::new(), left_out: Vec::new() };
         let (name, mod_folders) = (main.name.clone(), self.mod_folders(&main));
@@ -54,8 +59,7 @@ impl Request {
 
     /// As [`Request::open`], for a game that is running on `running`. A mod that was named may have gone since.
     pub fn reopen(&self, running: &Content) -> Result<Content> {
-        let is_there =
-            |path: &&PathBuf| path.exists() || self.bundles.iter().any(|bundle| Path::new(bundle.name) == *path);
+        let is_there = |path: &&PathBuf| path.exists() || self.bundle(path).is_some();
         let pack = running.main().place.clone().unwrap_or_else(|| self.pack.clone());
         let mut content =
             Self { pack, mods: self.mods.iter().filter(is_there).cloned().collect(), ..self.clone() }.open()?;
@@ -66,14 +70,23 @@ impl Request {
     /// The folders that players drop mods into, whether or not they exist.
     pub fn mod_folders(&self, main: &Pack) -> Vec<PathBuf> {
         let own = main.folder().filter(|_| self.with_mods_folder).map(|folder| folder.join("mods"));
-        own.into_iter().chain(self.data.as_ref().map(|data| data.join(&*main.name).join("mods"))).collect()
+        self.mods_folder
+            .clone()
+            .or(own)
+            .into_iter()
+            .chain(self.data.as_ref().map(|data| data.join(&*main.name).join("mods")))
+            .collect()
+    }
+
+    fn bundle(&self, name: &Path) -> Option<&Bundle> {
+        self.bundles.iter().find(|bundle| Path::new(bundle.name) == name)
     }
 
     fn pack_at(&self, path: &Path) -> Result<Pack> {
         if archive::is_zip(path) || folder::has_manifest(path) {
             return Pack::open(path);
         }
-        if let Some(bundle) = self.bundles.iter().find(|bundle| Path::new(bundle.name) == path) {
+        if let Some(bundle) = self.bundle(path) {
             return Pack::from_bundle(bundle);
         }
         // As unzipping leaves it: in a folder of its own.

@@ -144,6 +144,10 @@ impl Pack {
         self.place.as_ref().map_or("(bundled)".to_owned(), |place| place.display().to_string())
     }
 
+    pub fn is_bundled(&self) -> bool {
+        self.place.is_none()
+    }
+
     pub fn folder(&self) -> Option<&Path> {
         self.place.as_deref().filter(|_| !self.is_zip)
     }

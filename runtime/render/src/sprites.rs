@@ -40,6 +40,7 @@ pub(crate) fn add(quads: &mut Quads, gpu: &mut Gpu, frame: &Frame, view: &View) 
     gatherer.sprites.into_iter().for_each(|sprite| quads.add(Some(sprite.texture), sprite.corners));
 
     let outlines = if effects.outlines { frame.world.outlines() } else { Vec::new() };
+    let outlines = outlines.into_iter().map(|(ends, color)| (ends, color.extend(1.0)));
     for (ends, color) in effects.lines.iter().map(|line| (line.ends, line.color)).chain(outlines) {
         let ends = ends.map(|end| end - view.eye.translation);
         let (ahead, near) = (view.eye.rotation * Vec3::NEG_Z, view.near);
@@ -51,7 +52,7 @@ pub(crate) fn add(quads: &mut Quads, gpu: &mut Gpu, frame: &Frame, view: &View) 
         let ends = [if from < 0.0 { crossing } else { ends[0] }, if to < 0.0 { crossing } else { ends[1] }];
         let side = ends[0].cross(ends[1]).reject_from_normalized(ahead).normalize_or_zero() * view.pixel * LINE_WIDTH;
         let point = |at: Vec2| ends[at.x as usize] + side * ends[at.x as usize].dot(ahead) * (at.y - 0.5);
-        quads.add(Some(gpu.uploads.white), CORNERS.map(|at| Corner::new(point(at), at, color.extend(1.0), Vec4::Z)));
+        quads.add(Some(gpu.uploads.white), CORNERS.map(|at| Corner::new(point(at), at, color, Vec4::Z)));
     }
 }
 

@@ -139,7 +139,8 @@ pub struct Ribbon {
 
 pub struct Line {
     pub ends: [Vec3; 2],
-    pub color: Vec3,
+    /// With its opacity.
+    pub color: glam::Vec4,
     /// The last tick in which it shows.
     pub until: u64,
 }

@@ -335,7 +335,7 @@ local function clear()
   for _, h in scene.findTagged("swept") do
     scene.destroy(h)
   end
-  dynamics.setSceneGravity(0, -9.8, 0)
+  scene.setGravity(0, -9.8, 0)
   application.setPaused(false)
 end
 

@@ -271,11 +271,11 @@ describe("lines", function()
     scene.spawn { translation = v(7, -5, 0), orbit = { center = v(5, -5, 0), axis = v(0, 0, 1), speed = 1 } }
     sim.step()
     expect(blot()).toBe(nil)
-    draw.setOutlines(true)
+    draw.setGuides(true)
     local picture = support.shoot()
     local colors = { seen(-7, 5, picture), seen(7, 5, picture), seen(1, 0, picture), seen(3, -5, picture) }
     expect(colors).toBeNear({ v(77, 255, 102), v(255, 217, 51), v(255, 102, 255), v(77, 191, 255) }, 1)
-    draw.setOutlines(false)
+    draw.setGuides(false)
     expect(blot()).toBe(nil)
   end)
 end)

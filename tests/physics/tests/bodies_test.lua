@@ -143,7 +143,7 @@ describe("a weightless body", function()
   end)
 
   it("drifts for ever once the gravity has gone", function()
-    dynamics.setSceneGravity(Y * -G)
+    scene.setGravity(Y * -G)
     local h = t.ball(O)
     sim.step()
     t.weightless()
@@ -306,7 +306,7 @@ describe("a stack at rest", function()
   for name, lift in
     {
       ["the scene's gravity"] = function()
-        dynamics.setSceneGravity(Y * G)
+        scene.setGravity(Y * G)
       end,
       ["an attractor"] = function()
         scene.spawn { translation = Y * 100, attractor = { strength = G } }

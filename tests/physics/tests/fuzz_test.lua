@@ -129,7 +129,7 @@ local CALLS = {
   { dynamics.setBody, "o body" },
   { dynamics.setCollider, "o" },
   { dynamics.setBody, "o" },
-  { dynamics.setSceneGravity, "v" },
+  { scene.setGravity, "v" },
   { sphere.lock, "o o n" },
   { orbit.start, "o orbit" },
   { dynamics.moveAndSlide, "o v gait" },

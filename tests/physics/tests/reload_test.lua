@@ -160,7 +160,7 @@ describe("a save", function()
     dynamics.setCollider(h, { sphere = 3 })
     dynamics.setBody(h, { mass = 5 })
     dynamics.setGravityScale(h, 0)
-    dynamics.setSceneGravity(X)
+    scene.setGravity(X)
     edit("true", "false")
     expect({ reach(), dynamics.getMass(h), dynamics.getGravityScale(h), dynamics.getGravityAt(O) }).toEqual({
       3,

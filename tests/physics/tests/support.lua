@@ -70,7 +70,7 @@ function support.crate(place, body, collider)
 end
 
 function support.weightless()
-  dynamics.setSceneGravity(0, 0, 0)
+  scene.setGravity(0, 0, 0)
 end
 
 function support.at(h)

@@ -4,7 +4,7 @@ local Setup = { properties = { quality = "high", outlines = false, paused = fals
 
 function Setup:onInit()
   settings.set("quality", self.quality)
-  draw.setOutlines(self.outlines)
+  draw.setGuides(self.outlines)
   if self.paused then
     timer.after(self, 0.1, "pause")
   end

@@ -129,7 +129,7 @@ describe("a character in the air", function()
   end)
 
   it("takes an impulse by its mass and loses it to drag, with no gravity at all", function()
-    dynamics.setSceneGravity(0, 0, 0)
+    scene.setGravity(0, 0, 0)
     local player = spawnPlayer { character = { mass = 50, airDrag = 0.5 } }
     send(player, "onImpulse", vector.create(0, 0, -500))
     hold("moveY", 1, 1) -- steering adds nothing above a walk

@@ -46,7 +46,7 @@ describe("the grappling hook", function()
   end)
 
   it("caps its pull", function()
-    dynamics.setSceneGravity(0, 0, 0)
+    scene.setGravity(0, 0, 0)
     support.tap("grapple")
     expect(speedOf(player)).toBeNear(32 / 60, 0.01)
   end)
