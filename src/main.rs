@@ -25,6 +25,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use orrery_content::{Bundle, Diagnostic};
 
+/// It keeps things of one size together, on large pages, which a crowd of scripts is much the quicker for.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The packs in `scripts/`.
 const BUNDLES: &[Bundle] = include!(concat!(env!("OUT_DIR"), "/bundles.rs"));
 /// The one of them that plain `orrery` runs.

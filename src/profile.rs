@@ -38,7 +38,10 @@ pub fn table(game: &Game, profile: &Profile) -> String {
             table += &row(
                 &format!("  {name}"),
                 *cost,
-                counts.get(name).map(|count| format!("{count} instances")).unwrap_or_default(),
+                counts
+                    .get(name)
+                    .map(|count| format!("{count} instance{}", if *count == 1 { "" } else { "s" }))
+                    .unwrap_or_default(),
             );
         }
     }

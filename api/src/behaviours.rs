@@ -74,7 +74,7 @@ impl Behaviour {
     /// `close_up` takes the list of selves, and the first seat and the length of each run of members that stay.
     fn admit_newcomers(&self, close_up: &Function) {
         let mut roster = self.roster.borrow_mut();
-        if roster.tombstones * 4 > roster.members.len() {
+        if roster.tombstones * 16 > roster.members.len() {
             let mut runs = Vec::<usize>::new();
             roster.members.retain(|member| !member.has_ended());
             for (seat, member) in roster.members.iter().enumerate() {

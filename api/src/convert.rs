@@ -67,7 +67,7 @@ impl Reader<'_> {
                 pairs.iter().map(|(_, item)| self.node(key, item, depth + 1)).collect::<Result<_>>()?,
             ));
         }
-        let named = pairs.iter().map(|(name, value)| Ok((text_of(name.as_string().ok_or_else(mixed)?)?, value)));
+        let named = pairs.iter().map(|(name, value)| Ok((key_of(name.as_string().ok_or_else(mixed)?)?, value)));
         let mut named: smallvec::SmallVec<[(Text, &Value); 4]> = named.collect::<Result<_>>()?;
         named.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let entries =
@@ -81,6 +81,18 @@ pub(crate) fn text_of(text: &mlua::LuaString) -> Result<Text> {
         .to_str()
         .map_err(|_| Diagnostic::error("a string is not UTF-8 text").help("use the utf8 library to cut text"))?;
     Ok(Text::from(&*text))
+}
+
+/// Keys repeat, and an instance keeps those that it was given, so they are shared.
+fn key_of(key: &mlua::LuaString) -> Result<Text> {
+    const MAX_KEYS: usize = 4096;
+    const MAX_KEY_BYTES: usize = 64;
+    thread_local!(static KEYS: std::cell::RefCell<rustc_hash::FxHashSet<Text>> = Default::default());
+    KEYS.with_borrow_mut(|keys| match key.to_str().ok().and_then(|key| keys.get(&*key).cloned()) {
+        Some(known) => Ok(known),
+        None => text_of(key)
+            .inspect(|new| keys.extend((keys.len() < MAX_KEYS && new.len() < MAX_KEY_BYTES).then(|| new.clone()))),
+    })
 }
 
 pub(crate) fn node_of(key: &str, value: &Value, origin: Origin) -> Result<Node> {

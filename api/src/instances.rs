@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 
 use crate::Game;
 use crate::behaviours::Behaviour;
+use crate::by_object::ByObject;
 use crate::definition::Definition;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,8 +92,7 @@ pub(crate) type InstanceList = SmallVec<[Rc<Instance>; 2]>;
 /// An instance is found here until its object is removed, or it is removed from its object.
 #[derive(Default)]
 pub(crate) struct Instances {
-    /// By the object's slot.
-    by_object: Vec<InstanceList>,
+    by_object: ByObject<InstanceList>,
     by_table: FxHashMap<*const c_void, Rc<Instance>>,
     attached: u64,
 }
@@ -100,15 +100,7 @@ pub(crate) struct Instances {
 impl Instances {
     /// Takes any handle.
     pub fn on(&self, object: Object) -> &[Rc<Instance>] {
-        self.by_object
-            .get(object.index())
-            .filter(|list| list.first().is_some_and(|it| it.object == object))
-            .map_or(&[], |list| list)
-    }
-
-    fn list_of(&mut self, object: Object) -> &mut InstanceList {
-        self.by_object.resize_with(self.by_object.len().max(object.index() + 1), InstanceList::new);
-        &mut self.by_object[object.index()]
+        self.by_object.get(object).map_or(&[], |list| list)
     }
 }
 
@@ -160,7 +152,9 @@ impl Game {
             behaviour,
         });
         instance.behaviour.enrol(&instance);
-        instances.list_of(object).push(instance.clone());
+        let mut list = instances.by_object.remove(object).unwrap_or_default();
+        list.push(instance.clone());
+        instances.by_object.insert(object, list);
         instances.by_table.insert(instance.table.to_pointer(), instance.clone());
         instance
     }
@@ -200,7 +194,11 @@ impl Game {
             self.say_goodbye(&instance);
             let mut instances = self.instances.borrow_mut();
             instances.by_table.remove(&instance.table.to_pointer());
-            instances.list_of(object).retain(|other| !Rc::ptr_eq(other, &instance));
+            instances
+                .by_object
+                .get_mut(object)
+                .into_iter()
+                .for_each(|list| list.retain(|other| !Rc::ptr_eq(other, &instance)));
         }
     }
 
@@ -225,10 +223,7 @@ impl Game {
     /// For an object that is being removed, whose instances have ended.
     pub(crate) fn forget_instances(&self, object: Object) {
         let mut instances = self.instances.borrow_mut();
-        if instances.on(object).is_empty() {
-            return;
-        }
-        for instance in std::mem::take(instances.list_of(object)) {
+        for instance in instances.by_object.remove(object).unwrap_or_default() {
             instances.by_table.remove(&instance.table.to_pointer());
         }
     }

@@ -4,6 +4,7 @@
 
 mod behaviours;
 mod binding;
+mod by_object;
 mod calls;
 pub mod check;
 mod console;

@@ -7,9 +7,10 @@ use indexmap::IndexMap;
 use mlua::{IntoLuaMulti, MultiValue};
 use orrery_content::{Assembly, Blueprint, Built, Content, Made, Name, Result, Scene, Text, find_object};
 use orrery_sim::{Object, Transform, World};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::Game;
+use crate::by_object::ByObject;
 use crate::events::{Audience, Event};
 use crate::quota::Quota;
 use crate::spawning::{Recipe, Spawned};
@@ -20,9 +21,9 @@ use crate::vm::PackId;
 pub(crate) struct Stage {
     /// Those that have been used, each as it last passed its checks.
     pub prefabs: BTreeMap<Name, Rc<Blueprint>>,
-    pub spawned: FxHashMap<Object, Spawned>,
+    pub spawned: ByObject<Spawned>,
     /// The pack whose script spawned each object, and how many each has.
-    pub makers: FxHashMap<Object, PackId>,
+    pub makers: ByObject<PackId>,
     pub quota: Quota,
     pub running: Option<Running>,
     /// What a script put in place of the scene's.

@@ -15,7 +15,7 @@ const MAX_CHAINED_REMOVALS: usize = 100_000;
 #[derive(Clone)]
 pub(crate) enum Recipe {
     Prefab(Name),
-    Description(Node),
+    Description(Rc<Node>),
 }
 
 /// An object that was spawned from data which a save may change.
@@ -144,8 +144,8 @@ impl Game {
         for &object in destroyed {
             self.forget_instances(object);
             let stage = &mut *self.stage.borrow_mut();
-            stage.spawned.remove(&object);
-            stage.makers.remove(&object).into_iter().for_each(|pack| stage.quota.give_back(pack));
+            stage.spawned.remove(object);
+            stage.makers.remove(object).into_iter().for_each(|pack| stage.quota.give_back(pack));
         }
         self.world.borrow_mut().remove(destroyed);
     }

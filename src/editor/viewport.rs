@@ -86,7 +86,7 @@ impl Viewport {
             let (point, is_on_surface) = self.target(editor, pointer);
             self.view
                 .project(point)
-                .inspect(|at| _ = (painter.circle_stroke(*at, 2.0 * MARKER, Stroke::new(2.0, SELECTED))));
+                .inspect(|at| _ = painter.circle_stroke(*at, 2.0 * MARKER, Stroke::new(2.0, SELECTED)));
             if area.clicked() {
                 palette.place(editor, point, is_on_surface)?;
                 palette.chosen.take_if(|_| !modifiers.shift);
@@ -194,7 +194,7 @@ impl Viewport {
             let Some((at, bounds)) = (index < MAX_BOXES).then(|| editor.stage.bounds(address)).flatten() else {
                 let at = self.view.project(editor.global(address).translation);
                 at.inspect(|at| {
-                    _ = (painter.rect_filled(Rect::from_center_size(*at, [MARKER; 2].into()), 0.0, SELECTED))
+                    _ = painter.rect_filled(Rect::from_center_size(*at, [MARKER; 2].into()), 0.0, SELECTED)
                 });
                 continue;
             };

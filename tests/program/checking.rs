@@ -95,3 +95,23 @@ fn a_new_pack_is_set_up_for_editors_and_setup_keeps_the_user_s_settings() {
     assert!(folder.orrery("setup game").succeeds().out.contains("kept your .luaurc"));
     assert_eq!(folder.read(".luaurc"), "{}");
 }
+
+#[test]
+fn a_description_s_prefab_a_timer_s_method_and_a_nul_are_checked() {
+    let script = "local M = { propertes = {} }\nfunction M:expire() end\nfunction M:onInit()\nscene.spawn { prefab = 'shp' }\ntimer.after(self, 1, 'expier')\nend\nreturn M";
+    let folder = Folder::with_script(script);
+    folder.write("lib/cut.lua", "return 1 --\n\0 error()");
+    folder.orrery("check game").ends_with(1, &["main.lua:4", "game:shp", "did you mean `expire`?", "cut.lua:2", "NUL"]);
+    folder.play(0).ends_with(1, &["did you mean `properties`?"]);
+}
+
+#[test]
+fn a_file_may_need_an_optional_dependency_that_is_absent() {
+    let folder = Folder::with(&[
+        ("prefabs/bonus.toml", "prefab = 'extras:gem'"),
+        ("lib/bonus.lua", "return require('@extras/gems')"),
+    ]);
+    folder.orrery("check game").ends_with(1, &["no pack `extras`"]);
+    folder.write("pack.toml", "name = 'game'\ndepends.extras = { version = '*', optional = true }");
+    folder.orrery("check game").succeeds();
+}

@@ -91,6 +91,8 @@ returns!((Vec3, Vec3), "number, number, number, number, number, number", |(first
     first.push_to(results);
     second.push_to(results);
 });
+returns!(Option<Text>, "string?", |text, results| results
+    .push(text.as_ref().map_or(Slot::Nil, |it| Slot::String(it.as_bytes()))));
 returns!(Text, "string", |text, results| results.push(Slot::String(text.as_bytes())));
 returns!(Object, "Object", |object, results| results.push(Slot::Object(object)));
 returns!(Option<Object>, "Object?", |object, results| results.push(object.map_or(Slot::Nil, Slot::Object)));

@@ -142,7 +142,9 @@ fn check_global(Use { global, member, .. }: &Use, globals: &Table) -> Result<()>
                 .help(advice::for_missing(global).unwrap_or_else(nearest)))
         }
         (Value::Table(table), Some(member)) if !table.contains_key(member.as_str()).unwrap_or(true) => {
-            Err(Diagnostic::error(format!("`{global}` has no `{member}`")).help(suggest(member, names(&table))))
+            let known = advice::for_missing(&format!("{global}.{member}")).filter(|help| !help.contains(" has no "));
+            let help = known.unwrap_or_else(|| suggest(member, names(&table)));
+            Err(Diagnostic::error(format!("`{global}` has no `{member}`")).help(help))
         }
         _ => Ok(()),
     }

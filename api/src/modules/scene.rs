@@ -1,4 +1,3 @@
-use glam::Vec3;
 use mlua::{MultiValue, Value};
 use orrery_content::Kind;
 use orrery_sim::Object;
@@ -21,7 +20,7 @@ branches! {
     fn spawn(description: Value) -> Object {
         let recipe = match &description {
             Value::String(name) => Recipe::Prefab(caller.qualify(&name.to_string_lossy())),
-            Value::Table(table) => Recipe::Description(game.tree_of(Some(table), caller.origin())?),
+            Value::Table(table) => Recipe::Description(game.tree_of(Some(table), caller.origin())?.into()),
             other => {
                 let found = Slot::of(other).phrase();
                 return Err(Fault::usage(format!("description (argument 1) must be a prefab's name or a table, not {found}")));
@@ -41,6 +40,11 @@ branches! {
         let name = caller.qualify(name);
         game.content().check_exists(Kind::Scene, &name)?;
         game.stage.borrow_mut().next_scene = Some(name);
+    }
+
+    /// The qualified name of the scene that is running, or nil.
+    fn getName() -> Option<orrery_content::Text> {
+        game.stage.borrow().running.as_ref().map(|running| running.name.text().clone())
     }
 
     /// Moves the whole world by an offset, to keep a long run near the origin. Nothing is swept, pushed or seen to
@@ -71,7 +75,7 @@ leaves! {
     }
 
     /// Replaces the `gravity` key, until the next scene.
-    fn setGravity(gravity: Vec3) {
+    fn setGravity(gravity: glam::Vec3) {
         world.gravity = gravity;
     }
 }

@@ -125,7 +125,7 @@ impl Game {
         let mut checked = BTreeSet::new();
         for object in objects {
             let spawned =
-                self.stage.borrow().spawned.get(&object).map(|it| (it.recipe.clone(), it.built.blueprint.clone()));
+                self.stage.borrow().spawned.get(object).map(|it| (it.recipe.clone(), it.built.blueprint.clone()));
             let Some((recipe, before)) = spawned.filter(|(_, before)| is_outdated(before)) else { continue };
             let after = match &recipe {
                 Recipe::Description(description) => content.describe(description)?,
@@ -230,7 +230,7 @@ impl Game {
         }
         let mut renamed = Vec::new();
         for (object, blueprint) in plan.spawned {
-            let Some(spawned) = stage.spawned.get_mut(&object) else { continue };
+            let Some(spawned) = stage.spawned.get_mut(object) else { continue };
             renamed.extend(
                 blueprint
                     .name

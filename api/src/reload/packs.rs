@@ -58,9 +58,8 @@ impl Game {
         let (id, objects) = (self.pack_id(pack), self.world.borrow().objects());
         for object in objects {
             let stage = self.stage.borrow();
-            let prefab = stage.spawned.get(&object).and_then(|spawned| spawned.built.blueprint.prefabs.first());
-            let is_its =
-                stage.makers.get(&object) == Some(&id) || prefab.is_some_and(|prefab| *prefab.pack() == **pack);
+            let prefab = stage.spawned.get(object).and_then(|spawned| spawned.built.blueprint.prefabs.first());
+            let is_its = stage.makers.get(object) == Some(&id) || prefab.is_some_and(|prefab| *prefab.pack() == **pack);
             drop(stage);
             if is_its {
                 self.destroy(object);

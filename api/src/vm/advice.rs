@@ -78,9 +78,12 @@ pub(crate) fn for_missing(path: &str) -> Option<String> {
     let (table, member) = path.split_once('.').unwrap_or((path, ""));
     let instead = match table {
         "os" => "time comes from application.getTotalFrameTime",
-        "io" | "dofile" | "loadfile" | "loadstring" | "package" => "code and data come from require",
+        "io" | "dofile" | "loadfile" | "load" | "loadstring" | "package" => "code and data come from require",
         "getfenv" | "setfenv" | "_G" | "_ENV" => "files share values through require",
         "collectgarbage" | "gcinfo" => "the runtime looks after memory",
+        "math" if ["type", "tointeger", "maxinteger", "mininteger", "ult"].contains(&member) => {
+            return Some("Luau has one kind of number: use math.floor, or `n % 1 == 0`".to_owned());
+        }
         _ => {
             let members = modules::members_of(table).filter(|_| !member.is_empty())?;
             let member = member.split('.').next().filter(|member| !members.contains(member))?;

@@ -52,6 +52,9 @@ impl<'a> Field<'a> {
             Value::Vector(v) => format!("the vector ({})", v.to_array().map(|n| format_number(n.into())).join(", ")),
             Value::Object(_) => "an object".to_owned(),
             Value::Mesh(_) => "a mesh".to_owned(),
+            Value::List(items) if wanted.starts_with("a colour") && items.len() == 3 => {
+                crate::patches::spell(self.node)
+            }
             Value::List(items) => format!("a list of {}", items.len()),
             Value::Table(_) => "a table".to_owned(),
         };

@@ -153,7 +153,7 @@ fn each_leaf(node: Option<&Node>, keys: &mut Vec<String>, visit: &mut impl FnMut
     }
 }
 
-fn spell(node: &Node) -> String {
+pub(crate) fn spell(node: &Node) -> String {
     match &node.value {
         Value::Boolean(boolean) => boolean.to_string(),
         Value::Number(number) => format_number(*number),

@@ -50,6 +50,8 @@ pub(crate) struct Batches {
 }
 
 impl Batches {
+    /// Not inlined, so that its loop has the registers to itself.
+    #[inline(never)]
     pub fn gather(&mut self, gpu: &mut Gpu, frame: &Frame, view: &View) {
         self.spare.clear();
         self.spare.extend(self.all.drain(..).map(|batch| (batch.key, (batch.seen, batch.casting))));

@@ -112,9 +112,11 @@ impl Renderer {
         self.draw_calls
     }
 
-    /// The time that the last frame took to cull and sort its shapes.
+    /// The median time that the last frames took to cull and sort their shapes.
     pub fn preparation_time(&self) -> std::time::Duration {
-        self.surfaces.preparation_time
+        let mut times: Vec<_> = self.surfaces.preparation_times.iter().copied().collect();
+        times.sort_unstable();
+        times.get(times.len() / 2).copied().unwrap_or_default()
     }
 
     fn draw(&mut self, frame: &Frame, target: Option<RenderPass>) {

@@ -1,5 +1,6 @@
 //! Draws shapes: one instanced call for each mesh and material, and for each shadow map.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use glam::Vec4;
@@ -16,10 +17,13 @@ use crate::view::{SHADOW_SIDE, View, columns};
 /// Past so many calls, transparent shapes keep their order only within each mesh and material.
 const MAX_SORTED_CALLS: usize = 256;
 
+const FRAMES_TIMED: usize = 60;
+
 pub(crate) struct Surfaces {
     batches: Batches,
     shadows: [Target; 2],
-    pub preparation_time: Duration,
+    /// Those of the last frames.
+    pub preparation_times: VecDeque<Duration>,
 }
 
 impl Surfaces {
@@ -27,7 +31,7 @@ impl Surfaces {
         Self {
             batches: Batches::default(),
             shadows: [(); 2].map(|()| Target::new(&mut *gpu.gl, None, true)),
-            preparation_time: Duration::ZERO,
+            preparation_times: VecDeque::new(),
         }
     }
 
@@ -35,7 +39,8 @@ impl Surfaces {
     pub fn prepare(&mut self, gpu: &mut Gpu, frame: &Frame, view: &View) {
         let started = Instant::now();
         self.batches.gather(gpu, frame, view);
-        self.preparation_time = started.elapsed();
+        self.preparation_times.truncate(FRAMES_TIMED - 1);
+        self.preparation_times.push_front(started.elapsed());
         for (index, (cascade, map)) in view.cascades.iter().zip(self.shadows).enumerate() {
             map.resize(&mut *gpu.gl, (SHADOW_SIDE, SHADOW_SIDE));
             gpu.uniforms.frame[..4].copy_from_slice(&columns(cascade.matrix));

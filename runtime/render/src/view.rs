@@ -38,7 +38,7 @@ impl Cascade {
         Self { matrix, center: to_sun.conjugate() * center, radius, sun }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn may_be_shaded_by(&self, center: Vec3, radius: f32) -> bool {
         let offset = center - self.center;
         let (along, reach) = (offset.dot(self.sun), self.radius * std::f32::consts::SQRT_2 + radius);
@@ -55,8 +55,8 @@ pub(crate) struct View {
     pub data: [Vec4; FRAME_DATA],
     /// Near and far; or none.
     pub cascades: Vec<Cascade>,
-    /// The inward unit normals of the four sides of what is seen, which all pass through the eye.
-    sides: [Vec3; 4],
+    /// The inward unit normals of the four sides of what is seen, which all pass through the eye: their X, Y and Z.
+    sides: [[f32; 4]; 3],
     pub near: f32,
     far: f32,
 }
@@ -85,7 +85,7 @@ impl View {
             pixel: 2.0 * slope / height as f32,
             data: [Vec4::ZERO; FRAME_DATA],
             cascades: cascades.collect(),
-            sides: [w + x, w - x, w + y, w - y].map(Vec3::normalize_or_zero),
+            sides: [0, 1, 2].map(|axis| [w + x, w - x, w + y, w - y].map(|side| side.normalize_or_zero()[axis])),
             near: camera.near,
             far: camera.far * Vec3::new(slope * aspect, slope, 1.0).length(),
         };
@@ -133,9 +133,11 @@ impl View {
     }
 
     /// Whether any of a sphere, placed relative to the eye, may be seen.
-    #[inline]
+    #[inline(always)]
     pub fn may_see(&self, center: Vec3, radius: f32) -> bool {
-        self.sides.iter().all(|side| side.dot(center) >= -radius)
+        let [x, y, z] = &self.sides;
+        let is_inside = |side: usize| x[side] * center.x + y[side] * center.y + z[side] * center.z >= -radius;
+        (0..4).fold(true, |all, side| all & is_inside(side))
             && center.length_squared() <= (self.far + radius) * (self.far + radius)
     }
 }

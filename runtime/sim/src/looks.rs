@@ -119,10 +119,10 @@ impl Drawn<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shown(&self, object: Object) -> Option<Transform> {
         let node = &self.world.nodes[object];
-        (node.shown && node.alive).then(|| self.transform(object))
+        if node.shown && node.alive { Some(self.world.nodes.interpolated(object, self.progress)) } else { None }
     }
 }
 

@@ -11,34 +11,39 @@ use smallvec::SmallVec;
 
 use crate::{Object, Transform};
 
-#[repr(align(64))]
+/// So many nodes are brought up to date while they are still in the cache, and not at the end of the tick. Each is
+/// only once in a tick, however often it moves.
+const MAX_FRESH: usize = 64;
+
+/// Drawing one that stands still and has no parent reads only its first 64 bytes.
+#[repr(C, align(64))]
 pub(crate) struct Node {
     pub local: Transform,
-    /// Valid unless `stale`; unused if it has no parent.
-    global: Transform,
-    /// Where it was before it first moved in the tick `moved_in`.
-    previous: Transform,
     /// None once removed.
     pub object: Option<Object>,
     pub parent: Option<Object>,
-    pub children: SmallVec<[Object; 2]>,
-    /// Its place in the order of creation.
-    pub serial: u64,
-    /// These two wrap, after two years of play.
+    /// The last tick in which it moved. Like `followed_in`, it wraps after two years of play.
     moved_in: u32,
-    /// The last pass in which its orbit and lock were applied.
-    pub followed_in: u32,
     /// If it is, so are all its descendants.
     stale: bool,
-    /// It is listed in `Nodes::unsettled`.
-    queued: bool,
     /// It jumped in the tick `moved_in`, and is not interpolated.
     jumped: bool,
     /// False from its destruction until its removal.
     pub alive: bool,
-    pub visible: bool,
     /// It and all its ancestors are visible.
     pub shown: bool,
+    /// Where it was before it first moved in the tick `moved_in`.
+    previous: Transform,
+    pub children: SmallVec<[Object; 2]>,
+    /// Valid unless `stale`; unused if it has no parent.
+    global: Transform,
+    /// Its place in the order of creation.
+    pub serial: u64,
+    /// The last pass in which its orbit and lock were applied.
+    pub followed_in: u32,
+    /// It is listed in `Nodes::fresh` or `Nodes::unsettled`.
+    queued: bool,
+    pub visible: bool,
     /// It has, or once had, an orbit or a sphere lock.
     pub follows: bool,
     /// It is, or once was, the centre of one.
@@ -72,6 +77,8 @@ impl Node {
 #[derive(Default)]
 pub(crate) struct Nodes {
     slots: Vec<Node>,
+    /// The stale nodes: those marked for the first time in this tick, and the rest.
+    fresh: Vec<Object>,
     unsettled: Vec<Object>,
     /// The physical objects that have moved since physics last heard of them.
     disturbed: Vec<Object>,
@@ -174,6 +181,9 @@ impl Nodes {
     #[inline(always)]
     pub fn edit(&mut self, object: Object) -> &mut Transform {
         if !self[object].stale {
+            if self.fresh.len() >= MAX_FRESH {
+                self.settle_fresh();
+            }
             self.mark(object);
             while let Some(descendant) = self.stack.pop() {
                 self.mark(descendant);
@@ -238,8 +248,14 @@ impl Nodes {
 
     /// Brings every global transform up to date.
     pub fn settle(&mut self) {
-        let mut unsettled = std::mem::take(&mut self.unsettled);
-        for object in unsettled.drain(..) {
+        self.fresh.append(&mut self.unsettled);
+        self.settle_fresh();
+    }
+
+    #[inline(never)]
+    fn settle_fresh(&mut self) {
+        let mut fresh = std::mem::take(&mut self.fresh);
+        for object in fresh.drain(..) {
             let node = &mut self[object];
             if node.object == Some(object) {
                 node.queued = false;
@@ -248,7 +264,7 @@ impl Nodes {
                 }
             }
         }
-        self.unsettled = unsettled;
+        self.fresh = fresh;
     }
 
     pub fn begin_tick(&mut self, tick: u64) {
@@ -273,7 +289,8 @@ impl Nodes {
         if node.stale {
             return;
         }
-        if node.moved_in != self.tick {
+        let is_first = node.moved_in != self.tick;
+        if is_first {
             (node.moved_in, node.previous, node.jumped) = (self.tick, *node.global(), false);
         }
         if node.physical && !std::mem::replace(&mut node.disturbed, true) {
@@ -282,7 +299,7 @@ impl Nodes {
         if node.parent.is_some() || !node.children.is_empty() {
             node.stale = true;
             if !std::mem::replace(&mut node.queued, true) {
-                self.unsettled.push(object);
+                if is_first { &mut self.fresh } else { &mut self.unsettled }.push(object);
             }
             node.children.iter().for_each(|&child| self.stack.push(child));
         }

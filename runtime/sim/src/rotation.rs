@@ -16,7 +16,7 @@ pub(crate) fn about_unit(axis: DVec3, degrees: f64) -> DQuat {
 /// The axis may have any length; a zero axis is no rotation.
 #[inline(always)]
 pub fn about(axis: DVec3, degrees: f64) -> Quat {
-    axis.try_normalize().map_or(Quat::IDENTITY, |axis| about_unit(axis, degrees).as_quat())
+    if let Some(axis) = axis.try_normalize() { about_unit(axis, degrees).as_quat() } else { Quat::IDENTITY }
 }
 
 /// `Ry * Rx * Rz`: x is pitch, y is yaw and z is roll.

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 pub const MAX_MAGNITUDE: f32 = 1e12;
 
 /// False for NaN too.
-#[inline]
+#[inline(always)]
 pub(crate) fn in_range(v: Vec3) -> bool {
     v.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all()
 }
@@ -26,12 +26,12 @@ impl Default for Transform {
 impl Transform {
     pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
 
-    #[inline]
+    #[inline(always)]
     pub fn vector_out(&self, vector: Vec3) -> Vec3 {
         self.rotation * (self.scale * vector)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn point_out(&self, point: Vec3) -> Vec3 {
         self.translation + self.vector_out(point)
     }
@@ -46,7 +46,7 @@ impl Transform {
     }
 
     /// `child`, given in this frame, as seen from outside it.
-    #[inline]
+    #[inline(always)]
     pub fn transform_out(&self, child: &Self) -> Self {
         Self {
             translation: self.point_out(child.translation),
@@ -65,10 +65,11 @@ impl Transform {
     }
 
     /// For drawing between ticks, where the turn is small enough to need no slerp.
+    #[inline(always)]
     pub(crate) fn blend(&self, to: &Self, t: f32) -> Self {
         Self {
             translation: self.translation.lerp(to.translation, t),
-            rotation: self.rotation.lerp(to.rotation, t),
+            rotation: if self.rotation == to.rotation { to.rotation } else { self.rotation.lerp(to.rotation, t) },
             scale: self.scale.lerp(to.scale, t),
         }
     }

@@ -21,11 +21,10 @@ type Self = Behaviour<typeof(PauseMenu), levelsPage.Fields & {
   accent: vector,
   menu: menu.Menu,
   isOver: boolean,
-  sceneName: string?,
 }>
 
-function PauseMenu.onSceneLoaded(self: Self, name: string)
-  self.sceneName, self.isOver = name, false
+function PauseMenu.onSceneLoaded(self: Self)
+  self.isOver = false
   self:resume()
 end
 
@@ -59,7 +58,7 @@ function PauseMenu.onLateFrame(self: Self)
 end
 
 function PauseMenu.pause(self: Self)
-  local isAtTitle = self.titleScene ~= nil and self.sceneName == self.titleScene -- as an autoload
+  local isAtTitle = self.titleScene ~= nil and scene.getName() == self.titleScene -- as an autoload
   if not (menu.isOpen(self.menu) or self.isOver or isAtTitle) then
     menu.open(self.menu, "paused")
     application.setPaused(true)
@@ -75,11 +74,11 @@ end
 
 -- Returns the scene to go to, if any.
 function PauseMenu.showItems(self: Self): string?
-  local count = 2 + #pages.list(self) + (if self.sceneName then 1 else 0) + (if self.titleScene then 1 else 0)
+  local count = 2 + #pages.list(self) + (if scene.getName() then 1 else 0) + (if self.titleScene then 1 else 0)
   menu.veil(self.menu, 0.25)
   menu.column(self.menu, "Paused", {}, count)
   local resumes = menu.item(self.menu, "Resume")
-  local restarts = self.sceneName and menu.item(self.menu, "Restart")
+  local restarts = scene.getName() and menu.item(self.menu, "Restart")
   pages.showItems(self.menu, self)
   local leaves = self.titleScene and menu.item(self.menu, "Title")
   if menu.item(self.menu, "Quit") then
@@ -87,7 +86,7 @@ function PauseMenu.showItems(self: Self): string?
   elseif resumes then
     self:resume()
   end
-  return if restarts then self.sceneName elseif leaves then self.titleScene else nil
+  return if restarts then scene.getName() elseif leaves then self.titleScene else nil
 end
 
 return PauseMenu

@@ -21,11 +21,9 @@ type Self = Behaviour<typeof(ResultMenu), {
   heading: string,
   lines: { string },
   nextScene: string?,
-  sceneName: string?,
 }>
 
-function ResultMenu.onSceneLoaded(self: Self, name: string)
-  self.sceneName = name
+function ResultMenu.onSceneLoaded(self: Self)
   menu.close(self.menu)
 end
 
@@ -43,7 +41,7 @@ function ResultMenu.onLateFrame(self: Self)
   menu.veil(self.menu, 0.25)
   menu.column(self.menu, self.heading, self.lines, if self.nextScene then 3 else 2)
   local goesOn = self.nextScene and menu.item(self.menu, "Next")
-  local restarts = self.sceneName and menu.item(self.menu, "Restart")
+  local restarts = scene.getName() and menu.item(self.menu, "Restart")
   local leaves = menu.item(self.menu, if self.titleScene then "Title" else "Quit")
 
   -- Jump is the same button as accept, and the player may still be hammering it.
@@ -52,7 +50,7 @@ function ResultMenu.onLateFrame(self: Self)
   end
   local chosen = if goesOn
     then self.nextScene
-    elseif restarts then self.sceneName
+    elseif restarts then scene.getName()
     elseif leaves then self.titleScene
     else nil
   if chosen then

@@ -71,7 +71,7 @@ func _initialize() -> void:
 		turner.add_child(body)
 		root.add_child(turner)
 
-func _iteration(_dt: float) -> void:
+func _iteration(_dt: float) -> bool:
 	tick += 1
 	if tick > WARM:
 		print("ms ", (OS.get_ticks_usec() - last) / 1000.0)
@@ -83,3 +83,4 @@ func _iteration(_dt: float) -> void:
 		root.add_child(shot)
 	if tick == WARM + ticks:
 		quit()
+	return false

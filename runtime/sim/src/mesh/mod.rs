@@ -34,12 +34,9 @@ impl Vertex {
         Self { point, normal, uv, color: Vec3::ONE }
     }
 
-    fn numbers(&self) -> impl Iterator<Item = f32> {
-        [self.point, self.normal]
-            .into_iter()
-            .flat_map(|v| v.to_array())
-            .chain(self.uv.to_array())
-            .chain(self.color.to_array())
+    fn numbers(&self) -> [f32; 11] {
+        let Self { point: p, normal: n, uv, color: c } = *self;
+        [p.x, p.y, p.z, n.x, n.y, n.z, uv.x, uv.y, c.x, c.y, c.z]
     }
 }
 
@@ -53,9 +50,11 @@ pub struct Geometry {
 impl Geometry {
     /// The number of vertices, each vertex's eleven floats, and the indices: all of 32 bits, little-endian.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let words =
-            self.vertices.iter().flat_map(Vertex::numbers).map(f32::to_bits).chain(self.indices.iter().copied());
-        [self.vertices.len() as u32].into_iter().chain(words).flat_map(u32::to_le_bytes).collect()
+        let mut bytes = Vec::with_capacity(4 + VERTEX_BYTES * self.vertices.len() + 4 * self.indices.len());
+        bytes.extend((self.vertices.len() as u32).to_le_bytes());
+        self.vertices.iter().for_each(|it| bytes.extend_from_slice(it.numbers().map(f32::to_le_bytes).as_flattened()));
+        self.indices.iter().for_each(|index| bytes.extend_from_slice(&index.to_le_bytes()));
+        bytes
     }
 
     /// None unless the bytes are those of a sound one.
@@ -133,6 +132,9 @@ impl Mesh {
     /// Of a sphere about the origin that holds the scaled mesh.
     #[inline]
     pub fn bounding_radius(&self, scale: Vec3) -> f32 {
+        if scale.x == scale.y && scale.y == scale.z {
+            return self.radius * scale.x.abs();
+        }
         (self.radius * scale.abs().max_element()).min((self.reach * scale).length())
     }
 }
