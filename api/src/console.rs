@@ -19,13 +19,16 @@ impl Game {
             [format!("return {code}"), code.to_owned()].map(|text| Source::new(&pack, "(console)", text));
         let (globals, printed) = self.console_globals(&statements).map_err(errors::internal)?;
         printed.clear().map_err(errors::internal)?;
-        let function = self.vm.load_in(&expression, &globals).or_else(|_| self.vm.load_in(&statements, &globals))?;
-        let outcome = self.run_as(&statements, || {
-            let results: MultiValue = function.call(())?;
-            let mut lines = printed.sequence_values::<String>().collect::<mlua::Result<Vec<_>>>()?;
-            let results = results.into_iter().map(|value| self.spell(value, 0)).collect::<mlua::Result<Vec<_>>>()?;
-            lines.extend((!results.is_empty()).then(|| results.join(", ")));
-            Ok(lines.join("\n"))
+        let function = self.vm.load_in(&expression, &globals).or_else(|_| self.vm.load_in(&statements, &globals));
+        let outcome = function.and_then(|function| {
+            self.run_as(&statements, || {
+                let results: MultiValue = function.call(())?;
+                let mut lines = printed.sequence_values::<String>().collect::<mlua::Result<Vec<_>>>()?;
+                let results =
+                    results.into_iter().map(|value| self.spell(value, 0)).collect::<mlua::Result<Vec<_>>>()?;
+                lines.extend((!results.is_empty()).then(|| results.join(", ")));
+                Ok(lines.join("\n"))
+            })
         });
         self.deliver_sent();
         self.world.borrow_mut().settle();

@@ -94,7 +94,7 @@ declare draw: {
     & ((position: vector, radius: number, cx: number, cy: number, cz: number, seconds: number?) -> ())
     & ((position: vector, radius: number, color: vector?, seconds: number?) -> ()),
   --- Shows or hides every collider, sensor, attractor and orbit, as F3 does.
-  setOutlines: (shown: boolean) -> (),
+  setGuides: (shown: boolean) -> (),
 }
 
 declare dynamics: {
@@ -138,9 +138,6 @@ declare dynamics: {
     & ((point: vector) -> (number, number, number)),
   --- The gravity that an object feels: as `getGravityAt`, without its own attractor, and times its gravity scale.
   getGravityOn: (object: Object) -> (number, number, number),
-  --- Changes the scene's gravity, until the next scene.
-  setSceneGravity: ((x: number, y: number, z: number) -> ())
-    & ((gravity: vector) -> ()),
   --- 1, unless it has been set.
   getGravityScale: (object: Object) -> (number),
   --- Multiplies the gravity that it feels.
@@ -523,6 +520,8 @@ declare scene: {
   destroy: (object: Object) -> (),
   --- At the end of the tick, removes all but the autoloads, without `onDestroy`, and makes that scene.
   load: (name: string) -> (),
+  --- The qualified name of the scene that is running, or nil.
+  getName: () -> (string?),
   --- Moves the whole world by an offset, to keep a long run near the origin. Nothing is swept, pushed or seen to
   --- move. Each behaviour that has it gets `onWorldShifted(offset)` at once, to move the points that it keeps.
   shift: ((x: number, y: number, z: number) -> ())
@@ -533,6 +532,9 @@ declare scene: {
   find: (name: string) -> (Object?),
   --- The living objects with that tag, oldest first.
   findTagged: (tag: string) -> ({ Object }),
+  --- Replaces the `gravity` key, until the next scene.
+  setGravity: ((x: number, y: number, z: number) -> ())
+    & ((gravity: vector) -> ()),
   --- The first collider along a ray: its object, the distance, the point's x, y, z and the normal's; or nil. The
   --- direction may be of any length. A ray passes out of a collider that it starts inside. See [Queries](../physics.md#queries).
   raycast: ((ox: number, oy: number, oz: number, dx: number, dy: number, dz: number, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number))

@@ -8,6 +8,11 @@ use crate::{Editor, Subject};
 
 /// Of an object's keys, those that have a row even where they are not given.
 const ALWAYS: [&str; 6] = ["translation", "rotation", "scale", "visible", "tags", "behaviours"];
+/// The tables whose keys all have a row, since their defaults are what an absent key means.
+const OPEN_TABLES: [&str; 9] =
+    ["orbit", "sphereLock", "shape", "camera", "light", "body", "post", "scrollU", "scrollV"];
+/// But for these, which stand in place of others.
+const ALTERNATIVES: [&str; 2] = ["axis", "eccentricity"];
 
 pub struct Row {
     pub keys: Path,
@@ -45,7 +50,7 @@ impl Editor {
     fn row(&self, keys: Path, spec: Spec, held: &[Held], of_objects: bool) -> Row {
         let value_of =
             |(node, _): &Held| node.map(|node| self.specs.respelled(&spec, node, "").value).or(spec.default.clone());
-        let first = held[0].0.map(|node| &node.value);
+        let first = held[0].0.map(|node| &node.value).or(spec.default.as_ref());
         let form = spec.fitting(first).clone();
         let is_table = matches!(form.input, Input::Table(_) | Input::Properties(_) | Input::Map(_) | Input::Behaviours)
             && held.iter().all(|(node, _)| node.is_none_or(|node| matches!(node.value, Value::Table(_))));
@@ -73,16 +78,24 @@ impl Editor {
         }
 
         let is_shared = |key: &Text| held.iter().all(|(node, _)| node.is_some_and(|node| node.get(key).is_some()));
-        let is_leaf =
-            |part: &Spec| !matches!(part.fitting(None).input, Input::Table(_) | Input::Map(_) | Input::Name(_));
-        let is_listed = |part: &&Spec| match form.input {
-            Input::Properties(_) => true,
-            _ if row.keys.is_empty() && of_objects => ALWAYS.contains(&&*part.name) || is_shared(&part.name),
-            _ => {
-                (row.keys.is_empty() && (is_leaf(part) || matches!(part.input, Input::Map(_)))) || is_shared(&part.name)
-            }
+        let is_open = match &row.keys[..] {
+            [] => !of_objects,
+            [.., layers, _] if **layers == *"layers" => true,
+            [.., key] => OPEN_TABLES.contains(&&**key),
         };
-        let (listed, absent): (Vec<_>, Vec<_>) = form.parts().iter().partition(is_listed);
+        let has_default = |part: &Spec| match part.fitting(None).input {
+            Input::Table(_) => false,
+            Input::Map(_) => row.keys.is_empty(),
+            _ => !ALTERNATIVES.contains(&&*part.name) && *part.name != *"shader",
+        };
+        let is_listed = |part: &&Spec| {
+            matches!(form.input, Input::Properties(_))
+                || is_shared(&part.name)
+                || (is_open && has_default(part))
+                || (row.keys.is_empty() && ALWAYS.contains(&&*part.name))
+        };
+        let (mut listed, absent): (Vec<_>, Vec<_>) = form.parts().iter().partition(is_listed);
+        listed.sort_by_key(|part| row.keys.is_empty() && !ALWAYS.contains(&&*part.name));
         let given = held[0].0.iter().flat_map(|node| node.entries()).map(|(key, _)| key);
         let others = given.filter(|key| is_shared(key) && form.parts().iter().all(|part| part.name != **key));
         let parts = listed.into_iter().cloned().chain(others.map(|key| self.specs.part(&form, key)));

@@ -86,10 +86,6 @@ impl Workbench {
                 ui.checkbox(&mut self.viewport.shows_colliders, "Show colliders");
                 ui.checkbox(&mut self.viewport.hides.effects, "Draw plainly, for speed");
             });
-            let mark = if self.editor.unsaved().next().is_some() { " (unsaved)" } else { "" };
-            ui.menu_button(format!("{}{mark} ⏷", self.editor.scene()), |ui| {
-                scene = super::fields::pick(ui, &self.editor.choices("scene"), "");
-            });
             ui.separator();
             for (command, label, _, key) in TOOLS {
                 let button = ui.selectable_label(*command == Command::Use(self.viewport.handles.tool), *label);
@@ -100,10 +96,18 @@ impl Workbench {
             ui.checkbox(&mut handles.snaps, "Snap").on_hover_text("Holding Ctrl does the opposite");
             ui.add(DragValue::new(&mut handles.step).range(0.001..=1000.0).speed(0.05).suffix(" m"));
             ui.add(DragValue::new(&mut handles.angle).range(0.1..=180.0).suffix("°"));
+            let floor =
+                DragValue::new(&mut self.viewport.floor).range(-1e6..=1e6).speed(0.1).prefix("grid at ").suffix(" m");
+            ui.add(floor).on_hover_text("The height at which things are placed where there is no surface");
             ui.separator();
             for (command, label, _, key) in PLAY {
                 chosen = chosen.or(ui.button(*label).on_hover_text(key.name()).clicked().then_some(*command));
             }
+            ui.separator();
+            let mark = if self.editor.unsaved().next().is_some() { " (unsaved)" } else { "" };
+            ui.menu_button(format!("{}{mark} ⏷", self.editor.scene()), |ui| {
+                scene = super::fields::pick(ui, &self.editor.choices("scene"), "");
+            });
         });
         if let Some(scene) = scene {
             self.editor.open_scene(&orrery_content::Name::qualify(&scene, ""))?;

@@ -39,7 +39,7 @@ impl Palette {
             field.request_focus();
         }
         if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-            self.chosen = found.first().copied().cloned();
+            (self.chosen, self.search) = (found.first().copied().cloned(), String::new());
         }
         ScrollArea::vertical().auto_shrink(false).show_rows(
             ui,

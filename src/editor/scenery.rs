@@ -22,7 +22,7 @@ pub fn draw(bench: &Workbench, renderer: &mut Renderer) {
     let (preview, viewport) = (&bench.editor.stage.preview, &bench.viewport);
     let (mut world, content, (camera, mut eye)) = (preview.world_mut(), preview.game.content(), viewport.view.eye());
     (world.effects.outlines, world.effects.hides_colliders) = (!viewport.hides.outlines, !viewport.shows_colliders);
-    world.effects.lines = if viewport.hides.grid { Vec::new() } else { grid(&viewport.view) };
+    world.effects.lines = if viewport.hides.grid { Vec::new() } else { grid(&viewport.view, viewport.floor) };
     world.settle();
     let samples = bench.inspector.sample().and_then(|material| samples(&world, &content, material).ok());
     if samples.is_some() {
@@ -40,9 +40,9 @@ pub fn draw(bench: &Workbench, renderer: &mut Renderer) {
 }
 
 /// Its lines are a power of ten apart.
-fn grid(view: &View) -> Vec<Line> {
-    let step = 10f32.powf((view.position().y.abs().max(view.distance) / 2.5).log10().floor());
-    let (middle, reach) = ((view.focus.with_y(0.0) / step).round() * step, step * GRID_LINES as f32);
+fn grid(view: &View, height: f32) -> Vec<Line> {
+    let step = 10f32.powf(((view.position().y - height).abs().max(view.distance) / 2.5).log10().floor());
+    let (middle, reach) = (((view.focus / step).round() * step).with_y(height), step * GRID_LINES as f32);
     let lines = |index: i32| {
         [(Vec3::X, Vec3::Z, X_AXIS), (Vec3::Z, Vec3::X, Z_AXIS)].map(|(along, across, color)| {
             let center = middle + across * step * index as f32;

@@ -34,6 +34,8 @@ pub struct Viewport {
     pub handles: Handles,
     pub hides: Hidden,
     pub shows_colliders: bool,
+    /// The height of the grid, in metres.
+    pub floor: f32,
     drag: Option<Drag>,
     /// Each object that is no prefab's part, where it is and whether nothing is drawn for it; as of a revision.
     places: Vec<(Address, Vec3, bool)>,
@@ -147,11 +149,11 @@ impl Viewport {
         Ok(())
     }
 
-    /// Where a click would place something: on a surface, or else level with the selection or the ground.
+    /// Where a click would place something: on a surface, or else on the grid.
     fn target(&self, editor: &Editor, pointer: Pos2) -> (Vec3, bool) {
         let (eye, ray) = (self.view.position(), self.view.ray(pointer));
         let hit = editor.stage.hit(eye, ray).map(|(_, distance)| eye + ray * distance);
-        let level = Vec3::Y * editor.selection.first().map_or(0.0, |first| editor.global(first).translation.y);
+        let level = Vec3::Y * self.floor;
         let point =
             hit.or_else(|| self.view.on_plane(pointer, level, Vec3::Y)).unwrap_or(eye + ray * self.view.distance);
         let step = Vec3::splat(if self.handles.snaps { self.handles.step } else { 0.01 }).with_y(0.01);

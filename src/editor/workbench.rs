@@ -94,11 +94,11 @@ impl Workbench {
     fn status(&mut self, ui: &mut Ui) {
         let (text, is_error, revision) = &self.notice;
         let text = match (*revision == self.editor.revision && !text.is_empty(), is_error) {
+            _ if let Some(chosen) = &self.palette.chosen => {
+                RichText::new(format!("Click to place {chosen}; with Shift, go on placing.  Esc: stop.")).strong()
+            }
             (true, true) => RichText::new(text).color(ui.visuals().error_fg_color),
             (true, false) => RichText::new(text).strong(),
-            _ if self.palette.chosen.is_some() => {
-                RichText::new("Click to place it; with Shift, go on placing.  Esc: stop.")
-            }
             _ => RichText::new(HINT),
         };
         ui.add(egui::Label::new(text).truncate());

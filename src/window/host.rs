@@ -59,7 +59,9 @@ impl<A: App> Host<A> {
 
 /// A click or a command gets a frame of its own. Else on a slow one, what is typed after it would miss the field
 /// that it opens, and a quick drag would be no drag.
-fn pass_on(waiting: &mut VecDeque<Event>, egui: &mut EguiMq) {
+/// Returns the presses of function keys, which `EguiMq` would drop.
+fn pass_on(waiting: &mut VecDeque<Event>, egui: &mut EguiMq) -> Vec<egui::Event> {
+    let mut dropped = Vec::new();
     let is_step = |event: &Event| match event {
         Event::Key { key, mods, is_down, .. } => {
             *is_down && (mods.ctrl || mods.logo || *key as u16 >= KeyCode::Escape as u16)
@@ -69,6 +71,18 @@ fn pass_on(waiting: &mut VecDeque<Event>, egui: &mut EguiMq) {
     let count = waiting.iter().position(is_step).map_or(waiting.len(), |index| index.max(1));
     for event in waiting.drain(..count) {
         match event {
+            Event::Key { key, is_down: true, repeats, .. }
+                if (KeyCode::F1 as u16..=KeyCode::F12 as u16).contains(&(key as u16)) =>
+            {
+                let pressed = |key| egui::Event::Key {
+                    key,
+                    physical_key: None,
+                    pressed: true,
+                    repeat: false,
+                    modifiers: Default::default(),
+                };
+                dropped.extend(egui::Key::from_name(&format!("{key:?}")).filter(|_| !repeats).map(pressed));
+            }
             Event::Key { key, mut mods, is_down, .. } => {
                 // X11 tells of a modifier's state as it was before its own event.
                 match key {
@@ -89,6 +103,7 @@ fn pass_on(waiting: &mut VecDeque<Event>, egui: &mut EguiMq) {
             _ => {}
         }
     }
+    dropped
 }
 
 impl<A: App> EventHandler for Host<A> {
@@ -104,8 +119,11 @@ impl<A: App> EventHandler for Host<A> {
             return self.app.draw(&mut self.renderer);
         }
         let egui = self.egui.get_or_insert_with(|| EguiMq::new(self.renderer.backend()));
-        pass_on(&mut self.waiting, egui);
-        egui.run(self.renderer.backend(), |_, context| self.app.interface(context));
+        let mut dropped = pass_on(&mut self.waiting, egui);
+        egui.run(self.renderer.backend(), |_, context| {
+            context.input_mut(|input| input.events.append(&mut dropped));
+            self.app.interface(context);
+        });
         self.app.draw(&mut self.renderer);
         egui.draw(self.renderer.backend());
         self.renderer.backend().commit_frame();

@@ -68,7 +68,7 @@ impl Overlay {
                 .max_height(240.0)
                 .show(ui, |ui| ui.add(egui::Label::new(table).extend()));
             ui.separator();
-            self.console(ui, game, is_first);
+            self.console(ui, game, is_first || ui.is_sizing_pass());
         });
         (self.has_keys, self.has_pointer) = (context.wants_keyboard_input(), context.is_pointer_over_area());
     }
@@ -89,15 +89,14 @@ impl Overlay {
             }
         });
         let field = TextEdit::singleline(&mut self.typed).font(egui::TextStyle::Monospace).desired_width(f32::INFINITY);
-        let field = ui.add(field.hint_text("Lua, on the live world"));
+        let field = ui.add(field.return_key(None).hint_text("Lua, on the live world"));
         let [back, on, enter] =
             [Key::ArrowUp, Key::ArrowDown, Key::Enter].map(|key| ui.input(|it| it.key_pressed(key)));
         if field.has_focus() && back != on {
             self.recalled = (self.recalled + usize::from(back)).saturating_sub(on.into()).min(self.history.len());
             self.typed = self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default();
         }
-        let is_entered = field.lost_focus() && enter;
-        if is_entered && !self.typed.trim().is_empty() {
+        if field.has_focus() && enter && !self.typed.trim().is_empty() {
             let (code, outcome) = (self.typed.clone(), game.evaluate(&std::mem::take(&mut self.typed)));
             let (answer, is_error) = outcome.map_or_else(|error| (error.brief(), true), |answer| (answer, false));
             self.lines.push((format!("> {code}"), false));
@@ -106,7 +105,7 @@ impl Overlay {
             self.history.push(code);
             self.recalled = 0;
         }
-        if is_entered || takes_focus {
+        if takes_focus {
             field.request_focus();
         }
     }

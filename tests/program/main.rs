@@ -1,6 +1,8 @@
 //! End-to-end tests, in one binary so that they are linked once.
 
 mod checking;
+mod display;
+mod editing;
 mod export;
 mod manual;
 mod mods;

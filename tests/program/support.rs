@@ -10,6 +10,15 @@ use std::time::{Duration, Instant};
 /// Only a hang is this slow.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
+#[track_caller]
+pub fn wait_until(mut is_so: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < PATIENCE, "it never came about");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
 /// A temporary folder with the pack `game` in it, which the program is run from.
 pub struct Folder(tempfile::TempDir);
 

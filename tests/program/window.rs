@@ -1,50 +1,9 @@
 //! A real window, under Xvfb, driven by xdotool.
 #![cfg(target_os = "linux")]
 
-use std::process::Command;
-use std::time::Instant;
-
+use crate::display::Display;
 use crate::pictures::Shot;
-use crate::support::{Folder, PATIENCE, Running};
-
-struct Display {
-    name: String,
-    _server: Running,
-}
-
-impl Display {
-    fn start() -> Self {
-        let mut xvfb = Command::new("sh");
-        xvfb.args(["-c", "exec Xvfb -displayfd 1 -nolisten tcp -screen 0 320x240x24 2>/dev/null"]);
-        let mut server = Running::start(xvfb);
-        Self { name: format!(":{}", server.wait_for("")), _server: server }
-    }
-
-    fn play(&self, folder: &Folder, flags: &str) -> Running {
-        let mut command = folder.command(&format!("run game --size 320x240 {flags}"));
-        command.env("DISPLAY", &self.name).env("XDG_DATA_HOME", folder.path("../data"));
-        Running::start(command)
-    }
-
-    fn output(&self, program: &str, arguments: &str) -> Vec<u8> {
-        let output = Command::new(program).args(arguments.split(' ')).env("DISPLAY", &self.name).output().unwrap();
-        assert!(output.status.success(), "{program} {arguments}");
-        output.stdout
-    }
-
-    /// An X window dump ends with its pixels, as blue, green, red and a spare byte.
-    fn wait_for_pixel(&self, (x, y): (usize, usize), is_right: impl Fn([u8; 3]) -> bool) {
-        let started = Instant::now();
-        loop {
-            let dump = self.output("xwd", "-root -silent");
-            let pixel = &dump[dump.len() - 4 * 320 * 240 + 4 * (y * 320 + x)..];
-            if is_right([pixel[2], pixel[1], pixel[0]]) {
-                return;
-            }
-            assert!(started.elapsed() < PATIENCE, "the pixel at {x}, {y} stays {:?}", &pixel[..3]);
-        }
-    }
-}
+use crate::support::Folder;
 
 const SCENE: &str = r##"sky.color = "#0000ff"
 objects.eye = { translation = [0, 0, 10], camera = {} }
@@ -70,7 +29,7 @@ fn game() -> Folder {
 
 #[test]
 fn a_designer_plays_saves_makes_a_typo_and_mends_it() {
-    let (display, folder) = (Display::start(), game());
+    let (display, folder) = (Display::start(320, 240), game());
     let mut game = display.play(&folder, "");
     display.wait_for_pixel((160, 120), |pixel| pixel == [255, 0, 0]);
 
@@ -95,7 +54,7 @@ fn a_designer_plays_saves_makes_a_typo_and_mends_it() {
 
 #[test]
 fn what_is_played_in_a_window_replays_with_none_and_in_another() {
-    let (display, folder) = (Display::start(), game());
+    let (display, folder) = (Display::start(320, 240), game());
     let mut game = display.play(&folder, "--record a.replay");
     display.wait_for_pixel((160, 120), |pixel| pixel == [255, 0, 0]);
     display.output("xdotool", "mousemove 240 60 click 1 key a");
@@ -109,7 +68,7 @@ fn what_is_played_in_a_window_replays_with_none_and_in_another() {
 
 #[test]
 fn a_window_plays_the_same_game_as_no_window() {
-    let (display, folder) = (Display::start(), game());
+    let (display, folder) = (Display::start(320, 240), game());
     folder.write(
         "behaviours/main.lua",
         "return { onEnterFrame = function(self) object.rotate(self.object, math.random(), 1, 0) end }",
@@ -119,4 +78,51 @@ fn a_window_plays_the_same_game_as_no_window() {
     let stats: serde_json::Value = serde_json::from_slice(&std::fs::read(folder.path("window.json")).unwrap()).unwrap();
     assert_eq!(stats["hash"], folder.stats("--seed 3 --ticks 20")["hash"]);
     assert_eq!(Shot::read(&folder).at(160, 120), [255, 0, 0]);
+}
+
+#[test]
+fn the_overlay_runs_lua_on_the_world_and_pauses_and_steps_it() {
+    let (display, folder) = (Display::start(640, 480), game());
+    let mut game = display.play(&folder, "");
+    display.wait_for_pixel((320, 240), |pixel| pixel == [255, 0, 0]);
+    display.output("xdotool", "mousemove 630 470 key F12");
+    display.wait_for_pixel((40, 50), |pixel| pixel != [0, 0, 255]);
+    display.output("xdotool", "key F9");
+    display.enter("box=scene.find'box';first=application.getTick();object.setTranslation(box,0,-4.5,0)");
+    display.wait_for_pixel((320, 430), |pixel| pixel == [255, 0, 0]);
+    display.output("xdotool", "key F10 key F10");
+    display.enter("log.message('stepped',application.getTick()-first)");
+    assert!(game.wait_for("stepped").ends_with('2'));
+    assert!(!game.has_said("let go"), "what was typed reached the game");
+}
+
+#[test]
+fn a_captured_mouse_moves_by_true_pixels_and_f3_shows_colliders() {
+    let (display, folder) = (Display::start(320, 240), game());
+    let script = "return { onInit = function(self) input.setPointerCaptured(true) dynamics.setCollider(self.object, { sphere = 4 }) end,
+      onEnterFrame = function() local x, y = input.getPointerMotion() if x ~= 0 then print('moved', x, y) end end }";
+    folder.write("behaviours/main.lua", script);
+    let mut game = display.play(&folder, "");
+    display.wait_for_pixel((160, 120), |pixel| pixel == [255, 0, 0]);
+    display.output("xdotool", "mousemove_relative 30 7");
+    assert_eq!(game.wait_for("moved"), "moved\t30\t-7");
+    display.output("xdotool", "key F3");
+    display.wait_for_pixel((200, 120), |[_, green, _]| green > 200);
+}
+
+#[test]
+fn a_game_that_is_launched_comes_back_to_the_one_that_launched_it() {
+    let (display, folder) = (Display::start(320, 240), game());
+    let script = "return { onInit = function() print('at home') end,
+      onEnterFrame = function() if input.wasPressed('move') then application.launch('bastion') end end }";
+    folder.write("behaviours/main.lua", script);
+    folder.write("../bastion/pack.toml", "not the bundled game");
+    let mut game = display.play(&folder, "");
+    game.wait_for("at home");
+    display.wait_for_pixel((160, 120), |pixel| pixel == [255, 0, 0]);
+    display.output("xdotool", "mousemove 2 2 key a");
+    display.wait_for_pixel((2, 2), |pixel| pixel != [0, 0, 255]);
+    // The last of the title's buttons is Quit.
+    display.output("xdotool", "key Up sleep 0.3 key Return");
+    game.wait_for("at home");
 }
