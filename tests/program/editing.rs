@@ -77,7 +77,12 @@ fn a_dragged_handle_moves_by_whole_steps_and_unsaved_work_outlives_a_crash() {
     let editor = edit(&display, &folder);
     place_a_rock(&display);
     display.output("xdotool", "mousemove 550 300 mousedown 1 mousemove 570 310 mousemove 600 320 mouseup 1");
-    let drafts = || walkdir::WalkDir::new(folder.path("../data")).into_iter().flatten();
+    let drafts = || {
+        walkdir::WalkDir::new(folder.path("../data"))
+            .into_iter()
+            .flatten()
+            .filter(|file| file.path().extension() == Some("json".as_ref()))
+    };
     wait_until(|| {
         drafts().any(|file| std::fs::read_to_string(file.path()).is_ok_and(|text| text.contains("[5, 0, 0]")))
     });
@@ -90,5 +95,6 @@ fn a_dragged_handle_moves_by_whole_steps_and_unsaved_work_outlives_a_crash() {
     display.wait_for_pixel((300, 30), |[_, _, blue]| blue < 200);
     display.output("xdotool", "key Return");
     assert!(editor.child.wait().unwrap().success());
-    assert!(folder.read("scenes/main.toml").ends_with("translation = [5, 0, 0]\n"));
+    let rock = "[objects.rock]\nprefab = \"rock\"\ntranslation = [5, 0, 0]\n";
+    assert_eq!(folder.read("scenes/main.toml"), format!("{SCENE}\n{rock}"), "{:?}", editor.seen);
 }
