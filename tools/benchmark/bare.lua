@@ -26,9 +26,7 @@ local function turn(it)
   local x, y, z = cross(it.ax, it.ay, it.az, it.i, it.j, it.k)
   local w = cos * it.w - sin * (it.ax * it.i + it.ay * it.j + it.az * it.k)
   x, y, z =
-    cos * it.i + sin * (it.w * it.ax + x),
-    cos * it.j + sin * (it.w * it.ay + y),
-    cos * it.k + sin * (it.w * it.az + z)
+    cos * it.i + sin * (it.w * it.ax + x), cos * it.j + sin * (it.w * it.ay + y), cos * it.k + sin * (it.w * it.az + z)
   local shrink = 1 / math.sqrt(x * x + y * y + z * z + w * w)
   it.i, it.j, it.k, it.w = x * shrink, y * shrink, z * shrink, w * shrink
   x, y, z = cross(it.i, it.j, it.k, it.sx, it.sy, it.sz)

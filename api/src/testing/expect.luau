@@ -191,7 +191,10 @@ function Expectation.__index(expectation: any, key: any): any
   end
   local matcher = matchers[key]
   if not matcher then
-    error(`there is no matcher {show(key)}\nhelp: choose from toBe, toEqual, toBeNear, toThrow, toContain and toMatchScreenshot`, 2)
+    error(
+      `there is no matcher {show(key)}\nhelp: choose from toBe, toEqual, toBeNear, toThrow, toContain and toMatchScreenshot`,
+      2
+    )
   end
   return function(first: any, second: any)
     if rawequal(first, expectation) then
@@ -199,7 +202,10 @@ function Expectation.__index(expectation: any, key: any): any
     end
     local holds, wanted = matcher(actual, first, second)
     if holds == never then
-      local subject = if type(actual) == "function" then "the function" elseif key == "toMatchScreenshot" then "the picture" else show(actual)
+      local subject = if type(actual) == "function"
+        then "the function"
+        elseif key == "toMatchScreenshot" then "the picture"
+        else show(actual)
       error(`expected {subject} {if never then "not " else ""}to {wanted}`, 2)
     end
   end

@@ -2,7 +2,15 @@ local Keeper = { properties = { speed = 1 } }
 
 function Keeper:onInit()
   local hero = storage.get("hero")
-  print(self.speed, storage.get("best"), hero.name, hero.place, hero.won[2], settings.get("quality"), settings.get("volume"))
+  print(
+    self.speed,
+    storage.get("best"),
+    hero.name,
+    hero.place,
+    hero.won[2],
+    settings.get("quality"),
+    settings.get("volume")
+  )
 end
 
 function Keeper:onEnterFrame(dt)
