@@ -1,18 +1,12 @@
 -- Is pulled toward its prey, by Verlet integration. It has momentum, so it overshoots; and damping, so it does not
 -- circle for ever. It flies in open space, or slides over the sphere that it is locked to.
 
+local hunter = require("hunter")
 local steering = require("steering")
 local tween = require("tween")
 
 local Chaser = {
-  properties = {
-    target = { type = "object", meaning = "target", doc = "What it hunts" },
-    targetTag = {
-      type = "string",
-      default = "player",
-      meaning = "tag",
-      doc = "With no living target, it hunts the nearest of these",
-    },
+  properties = hunter.withProperties {
     speed = {
       type = "number",
       default = 8,
@@ -31,9 +25,7 @@ local Chaser = {
   state = { age = 0, step = vector.zero },
 }
 
-type Self = Behaviour<typeof(Chaser), {
-  target: Object?,
-  targetTag: string,
+type Self = Behaviour<typeof(Chaser), hunter.Fields & {
   speed: number,
   startSpeed: number,
   rampTime: number,

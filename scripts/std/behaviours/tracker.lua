@@ -1,16 +1,10 @@
 -- Hunts its prey over a sphere, along the great circle. It needs a `sphereLock`.
 
+local hunter = require("hunter")
 local steering = require("steering")
 
 local Tracker = {
-  properties = {
-    target = { type = "object", meaning = "target", doc = "What it hunts" },
-    targetTag = {
-      type = "string",
-      default = "player",
-      meaning = "tag",
-      doc = "With no living target, it hunts the nearest of these",
-    },
+  properties = hunter.withProperties {
     speed = { type = "number", default = 5, min = 0, unit = "m/s", meaning = "speed", doc = "Along the surface" },
     turnRate = {
       type = "number",
@@ -24,10 +18,7 @@ local Tracker = {
   },
 }
 
-type Self = Behaviour<
-  typeof(Tracker),
-  { target: Object?, targetTag: string, speed: number, turnRate: number, stopDistance: number }
->
+type Self = Behaviour<typeof(Tracker), hunter.Fields & { speed: number, turnRate: number, stopDistance: number }>
 
 function Tracker.onEnterFrame(self: Self, dt: number)
   local prey = steering.findPrey(self.object, self.target, self.targetTag)

@@ -1,16 +1,10 @@
 -- Turns toward prey that is in range, and fires this object's std:gun when it is lined up.
 
+local hunter = require("hunter")
 local steering = require("steering")
 
 local Turret = {
-  properties = {
-    target = { type = "object", meaning = "target", doc = "What it shoots at" },
-    targetTag = {
-      type = "string",
-      default = "player",
-      meaning = "tag",
-      doc = "With no living target, it takes the nearest of these",
-    },
+  properties = hunter.withProperties {
     range = { type = "number", default = 30, min = 0, unit = "m", meaning = "range", doc = "In a straight line" },
     turnRate = {
       type = "number",
@@ -24,10 +18,7 @@ local Turret = {
   },
 }
 
-type Self = Behaviour<
-  typeof(Turret),
-  { target: Object?, targetTag: string, range: number, turnRate: number, tolerance: number }
->
+type Self = Behaviour<typeof(Turret), hunter.Fields & { range: number, turnRate: number, tolerance: number }>
 
 function Turret.onInit(self: Self)
   assert(object.getBehaviour(self.object, "gun"), 'a turret needs a gun: add behaviours."std:gun" to its object')

@@ -1,6 +1,8 @@
 -- Spawns waves, on a ring about this object's Y axis. A wave is cleared when all that it spawned has been destroyed.
 -- Waves and their groups are maps, so that a mod's patch can add to them, and run in the order of their keys.
 
+local sortedKeys = require("sortedKeys")
+
 local Waves = {
   properties = {
     waves = {
@@ -46,15 +48,6 @@ type Self = Behaviour<
   }
 >
 
-local function getSortedKeys(map: { [string]: any }): { string }
-  local keys = {}
-  for key in map do
-    table.insert(keys, key)
-  end
-  table.sort(keys)
-  return keys
-end
-
 function Waves.onEnterFrame(self: Self, dt: number)
   self.clock += dt
   if self.phase == "resting" and self.clock + math.kEpsilon >= self.rest then
@@ -71,7 +64,7 @@ function Waves.onEnterFrame(self: Self, dt: number)
 end
 
 function Waves.findKeyAfter(self: Self, last: string): string?
-  for _, key in getSortedKeys(self.waves) do
+  for _, key in sortedKeys(self.waves) do
     if key > last then
       return key
     end
@@ -94,7 +87,7 @@ function Waves.spawnDue(self: Self): boolean
   local wave = self.waves[self.key]
   local groups = if wave then wave.groups else {}
   local isAllOut = true
-  for _, name in getSortedKeys(groups) do
+  for _, name in sortedKeys(groups) do
     local group = groups[name]
     assert(group.prefab, `waves.{self.key}.groups.{name} needs a prefab`)
     local count = math.floor(group.count * (1 + self.growth * self.round))

@@ -1,17 +1,11 @@
 -- The head of a worm, which steers for its prey and drags a chain of segments. If a segment is destroyed the chain
 -- closes up; if the head is, all go.
 
+local hunter = require("hunter")
 local steering = require("steering")
 
 local Worm = {
-  properties = {
-    target = { type = "object", meaning = "target", doc = "What it hunts" },
-    targetTag = {
-      type = "string",
-      default = "player",
-      meaning = "tag",
-      doc = "With no living target, it hunts the nearest of these",
-    },
+  properties = hunter.withProperties {
     speed = { type = "number", default = 8, min = 0, unit = "m/s", meaning = "speed", doc = "It never stops" },
     agility = {
       type = "number",
@@ -28,9 +22,7 @@ local Worm = {
   state = { segments = {} }, -- from the neck back, the destroyed ones too, so that they do not grow again
 }
 
-type Self = Behaviour<typeof(Worm), {
-  target: Object?,
-  targetTag: string,
+type Self = Behaviour<typeof(Worm), hunter.Fields & {
   speed: number,
   agility: number,
   segment: string,

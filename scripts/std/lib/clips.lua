@@ -1,5 +1,6 @@
 -- Reads animation clips, and poses objects by them. A clip's values are offsets from each part's rest pose.
 
+local sortedKeys = require("./sortedKeys")
 local tween = require("./tween")
 
 local clips = {}
@@ -45,15 +46,6 @@ local CHANNELS: { [string]: Channel } = {
     end,
   },
 }
-
-local function sortedKeys(map: { [string]: any }): { string }
-  local keys = {}
-  for key in map do
-    table.insert(keys, key)
-  end
-  table.sort(keys)
-  return keys
-end
 
 -- The joints below `root` that any of the clips moves.
 function clips.findJoints(root: Object, named: { [string]: Clip }): { Joint }

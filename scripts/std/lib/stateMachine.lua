@@ -1,6 +1,8 @@
 -- States with enter, loop and leave handlers. A machine is made at file level and holds only code; each `self` holds
 -- only its state's name and age. So a reload swaps the handlers, and every instance stays in its state.
 
+local sortedKeys = require("./sortedKeys")
+
 local stateMachine = {}
 
 export type State = {
@@ -21,12 +23,7 @@ export type Machine = {
 -- Level 3 is the line that called the public function.
 local function checkName(states: { [string]: State }, name: any)
   if not states[name] then
-    local names = {}
-    for known in states do
-      table.insert(names, known)
-    end
-    table.sort(names)
-    error(`stateMachine: there is no state "{name}"; there are {table.concat(names, ", ")}`, 3)
+    error(`stateMachine: there is no state "{name}"; there are {table.concat(sortedKeys(states), ", ")}`, 3)
   end
 end
 
