@@ -180,11 +180,14 @@ describe("pauseMenu", function()
     expect(application.isPaused()).toBe(false)
   end)
 
-  it("leaves out the buttons that have nowhere to go", function()
+  it("restarts a scene that was loaded before it was spawned, and has no button with nowhere to go", function()
     load("other")
+    local old = scene.find("other")
     scene.spawn { behaviours = { pauseMenu = {} } }
     tap("pause")
-    expect(sim.getHudText()).toBe("Paused\nResume\nSettings\nMods\nQuit")
+    expect(sim.getHudText()).toBe("Paused\nResume\nRestart\nSettings\nMods\nQuit")
+    sim.press("Restart")
+    expect({ object.isAlive(old), scene.find("other") ~= nil, application.isPaused() }).toEqual { false, true, false }
   end)
 
   it("stays shut in the title's scene", function()
@@ -225,6 +228,16 @@ describe("resultMenu", function()
     expect({ object.isAlive(old), sim.getHudText() }).toEqual { false, "" }
   end)
 
+  it("restarts a scene that was loaded before it was spawned", function()
+    load("other")
+    local old = scene.find("other")
+    scene.spawn { behaviours = { resultMenu = {} } }
+    showResult("Lost")
+    expect(sim.getHudText()).toBe("Lost\nRestart\nQuit")
+    sim.press("Restart")
+    expect({ object.isAlive(old), scene.find("other") ~= nil }).toEqual { false, true }
+  end)
+
   it("goes to the title, or offers Quit if there is none", function()
     load("play")
     showResult("Lost")
@@ -234,6 +247,15 @@ describe("resultMenu", function()
     showResult("Lost")
     expect(sim.getHudText()).toBe("Lost\nRestart\nQuit")
   end)
+end)
+
+it("the pause and result menus have no Restart until a scene is loaded", function()
+  scene.spawn { behaviours = { pauseMenu = {}, resultMenu = {} } }
+  tap("pause")
+  expect(sim.getHudText()).toBe("Paused\nResume\nSettings\nMods\nQuit")
+  scene.broadcast("onShowResult", "Lost")
+  sim.step(2)
+  expect(sim.getHudText()).toBe("Lost\nQuit")
 end)
 
 describe("levelMenu", function()
