@@ -157,7 +157,9 @@ end
 
 function Display.drawNews(self: Self)
   if self.newsLeft > 0 then
-    hud.text(self.news, { anchor = "top", y = 104, size = 30, opacity = math.min(2 * self.newsLeft, 1) })
+    local opacity, width = math.min(2 * self.newsLeft, 1), 48 + 16 * #self.news
+    hud.panel { anchor = "top", y = 112, width = width, height = 52, radius = 14, color = INK, opacity = 0.6 * opacity }
+    hud.text(self.news, { anchor = "top", pivot = "center", y = 138, size = 30, opacity = opacity })
   end
 end
 
