@@ -11,6 +11,8 @@ pub(crate) struct File {
     pub document: Document,
     /// What was stored when it was last read or written. None if there was no file.
     pub stored: Option<String>,
+    /// There was none when it was opened, so with nothing in it, there should be none.
+    is_new: bool,
     /// The document differs from that.
     pub is_changed: bool,
     /// Something else has been stored since, and the designer has yet to choose.
@@ -39,7 +41,10 @@ impl Editor {
         if !self.files.contains_key(path) {
             let (pack, stored) = (self.stored.main(), self.stored.main().exact_text(path)?);
             let document = Document::parse(&pack.name, path, stored.as_deref().unwrap_or_default())?;
-            self.files.insert(path.to_owned(), File { document, stored, is_changed: false, has_conflict: false });
+            self.files.insert(
+                path.to_owned(),
+                File { document, is_new: stored.is_none(), stored, is_changed: false, has_conflict: false },
+            );
         }
         Ok(self.files.get_mut(path).expect("it is open"))
     }
@@ -99,6 +104,14 @@ impl Editor {
                 return Err(
                     Diagnostic::error(format!("{path} was changed outside the editor")).help("choose which to keep")
                 );
+            }
+            if file.is_new && text.is_empty() {
+                now.map_or(Ok(()), |_| std::fs::remove_file(&place))
+                    .map_err(|error| writing::cannot_write(&place, &error))?;
+                (file.stored, file.is_changed) = (None, false);
+                self.stored = self.request.open()?;
+                self.rebuild()?;
+                continue;
             }
             writing::replace_file(&place, text.as_bytes())?;
             (file.stored, file.is_changed, file.has_conflict) = (Some(text), false, false);

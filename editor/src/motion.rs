@@ -9,6 +9,9 @@ use crate::{Address, Editor, Subject};
 
 /// Above a surface, in metres: where play from a point starts.
 const DROP: f32 = 1.5;
+/// What may be rounded off a position or a scale: so many metres in the world, and this part of it.
+const SLACK: f32 = 5e-5;
+const NOISE: f32 = 3e-7;
 /// The tag that `std` takes for the player's.
 const PLAYER: &str = "player";
 
@@ -57,30 +60,44 @@ impl Editor {
         self.selected_roots().into_iter().filter_map(pose).collect()
     }
 
-    /// Writes the parts that differ, and of a vector the axes that do.
+    /// Writes the parts that differ, and of a vector the axes that do. A rotation or a scale that comes back to the
+    /// prefab's is no longer set.
     pub(crate) fn set_transform(&mut self, address: &[Text], new: Transform) -> Result<()> {
         let Some(old) = self.level.entry(address).map(|entry| entry.blueprint.transform) else { return Ok(()) };
         let subject = Subject::Object(address.to_vec());
-        let is_turned =
-            !(old.rotation.abs_diff_eq(new.rotation, 1e-6) || old.rotation.abs_diff_eq(-new.rotation, 1e-6));
-        if is_turned {
+        let is_turned = !is_same_turn(old.rotation, new.rotation);
+        let inherited =
+            (is_turned || old.scale != new.scale).then(|| self.level.bare(&self.content, address)).flatten();
+        let inherited = inherited.map(|bare| bare.transform);
+        if is_turned && inherited.is_some_and(|it| is_same_turn(it.rotation, new.rotation)) {
+            self.forget(&subject, &path("rotation"))?;
+        } else if is_turned {
             let angles = (rotation::to_euler(new.rotation) * 1e3).round() / 1e3;
             self.write(&subject, &path("rotation"), Some(values::vector(angles.as_vec3())))?;
         }
+        // A parent's scale magnifies what is rounded off.
+        let parent = &address[..address.len() - 1];
+        let slack =
+            SLACK / if parent.is_empty() { 1.0 } else { 4.0 * self.global(parent).scale.abs().max_element().max(1.0) };
         for (key, old, new) in [("translation", old.translation, new.translation), ("scale", old.scale, new.scale)] {
-            let is_same = |axis: usize| (old[axis] - new[axis]).abs() < 5e-5;
-            if (0..3).all(is_same) {
+            let is_near = |one: Vec3, axis: usize| (one[axis] - new[axis]).abs() <= slack + new[axis].abs() * NOISE;
+            if (0..3).all(|axis| is_near(old, axis)) {
                 continue;
             }
-            let (mut value, written) =
-                (values::node(values::vector(new)), self.value(&subject, &path(key)).map(values::node));
-            for item in (0..3).filter(|&axis| is_same(axis)).map(|axis| [values::item(axis)]) {
-                let kept = written.as_ref().and_then(|written| values::at(written, &item));
-                value = kept.map_or(value.clone(), |kept| values::changed(&value, &item, Some(kept.value.clone())));
+            if key == "scale" && inherited.is_some_and(|it| (0..3).all(|axis| is_near(it.scale, axis))) {
+                self.forget(&subject, &path(key))?;
+                continue;
             }
-            let is_uniform = key == "scale" && new.max_element() - new.min_element() < 5e-5;
-            let value = if is_uniform { Value::Number(values::rounded(values::widened(new.x))) } else { value.value };
-            self.write(&subject, &path(key), Some(value))?;
+            let written = self.value(&subject, &path(key)).map(values::node);
+            let axes = [0, 1, 2].map(|axis| {
+                let kept = written
+                    .as_ref()
+                    .and_then(|it| values::at(it, &[values::item(axis)]))
+                    .filter(|_| is_near(old, axis));
+                kept.map_or_else(|| Value::Number(shortest(new[axis], slack)), |kept| kept.value.clone())
+            });
+            let is_uniform = key == "scale" && axes.iter().all(|axis| *axis == axes[0]);
+            self.write(&subject, &path(key), Some(if is_uniform { axes[0].clone() } else { values::list(axes) }))?;
         }
         Ok(())
     }
@@ -102,4 +119,15 @@ impl Editor {
             editor.with_edits(true)
         })
     }
+}
+
+fn is_same_turn(one: Quat, other: Quat) -> bool {
+    one.abs_diff_eq(other, 1e-5) || one.abs_diff_eq(-other, 1e-5)
+}
+
+/// With as few decimals as will do.
+fn shortest(number: f32, slack: f32) -> f64 {
+    let mut rounded =
+        (0..9).map(|decimals| 10f64.powi(decimals)).map(|unit| (f64::from(number) * unit).round() / unit + 0.0);
+    rounded.find(|rounded| (*rounded as f32 - number).abs() <= slack + number.abs() * NOISE).unwrap_or(number.into())
 }

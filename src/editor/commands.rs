@@ -8,7 +8,7 @@ use super::handles::Tool;
 use super::workbench::{Wish, Workbench};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Command {
+pub enum Command {
     NewScene,
     Save,
     Quit,
@@ -61,17 +61,20 @@ const PLAY: &[Item] =
     &[(Command::Play, "▶ Play", NONE, Key::F5), (Command::PlayFromHere, "▶ From here", NONE, Key::F6)];
 
 impl Workbench {
-    pub fn obey_keys(&mut self, context: &Context) -> Result<()> {
-        if self.dialog.is_some() || context.input(|input| input.pointer.any_down()) {
-            return Ok(());
+    /// The command whose keys are pressed. One that works while a field is typed in first leaves that field, so obey it
+    /// after the panels have been shown.
+    pub fn pressed(&self, context: &Context) -> Option<Command> {
+        if self.dialog.is_some() || self.editor.conflict().is_some() || context.input(|input| input.pointer.any_down())
+        {
+            return None;
         }
-        let is_typing = context.wants_keyboard_input();
         let other_redo: &[Item] = &[(Command::Redo, "", CTRL_SHIFT, Key::Z)];
-        let mut items = [other_redo, FILE, EDIT, TOOLS, PLAY].into_iter().flatten();
-        let pressed = items.find(|(command, _, modifiers, key)| {
-            (!is_typing || *command == Command::Save) && context.input_mut(|input| input.consume_key(*modifiers, *key))
-        });
-        pressed.map_or(Ok(()), |(command, ..)| self.obey(*command))
+        let lists: &[_] =
+            if context.wants_keyboard_input() { &[FILE, PLAY] } else { &[other_redo, FILE, EDIT, TOOLS, PLAY] };
+        let is_pressed = |(.., modifiers, key): &&Item| context.input_mut(|input| input.consume_key(*modifiers, *key));
+        let (command, ..) = lists.iter().copied().flatten().find(is_pressed)?;
+        context.memory_mut(|memory| memory.stop_text_input());
+        Some(*command)
     }
 
     pub fn bar(&mut self, ui: &mut Ui) -> Result<()> {
@@ -139,7 +142,7 @@ impl Workbench {
         }
     }
 
-    fn obey(&mut self, command: Command) -> Result<()> {
+    pub fn obey(&mut self, command: Command) -> Result<()> {
         match command {
             _ if !self.allows(command) => {}
             Command::NewScene => self.dialog = Some(Dialog::naming(Naming::Scene, "")),

@@ -9,6 +9,7 @@ use super::workbench::{Wish, Workbench};
 
 /// Of each list of a change of type.
 const MAX_LISTED: usize = 200;
+const LISTS_HEIGHT: f32 = 230.0;
 
 pub enum Dialog {
     Naming { what: Naming, text: String, error: Option<Diagnostic>, is_new: bool },
@@ -145,7 +146,7 @@ impl Retyping {
         let prefabs = editor.choices("prefab");
         let prefabs = matching(&prefabs, &self.search);
         let mut chosen = prefabs.first().copied().filter(|_| search.changed());
-        ScrollArea::vertical().id_salt("prefabs").max_height(130.0).auto_shrink(false).show(ui, |ui| {
+        ScrollArea::vertical().id_salt("prefabs").max_height(100.0).auto_shrink(false).show(ui, |ui| {
             for prefab in prefabs {
                 let is_planned = self.plan.as_ref().is_some_and(|(name, _)| name.text() == prefab);
                 chosen = chosen.or(ui.selectable_label(is_planned, &**prefab).clicked().then_some(prefab));
@@ -157,16 +158,24 @@ impl Retyping {
         ui.separator();
         let Some((name, lists)) = &self.plan else { return Ok(buttons(ui, ["Cancel"], false).is_some()) };
         ui.label(format!("As {name}, it keeps its name, transform, tags and children. Of the values that you set:"));
-        ScrollArea::vertical().id_salt("lists").max_height(220.0).show(ui, |ui| {
-            lists.as_ref().err().iter().for_each(|error| fields::problem(ui, error));
-            for (title, lines) in ["Kept", "Translated", "Dropped"].into_iter().zip(lists.iter().flatten()) {
-                ui.strong(format!("{title} ({})", lines.len()));
-                lines
-                    .iter()
-                    .take(MAX_LISTED)
-                    .for_each(|line| drop(ui.label(RichText::new(format!("  {line}")).monospace())));
-            }
-        });
+        let counts = ["kept", "translated", "dropped"].into_iter().zip(lists.iter().flatten());
+        ui.strong(counts.map(|(fate, lines)| format!("{} {fate}", lines.len())).collect::<Vec<_>>().join(", "));
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+        ScrollArea::vertical()
+            .id_salt("lists")
+            .min_scrolled_height(LISTS_HEIGHT)
+            .max_height(LISTS_HEIGHT)
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                lists.as_ref().err().iter().for_each(|error| fields::problem(ui, error));
+                for (title, lines) in ["Kept", "Translated", "Dropped"].into_iter().zip(lists.iter().flatten()) {
+                    ui.strong(title);
+                    lines
+                        .iter()
+                        .take(MAX_LISTED)
+                        .for_each(|line| drop(ui.label(RichText::new(format!("  {line}")).monospace())));
+                }
+            });
         match buttons(ui, ["Change", "Cancel"], true) {
             Some(0) => editor.retype(name).map(|()| true),
             answer => Ok(answer.is_some()),

@@ -188,6 +188,7 @@ pub fn next_form(ui: &mut Ui, editor: &Editor, spec: &Spec, value: Option<&Value
         value.and_then(|value| parts(&values::node(value.clone())).into_iter().next()).map(|(_, node)| node.value);
     let carried = match (&next.input, value) {
         (Input::Vector, Some(number @ Value::Number(_))) => Some(values::list(vec![number.clone(); 3])),
+        (Input::List(_), Some(number @ Value::Number(_))) => Some(values::list(vec![number.clone(); 2])),
         (Input::List(_), Some(one)) => Some(values::list([one.clone()])),
         // A name in place of a table is short for its first key.
         (Input::Table(keys), Some(name @ Value::String(_))) if matches!(keys[0].input, Input::Name(_)) => {

@@ -138,7 +138,7 @@ impl Form<'_> {
     fn table(&mut self, ui: &mut Ui, table: &Row) {
         for row in table.rows.iter().flatten() {
             ui.push_id(&row.spec.name, |ui| match &row.rows {
-                None => drop(ui.horizontal_top(|ui| self.leaf(ui, row, table))),
+                None => self.leaf(ui, row, table),
                 Some(_) if matches!(row.spec.input, Input::Behaviours) => self.table(ui, row),
                 Some(_) => self.branch(ui, row),
             });
@@ -165,19 +165,32 @@ impl Form<'_> {
         header.body(|ui| self.table(ui, row));
     }
 
+    /// A list goes under its name, where it has room.
     fn leaf(&mut self, ui: &mut Ui, row: &Row, table: &Row) {
-        let (size, layout) =
-            (egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y), egui::Layout::left_to_right(egui::Align::Center));
-        ui.allocate_ui_with_layout(size, layout, |ui| {
-            ui.set_min_size(size);
-            ui.add(egui::Label::new(self.name(ui, row)).truncate()).on_hover_text(explanation(row));
+        let has_default =
+            (table.keys.is_empty() && row.spec.default.is_some()) || matches!(table.spec.input, Input::Properties(_));
+        let is_list = matches!(row.spec.fitting(row.value.as_ref()).input, Input::List(_));
+        let goes_under = is_list && matches!(&row.value, Some(Value::List(items)) if !items.is_empty());
+        ui.horizontal(|ui| {
+            let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+            ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                ui.set_min_size(size);
+                ui.add(egui::Label::new(self.name(ui, row)).truncate()).on_hover_text(explanation(row));
+            });
+            if !goes_under {
+                self.value(ui, row);
+            }
+            self.buttons(ui, row, row.value.as_ref(), row.is_given && !row.is_own && !has_default);
         });
+        if goes_under {
+            ui.indent("items", |ui| self.value(ui, row));
+        }
+    }
+
+    fn value(&mut self, ui: &mut Ui, row: &Row) {
         if let Some(edit) = fields::value(ui, self.editor, &row.spec, row.value.as_ref(), row.is_mixed) {
             self.action = Some((row.keys.clone(), Action::Edit(edit)));
         }
-        let has_default =
-            table.keys.is_empty() && row.spec.default.is_some() || matches!(table.spec.input, Input::Properties(_));
-        self.buttons(ui, row, row.value.as_ref(), row.is_given && !row.is_own && !has_default);
     }
 
     fn buttons(&mut self, ui: &mut Ui, row: &Row, value: Option<&Value>, is_removable: bool) {

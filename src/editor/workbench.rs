@@ -71,7 +71,7 @@ impl Workbench {
 
     pub fn show(&mut self, context: &Context) {
         self.editor.set_gesture(context.input(|input| input.pointer.any_down()));
-        let mut outcomes = vec![self.obey_keys(context)];
+        let (command, mut outcomes) = (self.pressed(context), Vec::new());
         TopBottomPanel::top("bar").show(context, |ui| outcomes.push(self.bar(ui)));
         TopBottomPanel::bottom("status").show(context, |ui| self.status(ui));
         SidePanel::left("lists").default_width(220.0).show(context, |ui| {
@@ -84,9 +84,15 @@ impl Workbench {
             outcomes.push(self.inspector.show(ui, &mut self.editor, &mut self.dialog));
         });
         CentralPanel::default().frame(egui::Frame::NONE).show(context, |ui| {
-            outcomes.push(self.viewport.show(ui, &mut self.editor, &mut self.palette));
+            if self.inspector.sample().is_some() {
+                let area = ui.allocate_response(ui.available_size(), egui::Sense::DRAG);
+                self.viewport.view.steer(ui, &area);
+            } else {
+                outcomes.push(self.viewport.show(ui, &mut self.editor, &mut self.palette));
+            }
         });
         outcomes.push(self.show_dialog(context));
+        outcomes.extend(command.map(|command| self.obey(command)));
         self.overlay.show(context, &self.editor.stage.preview.game, false);
         self.report(outcomes.into_iter().collect::<Result<()>>());
     }

@@ -57,6 +57,10 @@ impl<A: App> Host<A> {
     }
 }
 
+fn is_function_key(key: KeyCode) -> bool {
+    (KeyCode::F1 as u16..=KeyCode::F12 as u16).contains(&(key as u16))
+}
+
 /// A click or a command gets a frame of its own. Else on a slow one, what is typed after it would miss the field
 /// that it opens, and a quick drag would be no drag.
 /// Returns the presses of function keys, which `EguiMq` would drop.
@@ -64,16 +68,16 @@ fn pass_on(waiting: &mut VecDeque<Event>, egui: &mut EguiMq) -> Vec<egui::Event>
     let mut dropped = Vec::new();
     let is_step = |event: &Event| match event {
         Event::Key { key, mods, is_down, .. } => {
-            *is_down && (mods.ctrl || mods.logo || *key as u16 >= KeyCode::Escape as u16)
+            let is_command =
+                matches!(key, KeyCode::Enter | KeyCode::KpEnter | KeyCode::Tab | KeyCode::Escape | KeyCode::Delete);
+            *is_down && (mods.ctrl || mods.logo || is_command || is_function_key(*key))
         }
         other => matches!(other, Event::Button { .. }),
     };
     let count = waiting.iter().position(is_step).map_or(waiting.len(), |index| index.max(1));
     for event in waiting.drain(..count) {
         match event {
-            Event::Key { key, is_down: true, repeats, .. }
-                if (KeyCode::F1 as u16..=KeyCode::F12 as u16).contains(&(key as u16)) =>
-            {
+            Event::Key { key, is_down: true, repeats, .. } if is_function_key(key) => {
                 let pressed = |key| egui::Event::Key {
                     key,
                     physical_key: None,

@@ -69,6 +69,10 @@ fn a_designer_places_edits_retypes_saves_and_plays() {
     display.wait_for_pixel((MIDDLE.0 - 20, MIDDLE.1 - 30), |[red, green, _]| red < 60 && green > 200);
     display.output("xdotool", "key ctrl+s");
     editor.wait_for("Nothing has changed");
+
+    display.output("xdotool", &format!("mousemove {HEIGHT_FIELD} click 1 key 7 ctrl+s"));
+    editor.wait_for("Saved");
+    assert!(folder.read("scenes/main.toml").contains("[0, 7, 0]"), "what was being typed is saved too");
 }
 
 #[test]

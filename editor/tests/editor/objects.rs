@@ -58,6 +58,16 @@ fn a_new_parent_leaves_an_object_where_it_is() {
 }
 
 #[test]
+fn a_parent_that_is_given_and_taken_away_leaves_no_trace() {
+    let scene = "[objects.deck]\ntranslation = [3, -19.6, -250.6]\nscale = [14, 1, 80]\n\n[objects.rock]\nprefab = \"asteroid\"\ntranslation = [0, -16.6, -265.6]\n";
+    let mut editor = Pack::with(scene).open();
+    select(&mut editor, &["rock"]);
+    editor.set_parent(&path("deck")).unwrap();
+    editor.set_parent(&[]).unwrap();
+    assert_eq!(editor.text(), scene);
+}
+
+#[test]
 fn handles_write_only_what_they_change() {
     let mut editor = Pack::with(SCENE).open();
     select(&mut editor, &["sun"]);
@@ -101,10 +111,13 @@ fn a_selection_becomes_a_prefab_that_is_saved_with_the_scene() {
     editor.save_as_prefab("system").unwrap();
     editor.save().unwrap();
     assert!(pack.read("prefabs/system.toml").contains("# It is big.\n[children.planet]"));
-    let editor = pack.open();
-    assert!(editor.is_part(&path("system.moon")));
-    assert_eq!(editor.global(&path("system.moon")).translation, Vec3::X * 20.0);
-    assert_eq!(problems(&editor), []);
+    let reopened = pack.open();
+    assert!(reopened.is_part(&path("system.moon")));
+    assert_eq!((reopened.global(&path("system.moon")).translation, problems(&reopened)), (Vec3::X * 20.0, vec![]));
+
+    editor.undo().unwrap();
+    editor.save().unwrap();
+    assert!(!pack.path("prefabs/system.toml").exists() && !editor.choices("prefab").contains(&"game:system".into()));
 }
 
 #[test]

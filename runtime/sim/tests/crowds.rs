@@ -1,0 +1,78 @@
+//! Crowds, against answers that are worked out the slow way.
+
+use std::collections::BTreeSet;
+
+use glam::{Quat, Vec3};
+use orrery_sim::physics::{Form, Layers, Sensor, Touch};
+use orrery_sim::{Input, Object, Space, Transform, World};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+fn point(seed: u32) -> Vec3 {
+    Vec3::new((seed % 13) as f32, (seed / 13 % 7) as f32, (seed / 91 % 5) as f32) * 0.77 - 3.0
+}
+
+fn spawn(world: &mut World, seed: u32) -> Object {
+    let object = world.spawn(None, Transform { translation: point(seed), ..Transform::IDENTITY }, None).unwrap();
+    world.set_sensor(object, Some(Sensor { form: Form::Sphere(0.5), layers: Layers::default(), swept: false }));
+    object
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    /// A tick of few moves searches the tree, and one of many sweeps the list.
+    #[test]
+    fn overlaps_are_those_of_testing_every_pair(ticks in prop::collection::vec(prop::collection::vec((0..80usize, 0..1000u32), 0..40), 12)) {
+        let (mut world, mut told) = (World::default(), BTreeSet::new());
+        let mut objects: Vec<_> = (0..80).map(|index| spawn(&mut world, index * 37)).collect();
+        for changes in ticks {
+            world.begin_tick(Input::default());
+            for (index, seed) in changes {
+                if seed % 8 == 0 {
+                    let gone = world.destroy(objects[index]);
+                    told.retain(|pair: &[u64; 2]| !pair.contains(&world.serial(objects[index])));
+                    world.remove(&gone);
+                    objects[index] = spawn(&mut world, seed);
+                } else {
+                    world.set_translation(objects[index], point(seed), Space::Global).unwrap();
+                }
+            }
+            for contact in world.contacts() {
+                let pair = contact.pair.map(|side| world.serial(side));
+                let is_news = if contact.touch == Touch::Begin { told.insert(pair) } else { told.remove(&pair) };
+                prop_assert!(world.take_up(&contact) && is_news);
+            }
+            let pairs = objects.iter().flat_map(|&a| objects.iter().map(move |&b| [a, b]));
+            let near = pairs.filter(|&[a, b]| world.transform(a).translation.distance(world.transform(b).translation) <= 1.0);
+            let near: BTreeSet<_> = near.map(|pair| pair.map(|side| world.serial(side))).filter(|[a, b]| a < b).collect();
+            prop_assert_eq!(&told, &near);
+        }
+    }
+
+    #[test]
+    fn what_is_drawn_is_the_product_of_each_lineage(ticks in prop::collection::vec(prop::collection::vec((0..200usize, 0..1000u32), 0..300), 4)) {
+        let mut world = World::default();
+        let objects: Vec<_> = (0..200).map(|_| world.spawn(None, Transform::IDENTITY, None).unwrap()).collect();
+        let slowly = |world: &World, object| {
+            let lineage: Vec<_> = std::iter::successors(Some(object), |&it| world.parent(it)).collect();
+            lineage.iter().rev().fold(Transform::IDENTITY, |frame, &it| frame.transform_out(&world.transform(it))).translation
+        };
+        for changes in ticks {
+            let before: Vec<_> = objects.iter().map(|&object| slowly(&world, object)).collect();
+            world.begin_tick(Input::default());
+            for (index, seed) in changes {
+                match seed % 4 {
+                    0 => drop(world.set_parent(objects[index], objects.get(seed as usize / 4).copied(), false)),
+                    1 => world.rotate(objects[index], Quat::from_rotation_y(seed as f32), Space::Local),
+                    _ => world.set_translation(objects[index], point(seed), Space::Parent).unwrap(),
+                }
+            }
+            world.settle();
+            for (&object, before) in objects.iter().zip(before) {
+                prop_assert!(world.drawn(1.0).transform(object).translation.abs_diff_eq(slowly(&world, object), 1e-4));
+                prop_assert!(world.drawn(0.0).transform(object).translation.abs_diff_eq(before, 1e-4));
+            }
+        }
+    }
+}
