@@ -88,6 +88,12 @@ impl Editor {
         self.files.iter().find(|(_, file)| file.has_conflict).map(|(path, _)| &**path)
     }
 
+    /// Why what is stored cannot be taken in.
+    pub fn flaw_in_stored(&self, path: &str) -> Option<Diagnostic> {
+        let pack = self.stored.main();
+        pack.exact_text(path).and_then(|text| Document::parse(&pack.name, path, &text.unwrap_or_default())).err()
+    }
+
     /// Writes each changed file whole or not at all, and the scene's last, after what it may name.
     pub fn save(&mut self) -> Result<()> {
         let Some(folder) = self.stored.main().folder().map(Path::to_owned) else {
@@ -143,11 +149,15 @@ impl Editor {
         self.stored = self.request.open()?;
         let mut outcome = Ok(());
         for path in self.files.keys().cloned().collect::<Vec<_>>() {
-            let now = self.stored.main().exact_text(&path);
+            let (now, is_shown) = (self.stored.main().exact_text(&path), path == self.level.path);
             let file = self.open_path(&path)?;
             match now {
                 Ok(now) if now == file.stored => file.has_conflict = false,
-                // What is open outlives its file, as unsaved work.
+                // What is shown or changed outlives its file, as unsaved work.
+                Ok(None) if !is_shown && !file.is_changed => {
+                    file.is_new = true;
+                    outcome = outcome.and(self.take_in(&path));
+                }
                 Ok(None) => (file.stored, file.is_changed, file.has_conflict) = (None, true, false),
                 Ok(Some(now)) if !file.is_changed || now == file.document.text() => {
                     outcome = outcome.and(self.take_in(&path))
@@ -169,10 +179,17 @@ impl Editor {
         })
     }
 
-    /// Lets the next save replace what is stored. If that is valid TOML, one undo brings it up.
+    /// Lets the next save replace what is stored. One undo brings that up; if it is not valid TOML, it is copied
+    /// beside the file, with `.theirs` and a number after its name.
     pub fn keep_own(&mut self, path: &str) -> Result<()> {
         let (own, now) = (self.open_path(path)?.document.text(), self.stored.main().exact_text(path));
-        self.take_in(path).ok();
+        if let (Err(_), Some(folder)) = (self.take_in(path), self.stored.main().folder()) {
+            let aside = (1..)
+                .map(|number| folder.join(format!("{path}.theirs{number}")))
+                .find(|it| !it.exists())
+                .unwrap_or_default();
+            std::fs::copy(folder.join(path), &aside).map_err(|error| writing::cannot_write(&aside, &error))?;
+        }
         self.edit("Keep my version", |editor| {
             let file = editor.open_path(path)?;
             (file.stored, file.has_conflict) = (now.unwrap_or_default(), false);

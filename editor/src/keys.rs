@@ -3,7 +3,7 @@
 use orrery_content::{Diagnostic, Kind, Media, Name, Node, REMOVE, Result, Text, Value};
 
 use crate::Editor;
-use crate::level::{self, Address, CHILDREN, path_of};
+use crate::level::{self, Address, path_of};
 use crate::spec::{self, BEHAVIOURS, Input, Spec};
 use crate::text::Document;
 use crate::values::{self, Path, index_of, joined};
@@ -179,7 +179,7 @@ impl Editor {
     }
 
     /// Puts a key on, or takes it off, the `remove` list of its table.
-    fn set_removed(&mut self, subject: &Subject, keys: &[Text], is_removed: bool) -> Result<()> {
+    pub(crate) fn set_removed(&mut self, subject: &Subject, keys: &[Text], is_removed: bool) -> Result<()> {
         let (document, path) = self.locate(subject, keys)?;
         set_removed(document, &path, is_removed);
         Ok(())
@@ -240,10 +240,7 @@ impl Editor {
     /// Those that the file which is edited has, with behaviours' names qualified.
     pub(crate) fn own_keys(&self, subject: &Subject) -> Option<Node> {
         match subject {
-            Subject::Object(address) => self.level.own(address).map(|own| {
-                let keys = own.entries().iter().filter(|(key, _)| **key != *CHILDREN);
-                values::rebuilt(own, keys.map(|(key, node)| (key.clone(), level::qualified(key, node))))
-            }),
+            Subject::Object(address) => self.level.own(address).map(level::as_keys),
             Subject::Scene => Some(self.scene_keys()),
             Subject::Material(name) => self.material_files(name).1,
         }

@@ -182,9 +182,7 @@ impl Level {
 
     /// Whether it comes with a prefab or a model.
     pub fn is_part(&self, address: &[Text]) -> bool {
-        let is_inherited =
-            |layers: &Vec<Node>| layers.iter().any(|it| values::at(it, &path_of(address)[2..]).is_some());
-        address.len() > 1 && !self.is_own(address) && !self.inherited.get(&address[0]).is_some_and(is_inherited)
+        address.len() > 1 && !self.is_own(address) && self.beneath(address).is_empty()
     }
 
     /// What this file has for it.
@@ -192,10 +190,21 @@ impl Level {
         values::at(self.objects.get(address.first()?)?.own.as_ref()?, &path_of(address)[2..])
     }
 
+    /// What the scene beneath a patch has for it, file by file.
+    pub fn beneath(&self, address: &[Text]) -> Vec<&Node> {
+        let is_inherited = self.objects.get(&address[0]).is_some_and(|top| top.order.0 < usize::MAX);
+        let layers = self.inherited.get(&address[0]).filter(|_| is_inherited).into_iter().flatten();
+        layers.filter_map(|layer| values::at(layer, &path_of(address)[2..])).collect()
+    }
+
     /// Its merged keys, with those that are at fault, and with its own tags alone.
     pub fn keys(&self, address: &[Text]) -> Option<Node> {
         let (mut keys, own) = (self.entry(address)?.blueprint.keys.clone(), self.own(address));
         if let Some(own) = own.filter(|_| self.objects[&address[0]].problem.is_some()) {
+            if own.get("prefab").is_some() && self.entry(address)?.blueprint.prefabs.is_empty() {
+                // Those of its stand-in are not its own.
+                keys = keys.with(values::empty_table());
+            }
             let parts = own.entries().iter().filter(|(key, _)| !["prefab", CHILDREN, REMOVE].contains(&&**key));
             let own = values::rebuilt(own, parts.map(|(key, node)| (key.clone(), qualified(key, node))));
             keys = Node::merged(&[keys.clone(), own]).unwrap_or(keys);
@@ -210,7 +219,7 @@ impl Level {
     /// What it would be with none of its own keys but its prefab.
     pub fn bare(&self, content: &Content, address: &[Text]) -> Option<Rc<Blueprint>> {
         let top = self.objects.get(address.first()?)?;
-        let under = self.inherited.get(&address[0]).filter(|_| top.order.0 < usize::MAX).into_iter().flatten();
+        let under = self.beneath(&address[..1]).into_iter();
         let layers: Vec<_> = under.cloned().chain(top.own.as_ref().map(|own| skeleton(own, &address[1..]))).collect();
         let entry = content.entry(&address[0], &layers).ok()?;
         Some(address[1..].iter().try_fold(&entry, |parent, name| child(&parent.blueprint, name))?.blueprint.clone())
@@ -258,8 +267,14 @@ pub fn removals(list: Option<&Node>) -> Vec<Text> {
     list.and_then(|list| Field::new(REMOVE, list).strings().ok()).unwrap_or_default()
 }
 
+/// An object's description without its children, and with the names of its behaviours qualified.
+pub fn as_keys(description: &Node) -> Node {
+    let keys = description.entries().iter().filter(|(key, _)| **key != *CHILDREN);
+    values::rebuilt(description, keys.map(|(key, node)| (key.clone(), qualified(key, node))))
+}
+
 /// The value of one of an object's keys, with the names of its behaviours qualified.
-pub fn qualified(key: &str, node: &Node) -> Node {
+fn qualified(key: &str, node: &Node) -> Node {
     if key != BEHAVIOURS || !matches!(node.value, Value::Table(_)) {
         return node.clone();
     }

@@ -56,6 +56,8 @@ pub struct Editor {
     news: News,
     /// The scene's objects, as they are made.
     order: Vec<Text>,
+    /// In its keys beside `objects`.
+    pub has_scene_problem: bool,
     pub selection: Vec<Address>,
     /// It rises with every change.
     pub revision: u64,
@@ -81,6 +83,7 @@ impl Editor {
             stage: Stage::new(preview),
             news: News::default(),
             order: Vec::new(),
+            has_scene_problem: false,
             selection: Vec::new(),
             revision: 0,
         };
@@ -141,6 +144,12 @@ impl Editor {
     /// Where it is described to be, in the world.
     pub fn global(&self, address: &[Text]) -> Transform {
         self.level.global(address)
+    }
+
+    /// Its prefab, even one that is missing.
+    pub fn prefab_of(&self, address: &[Text]) -> Option<Name> {
+        let written = || orrery_content::Field::new("prefab", self.level.own(address)?.get("prefab")?).name().ok();
+        self.entry(address)?.blueprint.prefabs.first().cloned().or_else(written)
     }
 
     /// Whether it comes with a prefab or a model.
@@ -214,7 +223,9 @@ impl Editor {
         self.order.sort_by_key(|name| level.order_of(name));
         self.selection.retain(|address| level.entry(address).is_some());
 
-        if let Ok(scene) = self.read_scene_keys() {
+        let scene = self.read_scene_keys();
+        self.has_scene_problem = scene.is_err();
+        if let Ok(scene) = scene {
             let mut world = self.stage.preview.world_mut();
             (world.sky, world.post) = (scene.sky, scene.post);
         }

@@ -2,7 +2,7 @@
 
 use orrery_content::{Blueprint, Name, Node, REMOVE, Result, Text, Value};
 
-use crate::level::{CHILDREN, path_of};
+use crate::level::{CHILDREN, as_keys, path_of};
 use crate::spec::{BEHAVIOURS, Input, Spec, short};
 use crate::values::{self, Path, joined};
 use crate::{Address, Editor, Subject};
@@ -55,7 +55,7 @@ impl Editor {
     }
 
     pub fn retype(&mut self, prefab: &Name) -> Result<()> {
-        let outcomes = self.plan_retype(prefab)?;
+        let (outcomes, new) = (self.plan_retype(prefab)?, self.content.prefab(prefab)?);
         self.edit("Change type", |editor| {
             let transforms: Vec<_> = editor
                 .selection
@@ -64,11 +64,11 @@ impl Editor {
                 .collect();
             let moved: Vec<_> = outcomes.into_iter().filter(|it| it.to.as_ref() != Some(&it.from)).collect();
             for outcome in &moved {
-                editor.forget(&Subject::Object(outcome.object.clone()), &outcome.from.0)?;
+                editor.give_up(&outcome.object, &outcome.from.0)?;
             }
             let name = values::text(short(prefab.text(), editor.scope()));
             for (address, _) in &transforms {
-                editor.drop_empty_overrides(address)?;
+                editor.drop_empty_overrides(address, &new)?;
                 editor.document().set(&joined(&path_of(address), "prefab"), &name);
             }
             editor.resolve();
@@ -79,27 +79,43 @@ impl Editor {
         })
     }
 
-    /// `behaviours.x = {}` says nothing over a prefab that has it, and would attach it to one that has not.
-    fn drop_empty_overrides(&mut self, address: &Address) -> Result<()> {
+    /// Takes a value out of the file, and removes one that the scene beneath a patch sets.
+    fn give_up(&mut self, address: &Address, keys: &[Text]) -> Result<()> {
         let subject = Subject::Object(address.clone());
-        let (own, old) = (self.own_keys(&subject), self.inherited(&subject));
-        for (name, _) in own
-            .iter()
-            .filter_map(|own| own.get(BEHAVIOURS))
-            .flat_map(Node::entries)
-            .filter(|(_, it)| it.entries().is_empty())
-        {
+        self.forget(&subject, keys)?;
+        let is_beneath =
+            self.level.beneath(address).into_iter().any(|layer| values::at(&as_keys(layer), keys).is_some());
+        // Behaviours go whole, with `drop_empty_overrides`.
+        if is_beneath && keys.len() < 3 { self.set_removed(&subject, keys, true) } else { Ok(()) }
+    }
+
+    /// `behaviours.x = {}` says nothing over a prefab that has it, and would attach it to one that has not.
+    fn drop_empty_overrides(&mut self, address: &Address, new: &Blueprint) -> Result<()> {
+        let old = self.keys_of_type(address);
+        for (name, _) in old.iter().filter_map(|old| old.get(BEHAVIOURS)).flat_map(Node::entries) {
             let keys = [BEHAVIOURS.into(), name.clone()];
-            if old.as_ref().is_some_and(|old| values::at(old, &keys).is_some()) {
-                self.forget(&subject, &keys)?;
+            if values::at(&new.keys, &keys).is_none() {
+                self.give_up(address, &keys)?;
             }
         }
         Ok(())
     }
 
+    /// Those that it has by its prefab alone.
+    fn keys_of_type(&self, address: &Address) -> Option<Node> {
+        if self.is_part(address) {
+            return self.inherited(&Subject::Object(address.clone()));
+        }
+        Some(self.content.prefab(&self.prefab_of(address)?).ok()?.keys.clone())
+    }
+
     fn outcomes(&self, address: &Address, prefab: &Name, new: &Blueprint) -> Vec<Outcome> {
-        let subject = Subject::Object(address.clone());
-        let (Some(own), old) = (self.own_keys(&subject), self.inherited(&subject)) else { return Vec::new() };
+        let layers: Vec<_> =
+            self.level.beneath(address).into_iter().chain(self.level.own(address)).map(as_keys).collect();
+        let (Some(own), old) = (layers.first().and_then(|_| Node::merged(&layers).ok()), self.keys_of_type(address))
+        else {
+            return Vec::new();
+        };
         let own = self.specs.respelled(&self.specs.object, &own, "");
         let had = |keys: &[Text]| old.as_ref().is_some_and(|old| values::at(old, keys).is_some());
         let mut outcomes = Vec::new();

@@ -67,6 +67,11 @@ impl Workbench {
 
     fn ask_whose(&mut self, ui: &mut Ui, path: &str) -> Result<()> {
         ui.heading(format!("{path} was changed outside the editor"));
+        if let Some(flaw) = self.editor.flaw_in_stored(path) {
+            ui.colored_label(ui.visuals().error_fg_color, orrery_content::printable(&flaw.brief()));
+            ui.label("Mend it there and choose then, or keep yours: theirs is copied beside it.");
+            return buttons(ui, ["Keep mine"], false).map_or(Ok(()), |_| self.editor.keep_own(path));
+        }
         ui.label("It has unsaved changes here too. Whichever you choose, Undo brings up the other.");
         match buttons(ui, ["Keep mine", "Take theirs"], false) {
             Some(0) => self.editor.keep_own(path),

@@ -47,8 +47,9 @@ impl Inspector {
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) -> Result<()> {
+        let scene = if editor.has_scene_problem { "⚠ Scene" } else { "Scene" };
         ui.horizontal(|ui| {
-            for (tab, label) in [(Tab::Object, "Object"), (Tab::Material, "Material"), (Tab::Scene, "Scene")] {
+            for (tab, label) in [(Tab::Object, "Object"), (Tab::Material, "Material"), (Tab::Scene, scene)] {
                 ui.selectable_value(&mut self.tab, tab, label);
             }
         });
@@ -108,12 +109,12 @@ fn object_heading(ui: &mut Ui, editor: &Editor, dialog: &mut Option<Dialog>) -> 
         ui.weak("Nothing is selected. Click an object, or place a prefab from the palette.");
         return Vec::new();
     };
-    let prefab_of = |address| editor.entry(address).and_then(|entry| entry.blueprint.prefabs.first());
-    let is_mixed = editor.selection.iter().any(|address| prefab_of(address) != prefab_of(first));
+    let prefab = editor.prefab_of(first);
+    let is_mixed = editor.selection.iter().any(|address| editor.prefab_of(address) != prefab);
     let prefab = if is_mixed {
         "mixed types"
     } else {
-        prefab_of(first).map_or("no prefab", |it| short(it.text(), editor.scope()))
+        prefab.as_ref().map_or("no prefab", |it| short(it.text(), editor.scope()))
     };
     ui.horizontal(|ui| {
         if editor.selection.len() > 1 {

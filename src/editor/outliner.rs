@@ -102,6 +102,7 @@ impl Outliner {
             self.revision = None;
         }
         let name = match editor.problem(&address[0]).filter(|_| address.len() == 1) {
+            Some(_) if editor.selection.contains(address) => RichText::new(format!("⚠ {}", entry.name)),
             Some(_) => RichText::new(format!("⚠ {}", entry.name)).color(ui.visuals().error_fg_color),
             None if editor.is_part(address) => RichText::new(&*entry.name).weak().italics(),
             None => RichText::new(&*entry.name),

@@ -9,6 +9,8 @@ use orrery_render::Renderer;
 
 /// For a display that does not hold frames back itself.
 const MIN_FRAME: Duration = Duration::from_millis(4);
+/// A dialog takes so many frames to open and give its field the focus.
+const OPENING_FRAMES: u32 = 3;
 /// In egui's lines, for a notch of the wheel.
 const WHEEL_STEP: f32 = 1.0;
 
@@ -42,12 +44,14 @@ pub struct Host<A> {
     egui: Option<EguiMq>,
     /// What the interface has yet to hear.
     waiting: VecDeque<Event>,
+    /// Since it last heard a click or a command.
+    quiet_frames: u32,
     updated_at: Instant,
 }
 
 impl<A: App> Host<A> {
     pub fn new(app: A, renderer: Renderer) -> Self {
-        Self { app, renderer, egui: None, waiting: VecDeque::new(), updated_at: Instant::now() }
+        Self { app, renderer, egui: None, waiting: VecDeque::new(), quiet_frames: 0, updated_at: Instant::now() }
     }
 
     fn hear(&mut self, event: Event) {
@@ -61,21 +65,29 @@ fn is_function_key(key: KeyCode) -> bool {
     (KeyCode::F1 as u16..=KeyCode::F12 as u16).contains(&(key as u16))
 }
 
-/// A click or a command gets a frame of its own. Else on a slow one, what is typed after it would miss the field
-/// that it opens, and a quick drag would be no drag.
+fn is_click_or_command(event: &Event) -> bool {
+    let Event::Key { key, mods, is_down, .. } = *event else { return matches!(event, Event::Button { .. }) };
+    let is_command =
+        matches!(key, KeyCode::Enter | KeyCode::KpEnter | KeyCode::Tab | KeyCode::Escape | KeyCode::Delete);
+    is_down && (mods.ctrl || mods.logo || is_command || is_function_key(key))
+}
+
+/// The events for one frame. A click or a command gets one of its own, and text waits a little after it. Else with slow
+/// frames, what is typed would miss the field that is opening, and a quick drag would be no drag.
+fn next_batch(waiting: &mut VecDeque<Event>, quiet_frames: &mut u32) -> Vec<Event> {
+    let must_wait =
+        |event: &Event| *quiet_frames < OPENING_FRAMES && matches!(event, Event::Character(it) if !it.is_control());
+    let is_alone = waiting.front().is_some_and(is_click_or_command);
+    let count =
+        waiting.iter().position(|event| is_click_or_command(event) || must_wait(event)).unwrap_or(waiting.len());
+    *quiet_frames = if is_alone { 0 } else { quiet_frames.saturating_add(1) };
+    waiting.drain(..count.max(is_alone.into())).collect()
+}
+
 /// Returns the presses of function keys, which `EguiMq` would drop.
-fn pass_on(waiting: &mut VecDeque<Event>, egui: &mut EguiMq) -> Vec<egui::Event> {
+fn pass_on(events: Vec<Event>, egui: &mut EguiMq) -> Vec<egui::Event> {
     let mut dropped = Vec::new();
-    let is_step = |event: &Event| match event {
-        Event::Key { key, mods, is_down, .. } => {
-            let is_command =
-                matches!(key, KeyCode::Enter | KeyCode::KpEnter | KeyCode::Tab | KeyCode::Escape | KeyCode::Delete);
-            *is_down && (mods.ctrl || mods.logo || is_command || is_function_key(*key))
-        }
-        other => matches!(other, Event::Button { .. }),
-    };
-    let count = waiting.iter().position(is_step).map_or(waiting.len(), |index| index.max(1));
-    for event in waiting.drain(..count) {
+    for event in events {
         match event {
             Event::Key { key, is_down: true, repeats, .. } if is_function_key(key) => {
                 let pressed = |key| egui::Event::Key {
@@ -123,7 +135,7 @@ impl<A: App> EventHandler for Host<A> {
             return self.app.draw(&mut self.renderer);
         }
         let egui = self.egui.get_or_insert_with(|| EguiMq::new(self.renderer.backend()));
-        let mut dropped = pass_on(&mut self.waiting, egui);
+        let mut dropped = pass_on(next_batch(&mut self.waiting, &mut self.quiet_frames), egui);
         egui.run(self.renderer.backend(), |_, context| {
             context.input_mut(|input| input.events.append(&mut dropped));
             self.app.interface(context);

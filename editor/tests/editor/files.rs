@@ -50,7 +50,18 @@ fn a_save_never_replaces_what_the_designer_has_not_seen() {
     assert_eq!((pack.read(MAIN), editor.conflict()), ("[half typed".to_owned(), Some(MAIN)));
     editor.keep_own(MAIN).unwrap();
     editor.save().unwrap();
-    assert_eq!(pack.read(MAIN), mine);
+    assert_eq!((pack.read(MAIN), pack.read("scenes/main.toml.theirs1")), (mine, "[half typed".to_owned()));
+}
+
+#[test]
+fn a_scene_that_is_deleted_outside_comes_back_only_if_it_is_shown() {
+    let pack = Pack::with(SCENE);
+    pack.write("scenes/other.toml", SCENE);
+    let mut editor = pack.open();
+    editor.open_scene(&name("other")).unwrap();
+    [MAIN, "scenes/other.toml"].iter().for_each(|path| std::fs::remove_file(pack.path(path)).unwrap());
+    pack.save_outside(&mut editor, "scenes/renamed.toml", SCENE).unwrap();
+    assert_eq!(editor.unsaved().collect::<Vec<_>>(), ["scenes/other.toml"]);
 }
 
 #[test]

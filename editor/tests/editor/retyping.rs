@@ -65,3 +65,15 @@ fn a_mixed_selection_is_retyped_in_one_step_within_the_new_range() {
     editor.undo().unwrap();
     assert_eq!(editor.text(), scene);
 }
+
+#[test]
+fn in_a_patch_the_values_of_the_scene_beneath_are_carried_over_or_removed() {
+    let pack = Pack::with(SCENE);
+    pack.write("../extra/pack.toml", "name = \"extra\"\ndepends.game = \"*\"");
+    let mut editor = pack.open_as("../extra", None);
+    select(&mut editor, &["rock"]);
+    editor.retype(&name("gate")).unwrap();
+    let held = ["behaviours.game:gate.swirl", "orbit.speed", "collider"].map(|keys| value(&editor, "rock", keys));
+    assert_eq!((held, problems(&editor)), (["15", "6", "none"].map(String::from), vec![]));
+    assert!(!value(&editor, "rock", "behaviours").contains("spinner"));
+}
