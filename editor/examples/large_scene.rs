@@ -44,5 +44,6 @@ fn main() -> Result<()> {
         editor.rehearse(Motion::Move(Vec3::X));
         Ok(())
     })?;
-    timed("letting all go", || editor.apply(Motion::Move(Vec3::X)))
+    timed("letting all go", || editor.apply(Motion::Move(Vec3::X)))?;
+    timed("deleting all", || editor.delete())
 }

@@ -34,6 +34,13 @@ impl Editor {
         })
     }
 
+    /// Adds an item to the list that each subject has.
+    pub fn append(&mut self, subjects: &[Subject], keys: &[Text], item: &Value) -> Result<()> {
+        self.edit_each("Add to", subjects, keys, |editor, subject| {
+            editor.write(subject, &joined(keys, &values::item(usize::MAX)), Some(item.clone()))
+        })
+    }
+
     /// Goes back to what is inherited, or to the default.
     pub fn reset(&mut self, subjects: &[Subject], keys: &[Text]) -> Result<()> {
         self.edit_each("Reset", subjects, keys, |editor, subject| editor.forget(subject, keys))
@@ -169,7 +176,7 @@ impl Editor {
         document.remove(&path);
         for kept in (1..keys.len()).rev() {
             let table = &path[..path.len() - keys.len() + kept];
-            let is_implied = *keys[kept - 1] == *BEHAVIOURS
+            let is_implied = [BEHAVIOURS, level::CHILDREN].contains(&&*keys[kept - 1])
                 || inherited.as_ref().is_some_and(|all| values::at(all, &keys[..kept]).is_some());
             if is_implied && document.keys(table).is_empty() {
                 document.remove(table);

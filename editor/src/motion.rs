@@ -39,7 +39,32 @@ impl Editor {
         };
         self.rehearse(Motion::Move(Vec3::ZERO));
         let poses = self.poses(motion);
-        self.edit(label, |editor| poses.iter().try_for_each(|(address, local)| editor.set_transform(address, *local)))
+        self.edit(label, |editor| {
+            for (address, local) in &poses {
+                editor.set_transform(address, *local)?;
+                if poses.len() > 1 {
+                    editor.carry_centers(address, motion)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// A group takes along the points that its members circle or are locked to.
+    fn carry_centers(&mut self, address: &Address, motion: Motion) -> Result<()> {
+        let Some(blueprint) = self.level.entry(address).map(|entry| entry.blueprint.clone()) else { return Ok(()) };
+        let orbit = blueprint.orbit.as_ref().map(|key| ("orbit.center", &key.center));
+        for (keys, center) in
+            orbit.into_iter().chain(blueprint.sphere_lock.as_ref().map(|key| ("sphereLock.center", &key.0)))
+        {
+            let carried = match (&center.value, motion) {
+                (Value::Vector(point), Motion::Move(offset)) => point + offset,
+                (Value::Vector(point), Motion::Turn(turn, pivot)) => pivot + turn * (point - pivot),
+                _ => continue,
+            };
+            self.write(&Subject::Object(address.clone()), &path(keys), Some(values::vector(carried)))?;
+        }
+        Ok(())
     }
 
     fn poses(&self, motion: Motion) -> Vec<(Address, Transform)> {

@@ -146,7 +146,7 @@ impl Workbench {
         match command {
             _ if !self.allows(command) => {}
             Command::NewScene => self.dialog = Some(Dialog::naming(Naming::Scene, "")),
-            Command::Save => self.save()?,
+            Command::Save => self.save(false)?,
             Command::Quit => self.dialog = Some(Dialog::Closing),
             Command::Undo => self.editor.undo()?,
             Command::Redo => self.editor.redo()?,
@@ -173,10 +173,11 @@ impl Workbench {
     }
 
     /// A pack that is not in a folder is asked for one.
-    pub fn save(&mut self) -> Result<()> {
+    pub fn save(&mut self, then_quits: bool) -> Result<()> {
         let (main, paths) = (self.editor.stored().main(), self.editor.unsaved().collect::<Vec<_>>().join(", "));
         if main.folder().is_none() {
-            self.dialog = Some(Dialog::naming(Naming::Copy, &format!("my-{}", main.name)));
+            let folder = std::env::current_dir().unwrap_or_default().join(format!("my-{}", main.name));
+            self.dialog = Some(Dialog::naming(Naming::Copy { then_quits }, &folder.display().to_string()));
             return Ok(());
         }
         self.editor.save()?;

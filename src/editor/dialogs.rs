@@ -25,7 +25,9 @@ pub enum Naming {
     /// Like this one.
     Material(Option<Name>),
     /// A folder.
-    Copy,
+    Copy {
+        then_quits: bool,
+    },
 }
 
 #[derive(Default)]
@@ -51,7 +53,7 @@ impl Workbench {
             return Modal::new("conflict".into()).show(context, |ui| self.ask_whose(ui, &path)).inner;
         }
         let Some(mut dialog) = self.dialog.take() else { return Ok(()) };
-        let shown = Modal::new("dialog".into()).show(context, |ui| match &mut dialog {
+        let shown = Modal::new(egui::Id::new(std::mem::discriminant(&dialog))).show(context, |ui| match &mut dialog {
             Dialog::Naming { what, text, error, is_new } => {
                 Ok(self.ask_name(ui, what, text, error, std::mem::take(is_new)))
             }
@@ -87,7 +89,7 @@ impl Workbench {
         ui.label(&unsaved);
         let answer = if unsaved.is_empty() { Some(1) } else { buttons(ui, ["Save", "Discard", "Cancel"], true) };
         if answer == Some(0) {
-            self.save()?;
+            self.save(true)?;
         }
         if answer == Some(1) || self.editor.unsaved().next().is_none() {
             self.wish = Some(Wish::Quit);
@@ -108,7 +110,7 @@ impl Workbench {
             Naming::Scene => "New scene",
             Naming::Prefab => "Save the selection as a prefab",
             Naming::Material(_) => "New material",
-            Naming::Copy => "This pack cannot be changed. Save a copy in the folder:",
+            Naming::Copy { .. } => "This pack cannot be changed. Save a copy in the folder:",
         });
         let mut field = TextEdit::singleline(text).show(ui);
         field.response.request_focus();
@@ -134,8 +136,8 @@ impl Workbench {
             Naming::Material(like) => {
                 self.editor.new_material(text, like.as_ref()).map(|name| self.inspector.material = Some(name))
             }
-            Naming::Copy => orrery_content::writing::check_is_new(text.as_ref())
-                .map(|()| self.wish = Some(Wish::SaveCopy(text.into()))),
+            &Naming::Copy { then_quits } => orrery_content::writing::check_is_new(text.as_ref())
+                .map(|()| self.wish = Some(Wish::SaveCopy { folder: text.into(), then_quits })),
         }
         .err();
         error.is_none()

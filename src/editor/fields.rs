@@ -11,6 +11,8 @@ const MIXED: &str = "mixed";
 pub enum Edit {
     Whole(Value),
     Axis(usize, f64),
+    /// Onto each of several lists.
+    Append(Value),
 }
 
 pub fn problem(ui: &mut Ui, error: &Diagnostic) {
@@ -105,9 +107,10 @@ pub fn value(ui: &mut Ui, editor: &Editor, spec: &Spec, value: Option<&Value>, i
                 .flatten()
                 .map(Value::String)
         }
+        (Input::List(item), Value::List(_)) if is_mixed[0] => return mixed_list(ui, editor, item, &node.value),
         (Input::List(_), Value::List(_))
         | (Input::Map(_) | Input::Table(_) | Input::Properties(_), Value::Table(_)) => {
-            ui.vertical(|ui| collection(ui, editor, form, &node, is_mixed[0])).inner
+            ui.vertical(|ui| collection(ui, editor, form, &node)).inner
         }
         _ => ui
             .add(egui::Label::new(RichText::new(values::spelled(&node.value)).monospace()).truncate())
@@ -128,21 +131,25 @@ fn color(ui: &mut Ui, now: glam::Vec3, is_mixed: bool) -> Option<Value> {
         .filter(|it| Field::new("", &values::node(it.clone())).color().is_ok()))
 }
 
+fn mixed_list(ui: &mut Ui, editor: &Editor, item: &Spec, first: &Value) -> Option<Edit> {
+    let row = |ui: &mut Ui| {
+        let same =
+            ui.button(MIXED).on_hover_text("Give them all the first's").clicked().then(|| Edit::Whole(first.clone()));
+        let added = match item.input {
+            Input::Text => text(ui, "", "add to each", 90.0).map(|typed| values::text(&typed)),
+            _ => ui.small_button("+").on_hover_text("Add an item to each").clicked().then(|| editor.blank(item)),
+        };
+        same.or(added.map(Edit::Append))
+    };
+    ui.horizontal(row).inner
+}
+
 /// A list, or a table within one: it is set whole.
-fn collection(
-    ui: &mut Ui,
-    editor: &Editor,
-    spec: &Spec,
-    whole: &orrery_content::Node,
-    is_mixed: bool,
-) -> Option<Value> {
+fn collection(ui: &mut Ui, editor: &Editor, spec: &Spec, whole: &orrery_content::Node) -> Option<Value> {
     let (given, mut change) = (parts(whole), None);
     let declared = spec.parts().iter().map(|part| part.name.clone());
     let keys: Vec<_> =
         if spec.parts().is_empty() { given.iter().map(|(key, _)| key.clone()).collect() } else { declared.collect() };
-    if is_mixed {
-        ui.weak("mixed; this is the first's");
-    }
     for key in keys {
         let (part, path) = (spec.part(&key), [key.clone()]);
         let now = values::at(whole, &path).map(|node| node.value.clone());
@@ -155,7 +162,7 @@ fn collection(
             }
             let now = now.or(part.default.clone());
             let new = value(ui, editor, &part, now.as_ref(), [false; 3]).map(|edit| match edit {
-                Edit::Whole(new) => new,
+                Edit::Whole(new) | Edit::Append(new) => new,
                 Edit::Axis(axis, number) => {
                     let vector = values::node(now.unwrap_or_else(|| editor.blank(&part)));
                     values::changed(&vector, &[values::item(axis)], Some(Value::Number(number))).value

@@ -71,6 +71,7 @@ impl Inspector {
         match form.action {
             Some((keys, Action::Edit(Edit::Whole(value)))) => editor.set(&subjects, &keys, &value),
             Some((keys, Action::Edit(Edit::Axis(axis, number)))) => editor.set_axis(&subjects, &keys, axis, number),
+            Some((keys, Action::Edit(Edit::Append(item)))) => editor.append(&subjects, &keys, &item),
             Some((keys, Action::Reset)) => editor.reset(&subjects, &keys),
             Some((keys, Action::Remove)) => editor.remove(&subjects, &keys),
             Some((keys, Action::Add)) => editor.add(&subjects, &keys),
@@ -125,6 +126,10 @@ fn object_heading(ui: &mut Ui, editor: &Editor, dialog: &mut Option<Dialog>) -> 
         if ui.button(format!("{prefab} ⏷")).on_hover_text("Change type (Ctrl+T)").clicked() {
             *dialog = Some(Dialog::retyping());
         }
+        let tags =
+            editor.entry(first).filter(|_| editor.selection.len() == 1).map(|entry| entry.blueprint.tags.join(", "));
+        ui.add(egui::Label::new(RichText::new(tags.unwrap_or_default()).weak()).truncate())
+            .on_hover_text("Its tags, with its prefab's");
     });
     editor.selection.iter().cloned().map(Subject::Object).collect()
 }

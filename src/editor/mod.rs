@@ -123,12 +123,13 @@ impl Studio {
         match wish {
             Wish::Play { .. } if self.player.is_some() => self.stop(),
             Wish::Play { is_from_here } => self.play(is_from_here)?,
-            Wish::SaveCopy(folder) => {
+            Wish::SaveCopy { folder, then_quits } => {
                 self.bench.editor.save_copy(&folder)?;
                 self.bench.say(&format!("Saved a copy in {}", folder.display()));
                 (self.args.pack, self.watcher) = (folder, Watcher::start(self.bench.editor.stored()));
                 self.drafts.take().iter().for_each(Drafts::discard);
                 self.claim_drafts();
+                self.bench.wish = then_quits.then_some(Wish::Quit);
             }
             Wish::Quit => {
                 self.drafts.iter().for_each(Drafts::discard);

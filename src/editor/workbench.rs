@@ -23,7 +23,10 @@ pub enum Wish {
     Play {
         is_from_here: bool,
     },
-    SaveCopy(PathBuf),
+    SaveCopy {
+        folder: PathBuf,
+        then_quits: bool,
+    },
     Quit,
 }
 

@@ -108,9 +108,10 @@ impl Document {
         if let Some(table) = self.lines.holder(parent).and_then(|_| self.get(parent)) {
             return self.set(parent, &values::changed(&table, &path[parent.len()..], None).value);
         }
-        if let [only] = &self.lines.places_under(parent)[..]
+        if parent.len() > 1
+            && let [only] = &self.lines.places_under(parent)[..]
             && let pair @ Statement { role: Role::Pair, .. } = self.lines.get(only)
-            && parent.len() > pair.depth.max(1)
+            && parent.len() > pair.depth
         {
             let layout = pair.layout();
             let key = &pair.text[..layout.keys[parent.len() - pair.depth - 1].end];
@@ -191,15 +192,17 @@ impl Document {
 
     /// Takes out the statements at a path and below it; for a table, with the comments that stand above them.
     fn cut(&mut self, path: &[Text]) {
-        for place in self.lines.places_under(path) {
+        let with_comments = |place: Place| {
             let statement = self.lines.get(&place);
             let is_value = statement.role == Role::Pair && statement.path.len() == path.len();
             let mut going = if is_value { Vec::new() } else { self.lines.comments_above(&place) };
             going.push(place);
             let above = self.lines.before(&going[0]).next().filter(|(_, above)| above.role == Role::Blank);
             going.extend(above.filter(|_| statement.role == Role::Header).map(|(blank, _)| blank.clone()));
-            going.iter().for_each(|place| self.lines.write(place, None));
-        }
+            going
+        };
+        let going: Vec<_> = self.lines.places_under(path).into_iter().flat_map(with_comments).collect();
+        going.iter().for_each(|place| self.lines.write(place, None));
     }
 
     /// Adds a new key: beside its nearest kin, and in their style.

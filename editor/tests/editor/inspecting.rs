@@ -35,6 +35,10 @@ fn a_mixed_selection_shows_what_all_share_and_is_edited_in_one_step() {
     assert_eq!(["moon", "hunter"].map(|it| value(&editor, it, "translation")), ["[20, 5, 0]", "[0, 5, 0]"]);
     editor.undo().unwrap();
     assert_eq!(editor.text(), SCENE);
+
+    editor.append(&subjects, &path("behaviours.std:tracker.route"), &text("eye")).unwrap();
+    let routes = ["moon", "hunter"].map(|it| value(&editor, it, "behaviours.std:tracker.route"));
+    assert_eq!(routes, [r#"["sun", "planet", "lamp", "eye"]"#, r#"["eye"]"#]);
 }
 
 #[test]

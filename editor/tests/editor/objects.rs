@@ -79,6 +79,17 @@ fn handles_write_only_what_they_change() {
 }
 
 #[test]
+fn a_group_takes_the_centre_of_an_orbit_along_and_a_body_alone_does_not() {
+    let mut editor =
+        Pack::with("objects.a = {}\nobjects.b = { translation = [9, 0, 0], orbit.center = [0, 5, 0] }\n").open();
+    for selection in [&["b"][..], &["a", "b"]] {
+        select(&mut editor, selection);
+        editor.apply(Motion::Move(Vec3::X)).unwrap();
+    }
+    assert_eq!(["translation", "orbit.center"].map(|keys| value(&editor, "b", keys)), ["[11, 0, 0]", "[1, 5, 0]"]);
+}
+
+#[test]
 fn what_is_placed_rests_on_the_surface_and_can_be_pointed_at() {
     let mut editor = Pack::with(SCENE).open();
     editor.place_prefab(&name("asteroid"), Vec3::new(100.0, 1.0, 0.0), true).unwrap();

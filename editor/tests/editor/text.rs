@@ -68,6 +68,13 @@ fn a_section_goes_with_its_comment_and_a_table_outlives_its_last_key() {
 }
 
 #[test]
+fn a_comment_that_stands_apart_outlives_the_section_below_it() {
+    let mut document = parse("a = 1\n\n# The start.\n\n[objects.b]\nc = 1\n\n[objects.d]\n");
+    document.remove(&path("objects.b"));
+    assert_eq!(document.text(), "a = 1\n\n# The start.\n\n[objects.d]\n");
+}
+
+#[test]
 fn a_copy_keeps_comments_and_spelling() {
     let copy = parse(SCENE).copy(&path("objects.planet"));
     let tail = "  3,\n]\n\n[children.lamp] # out of order\nrotation = [0, 45, 0]\n";
