@@ -13,6 +13,8 @@ const OPEN_TABLES: [&str; 9] =
     ["orbit", "sphereLock", "shape", "camera", "light", "body", "post", "scrollU", "scrollV"];
 /// But for these, which stand in place of others.
 const ALTERNATIVES: [&str; 2] = ["axis", "eccentricity"];
+/// Keys of a material that mean something by being there.
+const OPTIONS: [&str; 2] = ["shader", "blend"];
 
 pub struct Row {
     pub keys: Path,
@@ -86,7 +88,8 @@ impl Editor {
         let has_default = |part: &Spec| match part.fitting(None).input {
             Input::Table(_) => false,
             Input::Map(_) => row.keys.is_empty(),
-            _ => !ALTERNATIVES.contains(&&*part.name) && *part.name != *"shader",
+            _ if row.keys.is_empty() => !OPTIONS.contains(&&*part.name),
+            _ => !ALTERNATIVES.contains(&&*part.name),
         };
         let is_listed = |part: &&Spec| {
             matches!(form.input, Input::Properties(_))

@@ -70,6 +70,7 @@ impl Vm {
         let libraries = libraries.into_iter().fold(StdLib::TABLE | StdLib::UTF8 | StdLib::VECTOR, |all, one| all | one);
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
         layout::prepare(&lua)?;
+        adapter::pace_collector(&lua);
         let (globals, base) = (lua.globals(), lua.create_table()?);
         for name in KEPT_GLOBALS.split(' ') {
             base.raw_set(name, globals.raw_get::<Value>(name)?)?;

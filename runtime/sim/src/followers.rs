@@ -2,7 +2,6 @@
 
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 use crate::nodes::Nodes;
 use crate::orbit::{BATCH, Orbiting};
@@ -44,31 +43,42 @@ pub(crate) fn carry_to(nodes: &mut Nodes, object: Object, position: DVec3) {
     }
 }
 
+/// Moves the orbiters in these slots. Those whose parents or centres have yet to move are left `pending`.
+#[inline(never)]
+fn move_batch(
+    nodes: &mut Nodes,
+    batch: &mut [Orbiting],
+    slots: &[u32],
+    (pass, advance): (u32, bool),
+    pending: &mut Vec<Object>,
+) {
+    let mut offsets = [DVec3::ZERO; BATCH];
+    crate::orbit::find_offsets(batch, advance, &mut offsets);
+    for ((orbiting, &slot), offset) in batch.iter().zip(slots).zip(&offsets) {
+        let Some(object) = nodes.object_in(slot) else { continue };
+        let is_placed = |leader: Object| nodes[leader].is_placed_in(pass);
+        if nodes[object].parent.is_some() || !orbiting.center.object().is_none_or(is_placed) {
+            pending.push(object);
+            continue;
+        }
+        let position = (orbiting.center.position(nodes) + offset).as_vec3();
+        nodes[object].followed_in = pass;
+        if in_range(position) && position != nodes[object].local.translation {
+            nodes.edit(object).translation = position;
+        }
+    }
+}
+
 impl World {
     /// Applies every orbit and sphere lock, a tick on if `advance`. Each goes after all that it depends on, so
     /// nothing lags and the result does not depend on hecs's order.
     pub(crate) fn move_followers(&mut self, advance: bool) {
         self.follower_passes = self.follower_passes.wrapping_add(1);
         let (pass, mut pending) = (self.follower_passes, Vec::new());
-        for archetype in self
-            .entities
-            .query_mut::<(hecs::Entity, &mut Orbiting)>()
-            .without::<&Lock>()
-            .into_iter_batched(BATCH as u32)
-        {
-            let mut batch: SmallVec<[_; BATCH]> = archetype.collect();
-            let offsets = crate::orbit::offsets(&mut batch, advance);
-            for ((entity, orbiting), offset) in batch.iter().zip(offsets) {
-                let is_ready = |leader: Object| self.nodes[leader].is_placed_in(pass);
-                if self.nodes[Object(*entity)].parent.is_none_or(is_ready)
-                    && orbiting.center.object().is_none_or(is_ready)
-                {
-                    let position = orbiting.center.position(&mut self.nodes) + offset;
-                    carry_to(&mut self.nodes, Object(*entity), position);
-                    self.nodes[Object(*entity)].followed_in = pass;
-                } else {
-                    pending.push(Object(*entity));
-                }
+        for archetype in self.entities.archetypes().filter(|archetype| !archetype.has::<Lock>()) {
+            let Some(mut orbits) = archetype.get::<&mut Orbiting>() else { continue };
+            for (batch, slots) in orbits.chunks_mut(BATCH).zip(archetype.ids().chunks(BATCH)) {
+                move_batch(&mut self.nodes, batch, slots, (pass, advance), &mut pending);
             }
         }
         for orbiting in self.entities.query_mut::<&mut Orbiting>().with::<&Lock>() {

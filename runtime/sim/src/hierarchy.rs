@@ -38,7 +38,7 @@ impl World {
         self.leave_parent(object);
         self.nodes.set_parent(object, parent, local);
         if let Some(parent) = parent.filter(|_| self.nodes[object].alive) {
-            self.nodes[parent].children.push(object);
+            self.nodes.adopt(parent, object);
         }
         self.pass_down_visibility(object);
         self.note_placed(object);

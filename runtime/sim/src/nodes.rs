@@ -15,7 +15,8 @@ use crate::{Object, Transform};
 /// only once in a tick, however often it moves.
 const MAX_FRESH: usize = 64;
 
-/// Drawing one that stands still and has no parent reads only its first 64 bytes.
+/// Drawing one that stands still and has no parent reads only its first 64 bytes, and moving one that has
+/// no children either, its first 128.
 #[repr(C, align(64))]
 pub(crate) struct Node {
     pub local: Transform,
@@ -34,9 +35,6 @@ pub(crate) struct Node {
     pub shown: bool,
     /// Where it was before it first moved in the tick `moved_in`.
     previous: Transform,
-    pub children: SmallVec<[Object; 2]>,
-    /// Valid unless `stale`; unused if it has no parent.
-    global: Transform,
     /// Its place in the order of creation.
     pub serial: u64,
     /// The last pass in which its orbit and lock were applied.
@@ -52,6 +50,11 @@ pub(crate) struct Node {
     pub physical: bool,
     /// It is listed in `Nodes::disturbed`.
     disturbed: bool,
+    /// It has, or once had, children.
+    is_parent: bool,
+    pub children: SmallVec<[Object; 2]>,
+    /// Valid unless `stale`; unused if it has no parent.
+    global: Transform,
 }
 
 impl Node {
@@ -128,20 +131,29 @@ impl Nodes {
             leads: false,
             physical: false,
             disturbed: false,
+            is_parent: false,
         };
         // hecs hands out a freed id or else the next one.
         match self.slots.get_mut(object.index()) {
             Some(slot) => *slot = node,
             None => self.slots.push(node),
         }
-        if let Some(parent) = parent {
-            self[parent].children.push(object);
-        }
+        parent.into_iter().for_each(|parent| self.adopt(parent, object));
+    }
+
+    pub fn adopt(&mut self, parent: Object, child: Object) {
+        self[parent].children.push(child);
+        self[parent].is_parent = true;
     }
 
     #[inline(always)]
     pub fn contains(&self, object: Object) -> bool {
         self.slots.get(object.index()).is_some_and(|node| node.object == Some(object))
+    }
+
+    #[inline(always)]
+    pub fn object_in(&self, slot: u32) -> Option<Object> {
+        self.slots[slot as usize].object
     }
 
     pub fn objects(&self) -> impl Iterator<Item = Object> {
@@ -180,7 +192,10 @@ impl Nodes {
     /// The object's own transform, to change.
     #[inline(always)]
     pub fn edit(&mut self, object: Object) -> &mut Transform {
-        if !self[object].stale {
+        let node = &self[object];
+        if node.parent.is_none() && !node.is_parent {
+            self.mark(object);
+        } else if !node.stale {
             if self.fresh.len() >= MAX_FRESH {
                 self.settle_fresh();
             }
@@ -291,12 +306,13 @@ impl Nodes {
         }
         let is_first = node.moved_in != self.tick;
         if is_first {
-            (node.moved_in, node.previous, node.jumped) = (self.tick, *node.global(), false);
+            (node.moved_in, node.jumped) = (self.tick, false);
+            if node.parent.is_some() { node.previous = node.global } else { node.previous = node.local }
         }
         if node.physical && !std::mem::replace(&mut node.disturbed, true) {
             self.disturbed.push(object);
         }
-        if node.parent.is_some() || !node.children.is_empty() {
+        if node.parent.is_some() || node.is_parent {
             node.stale = true;
             if !std::mem::replace(&mut node.queued, true) {
                 if is_first { &mut self.fresh } else { &mut self.unsettled }.push(object);

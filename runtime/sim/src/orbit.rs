@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 
 use crate::rotation::{PARALLEL, sin_cos};
 use crate::trigonometry::sines_and_cosines;
-use crate::{Center, Object, Result, TICKS_PER_SECOND, World};
+use crate::{Center, Object, Result, TICK_SECONDS, World};
 
 /// How the plane of an orbit lies.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,6 +62,13 @@ fn eccentric_anomaly(mean: f64, eccentricity: f64) -> f64 {
     anomaly
 }
 
+/// Where a Kepler orbit is after so many degrees of mean anomaly: along and across the way to its start, as parts of that.
+#[inline(never)]
+fn on_ellipse(degrees: f64, e: f64) -> (f64, f64) {
+    let (sin, cos) = libm::sincos(eccentric_anomaly(degrees.to_radians(), e));
+    ((cos - e) / (1.0 - e), (1.0 - e * e).sqrt() * sin / (1.0 - e))
+}
+
 /// An orbit under way.
 #[derive(Clone, Copy)]
 pub(crate) struct Orbiting {
@@ -79,7 +86,7 @@ pub(crate) struct Orbiting {
 
 impl Orbiting {
     fn angle(&self) -> f64 {
-        self.base_angle + self.orbit.speed * self.steps / f64::from(TICKS_PER_SECOND)
+        self.base_angle + self.orbit.speed * self.steps * TICK_SECONDS
     }
 
     fn lay_plane(&mut self) {
@@ -106,10 +113,7 @@ impl Orbiting {
     fn offset_given(&self, angle: f64, (sin, cos): (f64, f64)) -> DVec3 {
         let (along, across) = match self.orbit.path {
             Path::Ratio(ratio) => (cos, ratio * sin),
-            Path::Eccentricity(e) => {
-                let (sin, cos) = libm::sincos(eccentric_anomaly(angle.to_radians(), e));
-                ((cos - e) / (1.0 - e), (1.0 - e * e).sqrt() * sin / (1.0 - e))
-            }
+            Path::Eccentricity(eccentricity) => on_ellipse(angle, eccentricity),
         };
         self.radial * along + self.across * across
     }
@@ -123,19 +127,18 @@ impl Orbiting {
 /// Of orbits whose sines and cosines are worked out together.
 pub(crate) const BATCH: usize = 32;
 
-/// Takes each a tick on if `advance`, and returns its offset from its centre.
+/// Takes each a tick on if `advance`, and works out its offset from its centre.
 #[inline(always)]
-pub(crate) fn offsets<Key>(batch: &mut [(Key, &mut Orbiting)], advance: bool) -> [DVec3; BATCH] {
-    let (mut angles, mut offsets) = ([0.0; BATCH], [DVec3::ZERO; BATCH]);
-    for ((_, orbiting), angle) in batch.iter_mut().zip(&mut angles) {
+pub(crate) fn find_offsets(batch: &mut [Orbiting], advance: bool, offsets: &mut [DVec3; BATCH]) {
+    let mut angles = [0.0; BATCH];
+    for (orbiting, angle) in batch.iter_mut().zip(&mut angles) {
         orbiting.advance(advance);
         *angle = orbiting.angle();
     }
     let (sines, cosines) = sines_and_cosines(&angles);
-    for (index, ((_, orbiting), offset)) in batch.iter().zip(&mut offsets).enumerate() {
+    for (index, (orbiting, offset)) in batch.iter().zip(offsets).enumerate() {
         *offset = orbiting.offset_given(angles[index], (sines[index], cosines[index]));
     }
-    offsets
 }
 
 impl World {

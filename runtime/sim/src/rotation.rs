@@ -81,7 +81,7 @@ fn from_axes(x: DVec3, z: DVec3) -> Quat {
     ];
     let is_high = z.z > 0.0;
     let row = 2 * usize::from(is_high) + usize::from(y.y + x.x * (2.0 * f64::from(is_high) - 1.0) > 0.0);
-    DQuat::from_vec4(rows[row].normalize()).as_quat()
+    DQuat::from_vec4(rows[row] * (0.5 / rows[row][row].sqrt())).as_quat()
 }
 
 /// For a product of rotations, whose length is within rounding of 1: one step of Newton's method needs no root.

@@ -139,7 +139,11 @@ impl World {
             _ => vector,
         };
         let aim = rotation::looking(to_global(direction), up.map_or(Vec3::Y, to_global), present);
-        self.rotate_to(object, aim, Space::Global, factor);
+        if frame.is_none() && factor >= 1.0 {
+            self.nodes.edit(object).rotation = aim;
+        } else {
+            self.rotate_to(object, aim, Space::Global, factor);
+        }
     }
 
     /// Here, and in [`World::convert_vector`], local space includes the object's scale.

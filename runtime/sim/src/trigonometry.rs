@@ -50,10 +50,14 @@ pub(crate) fn sin_cos(degrees: f64) -> (f64, f64) {
 }
 
 /// As [`sin_cos`] of each, bit for bit: the sines, and the cosines.
+#[inline(always)]
 pub(crate) fn sines_and_cosines<const COUNT: usize>(degrees: &[f64; COUNT]) -> ([f64; COUNT], [f64; COUNT]) {
-    let (mut sines, mut cosines) = (degrees.map(in_range), [0.0; COUNT]);
-    for (sin, cos) in sines.iter_mut().zip(&mut cosines) {
-        (*sin, *cos) = within_range(*sin);
+    let (mut sines, mut cosines) = ([0.0; COUNT], [0.0; COUNT]);
+    let each = degrees.iter().zip(sines.iter_mut().zip(&mut cosines));
+    if degrees.iter().fold(true, |all, degrees| all & (degrees.abs() <= MAX_DEGREES)) {
+        each.for_each(|(degrees, (sin, cos))| (*sin, *cos) = within_range(*degrees));
+    } else {
+        each.for_each(|(degrees, (sin, cos))| (*sin, *cos) = sin_cos(*degrees));
     }
     (sines, cosines)
 }

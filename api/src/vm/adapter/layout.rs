@@ -12,7 +12,7 @@ use crate::binding::{Results, Slot, Slots};
 use crate::vm::handle;
 
 /// Of the tables that one call of [`fetch_ahead`] sees to.
-pub(in crate::vm) const FETCHED: usize = 8;
+pub(in crate::vm) const FETCHED: usize = 16;
 
 /// `TValue`.
 #[repr(C)]

@@ -214,6 +214,15 @@ pub(super) fn load(
     }
 }
 
+/// Lets garbage grow to half of what is live, in place of as much again, and collects it in small steps.
+pub(super) fn pace_collector(lua: &Lua) {
+    // SAFETY: each sets a number. The pair is one that Luau advises.
+    unsafe {
+        ffi::lua_gc(lua.state(), ffi::LUA_GCSETGOAL, 150);
+        ffi::lua_gc(lua.state(), ffi::LUA_GCSETSTEPMUL, 300);
+    }
+}
+
 pub(super) fn set_memory_category(lua: &Lua, category: u8) {
     // SAFETY: it sets a field of the running thread, and every `u8` is a category.
     unsafe { ffi::lua_setmemcat(lua.state(), category.into()) }
