@@ -14,7 +14,10 @@ pub struct Display {
 impl Display {
     pub fn start(width: usize, height: usize) -> Self {
         let mut xvfb = Command::new("sh");
-        xvfb.args(["-c", &format!("exec Xvfb -displayfd 1 -nolisten tcp -screen 0 {width}x{height}x24 2>/dev/null")]);
+        xvfb.args([
+            "-c",
+            &format!("exec Xvfb -displayfd 1 -noreset -nolisten tcp -screen 0 {width}x{height}x24 2>/dev/null"),
+        ]);
         let mut server = Running::start(xvfb);
         Self { name: format!(":{}", server.wait_for("")), size: (width, height), _server: server }
     }

@@ -189,6 +189,7 @@ fn the_data_folder_s_mods_load_and_tests_take_only_those_that_are_named() {
 #[test]
 fn check_names_conflicting_keys_assets_and_buttons() {
     let folder = game();
+    folder.write("assets/x.bin", "the game's");
     for (name, key, speed) in [("a", "ship", 2), ("b", "\"game:ship\"", 3)] {
         let data = format!("behaviours.{key} = {{ speed = {speed}, word = \"same\" }}\ntags = [\"{name}\"]");
         add_mod(

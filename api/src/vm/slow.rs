@@ -4,7 +4,7 @@ use crate::binding::Slot;
 
 /// Of byte comparisons, at worst: about a tenth of a second.
 const MAX_SEARCH: usize = 1 << 30;
-const MAX_MOVED: f64 = 1e7;
+const MAX_MOVED: f64 = 1e6;
 
 /// Each is a library, a function's name, and a test of its first four arguments.
 pub(super) type Diversion = (&'static str, &'static str, fn([Slot; 4]) -> bool);

@@ -1,6 +1,6 @@
 //! Ways to make and read rotations. Every finite input gives a unit quaternion.
 
-use glam::{DMat3, DQuat, DVec3, DVec4, Quat, Vec3};
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 
 pub(crate) use crate::trigonometry::sin_cos;
 
@@ -68,20 +68,20 @@ fn looking_along_up(direction: DVec3, present: Quat) -> Quat {
     from_axes(if right.length() > PARALLEL { right.normalize() } else { forward.any_orthonormal_vector() }, -forward)
 }
 
-/// From its X and Z axes. Each row is the quaternion times one of its parts; the largest is the most exact, and is
-/// picked with no branch, since a crowd faces every way.
+/// From its X and Z axes. The quaternion's largest part is the most exact, and the others are worked out from it. It
+/// is picked with no branch, since a crowd faces every way.
 #[inline(always)]
 fn from_axes(x: DVec3, z: DVec3) -> Quat {
-    let y = z.cross(x);
-    let rows = [
-        DVec4::new(1.0 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y),
-        DVec4::new(x.y + y.x, 1.0 - x.x + y.y - z.z, y.z + z.y, z.x - x.z),
-        DVec4::new(x.z + z.x, y.z + z.y, 1.0 - x.x - y.y + z.z, x.y - y.x),
-        DVec4::new(y.z - z.y, z.x - x.z, x.y - y.x, 1.0 + x.x + y.y + z.z),
-    ];
-    let is_high = z.z > 0.0;
-    let row = 2 * usize::from(is_high) + usize::from(y.y + x.x * (2.0 * f64::from(is_high) - 1.0) > 0.0);
-    DQuat::from_vec4(rows[row] * (0.5 / rows[row][row].sqrt())).as_quat()
+    const SIGNS: [[f64; 3]; 4] = [[1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0], [1.0, 1.0, 1.0]];
+    let (y, is_high) = (z.cross(x), z.z > 0.0);
+    let largest = 2 * usize::from(is_high) + usize::from(y.y + x.x * (2.0 * f64::from(is_high) - 1.0) > 0.0);
+    let [a, b, c] = SIGNS[largest];
+    let own = 1.0 + a * x.x + b * y.y + c * z.z;
+    let (scale, mut parts) = (0.5 / own.sqrt(), [0.0; 4]);
+    for (index, part) in [own, x.y - c * y.x, z.x - b * x.z, y.z - a * z.y].into_iter().enumerate() {
+        parts[largest ^ index] = (part * scale) as f32;
+    }
+    Quat::from_array(parts)
 }
 
 /// For a product of rotations, whose length is within rounding of 1: one step of Newton's method needs no root.

@@ -102,8 +102,8 @@ describe("table.sort with no order", function()
 end)
 
 describe("a long table.move", function()
-  -- Over ten million items are diverted. Only the ends are marked, so a short move must leave the same ends.
-  local LONG, SHORT = 1e7 + 2, 100
+  -- Over a million items are diverted. Only the ends are marked, so a short move must leave the same ends.
+  local LONG, SHORT = 1e6 + 2, 100
 
   local function marked(count)
     local list = table.create(count + 2, ".")

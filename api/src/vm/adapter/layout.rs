@@ -117,6 +117,25 @@ pub(super) struct Pushed {
     pub count: c_int,
 }
 
+/// # Safety
+/// `slot` must be a free one of a stack.
+#[inline(always)]
+unsafe fn write_number(slot: *mut StackValue, number: f64) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: by the caller's promise. Luau copies it whole straight away, and would stall if it were written in parts.
+    unsafe {
+        use std::arch::x86_64::{_mm_castpd_si128, _mm_or_si128, _mm_set_epi32, _mm_set_sd};
+        let whole = _mm_or_si128(_mm_castpd_si128(_mm_set_sd(number)), _mm_set_epi32(ffi::LUA_TNUMBER, 0, 0, 0));
+        std::arch::asm!("movups [{}], {}", in(reg) slot, in(xmm_reg) whole, options(nostack, preserves_flags));
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    // SAFETY: by the caller's promise.
+    unsafe {
+        slot.cast::<f64>().write(number);
+        (*slot).tag = ffi::LUA_TNUMBER;
+    }
+}
+
 impl Results for Pushed {
     #[inline(always)]
     fn push(&mut self, result: Slot) {
@@ -126,8 +145,7 @@ impl Results for Pushed {
             match result {
                 Slot::Number(number) => {
                     let head = self.state.cast::<StateHead>();
-                    (*head).top.cast::<f64>().write(number);
-                    (*(*head).top).tag = ffi::LUA_TNUMBER;
+                    write_number((*head).top, number);
                     (*head).top = (*head).top.add(1);
                 }
                 Slot::Boolean(boolean) => ffi::lua_pushboolean(self.state, boolean.into()),
