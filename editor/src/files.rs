@@ -13,7 +13,7 @@ pub(crate) struct File {
     pub stored: Option<String>,
     /// There was none when it was opened, so with nothing in it, there should be none.
     is_new: bool,
-    /// The document differs from that.
+    /// The document differs from `stored`.
     pub is_changed: bool,
     /// Something else has been stored since, and the designer has yet to choose.
     pub has_conflict: bool,
@@ -57,8 +57,7 @@ impl Editor {
             return Err(Diagnostic::error(format!("there is a `{name}` already")).help("choose another name"));
         }
         self.open_path(&kind.path_of(&name))?.document.replace_text(text)?;
-        self.files.values_mut().for_each(File::note_change);
-        self.content = self.with_edits(false)?;
+        self.content = self.with_edits_so_far(false)?;
         Ok(name)
     }
 
@@ -71,6 +70,12 @@ impl Editor {
             content.replace(file.document.source())?;
         }
         Ok(content)
+    }
+
+    /// As [`Self::with_edits`], within an operation, whose changes have yet to be noted.
+    pub(crate) fn with_edits_so_far(&mut self, of_scene: bool) -> Result<Content> {
+        self.files.values_mut().for_each(File::note_change);
+        self.with_edits(of_scene)
     }
 
     /// The packs without the edits.

@@ -214,8 +214,7 @@ impl Editor {
     /// Brings [`Self::keys_of`] up to date within an operation.
     fn reread(&mut self, subject: &Subject) -> Result<()> {
         if matches!(subject, Subject::Material(_)) {
-            self.files.values_mut().for_each(|file| file.note_change());
-            self.content = self.with_edits(false)?;
+            self.content = self.with_edits_so_far(false)?;
         }
         self.resolve();
         Ok(())

@@ -140,8 +140,7 @@ impl Editor {
             let address = [player];
             let scale = editor.global(&address).scale;
             editor.set_transform(&address, Transform { translation: point + Vec3::Y * DROP, rotation, scale })?;
-            editor.files.values_mut().for_each(|file| file.note_change());
-            editor.with_edits(true)
+            editor.with_edits_so_far(true)
         })
     }
 }
