@@ -128,7 +128,7 @@ fn tube(keys: Field) -> Result<Geometry> {
         let direction = directions
             .as_ref()
             .map_or(points[(at + 1).min(count - 1)] - points[at.saturating_sub(1)], |given| given[at]);
-        rotation = rotation::looking(direction, ups.as_ref().map_or(rotation * Vec3::Y, |ups| ups[at]), rotation);
+        rotation = rotation::looking(direction, ups.as_ref().map_or(rotation * Vec3::Y, |ups| ups[at]), &rotation);
         let (radius, color) = (
             radii.as_ref().map_or(1.0, |radii| radii[at] as f32),
             colors.as_ref().map_or(Vec3::ONE, |colors| colors[at]),

@@ -94,7 +94,7 @@ impl World {
     }
 
     pub fn clips(&self, object: Object) -> Arc<[Clip]> {
-        self.entities.get::<&Animated>(object.0).map(|animated| animated.clips.clone()).unwrap_or_default()
+        self.entities.get::<&Animated>(object.entity()).map(|animated| animated.clips.clone()).unwrap_or_default()
     }
 
     /// From its start, or with a negative speed from its end. False if it has no such clip.
@@ -125,7 +125,7 @@ impl World {
                 (playing.time + playing.speed * TICK_SECONDS, f64::from(animated.clips[playing.clip].length));
             playing.time =
                 if playing.loops && length > 0.0 { time.rem_euclid(length) } else { time.clamp(0.0, length) };
-            poses.push((self.nodes[Object(entity)].serial, animated.clips.clone(), playing.clone()));
+            poses.push((self.nodes[Object::of(entity)].serial, animated.clips.clone(), playing.clone()));
             animated.playing.take_if(|playing| !playing.loops && playing.time != time);
         }
         poses.sort_unstable_by_key(|&(serial, ..)| serial);

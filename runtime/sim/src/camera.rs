@@ -35,7 +35,7 @@ impl World {
     pub fn active_camera(&self) -> Option<Object> {
         self.chosen_camera.filter(|&chosen| self.is_alive(chosen) && self.camera(chosen).is_some()).or_else(|| {
             let mut cameras = self.entities.query::<hecs::Entity>().with::<&Camera>();
-            let living = cameras.iter().map(Object).filter(|&object| self.nodes[object].alive);
+            let living = cameras.iter().map(Object::of).filter(|&object| self.nodes[object].alive);
             living.min_by_key(|&object| self.nodes[object].serial)
         })
     }

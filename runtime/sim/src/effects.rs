@@ -215,7 +215,7 @@ impl World {
         for (entity, emitting, tint) in
             self.entities.query_mut::<(hecs::Entity, &mut Emitting, Option<&crate::looks::Tint>)>()
         {
-            let (object, node) = (Object(entity), &self.nodes[Object(entity)]);
+            let (object, node) = (Object::of(entity), &self.nodes[Object::of(entity)]);
             for (emitter, owed) in &mut emitting.emitters {
                 let wanted =
                     (*owed + emitter.rate * emitting.intensity * TICK_SECONDS as f32).min(MAX_PARTICLES as f32);
@@ -247,7 +247,7 @@ impl World {
         let room = MAX_TRAIL_POINTS.saturating_sub(ribbons.values().map(|ribbon| ribbon.points.len()).sum());
         let trails = self.entities.query_mut::<(hecs::Entity, &Arc<Trail>, Option<&crate::looks::Tint>)>();
         for (entity, trail, tint) in trails.into_iter().take(room) {
-            let (object, node) = (Object(entity), &self.nodes[Object(entity)]);
+            let (object, node) = (Object::of(entity), &self.nodes[Object::of(entity)]);
             let blank = || Ribbon { trail: trail.clone(), tint: Vec3::ONE, points: VecDeque::new() };
             let ribbon = ribbons.entry(node.serial).or_insert_with(blank);
             (ribbon.trail, ribbon.tint) = (trail.clone(), tint.map_or(Vec3::ONE, |tint| tint.0.truncate()));

@@ -84,7 +84,7 @@ impl World {
         for orbiting in self.entities.query_mut::<&mut Orbiting>().with::<&Lock>() {
             orbiting.advance(advance);
         }
-        pending.extend(self.entities.query_mut::<hecs::Entity>().with::<&Lock>().into_iter().map(Object));
+        pending.extend(self.entities.query_mut::<hecs::Entity>().with::<&Lock>().into_iter().map(Object::of));
 
         while let Some(&object) = pending.last() {
             if self.nodes[object].followed_in == pass {
@@ -92,7 +92,7 @@ impl World {
             } else if let Some(leader) = self.leaders(object).find(|&leader| self.nodes[leader].followed_in != pass) {
                 pending.push(leader);
             } else {
-                if let Ok(orbiting) = self.entities.query_one_mut::<&mut Orbiting>(object.0) {
+                if let Ok(orbiting) = self.entities.query_one_mut::<&mut Orbiting>(object.entity()) {
                     let position = orbiting.center.position(&mut self.nodes) + orbiting.offset();
                     carry_to(&mut self.nodes, object, position);
                 }

@@ -46,7 +46,7 @@ pub(crate) struct Labels {
 
 impl World {
     pub fn name(&self, object: Object) -> Option<Arc<str>> {
-        self.entities.get::<&Name>(object.0).ok().map(|name| name.text.clone())
+        self.entities.get::<&Name>(object.entity()).ok().map(|name| name.text.clone())
     }
 
     /// The living objects of that name: those made without a parent first, then oldest first.
@@ -63,7 +63,8 @@ impl World {
 
     /// The nearest descendant of that name.
     pub fn find_child(&self, root: Object, name: &str) -> Option<Object> {
-        let is_it = |object: &Object| self.entities.get::<&Name>(object.0).is_ok_and(|found| *found.text == *name);
+        let is_it =
+            |object: &Object| self.entities.get::<&Name>(object.entity()).is_ok_and(|found| *found.text == *name);
         self.children(root).iter().copied().find(is_it).or_else(|| self.subtree(root).skip(1).find(is_it))
     }
 
@@ -73,7 +74,7 @@ impl World {
     }
 
     pub fn has_tag(&self, object: Object, tag: &str) -> bool {
-        self.entities.get::<&Tags>(object.0).is_ok_and(|tags| tags.0.iter().any(|held| **held == *tag))
+        self.entities.get::<&Tags>(object.entity()).is_ok_and(|tags| tags.0.iter().any(|held| **held == *tag))
     }
 
     pub fn add_tag(&mut self, object: Object, tag: Arc<str>) {
@@ -98,7 +99,7 @@ impl World {
 
     /// The object must be alive.
     pub fn set_name(&mut self, object: Object, text: Arc<str>) {
-        if let Ok(old) = self.entities.query_one_mut::<&Name>(object.0) {
+        if let Ok(old) = self.entities.query_one_mut::<&Name>(object.entity()) {
             self.labels.names.remove(&old.text, old.rank);
         }
         let node = &self.nodes[object];
@@ -109,7 +110,9 @@ impl World {
 
     /// Keeps searches from finding the object, which keeps its labels.
     pub(crate) fn unlist(&mut self, object: Object) {
-        let Ok((name, tags)) = self.entities.query_one_mut::<(Option<&Name>, Option<&Tags>)>(object.0) else { return };
+        let Ok((name, tags)) = self.entities.query_one_mut::<(Option<&Name>, Option<&Tags>)>(object.entity()) else {
+            return;
+        };
         if let Some(name) = name {
             self.labels.names.remove(&name.text, name.rank);
         }

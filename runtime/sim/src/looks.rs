@@ -106,8 +106,8 @@ impl Drawn<'_> {
     #[inline]
     pub fn shapes(&self, mut visit: impl FnMut(Object, &Shape, Vec4, Transform)) {
         for (entity, shape, tint) in &mut self.world.entities.query::<(hecs::Entity, &Shape, Option<&Tint>)>() {
-            if let Some(at) = self.shown(Object(entity)) {
-                visit(Object(entity), shape, tint.map_or(Vec4::ONE, |tint| tint.0), at);
+            if let Some(at) = self.shown(Object::of(entity)) {
+                visit(Object::of(entity), shape, tint.map_or(Vec4::ONE, |tint| tint.0), at);
             }
         }
     }
@@ -115,7 +115,7 @@ impl Drawn<'_> {
     /// Visits the visible lights.
     pub fn lights(&self, mut visit: impl FnMut(Light, Transform)) {
         for (entity, &light) in &mut self.world.entities.query::<(hecs::Entity, &Light)>() {
-            self.shown(Object(entity)).inspect(|&at| visit(light, at));
+            self.shown(Object::of(entity)).inspect(|&at| visit(light, at));
         }
     }
 
@@ -137,7 +137,7 @@ impl World {
     }
 
     pub fn shape(&self, object: Object) -> Option<Shape> {
-        self.entities.get::<&Shape>(object.0).ok().map(|shape| (*shape).clone())
+        self.entities.get::<&Shape>(object.entity()).ok().map(|shape| (*shape).clone())
     }
 
     /// What its material's colour and opacity are multiplied by.

@@ -176,7 +176,7 @@ impl World {
 
     pub(crate) fn measure_orbits(&mut self) {
         for object in self.unmeasured.drain(..) {
-            if let Ok(orbiting) = self.entities.query_one_mut::<&mut Orbiting>(object.0) {
+            if let Ok(orbiting) = self.entities.query_one_mut::<&mut Orbiting>(object.entity()) {
                 let radial =
                     Center::Object(object).position(&mut self.nodes) - orbiting.center.position(&mut self.nodes);
                 *orbiting = Orbiting { radial, base_angle: 0.0, steps: 0.0, measured: true, ..*orbiting };

@@ -16,7 +16,12 @@ pub(crate) fn about_unit(axis: DVec3, degrees: f64) -> DQuat {
 /// The axis may have any length; a zero axis is no rotation.
 #[inline(always)]
 pub fn about(axis: DVec3, degrees: f64) -> Quat {
-    if let Some(axis) = axis.try_normalize() { about_unit(axis, degrees).as_quat() } else { Quat::IDENTITY }
+    let squared = axis.length_squared();
+    if squared > 0.0 && squared < 1e300 {
+        about_unit(axis * squared.sqrt().recip(), degrees).as_quat()
+    } else {
+        Quat::IDENTITY
+    }
 }
 
 /// `Ry * Rx * Rz`: x is pitch, y is yaw and z is roll.
@@ -51,37 +56,38 @@ pub fn from_to(from: DVec3, to: DVec3) -> DQuat {
 /// Points -Z along `direction`, with +Y as near `up` as can be. Where `up` settles nothing,
 /// `present` keeps its X axis as far as it can. A zero direction leaves `present` as it is.
 #[inline(always)]
-pub fn looking(direction: Vec3, up: Vec3, present: Quat) -> Quat {
+pub fn looking(direction: Vec3, up: Vec3, present: &Quat) -> Quat {
     let (forward, up) = (direction.as_dvec3(), up.as_dvec3());
     let right = forward.cross(up);
     if right.length_squared() > PARALLEL * PARALLEL * up.length_squared() * forward.length_squared() {
-        from_axes(right.normalize(), -forward.normalize())
+        facing(forward, right)
     } else {
-        looking_along_up(forward, present)
+        looking_along_up(direction, *present)
     }
 }
 
 #[cold]
-fn looking_along_up(direction: DVec3, present: Quat) -> Quat {
-    let Some(forward) = direction.try_normalize() else { return present };
+fn looking_along_up(direction: Vec3, present: Quat) -> Quat {
+    let Some(forward) = direction.as_dvec3().try_normalize() else { return present };
     let right = (present * Vec3::X).as_dvec3().reject_from_normalized(forward);
-    from_axes(if right.length() > PARALLEL { right.normalize() } else { forward.any_orthonormal_vector() }, -forward)
+    facing(forward, if right.length() > PARALLEL { right } else { forward.any_orthonormal_vector() })
 }
 
-/// From its X and Z axes. The quaternion's largest part is the most exact, and the others are worked out from it. It
-/// is picked with no branch, since a crowd faces every way.
+/// From two directions at right angles, of any lengths. The quaternion's largest part is the most exact, and the
+/// others are worked out from it. It is picked with no branch, since a crowd faces every way.
 #[inline(always)]
-fn from_axes(x: DVec3, z: DVec3) -> Quat {
+fn facing(forward: DVec3, right: DVec3) -> Quat {
     const SIGNS: [[f64; 3]; 4] = [[1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0], [1.0, 1.0, 1.0]];
-    let (y, is_high) = (z.cross(x), z.z > 0.0);
-    let largest = 2 * usize::from(is_high) + usize::from(y.y + x.x * (2.0 * f64::from(is_high) - 1.0) > 0.0);
+    // Each axis is given the length that the middle one has, so that only the result is divided.
+    let (ahead, across) = (forward.length(), right.length());
+    let (x, y, z, length) = (right * ahead, right.cross(forward), forward * -across, ahead * across);
+    let high = 2 * usize::from(forward.z < 0.0);
+    let largest = high + usize::from(y.y + x.x * SIGNS[high][2] > 0.0);
     let [a, b, c] = SIGNS[largest];
-    let own = 1.0 + a * x.x + b * y.y + c * z.z;
-    let (scale, mut parts) = (0.5 / own.sqrt(), [0.0; 4]);
-    for (index, part) in [own, x.y - c * y.x, z.x - b * x.z, y.z - a * z.y].into_iter().enumerate() {
-        parts[largest ^ index] = (part * scale) as f32;
-    }
-    Quat::from_array(parts)
+    let own = (length + a * x.x) + (b * y.y + c * z.z);
+    let (parts, scale) = ([own, x.y - c * y.x, z.x - b * x.z, y.z - a * z.y], 0.5 / (own * length).sqrt());
+    let part = |index: usize| (parts[largest ^ index] * scale) as f32;
+    Quat::from_xyzw(part(0), part(1), part(2), part(3))
 }
 
 /// For a product of rotations, whose length is within rounding of 1: one step of Newton's method needs no root.

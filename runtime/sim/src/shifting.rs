@@ -23,7 +23,7 @@ impl World {
         self.entities.query_mut::<&mut Orbiting>().into_iter().for_each(|orbiting| shift(&mut orbiting.center));
         for (entity, lock) in self.entities.query_mut::<(hecs::Entity, &mut Lock)>() {
             shift(&mut lock.center);
-            if self.nodes[crate::Object(entity)].parent.is_none() {
+            if self.nodes[crate::Object::of(entity)].parent.is_none() {
                 lock.anchor += offset.as_dvec3();
             }
         }

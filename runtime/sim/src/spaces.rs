@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use crate::nodes::{Node, Nodes};
 use crate::transform::in_range;
 use crate::{Error, Object, Result, Transform, World, rotation};
 
@@ -56,13 +57,21 @@ impl World {
     /// Goes the part `factor`, 0 to 1, of the way.
     #[inline(always)]
     pub fn translate_to(&mut self, object: Object, point: Vec3, space: Space, factor: f32) -> Result<()> {
-        let target = match space {
-            Space::Local => return self.translate(object, point * factor, space),
-            Space::Parent => point,
-            Space::Global => self.nodes.parent_frame(object).map_or(point, |frame| frame.point_in(point)),
-        };
-        let from = self.nodes[object].local.translation;
-        self.put(object, if factor >= 1.0 { target } else { from + (target - from) * factor })?;
+        if space == Space::Local {
+            return self.translate(object, point * factor, space);
+        }
+        self.nodes.in_parent_frame(
+            object,
+            #[inline(always)]
+            move |nodes, frame| {
+                let target = match frame {
+                    Some(frame) if space == Space::Global => frame.point_in(point),
+                    _ => point,
+                };
+                let from = nodes[object].local.translation;
+                put(nodes, object, frame, if factor >= 1.0 { target } else { from + (target - from) * factor })
+            },
+        )?;
         self.note_placed(object);
         Ok(())
     }
@@ -70,11 +79,17 @@ impl World {
     #[inline(always)]
     pub fn translate(&mut self, object: Object, offset: Vec3, space: Space) -> Result<()> {
         let offset = if space == Space::Local { self.nodes.global(object).rotation * offset } else { offset };
-        let offset = match self.nodes.parent_frame(object) {
-            Some(frame) if space != Space::Parent => frame.vector_in(offset),
-            _ => offset,
-        };
-        self.put(object, self.nodes[object].local.translation + offset)?;
+        self.nodes.in_parent_frame(
+            object,
+            #[inline(always)]
+            move |nodes, frame| {
+                let offset = match frame {
+                    Some(frame) if space != Space::Parent => frame.vector_in(offset),
+                    _ => offset,
+                };
+                put(nodes, object, frame, nodes[object].local.translation + offset)
+            },
+        )?;
         self.restart_orbit(object);
         Ok(())
     }
@@ -107,10 +122,13 @@ impl World {
     /// Turns it about its own origin, by a rotation given in the axes of `space`.
     #[inline(always)]
     pub fn rotate(&mut self, object: Object, turn: Quat, space: Space) {
-        let from = self.nodes[object].local.rotation;
-        let turned = match (space, self.nodes.parent_frame(object)) {
+        let Node { parent, local: Transform { rotation: from, .. }, .. } = self.nodes[object];
+        let turned = match (space, parent) {
             (Space::Local, _) => from * turn,
-            (Space::Global, Some(frame)) => frame.rotation.conjugate() * turn * frame.rotation * from,
+            (Space::Global, Some(parent)) => {
+                let frame = self.nodes.global(parent).rotation;
+                frame.conjugate() * turn * frame * from
+            }
             _ => turn * from,
         };
         self.nodes.edit(object).rotation = rotation::renormalized(turned);
@@ -127,6 +145,19 @@ impl World {
     /// Turns its -Z toward `target`. `up` is in `space` too; without one, it is the world's.
     #[inline(always)]
     pub fn look_at(&mut self, object: Object, target: Vec3, up: Option<Vec3>, space: Space, factor: f32) {
+        let node = &self.nodes[object];
+        if node.parent.is_some() || space == Space::Local || factor < 1.0 {
+            return self.look_within_frames(object, target, up, space, factor);
+        }
+        let direction = target - node.local.translation;
+        if direction != Vec3::ZERO {
+            let aim = rotation::looking(direction, up.unwrap_or(Vec3::Y), &node.local.rotation);
+            self.nodes.edit(object).rotation = aim;
+        }
+    }
+
+    #[inline(never)]
+    fn look_within_frames(&mut self, object: Object, target: Vec3, up: Option<Vec3>, space: Space, factor: f32) {
         let direction = target - self.translation(object, space);
         if direction == Vec3::ZERO {
             return;
@@ -138,12 +169,8 @@ impl World {
             (Space::Parent, Some(frame)) => frame.vector_out(vector),
             _ => vector,
         };
-        let aim = rotation::looking(to_global(direction), up.map_or(Vec3::Y, to_global), present);
-        if frame.is_none() && factor >= 1.0 {
-            self.nodes.edit(object).rotation = aim;
-        } else {
-            self.rotate_to(object, aim, Space::Global, factor);
-        }
+        let aim = rotation::looking(to_global(direction), up.map_or(Vec3::Y, to_global), &present);
+        self.rotate_to(object, aim, Space::Global, factor);
     }
 
     /// Here, and in [`World::convert_vector`], local space includes the object's scale.
@@ -170,15 +197,14 @@ impl World {
             Space::Local => self.global(object),
         }
     }
+}
 
-    /// Sets the translation in parent space, if the world can hold it.
-    #[inline(always)]
-    fn put(&mut self, object: Object, translation: Vec3) -> Result<()> {
-        let frame = self.nodes.parent_frame(object);
-        if !in_range(translation) || frame.is_some_and(|frame| !in_range(frame.point_out(translation))) {
-            return Err(Error::OutOfRange);
-        }
-        self.nodes.edit(object).translation = translation;
-        Ok(())
+/// Sets the translation in the parent's `frame`, if the world can hold it.
+#[inline(always)]
+fn put(nodes: &mut Nodes, object: Object, frame: Option<&Transform>, translation: Vec3) -> Result<()> {
+    if !in_range(translation) || frame.is_some_and(|frame| !in_range(frame.point_out(translation))) {
+        return Err(Error::OutOfRange);
     }
+    nodes.edit(object).translation = translation;
+    Ok(())
 }

@@ -6,7 +6,16 @@ pub const MAX_MAGNITUDE: f32 = 1e12;
 /// False for NaN too.
 #[inline(always)]
 pub(crate) fn in_range(v: Vec3) -> bool {
-    v.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all()
+    is_within(v, MAX_MAGNITUDE)
+}
+
+/// Whether no part is larger than `limit`, or NaN. Nearly all pass the first and quicker test.
+#[inline(always)]
+pub fn is_within(v: Vec3, limit: f32) -> bool {
+    v.length_squared() < limit * limit || {
+        std::hint::cold_path();
+        v.abs().cmple(Vec3::splat(limit)).all()
+    }
 }
 
 /// Scale, then rotation, then translation. Scales multiply axis by axis, so nothing is ever sheared.

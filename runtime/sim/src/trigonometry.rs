@@ -29,11 +29,20 @@ fn polynomial([a, b, c, d, e, f, g, h]: [f64; 8], x: f64) -> f64 {
 }
 
 #[inline(always)]
+fn within_an_eighth(degrees: f64) -> (f64, f64) {
+    let x = degrees.to_radians();
+    let squared = x * x;
+    (
+        x + x * squared * polynomial(const { series(3) }, squared),
+        1.0 + squared * polynomial(const { series(2) }, squared),
+    )
+}
+
+#[inline(always)]
 fn within_range(degrees: f64) -> (f64, f64) {
     let rounded = degrees * (1.0 / 90.0) + ROUNDER;
-    let (quarters, x) = (rounded.to_bits(), (degrees - (rounded - ROUNDER) * 90.0).to_radians());
-    let sin = (x + x * (x * x) * polynomial(const { series(3) }, x * x)).to_bits();
-    let cos = (1.0 + (x * x) * polynomial(const { series(2) }, x * x)).to_bits();
+    let (sin, cos) = within_an_eighth(degrees - (rounded - ROUNDER) * 90.0);
+    let (quarters, sin, cos) = (rounded.to_bits(), sin.to_bits(), cos.to_bits());
     let swapped = (sin ^ cos) & (quarters & 1).wrapping_neg();
     let signed = |bits: u64, quarters: u64| f64::from_bits(bits ^ swapped ^ ((quarters & 2) << 62)) + 0.0;
     (signed(sin, quarters), signed(cos, quarters.wrapping_add(1)))
@@ -46,7 +55,8 @@ fn in_range(degrees: f64) -> f64 {
 
 #[inline(always)]
 pub(crate) fn sin_cos(degrees: f64) -> (f64, f64) {
-    within_range(in_range(degrees))
+    // As a tick's worth of turning is.
+    if degrees.abs() < 45.0 { within_an_eighth(degrees + 0.0) } else { within_range(in_range(degrees)) }
 }
 
 /// As [`sin_cos`] of each, bit for bit: the sines, and the cosines.

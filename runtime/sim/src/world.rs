@@ -8,34 +8,11 @@ use crate::labels::Labels;
 use crate::nodes::Nodes;
 use crate::physics::Physics;
 use crate::sounds::Sounds;
-use crate::{Clock, Error, Input, InputState, Materials, Post, Result, Sky, Transform};
+use crate::{Clock, Error, Input, InputState, Materials, Object, Post, Result, Sky, Transform};
 
 pub const MAX_OBJECTS: usize = 500_000;
 /// In m/s².
 pub const DEFAULT_GRAVITY: Vec3 = Vec3::new(0.0, -9.8, 0.0);
-
-/// A handle to an object. No two objects of a world ever have the same one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Object(pub(crate) hecs::Entity);
-
-impl Object {
-    /// The slot in the low 32 bits, and the slot's generation, never 0, in the high 32.
-    #[inline]
-    pub fn to_bits(self) -> u64 {
-        self.0.to_bits().get()
-    }
-
-    #[inline]
-    pub fn from_bits(bits: u64) -> Option<Self> {
-        hecs::Entity::from_bits(bits).map(Self)
-    }
-
-    /// Its slot, which a later object may have.
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0.id() as usize
-    }
-}
 
 /// All the objects of a game.
 ///
@@ -97,7 +74,7 @@ impl World {
         if !local.in_range() || parent.is_some_and(|parent| !self.global(parent).transform_out(&local).in_range()) {
             return Err(Error::OutOfRange);
         }
-        let object = Object(self.entities.spawn(()));
+        let object = Object::of(self.entities.spawn(()));
         self.created += 1;
         self.living += 1;
         self.nodes.insert(object, self.created, local, parent);
@@ -143,7 +120,7 @@ impl World {
         self.release_followers_of(destroyed);
         self.release_sounds();
         for &object in destroyed {
-            if self.entities.despawn(object.0).is_ok() {
+            if self.entities.despawn(object.entity()).is_ok() {
                 self.drop_physics(object);
                 self.nodes[object].object = None;
             }
@@ -205,18 +182,18 @@ impl World {
     }
 
     pub(crate) fn component<T: hecs::Component + Copy>(&self, object: Object) -> Option<T> {
-        self.entities.get::<&T>(object.0).ok().map(|component| *component)
+        self.entities.get::<&T>(object.entity()).ok().map(|component| *component)
     }
 
     pub(crate) fn component_mut<T: hecs::Component>(&mut self, object: Object) -> Option<&mut T> {
-        self.entities.query_one_mut::<&mut T>(object.0).ok()
+        self.entities.query_one_mut::<&mut T>(object.entity()).ok()
     }
 
     pub(crate) fn set_component<T: hecs::Component>(&mut self, object: Object, component: Option<T>) {
         // Both fail only where there is nothing to change.
         match component {
-            Some(component) => drop(self.entities.insert_one(object.0, component)),
-            None => drop(self.entities.remove_one::<T>(object.0)),
+            Some(component) => drop(self.entities.insert_one(object.entity(), component)),
+            None => drop(self.entities.remove_one::<T>(object.entity())),
         }
     }
 }

@@ -48,7 +48,8 @@ impl World {
     pub(super) fn pull(&mut self, point: Vec3, except: Option<Object>) -> Vec3 {
         let attractors = self.entities.query_mut::<(hecs::Entity, &Attractor)>().into_iter();
         let in_range = attractors.filter_map(|(entity, attractor)| {
-            let object = Some(Object(entity)).filter(|&object| self.nodes[object].alive && Some(object) != except)?;
+            let object =
+                Some(Object::of(entity)).filter(|&object| self.nodes[object].alive && Some(object) != except)?;
             let toward = self.nodes.global(object).translation.as_dvec3() - point.as_dvec3();
             (toward.length() <= attractor.range.into()).then(|| (toward, self.nodes[object].serial, attractor.strength))
         });

@@ -77,7 +77,7 @@ impl Drawn<'_> {
             }
         }
         for (entity, attractor) in &mut world.entities.query::<(hecs::Entity, &Attractor)>() {
-            let at = self.transform(Object(entity));
+            let at = self.transform(Object::of(entity));
             add(
                 &mut sphere_lines(
                     at.translation,

@@ -92,14 +92,14 @@ impl World {
         let walkers = self.entities.query_mut::<(hecs::Entity, &Walker)>().into_iter();
         let standing =
             walkers.filter(|(_, walker)| walker.ground.is_some_and(|ground| ground.found_in + 1 >= self.clock.played));
-        let mut standing: Vec<_> = standing.map(|(entity, _)| Object(entity)).collect();
+        let mut standing: Vec<_> = standing.map(|(entity, _)| Object::of(entity)).collect();
         standing.sort_unstable_by_key(|&object| self.nodes[object].serial);
         standing.into_iter().for_each(|object| self.carry(object));
     }
 
     pub(super) fn shift_walkers(&mut self, offset: Vec3) {
         for (entity, walker) in self.entities.query_mut::<(hecs::Entity, &mut Walker)>() {
-            if let Some(ground) = walker.ground.as_mut().filter(|_| self.nodes[Object(entity)].parent.is_none()) {
+            if let Some(ground) = walker.ground.as_mut().filter(|_| self.nodes[Object::of(entity)].parent.is_none()) {
                 ground.carried_to.0 += offset;
             }
         }

@@ -2,80 +2,21 @@
 //! array indexed by entity id, beside hecs's archetypes.
 //!
 //! A write marks an object and its descendants stale. A read brings up to date just what it needs, and
-//! [`Nodes::settle`] does the rest, so an object that stands still costs nothing. One with neither parent nor
+//! [`Nodes::settle`] does the rest, so an object that stands still costs nothing. One that has never had a parent or
 //! children is never stale.
+
+mod node;
 
 use std::ops::{Index, IndexMut};
 
 use smallvec::SmallVec;
 
+pub(crate) use self::node::Node;
 use crate::{Object, Transform};
 
 /// So many nodes are brought up to date while they are still in the cache, and not at the end of the tick. Each is
 /// only once in a tick, however often it moves.
 const MAX_FRESH: usize = 64;
-
-/// Drawing one that stands still and has no parent reads only its first 64 bytes, and moving one that has
-/// no children either, its first 128.
-#[repr(C, align(64))]
-pub(crate) struct Node {
-    pub local: Transform,
-    /// None once removed.
-    pub object: Option<Object>,
-    pub parent: Option<Object>,
-    /// The last tick in which it moved. Like `followed_in`, it wraps after two years of play.
-    moved_in: u32,
-    /// If it is, so are all its descendants.
-    stale: bool,
-    /// It jumped in the tick `moved_in`, and is not interpolated.
-    jumped: bool,
-    /// False from its destruction until its removal.
-    pub alive: bool,
-    /// It and all its ancestors are visible.
-    pub shown: bool,
-    /// Where it was before it first moved in the tick `moved_in`.
-    previous: Transform,
-    /// Its place in the order of creation.
-    pub serial: u64,
-    /// The last pass in which its orbit and lock were applied.
-    pub followed_in: u32,
-    /// It is listed in `Nodes::fresh` or `Nodes::unsettled`.
-    queued: bool,
-    pub visible: bool,
-    /// It has, or once had, an orbit or a sphere lock.
-    pub follows: bool,
-    /// It is, or once was, the centre of one.
-    pub leads: bool,
-    /// It has, or once had, a sensor, a collider or a body.
-    pub physical: bool,
-    /// It is listed in `Nodes::disturbed`.
-    disturbed: bool,
-    /// It has, or once had, children.
-    is_parent: bool,
-    pub children: SmallVec<[Object; 2]>,
-    /// Valid unless `stale`; unused if it has no parent.
-    global: Transform,
-}
-
-impl Node {
-    /// A destroyed object has left its parent's `children`, so no move of the parent marks it.
-    #[inline(always)]
-    fn is_current(&self) -> bool {
-        !self.stale && self.alive
-    }
-
-    /// Whether this pass of the followers will move it no further.
-    #[inline(always)]
-    pub fn is_placed_in(&self, pass: u32) -> bool {
-        self.followed_in == pass || (!self.follows && self.parent.is_none())
-    }
-
-    /// It must be current.
-    #[inline(always)]
-    fn global(&self) -> &Transform {
-        if self.parent.is_some() { &self.global } else { &self.local }
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Nodes {
@@ -111,28 +52,8 @@ impl Nodes {
         // A stale parent would not mark it.
         parent.into_iter().for_each(|parent| self.refresh(parent));
         let global = parent.map_or(local, |parent| self.global(parent).transform_out(&local));
-        let node = Node {
-            local,
-            global,
-            previous: global,
-            object: Some(object),
-            parent,
-            children: SmallVec::new(),
-            serial,
-            moved_in: self.tick,
-            followed_in: 0,
-            stale: false,
-            queued: false,
-            jumped: true,
-            alive: true,
-            visible: true,
-            shown: parent.is_none_or(|parent| self[parent].shown),
-            follows: false,
-            leads: false,
-            physical: false,
-            disturbed: false,
-            is_parent: false,
-        };
+        let shown = parent.is_none_or(|parent| self[parent].shown);
+        let node = Node { serial, shown, ..Node::new(object, parent, local, global, self.tick) };
         // hecs hands out a freed id or else the next one.
         match self.slots.get_mut(object.index()) {
             Some(slot) => *slot = node,
@@ -143,7 +64,7 @@ impl Nodes {
 
     pub fn adopt(&mut self, parent: Object, child: Object) {
         self[parent].children.push(child);
-        self[parent].is_parent = true;
+        self[parent].relate();
     }
 
     #[inline(always)]
@@ -189,30 +110,48 @@ impl Nodes {
         self[object].parent.map(|parent| self.global(parent))
     }
 
+    /// Does `work` with a copy of [`Nodes::parent_frame`]. It is compiled twice, and so for an object with no parent
+    /// it has no branch on the frame.
+    #[inline(always)]
+    pub fn in_parent_frame<T>(&mut self, object: Object, work: impl FnOnce(&mut Self, Option<&Transform>) -> T) -> T {
+        #[inline(never)]
+        fn under<T>(nodes: &mut Nodes, parent: Object, work: impl FnOnce(&mut Nodes, Option<&Transform>) -> T) -> T {
+            let frame = *nodes.global(parent);
+            work(nodes, Some(&frame))
+        }
+        match self[object].parent {
+            None => work(self, None),
+            Some(parent) => under(self, parent, work),
+        }
+    }
+
     /// The object's own transform, to change.
     #[inline(always)]
     pub fn edit(&mut self, object: Object) -> &mut Transform {
-        let node = &self[object];
-        if node.parent.is_none() && !node.is_parent {
-            self.mark(object);
-        } else if !node.stale {
+        if self[object].tied {
+            return self.edit_tied(object);
+        }
+        let node = &mut self.slots[object.index()];
+        node.begin_move(self.tick);
+        &mut node.local
+    }
+
+    #[inline(never)]
+    fn edit_tied(&mut self, object: Object) -> &mut Transform {
+        if !self[object].stale {
             if self.fresh.len() >= MAX_FRESH {
                 self.settle_fresh();
             }
-            self.mark(object);
-            while let Some(descendant) = self.stack.pop() {
-                self.mark(descendant);
-            }
+            self.mark_subtree(object);
         }
         &mut self[object].local
     }
 
     /// The caller sees to the parents' lists of children.
     pub fn set_parent(&mut self, object: Object, parent: Option<Object>, local: Transform) {
+        self[object].relate();
         *self.edit(object) = local;
         self[object].parent = parent;
-        // It may not have been marked stale while it had none.
-        self.edit(object);
     }
 
     /// Keeps this tick's move of the object and its descendants from being interpolated.
@@ -243,7 +182,7 @@ impl Nodes {
 
     /// Returns its global transform, and has [`Nodes::next_disturbed`] tell of every later move.
     pub fn watch(&mut self, object: Object) -> Transform {
-        self[object].physical = true;
+        (self[object].physical, self[object].tied) = (true, true);
         // A stale node would not be marked again.
         if !self[object].is_current() {
             self.refresh(object);
@@ -275,7 +214,7 @@ impl Nodes {
             if node.object == Some(object) {
                 node.queued = false;
                 if node.stale {
-                    self.refresh(object);
+                    self.refresh_inline(object);
                 }
             }
         }
@@ -290,39 +229,42 @@ impl Nodes {
     /// The global transform, the part `t` of the way through the last tick. The nodes must be settled.
     #[inline(always)]
     pub fn interpolated(&self, object: Object, t: f32) -> Transform {
-        let node = &self[object];
-        if t < 1.0 && node.moved_in == self.tick && !node.jumped {
-            node.previous.blend(node.global(), t)
-        } else {
-            *node.global()
-        }
+        self[object].interpolated(self.tick, t)
     }
 
     #[inline(always)]
-    fn mark(&mut self, object: Object) {
-        let node = &mut self.slots[object.index()];
-        if node.stale {
-            return;
-        }
-        let is_first = node.moved_in != self.tick;
-        if is_first {
-            (node.moved_in, node.jumped) = (self.tick, false);
-            if node.parent.is_some() { node.previous = node.global } else { node.previous = node.local }
-        }
-        if node.physical && !std::mem::replace(&mut node.disturbed, true) {
-            self.disturbed.push(object);
-        }
-        if node.parent.is_some() || node.is_parent {
-            node.stale = true;
-            if !std::mem::replace(&mut node.queued, true) {
-                if is_first { &mut self.fresh } else { &mut self.unsettled }.push(object);
+    fn mark_subtree(&mut self, root: Object) {
+        let Self { slots, fresh, unsettled, disturbed, stack, tick } = self;
+        let (slots, tick, mut next) = (&mut slots[..], *tick, Some(root));
+        while let Some(object) = next.take().or_else(|| stack.pop()) {
+            let node = &mut slots[object.index()];
+            if node.stale {
+                continue;
             }
-            node.children.iter().for_each(|&child| self.stack.push(child));
+            let is_first = node.begin_move(tick);
+            if node.physical && !std::mem::replace(&mut node.disturbed, true) {
+                disturbed.push(object);
+            }
+            if node.related {
+                node.stale = true;
+                if !std::mem::replace(&mut node.queued, true) {
+                    if is_first { fresh.push(object) } else { unsettled.push(object) }
+                }
+                for &child in &node.children {
+                    stack.extend(next.replace(child));
+                }
+            }
         }
     }
 
-    #[inline(always)]
+    /// Only settling does this often enough to be worth a copy of its own.
+    #[inline(never)]
     fn refresh(&mut self, object: Object) {
+        self.refresh_inline(object);
+    }
+
+    #[inline(always)]
+    fn refresh_inline(&mut self, object: Object) {
         if self[object].parent.is_some_and(|parent| !self[parent].is_current()) {
             self.refresh_ancestors(object);
         }

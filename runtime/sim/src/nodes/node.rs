@@ -1,0 +1,139 @@
+//! One object's place in the hierarchy, laid out for the cache.
+
+use std::ops::Range;
+
+use prefetch_index::prefetch_index;
+use smallvec::SmallVec;
+
+use crate::{Object, Transform};
+
+const LINE_BYTES: usize = 64;
+const LINES: usize = size_of::<Node>() / LINE_BYTES;
+/// In nodes: about as many as are drawn while one comes from memory.
+const FETCHED_AHEAD: usize = 16;
+
+/// Drawing one that stands still and has no parent reads only its first 64 bytes, and moving one that has
+/// no children either, its first 128.
+#[repr(C, align(64))]
+pub(crate) struct Node {
+    pub local: Transform,
+    /// None once removed.
+    pub object: Option<Object>,
+    pub parent: Option<Object>,
+    /// The last tick in which it moved. Like `followed_in`, it wraps after two years of play.
+    pub(super) moved_in: u32,
+    /// If it is, so are all its descendants.
+    pub(super) stale: bool,
+    /// It jumped in the tick `moved_in`, and is not interpolated.
+    pub(super) jumped: bool,
+    /// False from its destruction until its removal.
+    pub alive: bool,
+    /// It and all its ancestors are visible.
+    pub shown: bool,
+    /// Where it was before it first moved in the tick `moved_in`.
+    pub(super) previous: Transform,
+    /// Its place in the order of creation.
+    pub serial: u64,
+    /// The last pass in which its orbit and lock were applied.
+    pub followed_in: u32,
+    /// It is listed in `Nodes::fresh` or `Nodes::unsettled`.
+    pub(super) queued: bool,
+    pub visible: bool,
+    /// It has, or once had, an orbit or a sphere lock.
+    pub follows: bool,
+    /// It is, or once was, the centre of one.
+    pub leads: bool,
+    /// It has, or once had, a sensor, a collider or a body.
+    pub physical: bool,
+    /// It is listed in `Nodes::disturbed`.
+    pub(super) disturbed: bool,
+    /// It has, or once had, a parent or children.
+    pub(super) related: bool,
+    /// It is `related` or `physical`: a move concerns more than itself.
+    pub(super) tied: bool,
+    pub children: SmallVec<[Object; 2]>,
+    /// Valid unless `stale`; unused if it has no parent.
+    pub(super) global: Transform,
+}
+
+impl Node {
+    pub(super) fn new(object: Object, parent: Option<Object>, local: Transform, global: Transform, tick: u32) -> Self {
+        Self {
+            local,
+            global,
+            previous: global,
+            object: Some(object),
+            parent,
+            children: SmallVec::new(),
+            serial: 0,
+            moved_in: tick,
+            followed_in: 0,
+            stale: false,
+            queued: false,
+            jumped: true,
+            alive: true,
+            visible: true,
+            shown: true,
+            follows: false,
+            leads: false,
+            physical: false,
+            disturbed: false,
+            related: parent.is_some(),
+            tied: parent.is_some(),
+        }
+    }
+
+    /// A destroyed object has left its parent's `children`, so no move of the parent marks it.
+    #[inline(always)]
+    pub(super) fn is_current(&self) -> bool {
+        !self.stale && self.alive
+    }
+
+    /// Whether this pass of the followers will move it no further.
+    #[inline(always)]
+    pub fn is_placed_in(&self, pass: u32) -> bool {
+        self.followed_in == pass || (!self.follows && self.parent.is_none())
+    }
+
+    pub(super) fn relate(&mut self) {
+        (self.related, self.tied) = (true, true);
+    }
+
+    /// Keeps where it is, if this is its first move in the tick, and returns whether it is.
+    #[inline(always)]
+    pub(super) fn begin_move(&mut self, tick: u32) -> bool {
+        let is_first = self.moved_in != tick;
+        if is_first {
+            (self.moved_in, self.jumped, self.previous) = (tick, false, *self.global());
+            self.fetch_ahead(0..LINES);
+        }
+        is_first
+    }
+
+    /// The global transform, the part `t` of the way through the last tick. It must be current.
+    #[inline(always)]
+    pub(super) fn interpolated(&self, tick: u32, t: f32) -> Transform {
+        if t < 1.0 && self.moved_in == tick && !self.jumped {
+            self.fetch_ahead(0..LINES);
+            self.previous.blend(self.global(), t)
+        } else {
+            self.fetch_ahead(0..1);
+            *self.global()
+        }
+    }
+
+    /// Starts to bring into the cache some lines of a later node. Objects that were made in turn are mostly moved and
+    /// drawn in turn, and the processor does not see that soon enough.
+    #[inline(always)]
+    fn fetch_ahead(&self, lines: Range<usize>) {
+        // Any byte of the first line will do to count from.
+        let start = std::slice::from_ref(&self.stale);
+        lines.for_each(|line| prefetch_index(start, FETCHED_AHEAD * size_of::<Self>() + line * LINE_BYTES));
+    }
+
+    /// It must be current.
+    #[inline(always)]
+    pub(super) fn global(&self) -> &Transform {
+        if self.parent.is_some() { &self.global } else { &self.local }
+    }
+}
