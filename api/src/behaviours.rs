@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use mlua::{Function, Table, Value};
+use mlua::{Function, Lua, Table, Value};
 use orrery_content::{Content, Kind, Name, Result, Source};
 use orrery_sim::TICK_SECONDS;
 use rustc_hash::FxHashMap;
@@ -12,6 +12,9 @@ use crate::Game;
 use crate::definition::Definition;
 use crate::instances::Instance;
 use crate::vm::{PackId, errors};
+
+/// Of the tables that are made at once for a behaviour's instances: about a page of Luau's heap.
+const MAX_BLANKS: usize = 128;
 
 pub(crate) struct Behaviour {
     pub name: Name,
@@ -26,6 +29,8 @@ pub(crate) struct Behaviour {
     /// Its place among the behaviours.
     pub rank: Cell<usize>,
     roster: RefCell<Roster>,
+    /// Empty tables for the next instances; see [`Behaviour::blank_self`].
+    blanks: RefCell<Vec<Table>>,
 }
 
 /// A behaviour's instances, in the order of attachment.
@@ -49,7 +54,25 @@ impl Behaviour {
         self.metatable.raw_set("__index", &definition.class)?;
         self.metatable.set_readonly(true);
         self.definition.replace(Rc::new(definition));
+        self.blanks.borrow_mut().clear();
         Ok(())
+    }
+
+    /// A table with room for an instance's fields. A crowd's are made many at a time, so that they lie together in
+    /// memory and not among garbage, and the processor can fetch them ahead of the frame loop.
+    pub fn blank_self(&self, lua: &Lua) -> mlua::Result<Table> {
+        let mut blanks = self.blanks.borrow_mut();
+        let make = |fields| lua.create_table_with_capacity(0, fields);
+        if let Some(blank) = blanks.pop() {
+            return Ok(blank);
+        }
+        let fields = self.definition.borrow().field_count();
+        let first = make(fields)?;
+        for _ in 1..MAX_BLANKS.min(self.roster.borrow().members.len() / 8) {
+            blanks.push(make(fields)?);
+        }
+        blanks.reverse();
+        Ok(first)
     }
 
     /// Those that have not ended.
@@ -165,6 +188,7 @@ impl Game {
             definition: RefCell::new(Rc::new(definition)),
             halted: Cell::new(false),
             rank: Cell::new(0),
+            blanks: RefCell::default(),
             roster: RefCell::new(Roster { members: Vec::new(), selves, admitted: 0, tombstones: 0 }),
         });
         let mut behaviours = self.behaviours.borrow_mut();

@@ -141,7 +141,7 @@ impl Game {
                 content.start_scene().map(drop)
             }
             None if source.path().ends_with(".toml") => Ok(()),
-            None => vm::compile(&source).map(drop),
+            None => vm::check_syntax(&source).map(drop),
         }
     }
 

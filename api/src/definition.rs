@@ -66,6 +66,11 @@ impl Definition {
         Ok(definition)
     }
 
+    /// Of a new instance's `self`.
+    pub fn field_count(&self) -> usize {
+        1 + self.schema.properties.len() + self.state.as_ref().map_or(0, |state| state.pairs::<Value, Value>().count())
+    }
+
     pub fn handler(&self, name: &str) -> Option<Function> {
         inherited(&self.class, name).as_function().cloned()
     }

@@ -39,7 +39,7 @@ impl Options {
 
 /// One run of a set of packs: a world, and the scripts that play in it.
 pub struct Game {
-    pub(crate) world: RefCell<World>,
+    pub(crate) world: Rc<RefCell<World>>,
     pub(crate) options: Options,
     /// It is under a test, which keeps errors for itself.
     pub(crate) testing: bool,
@@ -89,7 +89,7 @@ impl Game {
     pub(crate) fn empty(content: Rc<Content>, options: Options, testing: bool) -> Result<Rc<Self>> {
         let vm = Vm::new(options.execution).map_err(errors::internal)?;
         let game = Rc::new_cyclic(|this| Self {
-            world: RefCell::default(),
+            world: Rc::default(),
             report: RefCell::new(Report::new((!testing).then(|| options.console.clone()))),
             options,
             testing,

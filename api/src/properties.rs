@@ -13,7 +13,7 @@ impl Game {
     pub(crate) fn new_self(&self, behaviour: &Behaviour, object: Object, root: Object, given: &Node) -> Result<Table> {
         let definition = behaviour.definition();
         let properties = &definition.schema.properties;
-        let table = self.vm.lua.create_table_with_capacity(0, 1 + properties.len()).map_err(errors::internal)?;
+        let table = behaviour.blank_self(&self.vm.lua).map_err(errors::internal)?;
         table.raw_set("object", handle::to_value(object)).map_err(errors::internal)?;
         for property in properties {
             if let Some(node) = property.value_in(given) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use mlua::{Table, Value};
+use mlua::{Function, Table, Value};
 use orrery_content::{Diagnostic, Kind, Location, Name, Result, Source, Text};
 use rustc_hash::FxHashMap;
 
@@ -151,10 +151,16 @@ impl Game {
     }
 
     pub(crate) fn run_file(&self, source: &Rc<Source>) -> Result<Value> {
-        let globals = self.globals_for(source).map_err(errors::internal)?;
-        let function = self.vm.untimed(|| self.vm.load(source, &globals))?;
-        self.note_chunk(source, &function);
+        let function = self.function_of(source)?;
         self.run_as(source, || function.call(()))
+    }
+
+    pub(crate) fn function_of(&self, source: &Rc<Source>) -> Result<Function> {
+        let api = self.api_of(&source.pack).map_err(errors::internal)?;
+        let globals = self.globals_for(source).map_err(errors::internal)?;
+        let function = self.vm.untimed(|| self.vm.load(source, &globals, &api.caller))?;
+        self.note_chunk(source, &function);
+        Ok(function)
     }
 
     /// Runs code of a file that is loading.
@@ -183,7 +189,7 @@ impl Game {
         if let Some(api) = self.scripts.borrow().packs.get(pack) {
             return Ok(api.clone());
         }
-        let caller = self.vm.keep(Caller::new(self.this.clone(), pack.clone(), self.options.seed));
+        let caller = self.vm.keep(Caller::new(self, pack.clone()));
         let globals = modules::install(&self.vm, &self.vm.base, MODULES, &caller)?;
         globals.set_readonly(true);
         let api = Rc::new(PackApi { caller, globals });

@@ -3,50 +3,40 @@
 
 mod args;
 mod fault;
+mod parameters;
 mod results;
+mod slots;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use glam::Vec3;
 use mlua::{MultiValue, Table, Value};
 use orrery_content::{Field, Name, Origin, Result, Text};
-use orrery_sim::{Object, Random, World};
+use orrery_sim::{Random, World};
 
-pub(crate) use self::args::*;
+pub(crate) use self::args::{Args, Read};
 pub(crate) use self::fault::{Fault, Outcome};
+pub(crate) use self::parameters::*;
 pub(crate) use self::results::*;
+pub(crate) use self::slots::{Slot, Slots, ValueSlots};
 use crate::Game;
 use crate::vm::adapter::{LeafFunction, Stack};
-
-/// A Lua value that can be read or made without touching the VM's heap.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Slot<'a> {
-    /// Past the last argument.
-    Absent,
-    Nil,
-    Boolean(bool),
-    Number(f64),
-    Vector(Vec3),
-    Object(Object),
-    String(&'a [u8]),
-    /// With a phrase for what it is.
-    Other(&'static str),
-}
 
 /// The pack whose copy of the API was called.
 pub(crate) struct Caller {
     game: Weak<Game>,
+    /// The game's, which is all that most calls need.
+    pub world: Rc<RefCell<World>>,
     pub pack: Text,
     pub random: Cell<Random>,
 }
 
 impl Caller {
-    pub fn new(game: Weak<Game>, pack: Text, seed: u64) -> Self {
-        Self { game, random: Cell::new(Random::new(seed, &pack)), pack }
+    pub fn new(game: &Game, pack: Text) -> Self {
+        let random = Cell::new(Random::new(game.options.seed, &pack));
+        Self { game: game.this.clone(), world: game.world.clone(), random, pack }
     }
 
-    #[inline]
     pub fn game(&self) -> Outcome<Rc<Game>> {
         self.game.upgrade().ok_or_else(Fault::internal)
     }
@@ -87,15 +77,20 @@ impl Caller {
 pub(crate) trait Leaf {
     type Results: Returns;
 
-    fn call(world: &mut World, caller: &Caller, args: &mut Args<Stack>) -> Outcome<Self::Results>;
+    /// The results are not returned, for the reason that [`args::Refused`] gives.
+    fn call(world: &mut World, caller: &Caller, stack: &Stack, results: &mut Option<Self::Results>) -> Outcome<()>;
 }
 
 /// A function that takes Lua's own values, or calls back. It returns None to yield.
-pub(crate) type Branch = fn(&Game, &Caller, &mut Args<ValueSlots>) -> Outcome<Option<MultiValue>>;
+pub(crate) type Branch = fn(&Game, &Caller, &ValueSlots) -> Outcome<Option<MultiValue>>;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Body {
-    Leaf(LeafFunction),
+    Leaf {
+        function: LeafFunction,
+        /// If its results are a vector's three numbers: a twin that returns the vector.
+        packed: Option<LeafFunction>,
+    },
     Branch(Branch),
 }
 
@@ -116,6 +111,10 @@ pub(crate) type Signature = Vec<(String, String)>;
 impl Binding {
     pub fn full_name(&self) -> String {
         if self.module.is_empty() { self.name.to_owned() } else { format!("{}.{}", self.module, self.name) }
+    }
+
+    pub fn packed(&self) -> Option<LeafFunction> {
+        if let Body::Leaf { packed, .. } = self.body { packed } else { None }
     }
 
     /// Every way to call it. The first has each vector as three numbers.
@@ -185,6 +184,17 @@ macro_rules! or_unit {
     };
 }
 
+/// Declares a variable for each parameter.
+macro_rules! read_all {
+    ($slots:expr, $world:expr, $($parameter:ident: $type:ty),*) => {
+        let args = &mut $crate::binding::Args::new($slots);
+        $(let Ok($parameter) = <$type as $crate::binding::Arg>::read(args, $world, stringify!($parameter)) else {
+            return Err(args.fault());
+        };)*
+        args.finish()?;
+    };
+}
+
 macro_rules! declaration {
     ($module:literal, $name:ident, [$($doc:literal)*], [$($parameter:ident: $type:ty),*], $results:ty, $body:expr) => {
         $crate::binding::Binding {
@@ -212,20 +222,21 @@ macro_rules! leaves {
 
                 #[inline(always)]
                 #[allow(unused_variables, reason = "not every function has arguments, or needs all that it is given")]
-            #[allow(non_snake_case, reason = "parameters bear their names in Lua")]
+                #[allow(non_snake_case, reason = "parameters bear their names in Lua")]
                 fn call(
                     world: &mut orrery_sim::World,
                     $caller: &$crate::binding::Caller,
-                    args: &mut $crate::binding::Args<$crate::vm::adapter::Stack>,
-                ) -> $crate::binding::Outcome<Results> {
-                    $(let $parameter: $type = $crate::binding::Arg::read(args, world, stringify!($parameter))?;)*
-                    args.finish()?;
+                    stack: &$crate::vm::adapter::Stack,
+                    out: &mut Option<Results>,
+                ) -> $crate::binding::Outcome<()> {
+                    $crate::binding::read_all!(stack, world, $($parameter: $type),*);
                     let $world = world;
                     let results: Results = $body;
-                    Ok(results)
+                    *out = Some(results);
+                    Ok(())
                 }
             }
-            let body = $crate::binding::Body::Leaf($crate::vm::adapter::leaf::<Function>());
+            let body = $crate::vm::adapter::leaf::<Function>();
             $crate::binding::declaration!($module, $name, [$($doc)*], [$($parameter: $type),*], Results, body)
         }),*];
     };
@@ -244,10 +255,9 @@ macro_rules! branches {
             fn call(
                 game: &$crate::Game,
                 $caller: &$crate::binding::Caller,
-                args: &mut $crate::binding::Args<$crate::binding::ValueSlots>,
+                slots: &$crate::binding::ValueSlots,
             ) -> $crate::binding::Outcome<Option<mlua::MultiValue>> {
-                $(let $parameter: $type = $crate::binding::Arg::read(args, &game.world.borrow(), stringify!($parameter))?;)*
-                args.finish()?;
+                $crate::binding::read_all!(slots, &game.world.borrow(), $($parameter: $type),*);
                 let $game = game;
                 let results: Results = $body;
                 Ok($crate::binding::Returns::into_values(results, &game.vm.lua)?)
@@ -258,4 +268,4 @@ macro_rules! branches {
     };
 }
 
-pub(crate) use {branches, declaration, leaves, or_unit};
+pub(crate) use {branches, declaration, leaves, or_unit, read_all};

@@ -14,11 +14,17 @@ pub(crate) trait Results {
     fn push(&mut self, result: Slot);
     /// As one list.
     fn push_objects(&mut self, objects: &[Object]);
+
+    fn push_numbers<const N: usize>(&mut self, numbers: [f64; N]) {
+        numbers.into_iter().for_each(|number| self.push(Slot::Number(number)));
+    }
 }
 
 pub(crate) trait Returns: Sized {
     /// The Luau types of the results, with commas between them.
     const LUAU: &'static str;
+    /// They are always three numbers, and are pushed together.
+    const IS_VECTOR: bool = false;
 
     fn push_to(self, results: &mut impl Results);
 
@@ -59,9 +65,10 @@ impl IntoLua for Slot<'_> {
 }
 
 macro_rules! returns {
-    ($type:ty, $luau:literal, |$value:pat_param, $results:pat_param| $body:expr) => {
+    ($type:ty, $luau:literal, $(const $flag:ident,)? |$value:pat_param, $results:pat_param| $body:expr) => {
         impl Returns for $type {
             const LUAU: &'static str = $luau;
+            $(const $flag: bool = true;)?
 
             #[inline(always)]
             fn push_to(self, $results: &mut impl Results) {
@@ -75,17 +82,15 @@ macro_rules! returns {
 /// Adding zero turns -0, which would print as such, into 0.
 #[inline(always)]
 fn push_numbers<const N: usize>(numbers: [impl Into<f64>; N], results: &mut impl Results) {
-    for number in numbers {
-        results.push(Slot::Number(number.into() + 0.0));
-    }
+    results.push_numbers(numbers.map(|number| number.into() + 0.0));
 }
 
 returns!((), "", |(), _| ());
 returns!(bool, "boolean", |boolean, results| results.push(Slot::Boolean(boolean)));
-returns!(f64, "number", |number, results| results.push(Slot::Number(number)));
+returns!(f64, "number", |number, results| results.push_numbers([number]));
 returns!(Vec2, "number, number", |vector, results| push_numbers(vector.to_array(), results));
-returns!(Vec3, "number, number, number", |vector, results| push_numbers(vector.to_array(), results));
-returns!(DVec3, "number, number, number", |vector, results| push_numbers(vector.to_array(), results));
+returns!(Vec3, "number, number, number", const IS_VECTOR, |vector, results| push_numbers(vector.to_array(), results));
+returns!(DVec3, "number, number, number", const IS_VECTOR, |vector, results| push_numbers(vector.to_array(), results));
 returns!(Quat, "number, number, number, number", |rotation, results| push_numbers(rotation.to_array(), results));
 returns!((Vec3, Vec3), "number, number, number, number, number, number", |(first, second), results| {
     first.push_to(results);

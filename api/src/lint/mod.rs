@@ -39,7 +39,8 @@ impl Game {
         for source in content.packs().iter().flat_map(|pack| pack.paths().filter_map(|path| pack.source(path)?.ok())) {
             if source.label.ends_with(".toml") {
                 words.extend(source.text.split(['"', '\'']).map(String::from));
-            } else if let Some(outline) = crate::vm::compile(&source).ok().and_then(|_| outline::read(&source.text))
+            } else if let Some(outline) =
+                crate::vm::check_syntax(&source).ok().and_then(|_| outline::read(&source.text))
                 && let Ok(globals) = self.globals_for(&source)
             {
                 for used in outline.uses.iter().filter(|used| !outline.assigned.contains(&used.global)) {
@@ -139,10 +140,10 @@ fn check_global(Use { global, member, .. }: &Use, globals: &Table) -> Result<()>
         (Value::Nil, _) => {
             let nearest = || format!("declare it with `local`, or {}", suggest(global, names(globals)));
             Err(Diagnostic::error(format!("unknown global `{global}`"))
-                .help(advice::for_missing(global).unwrap_or_else(nearest)))
+                .help(advice::for_left_out(global).unwrap_or_else(nearest)))
         }
         (Value::Table(table), Some(member)) if !table.contains_key(member.as_str()).unwrap_or(true) => {
-            let known = advice::for_missing(&format!("{global}.{member}")).filter(|help| !help.contains(" has no "));
+            let known = advice::for_left_out(&format!("{global}.{member}"));
             let help = known.unwrap_or_else(|| suggest(member, names(&table)));
             Err(Diagnostic::error(format!("`{global}` has no `{member}`")).help(help))
         }

@@ -33,7 +33,7 @@ impl Game {
     ) -> Result<()> {
         let mut candidate = (*self.content()).clone();
         for source in batch {
-            vm::compile(source)?;
+            vm::check_syntax(source)?;
             candidate.replace(source.clone())?;
         }
         let mut with_data = candidate.clone();

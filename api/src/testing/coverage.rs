@@ -18,7 +18,7 @@ impl Coverage {
     pub fn blank(content: &Rc<Content>, options: &Options) -> Result<Self> {
         let (game, pack) = (Game::empty(content.clone(), options.clone(), true)?, content.main());
         for source in pack.paths().filter(|path| !path.ends_with(".toml")).filter_map(|path| pack.source(path)?.ok()) {
-            game.vm.load(&source, &game.vm.base).inspect(|function| game.note_chunk(&source, function)).ok();
+            game.function_of(&source).ok();
         }
         let mut coverage = Self::default();
         coverage.gather(&game, content);

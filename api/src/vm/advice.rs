@@ -74,7 +74,17 @@ fn for_missing_self(location: &Location) -> Option<String> {
     Some(format!("`self` comes from a colon: write function {owner}:{method}"))
 }
 
-pub(crate) fn for_missing(path: &str) -> Option<String> {
+fn for_missing(path: &str) -> Option<String> {
+    for_left_out(path).or_else(|| {
+        let (table, rest) = path.split_once('.')?;
+        let members = modules::members_of(table)?;
+        let member = rest.split('.').next().filter(|member| !rest.is_empty() && !members.contains(member))?;
+        Some(format!("`{table}` has no `{member}`; {}", suggest(member, members)))
+    })
+}
+
+/// For what other Luas have, and scripts do not.
+pub(crate) fn for_left_out(path: &str) -> Option<String> {
     let (table, member) = path.split_once('.').unwrap_or((path, ""));
     let instead = match table {
         "os" => "time comes from application.getTotalFrameTime",
@@ -84,11 +94,7 @@ pub(crate) fn for_missing(path: &str) -> Option<String> {
         "math" if ["type", "tointeger", "maxinteger", "mininteger", "ult"].contains(&member) => {
             return Some("Luau has one kind of number: use math.floor, or `n % 1 == 0`".to_owned());
         }
-        _ => {
-            let members = modules::members_of(table).filter(|_| !member.is_empty())?;
-            let member = member.split('.').next().filter(|member| !members.contains(member))?;
-            return Some(format!("`{table}` has no `{member}`; {}", suggest(member, members)));
-        }
+        _ => return None,
     };
     Some(format!("scripts have no `{table}`: {instead}"))
 }

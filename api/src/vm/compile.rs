@@ -1,5 +1,6 @@
 //! Source to bytecode, cached because every test loads its scripts afresh.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -7,14 +8,25 @@ use mlua::chunk::Compiler;
 use orrery_content::{Diagnostic, Location, Source, Text};
 use rustc_hash::FxHashMap;
 
-use super::{advice, errors};
+use super::{advice, errors, packing};
+use crate::binding::Binding;
 use crate::modules;
 
 type Bytecode = Rc<[u8]>;
-type Compiled = (Rc<Source>, Bytecode);
+
+#[derive(Clone)]
+pub(super) struct Compiled {
+    source: Rc<Source>,
+    pub bytecode: Bytecode,
+    /// The functions whose twins it needs among its globals: see [`packing`].
+    pub packed: Rc<[&'static Binding]>,
+}
 
 /// Native code fuses the multiply and the add of these, and the interpreter does not.
 const FUSED: [&str; 2] = ["math.lerp", "vector.lerp"];
+
+/// Those that the API's definitions declare.
+const API_TYPES: [&str; 7] = ["Behaviour", "Declarer", "Matchers", "Object", "Picture", "Random", "Space"];
 
 thread_local! {
     /// The latest version of each pack's file.
@@ -30,29 +42,47 @@ fn compiler() -> Compiler {
     Compiler::new().set_optimization_level(1).set_type_info_level(1).set_disabled_builtins(replaced)
 }
 
-pub(crate) fn compile(source: &Rc<Source>) -> Result<Bytecode, Diagnostic> {
-    compile_for(source, false)
+pub(crate) fn check_syntax(source: &Rc<Source>) -> Result<(), Diagnostic> {
+    compile(source, false).map(drop)
 }
 
-pub(super) fn compile_for(source: &Rc<Source>, coverage: bool) -> Result<Bytecode, Diagnostic> {
+pub(super) fn compile(source: &Rc<Source>, coverage: bool) -> Result<Compiled, Diagnostic> {
     let key = (source.label.clone(), coverage);
-    let cached =
-        SCRIPTS.with_borrow(|scripts| scripts.get(&key).filter(|(known, _)| Rc::ptr_eq(known, source)).cloned());
-    if let Some((_, bytecode)) = cached {
-        return Ok(bytecode);
+    let cached = SCRIPTS.with_borrow(|scripts| scripts.get(&key).filter(|it| Rc::ptr_eq(&it.source, source)).cloned());
+    if let Some(compiled) = cached {
+        return Ok(compiled);
     }
+    let (text, packed) = match packing::rewrite(&source.text) {
+        Some(packed) => (Cow::Owned(packed.text), packed.bindings.into()),
+        None => (Cow::Borrowed(source.text.as_str()), Rc::default()),
+    };
+    // What fails is compiled again as it was written, for errors about the script's own words.
+    let (bytecode, packed) = match with_api_types(&text, coverage) {
+        Some(bytecode) => (bytecode, packed),
+        None => (as_written(source, coverage)?, Rc::default()),
+    };
+    let compiled = Compiled { source: source.clone(), bytecode, packed };
+    SCRIPTS.with_borrow_mut(|scripts| scripts.insert(key, compiled.clone()));
+    Ok(compiled)
+}
+
+/// Luau takes a type that it does not know for a userdata's. Native code would check each argument of such a type,
+/// find it to be something else, and leave the whole call to the interpreter.
+fn with_api_types(text: &str, coverage: bool) -> Option<Bytecode> {
+    let aliases = API_TYPES.map(|name| format!("type {name} = any; ")).concat();
+    let bytecode =
+        (!text.contains('\0')).then(|| compiler().set_coverage_level(coverage.into()).compile(aliases + text));
+    Some(bytecode?.ok()?.into())
+}
+
+pub(super) fn as_written(source: &Rc<Source>, coverage: bool) -> Result<Bytecode, Diagnostic> {
     // Luau would take it for the end of the file.
     if let Some(at) = source.text.find('\0') {
         let error = Diagnostic::error("the script holds a NUL character").at(Location::new(source, source.line_at(at)));
         return Err(error.help("take it out; in a string, write \\0"));
     }
-    let bytecode: Bytecode = compiler()
-        .set_coverage_level(coverage.into())
-        .compile(&source.text)
-        .map_err(|error| syntax_error(source, error))?
-        .into();
-    SCRIPTS.with_borrow_mut(|scripts| scripts.insert(key, (source.clone(), bytecode.clone())));
-    Ok(bytecode)
+    let bytecode = compiler().set_coverage_level(coverage.into()).compile(&source.text);
+    bytecode.map(Bytecode::from).map_err(|error| syntax_error(source, error))
 }
 
 pub(super) fn own(text: &'static str) -> mlua::Result<Bytecode> {
@@ -70,4 +100,23 @@ fn syntax_error(source: &Rc<Source>, error: mlua::Error) -> Diagnostic {
     let location = Location::new(source, numbered.map(|(line, _): (u32, _)| line.min(source.last_line())));
     let help = advice::for_syntax(location.line_text().unwrap_or_default()).map(String::from);
     Diagnostic { help, ..Diagnostic::error(numbered.map_or(&*message, |(_, rest)| rest)).at(location) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_type_of_the_api_has_native_code_expect_a_userdata() {
+        let (_, definitions) = crate::reference::files().into_iter().find(|(name, _)| name.ends_with(".luau")).unwrap();
+        let names: Vec<_> = (definitions.lines())
+            .filter_map(|line| line.strip_prefix("export type ").or(line.strip_prefix("declare extern type ")))
+            .filter_map(|rest| rest.split([' ', '<']).next())
+            .collect();
+        let taking = |name: &str| with_api_types(&format!("type T = {name} return function(a: T) end"), false).unwrap();
+        assert!(names.contains(&"Object") && taking("Unknown") != taking("any"));
+        for name in names {
+            assert_eq!(taking(name), taking("any"), "{name}");
+        }
+    }
 }

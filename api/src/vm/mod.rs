@@ -5,6 +5,7 @@ pub(crate) mod advice;
 mod compile;
 pub(crate) mod errors;
 pub(crate) mod handle;
+mod packing;
 mod slow;
 mod watchdog;
 
@@ -14,8 +15,8 @@ use std::rc::Rc;
 use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
 use orrery_content::{Diagnostic, Source};
 
-use self::adapter::layout;
-pub(crate) use self::compile::compile;
+use self::adapter::{Kept, layout};
+pub(crate) use self::compile::check_syntax;
 use self::watchdog::Watchdog;
 pub(crate) use self::watchdog::{Overrun, Verdict};
 use crate::binding::Caller;
@@ -81,8 +82,7 @@ impl Vm {
         globals.set_safeenv(true);
 
         let bytecode = compile::own(include_str!("prelude.luau"))?;
-        let prelude: Table = adapter::load(&lua, errors::OWN_CHUNK, &bytecode, &globals, native_code)?
-            .call((layout::fetch_ahead(&lua)?, layout::FETCHED))?;
+        let prelude: Table = adapter::load(&lua, errors::OWN_CHUNK, &bytecode, &globals, native_code)?.call(())?;
         let (to_text, strings): (Function, Table) = (prelude.raw_get("tostring")?, base.raw_get("string")?);
         base.raw_set("tostring", &to_text)?;
         base.raw_set("error", prelude.raw_get::<Function>("error")?)?;
@@ -121,15 +121,24 @@ impl Vm {
         })
     }
 
-    /// The file as a function, with globals of its own in front of `shared`.
-    pub fn load(&self, source: &Rc<Source>, shared: &Table) -> Result<Function, Diagnostic> {
-        let bytecode = compile::compile_for(source, self.execution == Execution::Counted)?;
-        self.load_bytecode(&source.label, &bytecode, shared).map_err(errors::internal)
+    /// The file as a function, with globals of its own in front of `shared`, which hold the API of `caller`.
+    pub fn load(&self, source: &Rc<Source>, shared: &Table, caller: &Kept) -> Result<Function, Diagnostic> {
+        let compiled = compile::compile(source, self.execution == Execution::Counted)?;
+        let load = || {
+            let environment = self.environment_over(shared)?;
+            for &binding in compiled.packed.iter() {
+                let twin = binding.packed().map(|twin| self.bind_leaf(twin, binding, caller));
+                environment.raw_set(packing::twin_name(binding), twin.transpose()?)?;
+            }
+            adapter::load(&self.lua, &source.label, &compiled.bytecode, &environment, self.is_native())
+        };
+        load().map_err(errors::internal)
     }
 
     /// The file as a function whose globals are `globals` themselves.
     pub fn load_in(&self, source: &Rc<Source>, globals: &Table) -> Result<Function, Diagnostic> {
-        adapter::load(&self.lua, &source.label, &compile(source)?, globals, false).map_err(errors::internal)
+        adapter::load(&self.lua, &source.label, &compile::as_written(source, false)?, globals, false)
+            .map_err(errors::internal)
     }
 
     /// Runs one of the runtime's own Lua files.
@@ -138,7 +147,9 @@ impl Vm {
         text: &'static str,
         arguments: impl mlua::IntoLuaMulti,
     ) -> mlua::Result<T> {
-        self.load_bytecode(errors::OWN_CHUNK, &compile::own(text)?, &self.base)?.call(arguments)
+        let environment = self.environment_over(&self.base)?;
+        adapter::load(&self.lua, errors::OWN_CHUNK, &compile::own(text)?, &environment, self.is_native())?
+            .call(arguments)
     }
 
     /// Runs code of `pack` under the limits on time and memory.
@@ -206,11 +217,15 @@ impl Vm {
         Ok(metatable)
     }
 
-    fn load_bytecode(&self, label: &str, bytecode: &[u8], shared: &Table) -> mlua::Result<Function> {
+    fn is_native(&self) -> bool {
+        self.execution == Execution::Native
+    }
+
+    fn environment_over(&self, shared: &Table) -> mlua::Result<Table> {
         let environment = self.lua.create_table()?;
         environment.set_metatable(Some(self.falling_back_on(shared)?))?;
         environment.set_safeenv(true);
-        adapter::load(&self.lua, label, bytecode, &environment, self.execution == Execution::Native)
+        Ok(environment)
     }
 }
 

@@ -1,22 +1,15 @@
 -- The runtime's own helpers, which are quicker or simpler in Lua than across the boundary.
 
--- Starts to bring into the cache the tables that come some way after an index. A crowd's are all over the memory.
-local fetchAhead: (list: { any }, index: number) -> (), FETCHED: number = ...
-
-local position = 0
+-- The index that `runEach` has come to. Copying it to an upvalue would stall the processor in every turn.
+local position = buffer.create(8)
 
 -- Calls `handler` on each of `selves` that is not a tombstone. After an error, `reached` tells where to go on from.
 local function runEach(selves: { any }, handler: (any, number) -> (), first: number, last: number, dt: number)
-  for start = first, last, FETCHED do
-    if last > 4 * FETCHED then
-      fetchAhead(selves, start)
-    end
-    for index = start, math.min(start + FETCHED - 1, last) do
-      local instance = selves[index]
-      if instance then
-        position = index
-        handler(instance, dt)
-      end
+  for index = first, last do
+    local instance = selves[index]
+    if instance then
+      buffer.writef64(position, 0, index)
+      handler(instance, dt)
     end
   end
 end
@@ -34,7 +27,7 @@ local function closeUp(list: { any }, runs: { number })
 end
 
 local function reached(): number
-  return position
+  return buffer.readf64(position, 0)
 end
 
 -- A deep copy that keeps cycles and metatables.

@@ -11,9 +11,6 @@ use orrery_sim::Object;
 use crate::binding::{Results, Slot, Slots};
 use crate::vm::handle;
 
-/// Of the tables that one call of [`fetch_ahead`] sees to.
-pub(in crate::vm) const FETCHED: usize = 16;
-
 /// `TValue`.
 #[repr(C)]
 struct StackValue {
@@ -41,16 +38,6 @@ struct StringHead {
 struct ClosureHead {
     header: [usize; 6],
     first_upvalue: StackValue,
-}
-
-/// The start of `LuaTable`.
-#[repr(C)]
-struct TableHead {
-    header: [u8; 8],
-    array_size: c_int,
-    rest: [u32; 3],
-    array: *const StackValue,
-    nodes: *const u8,
 }
 
 impl StackValue {
@@ -112,48 +99,60 @@ impl Slots for Stack<'_> {
 }
 
 /// Pushes a leaf's results. Luau gives a C function 20 free slots, and no leaf's type has as many results.
-pub(super) struct Pushed {
+/// If it `PACKS`, three numbers become a vector.
+pub(super) struct Pushed<const PACKS: bool> {
     pub state: *mut lua_State,
     pub count: c_int,
 }
 
-/// # Safety
-/// `slot` must be a free one of a stack.
-#[inline(always)]
-unsafe fn write_number(slot: *mut StackValue, number: f64) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: by the caller's promise. Luau copies it whole straight away, and would stall if it were written in parts.
-    unsafe {
-        use std::arch::x86_64::{_mm_castpd_si128, _mm_or_si128, _mm_set_epi32, _mm_set_sd};
-        let whole = _mm_or_si128(_mm_castpd_si128(_mm_set_sd(number)), _mm_set_epi32(ffi::LUA_TNUMBER, 0, 0, 0));
-        std::arch::asm!("movups [{}], {}", in(reg) slot, in(xmm_reg) whole, options(nostack, preserves_flags));
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    // SAFETY: by the caller's promise.
-    unsafe {
-        slot.cast::<f64>().write(number);
-        (*slot).tag = ffi::LUA_TNUMBER;
+impl<const PACKS: bool> Pushed<PACKS> {
+    /// Each as its first eight bytes, its next four and its tag. None may be one that the collector looks after.
+    #[inline(always)]
+    fn push_plain<const N: usize>(&mut self, values: [(u64, u32, c_int); N]) {
+        self.count += N as c_int;
+        // SAFETY: there is room, as above.
+        unsafe {
+            let head = self.state.cast::<StateHead>();
+            let top = (*head).top;
+            (*head).top = top.add(N);
+            for (index, (first, next, tag)) in values.into_iter().enumerate() {
+                // Luau copies it whole straight away, and would stall if it were written in parts.
+                #[cfg(target_arch = "x86_64")]
+                std::arch::asm!(
+                    "movups [{}], {}",
+                    in(reg) top.add(index),
+                    in(xmm_reg) std::arch::x86_64::_mm_set_epi64x(i64::from(tag) << 32 | i64::from(next), first as i64),
+                    options(nostack, preserves_flags),
+                );
+                #[cfg(not(target_arch = "x86_64"))]
+                top.add(index).write(StackValue { payload: [first as u32, (first >> 32) as u32, next], tag });
+            }
+        }
     }
 }
 
-impl Results for Pushed {
+impl<const PACKS: bool> Results for Pushed<PACKS> {
     #[inline(always)]
     fn push(&mut self, result: Slot) {
         self.count += 1;
         // SAFETY: there is room, as above, and nothing is borrowed if an allocation throws.
         unsafe {
             match result {
-                Slot::Number(number) => {
-                    let head = self.state.cast::<StateHead>();
-                    write_number((*head).top, number);
-                    (*head).top = (*head).top.add(1);
-                }
+                Slot::Number(number) => ffi::lua_pushnumber(self.state, number),
                 Slot::Boolean(boolean) => ffi::lua_pushboolean(self.state, boolean.into()),
                 Slot::Object(object) => ffi::lua_pushlightuserdata(self.state, handle::to_pointer(object)),
                 Slot::String(bytes) => ffi::lua_pushlstring_(self.state, bytes.as_ptr().cast(), bytes.len()),
                 Slot::Vector(v) => ffi::lua_pushvector(self.state, v.x, v.y, v.z),
                 Slot::Nil | Slot::Absent | Slot::Other(_) => ffi::lua_pushnil(self.state),
             }
+        }
+    }
+
+    #[inline(always)]
+    fn push_numbers<const N: usize>(&mut self, numbers: [f64; N]) {
+        match numbers.map(|number| (number as f32).to_bits())[..] {
+            [x, y, z] if PACKS => self.push_plain([(u64::from(y) << 32 | u64::from(x), z, ffi::LUA_TVECTOR)]),
+            _ => self.push_plain(numbers.map(|number| (number.to_bits(), 0, ffi::LUA_TNUMBER))),
         }
     }
 
@@ -170,44 +169,6 @@ impl Results for Pushed {
     }
 }
 
-/// A function of a list and an index. It asks the processor for the heads of the tables that come well after that
-/// index, and for the fields of those that come next, whose heads an earlier call has asked for.
-pub(in crate::vm) fn fetch_ahead(lua: &Lua) -> mlua::Result<Function> {
-    unsafe extern "C-unwind" fn run(state: *mut lua_State) -> c_int {
-        // SAFETY: each value is read as its tag says, and the list only within its array.
-        unsafe {
-            let stack = Stack::of(state);
-            let ([list @ StackValue { tag: ffi::LUA_TTABLE, .. }, ..], Slot::Number(index)) =
-                (stack.values, stack.slot(1))
-            else {
-                return 0;
-            };
-            let list = &*list.pointer::<TableHead>();
-            for ahead in FETCHED..3 * FETCHED {
-                let index = (index as usize).saturating_add(ahead - 1);
-                if index < list.array_size as usize && (*list.array.add(index)).tag == ffi::LUA_TTABLE {
-                    let table = (*list.array.add(index)).pointer::<TableHead>();
-                    let start = if ahead < 2 * FETCHED { (*table).nodes } else { table.cast() };
-                    prefetch(start);
-                    prefetch(start.wrapping_add(if ahead < 2 * FETCHED { 64 } else { size_of::<TableHead>() }));
-                }
-            }
-        }
-        0
-    }
-    // SAFETY: as above.
-    unsafe { lua.create_c_function(run) }
-}
-
-#[inline(always)]
-fn prefetch(_address: *const u8) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: it is a hint, which may be of any address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
-    }
-}
-
 /// Names handles, and checks that this Luau lays things out as they are read here.
 pub(in crate::vm) fn prepare(lua: &Lua) -> mlua::Result<()> {
     unsafe extern "C-unwind" fn check(state: *mut lua_State) -> c_int {
@@ -215,15 +176,12 @@ pub(in crate::vm) fn prepare(lua: &Lua) -> mlua::Result<()> {
         // only once their tags have been seen to be right.
         unsafe {
             let StateHead { top, base, .. } = *state.cast::<StateHead>();
-            let matches = top.addr().wrapping_sub(base.addr()) == 4 * size_of::<StackValue>() && {
+            let matches = top.addr().wrapping_sub(base.addr()) == 3 * size_of::<StackValue>() && {
                 let stack = Stack::of(state);
-                let list = stack.values[3].pointer::<TableHead>();
                 [stack.slot(0), stack.slot(1)] == [Slot::Number(0.25), Slot::Vector(Vec3::new(1.0, 2.0, 3.0))]
                     && (*stack.values[2].pointer::<StringHead>()).length == 4
                     && stack.slot(2) == Slot::String(b"text")
                     && first_upvalue(state) == ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1))
-                    && (*list).array_size == 3
-                    && (*(*list).array.add(2)).tag == ffi::LUA_TBOOLEAN
             };
             ffi::lua_pushboolean(state, matches.into());
         }
@@ -237,6 +195,6 @@ pub(in crate::vm) fn prepare(lua: &Lua) -> mlua::Result<()> {
             ffi::lua_pushcclosure(state, check, 1);
         })
     }?;
-    let matches = check.call((0.25, mlua::Vector::new(1.0, 2.0, 3.0), "text", lua.create_sequence_from([true; 3])?))?;
+    let matches = check.call((0.25, mlua::Vector::new(1.0, 2.0, 3.0), "text"))?;
     if matches { Ok(()) } else { Err(mlua::Error::runtime("this program was built with a Luau that it does not know")) }
 }

@@ -17,32 +17,33 @@ use self::layout::Pushed;
 pub(crate) use self::layout::Stack;
 use super::Vm;
 use super::slow::Diversion;
-use crate::binding::{Args, Binding, Body, Caller, Fault, Leaf, Returns, Slot, Slots, ValueSlots};
+use crate::binding::{Binding, Body, Caller, Fault, Leaf, Returns, Slot, Slots, ValueSlots};
 
 /// The C function of a leaf binding. Only [`leaf`] makes one.
 #[derive(Clone, Copy)]
 pub(crate) struct LeafFunction(ffi::lua_CFunction);
 
-pub(crate) const fn leaf<L: Leaf>() -> LeafFunction {
-    LeafFunction(run_leaf::<L>)
+pub(crate) const fn leaf<L: Leaf>() -> Body {
+    let packed = if L::Results::IS_VECTOR { Some(LeafFunction(run_leaf::<L, true>)) } else { None };
+    Body::Leaf { function: LeafFunction(run_leaf::<L, false>), packed }
 }
 
 /// Its upvalues are its [`Caller`] and its [`Binding`].
-unsafe extern "C-unwind" fn run_leaf<L: Leaf>(state: *mut lua_State) -> c_int {
-    // SAFETY: `Vm::bind` set the upvalue, and keeps the caller alive. A leaf has no way to touch the stack.
+unsafe extern "C-unwind" fn run_leaf<L: Leaf, const PACKS: bool>(state: *mut lua_State) -> c_int {
+    // SAFETY: `Vm::bind_leaf` set the upvalue, and keeps the caller alive. A leaf has no way to touch the stack.
     let (caller, stack) = unsafe { (&*layout::first_upvalue(state).cast::<Caller>(), Stack::of(state)) };
-    let outcome = catch_unwind(AssertUnwindSafe(|| {
-        let game = caller.game()?;
-        let mut world = game.world.borrow_mut();
-        L::call(&mut world, caller, &mut Args::new(&stack))
-    }));
+    let mut results = None;
+    let outcome =
+        catch_unwind(AssertUnwindSafe(|| L::call(&mut caller.world.borrow_mut(), caller, &stack, &mut results)));
     match outcome.unwrap_or_else(|_| Err(Fault::internal())) {
-        Ok(results) => {
-            let mut pushed = Pushed { state, count: 0 };
-            results.push_to(&mut pushed);
+        Ok(()) => {
+            let mut pushed = Pushed::<PACKS> { state, count: 0 };
+            if let Some(results) = results {
+                results.push_to(&mut pushed);
+            }
             pushed.count
         }
-        // SAFETY: `Vm::bind` set the upvalue to a static.
+        // SAFETY: `Vm::bind_leaf` set the upvalue to a static.
         Err(fault) => unsafe {
             raise(state, fault.message(&*ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(2)).cast()))
         },
@@ -99,23 +100,31 @@ impl Vm {
         Kept(caller)
     }
 
+    pub(super) fn bind_leaf(
+        &self,
+        LeafFunction(function): LeafFunction,
+        binding: &'static Binding,
+        Kept(caller): &Kept,
+    ) -> mlua::Result<Function> {
+        // SAFETY: two upvalues are pushed and consumed. The binding is static, and the caller is kept.
+        unsafe {
+            self.lua.exec_raw((), |state| {
+                ffi::lua_pushlightuserdata(state, Rc::as_ptr(caller).cast_mut().cast());
+                ffi::lua_pushlightuserdata(state, std::ptr::from_ref(binding).cast_mut().cast());
+                ffi::lua_pushcclosure(state, function, 2);
+            })
+        }
+    }
+
     /// The binding as a Lua function of one pack.
-    pub fn bind(&self, binding: &'static Binding, Kept(caller): &Kept) -> mlua::Result<Function> {
+    pub fn bind(&self, binding: &'static Binding, caller: &Kept) -> mlua::Result<Function> {
         match binding.body {
-            // SAFETY: two upvalues are pushed and consumed. The binding is static, and the caller is kept.
-            Body::Leaf(LeafFunction(function)) => unsafe {
-                self.lua.exec_raw((), |state| {
-                    ffi::lua_pushlightuserdata(state, Rc::as_ptr(caller).cast_mut().cast());
-                    ffi::lua_pushlightuserdata(state, std::ptr::from_ref(binding).cast_mut().cast());
-                    ffi::lua_pushcclosure(state, function, 2);
-                })
-            },
+            Body::Leaf { function, .. } => self.bind_leaf(function, binding, caller),
             Body::Branch(body) => {
-                let caller = caller.clone();
+                let caller = caller.0.clone();
                 let inner = self.lua.create_function(move |lua, values: MultiValue| {
                     let slots = ValueSlots::new(values);
-                    let outcome =
-                        catch_unwind(AssertUnwindSafe(|| body(&*caller.game()?, &caller, &mut Args::new(&slots))));
+                    let outcome = catch_unwind(AssertUnwindSafe(|| body(&*caller.game()?, &caller, &slots)));
                     match outcome.unwrap_or_else(|_| Err(Fault::internal())) {
                         Ok(Some(mut results)) => {
                             results.push_front(Value::Boolean(true));
