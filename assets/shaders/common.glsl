@@ -66,6 +66,16 @@ float fractalNoise(vec3 point) {
   return (8.0 * noise(point) + 4.0 * noise(finer) + 2.0 * noise(finest) + noise(TURN * finest)) / 15.0;
 }
 
+// At most one star in each cell of a tilted lattice, and about a pixel wide at any size of view.
+vec3 starField(vec3 direction, float cells) {
+  vec3 at = mat3(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6) * direction * cells;
+  vec4 dice = fract(hash(at) * vec4(1.0, 61.0, 373.0, 1627.0));
+  vec3 star = floor(at) + 0.2 + 0.6 * dice.yzw;
+  float away = length(at - normalize(star) * cells) / clamp(cells / viewSize.y, 0.03, 0.14);
+  float shine = (0.2 + 1.5 * pow(dice.x, 7.0)) * exp(-away * away) * step(abs(length(star) - cells), 0.1);
+  return shine * mix(vec3(1.0, 0.82, 0.65), vec3(0.7, 0.84, 1.0), fract(dice.x * 97.0));
+}
+
 // Its middle is toward -Z, and V runs down.
 vec2 panoramaUv(vec3 direction) {
   return vec2(atan(direction.x, 1e-9 - direction.z) / (2.0 * PI) + 0.5, acos(clamp(direction.y, -1.0, 1.0)) / PI);

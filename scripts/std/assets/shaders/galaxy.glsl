@@ -1,15 +1,5 @@
 // A spiral galaxy: in the direction `toward`, and `radius` degrees from its core to its tips.
 
-// At most one star in each cell of a tilted lattice, and about a pixel wide at any size of view.
-vec3 stars(vec3 direction, float cells) {
-  vec3 at = mat3(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6) * direction * cells;
-  vec4 dice = fract(hash(at) * vec4(1.0, 61.0, 373.0, 1627.0));
-  vec3 star = floor(at) + 0.2 + 0.6 * dice.yzw;
-  float away = length(at - normalize(star) * cells) / clamp(cells / viewSize.y, 0.03, 0.14);
-  float shine = (0.2 + 1.5 * pow(dice.x, 7.0)) * exp(-away * away) * step(abs(length(star) - cells), 0.1);
-  return shine * mix(vec3(1.0, 0.82, 0.65), vec3(0.7, 0.84, 1.0), fract(dice.x * 97.0));
-}
-
 // `at` is in the plane of the disc, whose radius is 1.
 vec3 disc(vec2 at) {
   float r = length(at), winding = 3.6 * log(r + 0.06);
@@ -27,7 +17,7 @@ vec3 disc(vec2 at) {
 }
 
 vec3 sky(vec3 direction, vec3 color) {
-  vec3 space = color * 0.4 + stars(direction, 37.0) * 1.2 + stars(direction, 90.0) * 0.6;
+  vec3 space = color * 0.4 + starField(direction, 37.0) * 1.2 + starField(direction, 90.0) * 0.6;
   vec3 ahead = normalize(toward), across = normalize(cross(ahead, vec3(0.36, 0.93, 0.0)));
   float depth = dot(direction, ahead);
   vec2 at = vec2(dot(direction, across), dot(direction, cross(across, ahead))) / (max(depth, 0.01) * tan(radians(radius)));

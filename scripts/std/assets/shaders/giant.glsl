@@ -1,15 +1,5 @@
 // A gas giant: in the direction `toward`, `radius` degrees from its middle to its limb, and lit from sunDirection.
 
-// At most one star in each cell of a tilted lattice, and about a pixel wide at any size of view.
-vec3 stars(vec3 direction, float cells) {
-  vec3 at = mat3(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6) * direction * cells;
-  vec4 dice = fract(hash(at) * vec4(1.0, 61.0, 373.0, 1627.0));
-  vec3 star = floor(at) + 0.2 + 0.6 * dice.yzw;
-  float away = length(at - normalize(star) * cells) / clamp(cells / viewSize.y, 0.03, 0.14);
-  float shine = (0.2 + 1.5 * pow(dice.x, 7.0)) * exp(-away * away) * step(abs(length(star) - cells), 0.1);
-  return shine * mix(vec3(1.0, 0.82, 0.65), vec3(0.7, 0.84, 1.0), fract(dice.x * 97.0));
-}
-
 const vec3 POLE = normalize(vec3(-0.22, 0.96, 0.14));
 
 // The clouds at a point of the unit sphere.
@@ -58,7 +48,7 @@ vec3 sky(vec3 direction, vec3 color) {
   vec3 miss = direction * max(dot(direction, centre), 0.0) - centre;
   float r = length(miss), edge = smoothstep(1.0 - 2.0 * length(centre) / viewSize.y, 1.0, r);
   float toSun = length(direction - sunDirection);
-  vec3 space = color * 0.6 + stars(direction, 37.0) + stars(direction, 90.0) * 0.5;
+  vec3 space = color * 0.6 + starField(direction, 37.0) + starField(direction, 90.0) * 0.5;
   space += vec3(1.0, 0.92, 0.8) * (4.0 * smoothstep(0.016, 0.01, toSun) + 0.5 * exp(-toSun * 14.0));
   space += airColor * 0.55 * exp(-max(r - 1.0, 0.0) * 45.0) * smoothstep(-0.3, 0.6, dot(miss / r, sunDirection));
   if (edge < 1.0) {

@@ -1,15 +1,5 @@
 // The Sun, close by: toward sunDirection, and `radius` degrees from its middle to its limb.
 
-// At most one star in each cell of a tilted lattice, and about a pixel wide at any size of view.
-vec3 stars(vec3 direction, float cells) {
-  vec3 at = mat3(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6) * direction * cells;
-  vec4 dice = fract(hash(at) * vec4(1.0, 61.0, 373.0, 1627.0));
-  vec3 star = floor(at) + 0.2 + 0.6 * dice.yzw;
-  float away = length(at - normalize(star) * cells) / clamp(cells / viewSize.y, 0.03, 0.14);
-  float shine = (0.2 + 1.5 * pow(dice.x, 7.0)) * exp(-away * away) * step(abs(length(star) - cells), 0.1);
-  return shine * mix(vec3(1.0, 0.82, 0.65), vec3(0.7, 0.84, 1.0), fract(dice.x * 97.0));
-}
-
 vec3 heatColor(float heat) {
   return vec3(1.5, 1.0, 0.5) * pow(vec3(max(heat, 0.0)), vec3(0.7, 1.7, 3.6));
 }
@@ -37,7 +27,7 @@ vec3 sky(vec3 direction, vec3 color) {
   float toward = dot(direction, sunDirection), angle = acos(clamp(toward, -1.0, 1.0)), r = angle / radians(radius);
   vec3 outward = normalize(direction - sunDirection * toward + 1e-6);
   float edge = smoothstep(0.994, 1.0, r);
-  vec3 space = color * 0.6 + (stars(direction, 37.0) + stars(direction, 90.0) * 0.5) * smoothstep(1.3, 2.5, r);
+  vec3 space = color * 0.6 + (starField(direction, 37.0) + starField(direction, 90.0) * 0.5) * smoothstep(1.3, 2.5, r);
   space += vec3(0.4, 0.12, 0.04) * exp(-r * 0.55);
   // Sunlit dust, above and behind. Its light gives shape to the shaded side of things.
   float dust = smoothstep(0.1, 1.0, dot(direction, vec3(0.4, 0.7, 0.59)));
