@@ -638,8 +638,13 @@ declare sim: {
   step: (ticks: number?) -> (),
   --- Runs the nearest whole number of ticks.
   advance: (seconds: number) -> (),
+  --- Runs ticks until `isDone` returns something true, and fails if that takes longer than `seconds`. It is asked
+  --- before the first tick too.
+  advanceUntil: (seconds: number, isDone: (...any) -> ...any) -> (),
   --- Holds an action at true, false or a number from -1 to 1, from the next tick on.
   setInput: (action: string, value: any) -> (),
+  --- Holds an action for a tick, by default at true, and lets go of it for another.
+  tap: (action: string, value: any?) -> (),
   --- Puts the pointer there, from the next tick on.
   setPointer: (x: number, y: number) -> (),
   --- Moves the mouse by so many pixels, to the right and up, in the next tick.

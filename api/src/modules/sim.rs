@@ -1,14 +1,24 @@
 use glam::DVec2;
-use mlua::Value;
-use orrery_content::{Content, Save, Text, suggest};
+use mlua::{Function, Value};
+use orrery_content::{Content, Save, Text, format_number, suggest};
 use orrery_sim::hud::Paint;
 use orrery_sim::ticks_in;
 
 use super::input;
-use crate::binding::{Fault, Module, NonNegative, Positive, Slot, Whole, branches};
+use crate::binding::{Fault, Module, NonNegative, Outcome, Positive, Slot, Whole, branches};
 use crate::testing::Screenshot;
 
 pub(super) const MODULE: Module = Module::new("sim", "Driving the game from a [test](../testing.md).", &[FUNCTIONS]);
+
+fn strength(value: &Value) -> Outcome<f32> {
+    match Slot::of(value) {
+        Slot::Boolean(down) => Ok(f32::from(down)),
+        Slot::Number(number) if number.is_finite() => Ok(number.clamp(-1.0, 1.0) as f32),
+        other => {
+            Err(Fault::usage(format!("value (argument 2) must be true, false or a number, not {}", other.phrase())))
+        }
+    }
+}
 
 branches! {
     FUNCTIONS in "sim": |game, caller|
@@ -28,14 +38,28 @@ branches! {
         game.step(ticks_in(seconds.0))?;
     }
 
+    /// Runs ticks until `isDone` returns something true, and fails if that takes longer than `seconds`. It is asked
+    /// before the first tick too.
+    fn advanceUntil(seconds: NonNegative, isDone: Function) {
+        let mut ticks = 0..ticks_in(seconds.0);
+        while !isDone.call::<bool>(())? {
+            if ticks.next().is_none() {
+                let message = format!("it had not happened after {} s", format_number(seconds.0));
+                return Err(Fault::new(message, "allow more seconds, or look for what holds it up"));
+            }
+            game.step(1)?;
+        }
+    }
+
     /// Holds an action at true, false or a number from -1 to 1, from the next tick on.
     fn setInput(action: &str, value: Value) {
-        let value = match Slot::of(&value) {
-            Slot::Boolean(down) => f32::from(down),
-            Slot::Number(number) if number.is_finite() => number.clamp(-1.0, 1.0) as f32,
-            other => return Err(Fault::usage(format!("value (argument 2) must be true, false or a number, not {}", other.phrase()))),
-        };
-        game.bench.borrow_mut().input.actions.insert(input::declared(caller, action)?.text().clone(), value);
+        game.hold(input::declared(caller, action)?.text(), strength(&value)?);
+    }
+
+    /// Holds an action for a tick, by default at true, and lets go of it for another.
+    fn tap(action: &str, value: Option<Value>) {
+        let action = input::declared(caller, action)?;
+        game.tap(action.text(), value.as_ref().map_or(Ok(1.0), strength)?)?;
     }
 
     /// Puts the pointer there, from the next tick on.
@@ -102,6 +126,6 @@ branches! {
     /// The messages of the script and reload errors so far, which then do not fail the test.
     fn takeErrors() -> Vec<String> {
         game.report_problems();
- game.report.borrow_mut().take_errors().iter().map(ToString::to_string).collect()
+        game.report.borrow_mut().take_errors().iter().map(ToString::to_string).collect()
     }
 }

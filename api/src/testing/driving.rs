@@ -1,7 +1,7 @@
 //! Letting the game play from within a test.
 
 use glam::Vec2;
-use orrery_content::{Diagnostic, Result, Severity, format_number, suggest};
+use orrery_content::{Diagnostic, Result, Severity, Text, format_number, suggest};
 use orrery_sim::hud::view_size;
 
 use crate::Game;
@@ -41,6 +41,17 @@ impl Game {
         })
     }
 
+    pub(crate) fn hold(&self, action: &Text, value: f32) {
+        self.bench.borrow_mut().input.actions.insert(action.clone(), value);
+    }
+
+    pub(crate) fn tap(&self, action: &Text, value: f32) -> Result<()> {
+        [value, 0.0].into_iter().try_for_each(|value| {
+            self.hold(action, value);
+            self.step(1)
+        })
+    }
+
     pub(crate) fn press(&self, name: &str) -> Result<()> {
         let view = view_size(self.bench.borrow().input.aspect);
         let center = {
@@ -53,10 +64,7 @@ impl Game {
                 .center(view)
         };
         self.bench.borrow_mut().input.pointer = (center / view - 0.5) * Vec2::new(2.0, -2.0);
-        [1.0, 0.0].into_iter().try_for_each(|value| {
-            self.bench.borrow_mut().input.actions.insert(crate::tick::CLICK.into(), value);
-            self.step(1)
-        })
+        self.tap(&crate::tick::CLICK.into(), 1.0)
     }
 
     pub(crate) fn replay(&self, path: &str, ticks: Option<u64>) -> Result<()> {

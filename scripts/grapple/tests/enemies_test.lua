@@ -36,7 +36,7 @@ describe("a chaser", function()
     damage.deal(hero, 50)
     sim.advance(0.7) -- for the shake to end
     support.lookAt(hero, placeOf(chaser))
-    support.tap("std:fire")
+    sim.tap("std:fire")
     expect(object.isAlive(chaser)).toBe(false)
     expect(support.partOf("director", "director").score).toBe(100)
     expect(object.getBehaviour(hero, "std:health").health).toBe(58)

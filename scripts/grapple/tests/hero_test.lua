@@ -1,7 +1,7 @@
 local bot = require("./bot")
 local support = require("./support")
 
-local UP, placeOf, tap, watch = support.UP, support.placeOf, support.tap, support.watch
+local UP, placeOf, watch = support.UP, support.placeOf, support.watch
 
 local hero
 
@@ -24,7 +24,7 @@ end
 
 local function measureJump()
   local floor = getHeight()
-  tap("std:jump")
+  sim.tap("std:jump")
   return select(2, watch(2.2, getHeight)) - floor
 end
 
@@ -44,7 +44,7 @@ describe("the hero", function()
     support.putOnStage(hero)
     assert(object.getDistanceToObject(camera.getActive(), findPart("head")) > 4, "third person")
     expect(object.isVisible(findPart("model"))).toBe(true)
-    tap("std:switchView")
+    sim.tap("std:switchView")
     sim.advance(0.7)
     expect(object.getDistanceToObject(camera.getActive(), findPart("head"))).toBeNear(0, 0.01)
     expect({ object.isVisible(findPart("model")), object.isVisible(findPart("launcher")) }).toEqual { false, true }
@@ -74,7 +74,7 @@ describe("the hero", function()
     sim.setInput("std:lookY", -1)
     sim.advance(1)
     sim.setInput("std:fire", true)
-    tap("std:jump")
+    sim.tap("std:jump")
     sim.setInput("std:fire", false)
     local function getTremor()
       return vector.magnitude(vector.create(object.getRotation(camera.getActive(), object.kParentSpace)))
@@ -126,7 +126,7 @@ describe("the hero", function()
     expect(swings).toBeNear({ 0, 0.03, 0.056, 0.08 }, 0.005) -- the third is between the walk and the sprint
 
     expect(measureSwing("z")).toBeNear(0, 0.005)
-    tap("std:fire")
+    sim.tap("std:fire")
     assert(measureSwing("z") > 0.1, "no recoil")
   end)
 end)
@@ -157,7 +157,7 @@ describe("a power-up", function()
     local function shoot()
       health:revive()
       support.lookAt(hero, placeOf(target))
-      tap("std:fire")
+      sim.tap("std:fire")
       sim.advance(0.7)
       return health.max - health.health
     end

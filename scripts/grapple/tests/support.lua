@@ -33,13 +33,6 @@ function support.putOnStage(hero)
   sim.advance(0.3)
 end
 
-function support.tap(action)
-  sim.setInput(action, true)
-  sim.step()
-  sim.setInput(action, false)
-  sim.step()
-end
-
 -- Several times, since the camera moves as the head turns.
 function support.lookAt(hero, point)
   local rig = object.getBehaviour(hero, "std:lookRig")

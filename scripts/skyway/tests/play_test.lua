@@ -62,7 +62,7 @@ describe("the game", function()
     press("Play")
     local race = support.getRace()
     sim.setInput("brake", true) -- backward, off the start
-    support.stepUntil(45, function()
+    sim.advanceUntil(45, function()
       return sim.getHudText():find("Out of cars")
     end)
     sim.setInput("brake", false)

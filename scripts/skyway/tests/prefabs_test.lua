@@ -5,7 +5,7 @@ local at = support.at
 local function driveThroughGate(race)
   sim.setInput("drive", true)
   local last
-  support.stepUntil(5, function()
+  sim.advanceUntil(5, function()
     local hasJumped = last and vector.magnitude(at(race.car) - last) > 5
     last = at(race.car)
     return hasJumped
@@ -53,11 +53,11 @@ gate = { prefab = "warpGate", translation = [0, 8.62, -80] }
 pool = { prefab = "lava", translation = [0, 0.7, -220] }
 finish = { prefab = "finish", translation = [0, 14.42, -300] }]])
     driveThroughGate(race)
-    support.stepUntil(5, function()
+    sim.advanceUntil(5, function()
       return race.wrecks == 1
     end)
     sim.setInput("drive", false)
-    support.stepUntil(2, function()
+    sim.advanceUntil(2, function()
       return object.isAlive(race.car)
     end)
     expect(at(race.car)).toBeNear(vector.create(0, 1.7, -30), 0.05)

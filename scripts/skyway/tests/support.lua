@@ -21,14 +21,4 @@ function support.at(handle)
   return vector.create(object.getTranslation(handle))
 end
 
-function support.stepUntil(seconds, isDone)
-  for _ = 1, seconds * 60 do
-    if isDone() then
-      return
-    end
-    sim.step()
-  end
-  error(`it had not happened after {seconds} s`, 2)
-end
-
 return support

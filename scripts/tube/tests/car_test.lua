@@ -17,12 +17,12 @@ describe("the car", function()
     local game = support.startWith(nil)
     sim.advance(4)
     expect(getOffset(game, game.car.object)).toBeNear(getUp(game) * -7.2, 1e-3)
-    support.tap("jump")
-    support.tap("jump") -- in the air, which does nothing
+    sim.tap("jump")
+    sim.tap("jump") -- in the air, which does nothing
     sim.advance(1)
     expect(getOffset(game, game.car.object)).toBeNear(getUp(game) * 8.8, 1e-3)
     assert(vector.magnitude(getOffset(game, scene.find("eye"), -8.5)) > 9, "the camera is outside too")
-    support.tap("jump")
+    sim.tap("jump")
     sim.advance(1)
     expect(getOffset(game, game.car.object)).toBeNear(getUp(game) * -7.2, 1e-3)
   end)
@@ -35,7 +35,7 @@ describe("the car", function()
       sim.step(12)
       sim.setInput("steer", 0)
       assert(vector.dot(getOffset(game, game.car.object) - from, right) > 2, "it did not go right")
-      support.tap("jump")
+      sim.tap("jump")
       sim.advance(1)
     end
   end)
@@ -63,7 +63,7 @@ describe("the car", function()
     for hits = 1, 3 do
       expect(game.car.wrecked).toBe(false)
       local row = game.hazards.ahead[1].row
-      support.stepUntil(10, function()
+      sim.advanceUntil(10, function()
         return game.hull.hits == hits
       end)
       expect(game.car.distance).toBeNear(row.distance, 3)
@@ -77,7 +77,7 @@ describe("the car", function()
     local game = support.startWith(CLOSED_INSIDE)
     sim.step()
     expect(sim.getHudText()).toContain("JUMP OUT")
-    support.tap("jump")
+    sim.tap("jump")
     sim.advance(15)
     expect(sim.getHudText()).never.toContain("JUMP OUT")
     expect(game.hull.hits).toBe(0)
@@ -101,7 +101,7 @@ describe("a power-up", function()
     repeat
       pickup = game.powerUps.ahead[1]
       game.hull.safeLeft = 100
-      support.stepUntil(10, function()
+      sim.advanceUntil(10, function()
         return pickup.distance - game.car.distance < 3
       end)
       game.hull.safeLeft = 0
@@ -131,7 +131,7 @@ describe("a power-up", function()
     sim.advance(3)
     expect(game.car.pace).toBeNear(1.7, 0.01)
     expect(object.isVisible(row.object)).toBe(false)
-    support.stepUntil(10, function()
+    sim.advanceUntil(10, function()
       return game.hull.hits > 0
     end)
     expect(game.car.pace).toBeNear(1, 0.01)

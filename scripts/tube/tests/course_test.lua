@@ -98,7 +98,7 @@ describe("the course", function()
     local game = support.startWith(nil)
     local pieces, stretches = game.course.track.pieces, game.course.stretches
     local last = pieces[#pieces]
-    support.stepUntil(20, function()
+    sim.advanceUntil(20, function()
       return pieces[#pieces] ~= last
     end)
     expect(stretches[#stretches].piece).toBe(last)

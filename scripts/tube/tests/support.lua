@@ -47,23 +47,6 @@ function support.drive(game, seconds, eachTick)
   sim.setInput("jump", false)
 end
 
-function support.tap(action)
-  sim.setInput(action, true)
-  sim.step()
-  sim.setInput(action, false)
-  sim.step()
-end
-
-function support.stepUntil(seconds, isDone)
-  for _ = 1, seconds * 60 do
-    if isDone() then
-      return
-    end
-    sim.step()
-  end
-  error(`it did not happen within {seconds} s`, 2)
-end
-
 function support.getPosition(thing)
   return vector.create(object.getTranslation(thing))
 end

@@ -165,6 +165,7 @@ local CALLS = {
   ["script.keep"] = { { "kept", { 1 } } },
   ["settings.get"] = { { "quality" } },
   ["settings.set"] = { { "volume", 1 }, { "quality", "low" } },
+  ["sim.advanceUntil"] = { { 1, application.getTick } },
   ["sim.load"] = { { "hangar" } },
   ["sim.read"] = { { "pack.toml" } },
   ["sim.save"] = { { "materials/swept.toml", "glow = 1" } },

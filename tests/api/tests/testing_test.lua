@@ -137,6 +137,38 @@ describe("each test has a fresh file, world, modules, clock, input and seed:", f
 end)
 
 describe("sim:", function()
+  it("tap holds an action for one tick and lets go of it for the next", function()
+    local seen = {}
+    local watcher = scene.spawn {}
+    sim.save("behaviours/watching.lua", "return { onEnterFrame = function(self) self.note() end }")
+    sim.step()
+    object.addBehaviour(watcher, "watching").note = function()
+      table.insert(seen, input.getAxis("fire"))
+    end
+    sim.tap("fire")
+    sim.tap("fire", -0.5)
+    expect(seen).toEqual { 1, 0, -0.5, 0 }
+    expect(function()
+      sim.tap("fire", "hard")
+    end).toThrow("value (argument 2) must be true, false or a number")
+  end)
+
+  it("advanceUntil stops at the first tick at which it is done, and fails after its seconds", function()
+    local function at(tick)
+      return function()
+        return application.getTick() >= tick and "done"
+      end
+    end
+    sim.advanceUntil(0, at(0))
+    expect(application.getTick()).toBe(0)
+    sim.advanceUntil(1, at(60))
+    expect(application.getTick()).toBe(60)
+    expect(function()
+      sim.advanceUntil(0.5, at(91))
+    end).toThrow("sim.advanceUntil: it had not happened after 0.5 s")
+    expect(application.getTick()).toBe(90)
+  end)
+
   it("step runs one tick by default, advance the nearest number, and load none", function()
     local function ticksOf(drive, argument)
       local before = application.getTick()
