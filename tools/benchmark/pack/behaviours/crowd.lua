@@ -19,6 +19,10 @@ function Crowd.add(self: Self, index: number)
   local body: any = { translation = place, shape = { mesh = "sphere" } }
   if kind == "still" then
     object.setTranslation(scene.spawn("pebble"), place)
+  elseif kind == "carried" then
+    local pebble = scene.spawn("pebble")
+    object.setTranslation(pebble, place)
+    object.setParent(pebble, self.object)
   elseif kind == "orbit-native" then
     body.orbit = { axis = axis + vector.one * 1e-3, speed = rate }
     scene.spawn(body)
@@ -39,6 +43,7 @@ function Crowd.onEnterFrame(self: Self)
   end
   local angle = application.getTick() / 120
   object.setTranslation(self.object, 50 * math.cos(angle), 0, 50 * math.sin(angle))
+  object.setRotation(self.object, 0, math.deg(angle), 0)
   for index = 1, if self.kind == "churn" then self.count // 100 else 0 do
     object.setRotation(scene.spawn("shot"), 0, index * 3.6, 0)
   end
