@@ -78,10 +78,8 @@ impl Archive for DataFolder {
             (_, Some(FORMAT), Some(Value::Object(values))) => return values.into_iter().collect(),
             (_, Some(format), _) if format > FORMAT => format!("is in format {format}, which needs a newer Orrery"),
             _ => {
-                let free = (1..)
-                    .map(|number| path.with_extension(format!("damaged-{number}.json")))
-                    .find(|path| !path.exists());
-                if let Some(aside) = free.filter(|aside| std::fs::rename(&path, aside).is_ok()) {
+                let aside = writing::first_free(|number| path.with_extension(format!("damaged-{number}.json")));
+                if std::fs::rename(&path, &aside).is_ok() {
                     warn(format!("is damaged, and was set aside as `{}`", aside.display()));
                     return Values::new();
                 }

@@ -1,5 +1,6 @@
 //! Telling behaviours of overlaps and impacts.
 
+use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
 
 use mlua::Function;
@@ -13,12 +14,17 @@ use crate::behaviours::Behaviour;
 use crate::binding::Slot;
 use crate::instances::Instance;
 
-const HANDLERS: [&str; 3] = ["onOverlapBegin", "onOverlapEnd", "onImpact"];
-const ON_END: usize = 1;
-
-/// Each behaviour's handlers for contacts, looked up once for all of a tick's.
+/// The handlers for contacts, by behaviour and kind of touch: each is looked up once for all of a tick's.
 #[derive(Default)]
-struct Handlers(FxHashMap<*const Behaviour, [Option<Function>; 3]>);
+struct Handlers(FxHashMap<(*const Behaviour, Discriminant<Touch>), Option<Function>>);
+
+fn handler_name(touch: &Touch) -> &'static str {
+    match touch {
+        Touch::Begin => "onOverlapBegin",
+        Touch::End => "onOverlapEnd",
+        Touch::Impact(_) => "onImpact",
+    }
+}
 
 /// Those of one object that have a handler, in their turns.
 type Listeners = SmallVec<[(Rc<Instance>, Function); 2]>;
@@ -27,18 +33,14 @@ impl Game {
     /// Pair by pair. Both sides are told, even if the first destroys either of them.
     pub(crate) fn run_contacts(&self) {
         let (contacts, mut handlers) = (self.world.borrow_mut().contacts(), Handlers::default());
-        let hears_ends = self.ranked_behaviours().iter().any(|it| it.definition().handler(HANDLERS[ON_END]).is_some());
+        let hears_ends =
+            self.ranked_behaviours().iter().any(|it| it.definition().handler(handler_name(&Touch::End)).is_some());
         for contact @ Contact { pair: [a, b], touch } in contacts {
             // Ends come first, so no handler can have brought in a behaviour that hears them.
             if !self.world.borrow_mut().take_up(&contact) || (touch == Touch::End && !hears_ends) {
                 continue;
             }
-            let kind = match touch {
-                Touch::Begin => 0,
-                Touch::End => ON_END,
-                Touch::Impact(_) => 2,
-            };
-            let [first, second] = [a, b].map(|side| self.listeners(side, kind, &mut handlers));
+            let [first, second] = [a, b].map(|side| self.listeners(side, &touch, &mut handlers));
             for (listeners, other, sign) in [(first, Slot::Object(b), -1.0), (second, Slot::Object(a), 1.0)] {
                 if let Touch::Impact(impact) = touch {
                     let (normal, point) = (Slot::Vector(impact.normal * sign + 0.0), Slot::Vector(impact.point));
@@ -56,16 +58,16 @@ impl Game {
         for &object in destroyed {
             let partners = self.world.borrow_mut().end_overlaps(object);
             for partner in partners {
-                self.tell(&self.listeners(partner, ON_END, &mut handlers), &[Slot::Object(object)]);
+                self.tell(&self.listeners(partner, &Touch::End, &mut handlers), &[Slot::Object(object)]);
             }
         }
     }
 
-    fn listeners(&self, object: Object, kind: usize, Handlers(known): &mut Handlers) -> Listeners {
+    fn listeners(&self, object: Object, touch: &Touch, Handlers(known): &mut Handlers) -> Listeners {
         let mut listeners = Listeners::new();
         for instance in self.instances.borrow().on(object).iter().filter(|instance| instance.runs()) {
-            let look_up = || HANDLERS.map(|name| instance.behaviour.definition().handler(name));
-            let handler = &known.entry(Rc::as_ptr(&instance.behaviour)).or_insert_with(look_up)[kind];
+            let look_up = || instance.behaviour.definition().handler(handler_name(touch));
+            let handler = known.entry((Rc::as_ptr(&instance.behaviour), discriminant(touch))).or_insert_with(look_up);
             listeners.extend(handler.clone().map(|handler| (instance.clone(), handler)));
         }
         listeners.sort_unstable_by_key(|(instance, _)| instance.turn());

@@ -60,8 +60,8 @@ impl Drafts {
         let draft = serde_json::from_slice::<Draft>(&bytes).ok().filter(|draft| draft.format == FORMAT);
         let restored = draft.ok_or_else(|| Diagnostic::error("it is damaged, or from a newer Orrery"));
         restored.and_then(|draft| restore(editor, draft)).map(|()| true).map_err(|error| {
-            let aside = (1..).map(|number| self.path.with_extension(format!("kept-{number}"))).find(|it| !it.exists());
-            let aside = aside.filter(|aside| std::fs::rename(&self.path, aside).is_ok()).unwrap_or(self.path.clone());
+            let free = writing::first_free(|number| self.path.with_extension(format!("kept-{number}")));
+            let aside = std::fs::rename(&self.path, &free).map_or(&self.path, |()| &free);
             Diagnostic::error(format!("unsaved work cannot be brought back: {}", error.message))
                 .help(format!("its text is in {}", aside.display()))
         })

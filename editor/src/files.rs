@@ -189,10 +189,7 @@ impl Editor {
     pub fn keep_own(&mut self, path: &str) -> Result<()> {
         let (own, now) = (self.open_path(path)?.document.text(), self.stored.main().exact_text(path));
         if let (Err(_), Some(folder)) = (self.take_in(path), self.stored.main().folder()) {
-            let aside = (1..)
-                .map(|number| folder.join(format!("{path}.theirs{number}")))
-                .find(|it| !it.exists())
-                .unwrap_or_default();
+            let aside = writing::first_free(|number| folder.join(format!("{path}.theirs{number}")));
             std::fs::copy(folder.join(path), &aside).map_err(|error| writing::cannot_write(&aside, &error))?;
         }
         self.edit("Keep my version", |editor| {

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Diagnostic, Result};
 
@@ -31,6 +31,11 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
         draft.persist(path).map(drop).map_err(|failure| failure.error)
     };
     replace().map_err(|error| cannot_write(path, &error))
+}
+
+/// The first of the paths for 1, 2, 3 and so on at which there is nothing.
+pub fn first_free(numbered: impl Fn(u64) -> PathBuf) -> PathBuf {
+    (1..).map(numbered).find(|path| !path.exists()).unwrap_or_default()
 }
 
 pub fn cannot_write(path: &Path, error: &std::io::Error) -> Diagnostic {

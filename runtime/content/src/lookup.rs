@@ -1,0 +1,129 @@
+//! Finding things in the loaded packs by name.
+
+use std::rc::Rc;
+
+use crate::layers::Resolver;
+use crate::pack::File;
+use crate::{
+    Blueprint, Content, Diagnostic, Entry, Kind, Location, Name, Node, Result, Scene, Source, Text, Value, suggest,
+};
+
+impl Content {
+    /// The names of all files of a kind, in load order.
+    pub fn names_of(&self, kind: Kind) -> Vec<Name> {
+        let names = self
+            .packs
+            .iter()
+            .flat_map(|pack| pack.paths().filter_map(|path| Some(Name::qualify(kind.name_at(path)?, &pack.name))));
+        names.collect()
+    }
+
+    /// Where the game starts: in the main pack's scene or, if that is a mod with none, in that of the game that it
+    /// depends on. None if there is no scene at all.
+    pub fn start_scene(&self) -> Result<Option<Name>> {
+        for pack in self.packs.iter().rev().filter(|pack| !self.is_mod(&pack.name)) {
+            let main = Name::qualify("main", &pack.name);
+            if let Some((name, origin)) = &pack.manifest.scene {
+                self.check_exists(Kind::Scene, name).map_err(|error| origin.blame(error))?;
+                return Ok(Some(name.clone()));
+            } else if self.check_exists(Kind::Scene, &main).is_ok() {
+                return Ok(Some(main));
+            }
+        }
+        Ok(self
+            .main()
+            .paths()
+            .any(|path| path.starts_with("scenes/"))
+            .then(|| Name::qualify("main", &self.main().name)))
+    }
+
+    /// A scene named on the command line. A bare name may be of the game that a mod depends on.
+    pub fn scene_named(&self, name: &str) -> Name {
+        let mut candidates =
+            self.packs.iter().rev().filter(|pack| !self.is_mod(&pack.name)).map(|pack| Name::qualify(name, &pack.name));
+        candidates
+            .find(|name| self.check_exists(Kind::Scene, name).is_ok())
+            .unwrap_or_else(|| Name::qualify(name, &self.main().name))
+    }
+
+    pub fn check_exists(&self, kind: Kind, name: &Name) -> Result<()> {
+        self.file(kind, name).map(drop)
+    }
+
+    pub fn source(&self, kind: Kind, name: &Name) -> Result<Rc<Source>> {
+        self.file(kind, name)?.source()
+    }
+
+    /// The file that a [`Source::label`] stands for.
+    pub fn labelled(&self, label: &str) -> Option<Result<Rc<Source>>> {
+        let (pack, path) = label.split_once('/')?;
+        self.packs[*self.places.get(pack)?].source(path)
+    }
+
+    /// The script at a path in a pack, given without its ending.
+    pub fn script_at(&self, pack: &str, stem: &str) -> Result<Rc<Source>> {
+        let (folder, bare) = stem.split_at(stem.find('/').map_or(0, |slash| slash + 1));
+        self.find(&Name::qualify(&format!("{pack}:{bare}"), pack), ("module", folder, Kind::Module.traits().2))?
+            .source()
+    }
+
+    pub fn prefab(&self, name: &Name) -> Result<Rc<Blueprint>> {
+        let file = self.file(Kind::Prefab, name)?.tree()?;
+        let reference = ("prefab".into(), file.with(Value::String(name.text().clone())));
+        Resolver::new(self).object(name.bare(), &file.with(Value::Table([reference].into())))
+    }
+
+    /// The object that a script's table describes.
+    pub fn describe(&self, description: &Node) -> Result<Rc<Blueprint>> {
+        Resolver::new(self).object("description", description)
+    }
+
+    /// A scene's object, from its descriptions in the scene's file and in each patch. There must be at least one.
+    pub fn entry(&self, name: &Text, layers: &[Node]) -> Result<Entry> {
+        let table = |key: &Text, node: Node| node.with(Value::Table([(key.clone(), node.clone())].into()));
+        let files: Vec<_> = layers.iter().map(|layer| table(&"objects".into(), table(name, layer.clone()))).collect();
+        Resolver::new(self).entries_of(&files, "objects")?.pop().ok_or_else(|| Diagnostic::error("no description"))
+    }
+
+    pub fn scene(&self, name: &Name) -> Result<Scene> {
+        Scene::read(self, name.bare(), &self.trees(Kind::Scene, name)?)
+    }
+
+    /// The file, and then its patches.
+    pub fn trees(&self, kind: Kind, name: &Name) -> Result<Vec<Node>> {
+        let file = self.file(kind, name)?;
+        [file.tree()].into_iter().chain(self.patches.of(&*file.source()?).iter().map(|patch| patch.tree())).collect()
+    }
+
+    fn file(&self, kind: Kind, name: &Name) -> Result<&File> {
+        self.find(name, kind.traits())
+    }
+
+    fn find(&self, name: &Name, (noun, folder, endings): (&str, &str, &[&str])) -> Result<&File> {
+        let pack = self.pack(name.pack())?;
+        let path = |ending: &str| [folder, name.bare(), ending].concat();
+        let mut found = endings.iter().filter_map(|ending| pack.files.get(&path(ending)));
+        match (found.next(), found.next()) {
+            (Some(file), None) => Ok(file),
+            (Some(_), Some(twin)) => {
+                let error = Diagnostic::error(format!("the {noun} `{name}` has both a .lua and a .luau file"));
+                Err(error.at(Location::new(&twin.source()?, None)).help("keep one of them"))
+            }
+            (None, _) => {
+                let error = format!("unknown {noun} `{name}`: there is no file {}/{}", pack.name, path(endings[0]));
+                let known = pack
+                    .paths()
+                    .filter_map(|path| endings.iter().find_map(|end| path.strip_prefix(folder)?.strip_suffix(end)));
+                let known: Vec<_> = known.collect();
+                let holder =
+                    self.packs.iter().find(|other| endings.iter().any(|end| other.files.contains_key(&path(end))));
+                Err(Diagnostic::error(error).help(match holder {
+                    Some(other) if folder == "lib/" => format!("did you mean `@{}/{}`?", other.name, name.bare()),
+                    Some(other) => format!("did you mean `{}:{}`?", other.name, name.bare()),
+                    None if known.is_empty() => "create that file".to_owned(),
+                    None => suggest(name.bare(), known),
+                }))
+            }
+        }
+    }
+}
