@@ -64,3 +64,16 @@ fn bastion_plays_the_same_from_a_seed_in_any_process() {
     assert_eq!(hash(1), hash(1));
     assert_ne!(hash(1), hash(2));
 }
+
+/// The packs' own tests are interpreted, and players get native code.
+#[test]
+fn the_games_replays_play_as_native_code_too() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let files = walkdir::WalkDir::new(root.join("scripts")).into_iter().map(|entry| entry.unwrap().into_path());
+    let replays: Vec<_> = files.filter(|path| path.extension().is_some_and(|ending| ending == "replay")).collect();
+    assert!(!replays.is_empty());
+    for replay in replays {
+        let (pack, name) = (replay.ancestors().nth(2).unwrap(), replay.file_name().unwrap().display());
+        Ran::from(command(pack, &format!("run . --headless --replay tests/{name}"))).succeeds();
+    }
+}

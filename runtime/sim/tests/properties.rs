@@ -113,6 +113,18 @@ proptest! {
     }
 
     #[test]
+    fn looking_gives_back_any_rotation_from_its_axes_at_any_lengths(
+        turn in turn(),
+        exponents in prop::array::uniform2(-30..30),
+        lean in -5f32..5.0,
+    ) {
+        let [ahead, up] = exponents.map(|exponent| 10f32.powi(exponent));
+        let leaning_up = turn * Vec3::new(0.0, 1.0, lean);
+        let found = rotation::looking(turn * Vec3::NEG_Z * ahead, leaning_up * up, &Quat::IDENTITY);
+        prop_assert!(same_turn(found, turn, 1e-5), "{found} is not {turn}");
+    }
+
+    #[test]
     fn looking_aims_true_and_stays_upright(family in prop::array::uniform2(transform()), toward in direction()) {
         let mut world = World::default();
         let object = chain(&mut world, &family);
@@ -227,4 +239,14 @@ fn a_hierarchy_deeper_than_any_stack_moves_and_goes() {
     let destroyed = world.destroy(root);
     world.remove(&destroyed);
     assert!(!world.contains(tip) && world.object_count() == 0);
+}
+
+#[test]
+fn a_vector_is_within_a_limit_by_its_parts_and_not_by_its_length() {
+    for limit in [orrery_sim::MAX_MAGNITUDE, f32::MAX] {
+        assert!(orrery_sim::is_within(Vec3::new(limit, -limit, limit), limit));
+        for part in [limit.next_up(), -limit.next_up(), f32::NAN] {
+            assert!(!orrery_sim::is_within(Vec3::new(0.0, part, 0.0), limit), "{part}");
+        }
+    }
 }
