@@ -12,7 +12,7 @@ pub(crate) struct Lock {
     pub center: Center,
     radius: f64,
     /// Where the centre was when the object was last held. Measuring from here carries the object along with
-    /// a planet that moves. It is in parent space, so that a child of the planet is not carried twice.
+    /// a centre that moves. It is in parent space, so that a child of the centre is not carried twice.
     pub anchor: DVec3,
 }
 
@@ -103,7 +103,7 @@ impl World {
         }
     }
 
-    /// From `center` to an object, counting a carry by its own planet that it has yet to get.
+    /// From `center` to an object, counting a carry by its own centre that it has yet to get.
     fn offset_from(&mut self, center: DVec3, object: Object) -> DVec3 {
         match self.component::<Lock>(object) {
             Some(lock) => lock.center.position(&mut self.nodes) - center + self.anchored_offset(object, &lock),

@@ -14,7 +14,7 @@ use crate::Object;
 use crate::nodes::Nodes;
 
 /// Closing speeds in m/s: for a pair that was apart, and for one that was already pressing, as when a body that
-/// scrapes along a track meets its wall.
+/// slides along a floor meets a wall.
 const FIRST_TOUCH: f32 = 0.05;
 const FRESH_BLOW: f32 = 1.0;
 

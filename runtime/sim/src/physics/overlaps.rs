@@ -35,9 +35,17 @@ struct Found {
 #[derive(Default)]
 struct Entry {
     /// Those that it has begun to overlap, each with whether the search under way has found that it still does.
+    /// Sorted by their bits, since a large sensor may have thousands.
     partners: SmallVec<[(Object, bool); 1]>,
     /// It is listed in `Overlaps::stirred`.
     stirred: Option<Object>,
+}
+
+impl Entry {
+    /// Where it is among the partners, or else where it would go.
+    fn place_of(&self, partner: Object) -> Result<usize, usize> {
+        self.partners.binary_search_by_key(&partner.to_bits(), |(other, _)| other.to_bits())
+    }
 }
 
 #[derive(Default)]
@@ -77,7 +85,7 @@ impl Overlaps {
     /// Returns those that it overlapped.
     pub fn forget(&mut self, object: Object) -> Vec<Object> {
         let partners: Vec<_> = self.partners(object).collect();
-        for &partner in &partners {
+        for &partner in partners.iter().rev() {
             self.part(partner, object);
             self.part(object, partner);
         }
@@ -85,19 +93,28 @@ impl Overlaps {
     }
 
     fn holds(&self, [a, b]: [Object; 2]) -> bool {
-        self.partners(a).any(|partner| partner == b)
+        self.entries.get(a.index()).is_some_and(|entry| entry.place_of(b).is_ok())
     }
 
     fn part(&mut self, object: Object, partner: Object) {
-        self.entry(object).partners.retain(|(other, _)| *other != partner);
+        let entry = self.entry(object);
+        if let Ok(place) = entry.place_of(partner) {
+            entry.partners.remove(place);
+        }
+    }
+
+    fn join(&mut self, object: Object, partner: Object) {
+        let entry = self.entry(object);
+        if let Err(place) = entry.place_of(partner) {
+            entry.partners.insert(place, (partner, false));
+        }
     }
 
     /// Notes that a pair still overlaps, on each side that is stirred. False if it has yet to begin.
     fn confirm(&mut self, [a, b]: [Object; 2]) -> bool {
         [(a, b), (b, a)].into_iter().all(|(object, partner)| {
-            let Entry { partners, stirred } = self.entry(object);
-            let held = partners.iter_mut().find(|(other, _)| *other == partner);
-            held.map(|(_, is_confirmed)| *is_confirmed = *stirred == Some(object)).is_some()
+            let entry = self.entry(object);
+            entry.place_of(partner).map(|place| entry.partners[place].1 = entry.stirred == Some(object)).is_ok()
         })
     }
 
@@ -175,7 +192,7 @@ impl World {
         let counts = self.is_alive(a) && self.is_alive(b);
         for (object, partner) in [(a, b), (b, a)].into_iter().filter(|_| counts) {
             match contact.touch {
-                Touch::Begin => self.physics.overlaps.entry(object).partners.push((partner, false)),
+                Touch::Begin => self.physics.overlaps.join(object, partner),
                 Touch::End => self.physics.overlaps.part(object, partner),
                 Touch::Impact(_) => {}
             }
