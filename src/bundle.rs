@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use orrery_content::{Result, writing};
+use orrery_content::{Diagnostic, Result, writing};
 
 use crate::loading::ModArgs;
 use crate::{check, output};
@@ -20,6 +20,12 @@ pub struct Args {
 
 /// Returns the exit status. A pack with findings is not written.
 pub fn run(args: &Args) -> Result<u8> {
+    if let Some(path) =
+        args.output.as_ref().filter(|path| path.extension().is_none_or(|it| !it.eq_ignore_ascii_case("zip")))
+    {
+        let error = Diagnostic::error(format!("`{}` would not be loaded as a pack", path.display()));
+        return Err(error.help("give a name that ends in .zip"));
+    }
     let request = args.mods.request(&args.pack);
     let status = check::run(&request, false)?;
     if status == 0 {

@@ -49,11 +49,9 @@ pub fn run(args: &Args) -> Result<u8> {
     Ok(0)
 }
 
-/// For a shell.
 fn quoted(path: &Path) -> String {
-    let text = path.display().to_string();
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/\\.:_-".contains(c));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    let path = path.display().to_string();
+    output::for_shell(&if path.starts_with('-') { format!("./{path}") } else { path })
 }
 
 fn name_for(folder: &Path) -> String {

@@ -30,6 +30,16 @@ pub fn tell(diagnostic: &impl std::fmt::Display) {
     std::io::stderr().write_all(format!("{diagnostic}\n").as_bytes()).ok();
 }
 
+/// As one word of a command for a POSIX shell.
+pub fn for_shell(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "/._-:".contains(c) || c == std::path::MAIN_SEPARATOR;
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
 /// A panic is caught and told in users' words. Rust's own are for those who ask.
 pub fn hide_panics() {
     if std::env::var_os("ORRERY_DEBUG").is_none() {

@@ -19,19 +19,21 @@ pub fn read(path: &Path) -> Result<Replay> {
 /// Each second goes to the system as it ends, so that a crash loses no more than the one under way.
 pub struct Recording {
     recorder: Recorder,
-    file: File,
+    /// The file is not touched until the game has run, so that a start that fails leaves an older recording whole.
+    header: String,
+    file: Option<File>,
     path: PathBuf,
 }
 
 impl Recording {
-    pub fn start(path: &Path, game: &Game, scene: Option<&str>) -> Result<Self> {
+    pub fn start(path: &Path, game: &Game, scene: Option<&str>) -> Self {
         let (recorder, header) = Recorder::start(game, scene);
-        let mut recording = Self { recorder, file: writing::create_file(path)?, path: path.to_owned() };
-        recording.write(&header).map(|()| recording)
+        Self { recorder, header, file: None, path: path.to_owned() }
     }
 
     pub fn note_tick(&mut self, game: &Game) -> Result<()> {
-        self.recorder.note_tick(game).map_or(Ok(()), |line| self.write(&line))
+        let line = self.recorder.note_tick(game).unwrap_or_default();
+        self.write(&line)
     }
 
     pub fn finish(mut self, game: &Game) -> Result<()> {
@@ -40,6 +42,8 @@ impl Recording {
     }
 
     fn write(&mut self, line: &str) -> Result<()> {
-        self.file.write_all(line.as_bytes()).map_err(|error| writing::cannot_write(&self.path, &error))
+        let file = self.file.take().map_or_else(|| writing::create_file(&self.path), Ok)?;
+        let text = std::mem::take(&mut self.header) + line;
+        self.file.insert(file).write_all(text.as_bytes()).map_err(|error| writing::cannot_write(&self.path, &error))
     }
 }

@@ -1,6 +1,6 @@
 //! `orrery run`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use orrery_content::Result;
 use orrery_content::pictures::MAX_SIDE;
@@ -63,6 +63,24 @@ impl Args {
     /// For a bundled pack in a window, with nothing else asked for.
     pub fn playing(pack: &str, data: Option<PathBuf>) -> Self {
         Self { packs: PackArgs { pack: pack.into(), data, is_bundled: true, ..PackArgs::default() }, ..Self::default() }
+    }
+
+    /// For the same game once more, with nothing to record, replay or write.
+    pub fn afresh(&self) -> Self {
+        Self {
+            packs: self.packs.clone(),
+            scene: self.scene.clone(),
+            seed: self.seed,
+            interpret: self.interpret,
+            ..Self::default()
+        }
+    }
+
+    /// The files that the run writes.
+    pub fn outputs(&self) -> impl Iterator<Item = &Path> {
+        [&self.screenshot, &self.stats, &self.record, &self.profile, &self.audio]
+            .into_iter()
+            .filter_map(Option::as_deref)
     }
 
     pub fn size(&self) -> (u32, u32) {

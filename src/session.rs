@@ -1,9 +1,7 @@
 //! A game being played, with or without a window.
 
 use std::hash::{BuildHasher, RandomState};
-
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use orrery_api::replay::Replay;
@@ -14,33 +12,16 @@ use orrery_content::{Content, Diagnostic, ModsWatcher, Result, Severity, Watcher
 use orrery_render::Renderer;
 use orrery_sim::Input;
 
+use crate::interrupts::{catch_interrupts, is_interrupted};
 use crate::output::{self, Terminal};
-use crate::presenting::{self, Soundtrack};
 use crate::recording::{self, Recording};
 use crate::run::Args;
 use crate::saved::DataFolder;
-use crate::{profile, stats};
+use crate::soundtrack::Soundtrack;
+use crate::{presenting, profile, stats};
 
 /// A value that changes in every tick is written no more often than this.
 const TICKS_BETWEEN_SAVES: u64 = 30;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// The first Ctrl-C then ends the run in good order, and a second at once.
-pub fn catch_interrupts() {
-    let handle = || {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    };
-    // It fails only if it has been done.
-    ctrlc::set_handler(handle).ok();
-}
-
-/// Whether Ctrl-C has been pressed.
-pub fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
-}
 
 pub struct Session {
     pub args: Args,
@@ -66,6 +47,8 @@ impl Session {
 
     /// For `content` that has edits which its files, as in `stored`, have not.
     pub fn start_edited(mut content: Content, stored: Option<&Content>, args: Args) -> Result<Self> {
+        // Before the run, so that a long one does not end in this error.
+        args.outputs().try_for_each(writing::check_writable)?;
         // Short enough to type into --seed.
         let fresh_seed = || RandomState::new().hash_one(()) % 1_000_000_000;
         let seed = args.seed.unwrap_or_else(|| if args.headless { 0 } else { fresh_seed() });
@@ -99,7 +82,7 @@ impl Session {
         catch_interrupts();
         let (seed, scene) = (options.seed, replay.as_ref().map_or(args.scene.as_deref(), Replay::scene));
         let game = Game::start(Rc::new(content), options, scene)?;
-        let recording = args.record.as_ref().map(|path| Recording::start(path, &game, scene)).transpose()?;
+        let recording = args.record.as_ref().map(|path| Recording::start(path, &game, scene));
         args.profile.iter().for_each(|_| game.start_profile());
         let soundtrack = args.audio.as_ref().and_then(|_| Soundtrack::start());
         let mut session = Self {
@@ -116,8 +99,10 @@ impl Session {
         };
         if let Some(until) = session.args.until {
             while session.ticks() < until && session.tick(Input::default) {}
-            session.replay = None;
-            output::tell(&Diagnostic::new(Severity::Note, format!("the controls are yours from tick {until}")));
+            if session.ticks() == until {
+                session.replay = None;
+                output::tell(&Diagnostic::new(Severity::Note, format!("the controls are yours from tick {until}")));
+            }
         }
         Ok(session)
     }
@@ -126,9 +111,25 @@ impl Session {
         self.game.world().clock.ticks
     }
 
+    fn last_tick(&self) -> Option<u64> {
+        self.args.ticks.into_iter().chain(self.replay.as_ref().map(Replay::ticks)).min()
+    }
+
+    /// A replay that was not played to its end has not passed. One who watches it may leave when they like.
+    fn check_replay_ended(&self) -> Result<()> {
+        let Some(last) = self.last_tick().filter(|&last| self.replay.is_some() && self.ticks() < last) else {
+            return Ok(());
+        };
+        let (how, help) = match (self.game.wants_to_quit(), self.args.is_flat_out()) {
+            (true, _) => ("the game quit", "it played on when it was recorded: look for what ends it sooner"),
+            (false, true) => ("it was interrupted", "let it run to its end"),
+            (false, false) => return Ok(()),
+        };
+        Err(Diagnostic::error(format!("the replay stopped at tick {} of {last}: {how}", self.ticks())).help(help))
+    }
+
     pub fn is_over(&self) -> bool {
-        let last = self.args.ticks.into_iter().chain(self.replay.as_ref().map(Replay::ticks)).min();
-        last.is_some_and(|last| self.ticks() >= last) || self.game.wants_to_quit() || is_interrupted()
+        self.last_tick().is_some_and(|last| self.ticks() >= last) || self.game.wants_to_quit() || is_interrupted()
     }
 
     /// Runs one tick, unless the run is over.
@@ -186,6 +187,7 @@ impl Session {
 
     /// Writes the files that were asked for, runs `onQuit`, and returns the exit status.
     pub fn finish(&mut self, mut renderer: Option<&mut Renderer>) -> Result<u8> {
+        self.has_failed |= self.check_replay_ended().inspect_err(output::tell).is_err();
         let screenshot = self.args.screenshot.as_ref().zip(renderer.as_mut()).map_or(Ok(()), |(path, renderer)| {
             writing::write_file(
                 path,

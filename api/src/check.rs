@@ -40,9 +40,10 @@ pub fn findings(content: Content) -> Result<Vec<Diagnostic>> {
     let game = scratch(&content)?;
     let mut mistakes: Vec<_> = labels(&content).flat_map(|(_, label)| game.mistakes_in(&label)).collect();
     mistakes.extend(game.lint());
+    mistakes.extend(content.packs().iter().flat_map(|pack| pack.check_folders()));
     mistakes.extend(game.content().take_problems().into_values().chain(content.check_assets()));
     mistakes.sort_by_cached_key(|mistake| mistake.location.as_ref().map(|at| (at.source.label.clone(), at.line)));
-    let mut found: Vec<_> = content.left_out().iter().cloned().chain(mistakes).chain(content.conflicts()).collect();
+    let mut found: Vec<_> = content.left_out().into_iter().chain(mistakes).chain(content.conflicts()).collect();
     let mut seen = BTreeSet::new();
     found.retain(|finding| seen.insert(finding.brief()));
     Ok(found)

@@ -641,7 +641,7 @@ declare sim: {
   --- Runs ticks until `isDone` returns something true, and fails if that takes longer than `seconds`. It is asked
   --- before the first tick too.
   advanceUntil: (seconds: number, isDone: (...any) -> ...any) -> (),
-  --- Holds an action at true, false or a number from -1 to 1, from the next tick on.
+  --- Holds an action at true, false or a number, which is clamped to -1..1, from the next tick on.
   setInput: (action: string, value: any) -> (),
   --- Holds an action for a tick, by default at true, and lets go of it for another.
   tap: (action: string, value: any?) -> (),
@@ -654,7 +654,7 @@ declare sim: {
   --- Every text and button's label that the HUD shows, a line each.
   getHudText: () -> (string),
   --- Clicks the button of that label or id with the mouse, which takes two ticks.
-  press: (button: string) -> (),
+  click: (button: string) -> (),
   --- The full names of the sounds that have been started since the last call, as "sol:assets/shot.wav".
   takeSounds: () -> ({ string }),
   --- The game that `application.launch` has asked for, or "".

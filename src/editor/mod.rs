@@ -23,9 +23,9 @@ use self::dialogs::Dialog;
 use self::workbench::{Wish, Workbench};
 use crate::loading::{self, ModArgs, PackArgs};
 use crate::pacer::Pacer;
-use crate::session::{self, Session};
+use crate::session::Session;
 use crate::window::{self, App, Event, Overlay, Player};
-use crate::{output, run};
+use crate::{interrupts, output, run};
 
 const DEFAULT_SIZE: (u32, u32) = (1440, 900);
 /// The most work that a crash can lose.
@@ -53,7 +53,7 @@ pub fn run(mut args: Args) -> Result<u8> {
     let editor = Editor::open(args.mods.request(&args.pack), args.scene.as_deref())?;
     editor.content().left_out().iter().for_each(output::tell);
     window::open(&format!("Editing {}", editor.content().main().name), args.size.unwrap_or(DEFAULT_SIZE), || {
-        session::catch_interrupts();
+        interrupts::catch_interrupts();
         let (watcher, bench) = (Watcher::start(editor.stored()), Workbench::new(editor));
         let mut studio = Studio {
             args,
@@ -150,7 +150,7 @@ impl App for Studio {
     }
 
     fn update(&mut self, _: &mut Renderer) {
-        if session::is_interrupted() {
+        if interrupts::is_interrupted() {
             self.stop();
             self.keep_draft();
             window::exit(Ok(0));

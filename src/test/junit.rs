@@ -39,7 +39,7 @@ fn case(job: &Job, outcome: &Outcome) -> TestCase {
     case
 }
 
-/// XML cannot hold control codes, nor these two code points, even escaped.
+/// XML cannot hold control codes, nor these two code points, even escaped. The writer would drop tabs.
 fn text(raw: &str) -> String {
-    printable(raw).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    printable(raw).replace('\t', "  ").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

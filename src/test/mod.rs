@@ -88,7 +88,7 @@ pub fn run(args: &Args) -> Result<u8> {
 }
 
 fn run_once(args: &Args, packs: Vec<Rc<Content>>) -> Result<u8> {
-    let left_out: Vec<_> = packs.iter().flat_map(|content| content.left_out()).cloned().collect();
+    let left_out: Vec<_> = packs.iter().flat_map(|content| content.left_out()).collect();
     left_out.iter().for_each(output::tell);
     let bench = Bench::new(args, packs);
     let (mut jobs, has_files) = list(args, &bench);

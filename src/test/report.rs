@@ -46,11 +46,11 @@ impl<'a> Report<'a> {
             if !outcome.output.is_empty() {
                 say(&format!("output:\n  {}", outcome.text().replace('\n', "\n  ")));
             }
-            let path = |path: &Path| quoted(&path.to_string_lossy());
+            let path = |path: &Path| output::for_shell(&path.to_string_lossy());
             let mods: String = args.mods.mods.iter().map(|it| format!(" --mod {}", path(it))).collect();
             // Up to a control code, which would be shown spelt out.
             let name = if job.total == 0 { job.file.clone() } else { job.full_name() };
-            let filter = quoted(name.split(char::is_control).next().unwrap_or_default());
+            let filter = output::for_shell(name.split(char::is_control).next().unwrap_or_default());
             say(&format!("repeat it: orrery test {}{mods} --filter {filter}", path(&args.packs[job.pack])));
         }
         let (failed, skipped) =
@@ -69,10 +69,4 @@ impl Outcome {
         });
         lines.collect::<Vec<_>>().join("\n")
     }
-}
-
-/// For a POSIX shell.
-fn quoted(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\\''")) }
 }

@@ -16,7 +16,7 @@ use super::Args;
 
 /// Of one test. What it writes after that is dropped.
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
-/// As much as a main thread has, for Lua and Rust calling each other.
+/// No less than a main thread has, for Lua and Rust calling each other.
 const STACK_BYTES: usize = 16 << 20;
 
 pub struct Job {

@@ -1,7 +1,5 @@
 //! A game in a window.
 
-use std::sync::mpsc::Receiver;
-
 use miniquad::{KeyCode, window};
 use orrery_audio::Mixer;
 use orrery_content::{Content, Diagnostic, Result};
@@ -11,8 +9,8 @@ use super::controls::Controls;
 use super::{App, Event, Overlay, exit, pads, size};
 use crate::pacer::Pacer;
 use crate::run::Args;
-use crate::session::{self, Session};
-use crate::{BUNDLES, loading, output, presenting};
+use crate::session::Session;
+use crate::{BUNDLES, interrupts, loading, output, presenting};
 
 pub fn play(content: Content, args: Args) -> Result<u8> {
     super::open(&content.main().name.clone(), args.size(), || {
@@ -26,7 +24,6 @@ pub struct Player {
     /// None until there is a sound to play; None within if there is no device.
     mixer: Option<Option<Mixer>>,
     controls: Controls,
-    pads: Receiver<pads::Event>,
     pacer: Pacer,
     has_focus: bool,
     holds_pointer: bool,
@@ -35,12 +32,13 @@ pub struct Player {
 
 impl Player {
     pub fn new(session: Session) -> Self {
+        // What was pressed before this game is not for it.
+        pads::take_events();
         Self {
             session,
             overlay: Overlay::default(),
             mixer: None,
             controls: Controls::default(),
-            pads: pads::listen(),
             pacer: Pacer::start(),
             has_focus: true,
             holds_pointer: false,
@@ -74,7 +72,7 @@ impl Player {
     }
 
     pub fn update(&mut self) {
-        self.pads.try_iter().filter(|_| self.has_focus).for_each(|event| self.controls.pad(event));
+        pads::take_events().into_iter().filter(|_| self.has_focus).for_each(|event| self.controls.pad(event));
         let game = self.session.game.clone();
         self.pacer.catch_up(|| {
             if self.overlay.is_paused && self.overlay.steps == 0 {
@@ -141,7 +139,7 @@ impl Launcher {
         let next = match session.game.launched() {
             Some(name) if BUNDLES.iter().any(|bundle| *bundle.name == *name) => {
                 let next = Args::playing(&name, args.packs.data.clone());
-                self.first.get_or_insert(args);
+                self.first.get_or_insert(args.afresh());
                 next
             }
             Some(name) => {
@@ -150,10 +148,17 @@ impl Launcher {
                     Err(Diagnostic::error(format!("application.launch: there is no bundled game `{name}`")).help(help)),
                 )
             }
-            None => self.first.take().filter(|_| !session::is_interrupted()).unwrap_or_else(|| exit(outcome.clone())),
+            None => {
+                self.first.take().filter(|_| !interrupts::is_interrupted()).unwrap_or_else(|| exit(outcome.clone()))
+            }
         };
         outcome.inspect_err(output::tell).ok();
-        let started = loading::open(&next.packs.request()).and_then(|content| Session::start(content, next));
+        let start = |args: Args| loading::open(&args.packs.request()).and_then(|content| Session::start(content, args));
+        let started = start(next).or_else(|error| {
+            let first = self.first.take().ok_or_else(|| error.clone())?;
+            output::tell(&error);
+            start(first)
+        });
         *session = started.unwrap_or_else(|error| exit(Err(error)));
         mixer.iter_mut().flatten().for_each(Mixer::silence);
         controls.release_all();

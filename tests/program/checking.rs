@@ -115,3 +115,27 @@ fn a_file_may_need_an_optional_dependency_that_is_absent() {
     folder.write("pack.toml", "name = 'game'\ndepends.extras = { version = '*', optional = true }");
     folder.orrery("check game").succeeds();
 }
+
+#[test]
+fn slips_in_folders_names_and_behaviours_given_twice_are_found() {
+    let folder = Folder::with_script("local Main = {}\nfunction Main.onInit()\n  print(self)\nend\nreturn Main");
+    folder.write("patch/std/lib/stats.lua", "");
+    folder.write("scripts/notes.txt", "");
+    folder.write("prefabs/twice.toml", "behaviours.main = {}\nbehaviours.'game:main' = {}");
+    let phrases =
+        ["the folder game/patch", "did you mean `patches`?", "twice.toml:2", "given twice", "function Main:onInit"];
+    assert_eq!(folder.orrery("check game").ends_with(1, &phrases).out, "3 problems found\n");
+    folder.orrery("bundle game -o game/pack.toml").ends_with(2, &["ends in .zip"]);
+}
+
+#[test]
+fn errors_about_self_say_what_would_work() {
+    for (method, help) in [
+        ("Main:onEnterFrame(self, dt)\nprint(self.object)", "a colon gives `self` already"),
+        ("Main.onEnterFrame()\nprint(self.object)", "write function Main:onEnterFrame"),
+        ("Main:onEnterFrame(dt)\nprint(self.sped * dt)", "did you mean `self.speed`?"),
+    ] {
+        let script = format!("local Main = {{ properties = {{ speed = 1 }} }}\nfunction {method}\nend\nreturn Main");
+        Folder::with_script(&script).play(1).ends_with(1, &["main.lua:3", help]);
+    }
+}

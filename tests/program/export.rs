@@ -13,7 +13,9 @@ fn an_exported_game_runs_by_its_one_program_from_anywhere_with_its_mods() {
     folder.write("tests/a_test.lua", "it('is left behind', function() end)");
     folder.write("../base/pack.toml", "name = \"base\"");
     folder.write("../base/lib/word.lua", "return 'hello'");
-    folder.orrery("export game").succeeds();
+    folder.write("../base/LICENSE", "base's");
+    folder.write("../a.zip", crate::mods::zip(&[("a/pack.toml", b"name = 'a'"), ("a/Readme.md", b"a's")]));
+    folder.orrery("export game --mod a.zip").succeeds();
     folder.orrery("export game").ends_with(2, &["not an empty folder"]);
     let elsewhere = tempfile::tempdir().unwrap();
     let exported = elsewhere.path().join("a game");
@@ -29,6 +31,9 @@ fn an_exported_game_runs_by_its_one_program_from_anywhere_with_its_mods() {
     fs::create_dir(exported.join("mods/extra")).unwrap();
     fs::write(exported.join("mods/extra/pack.toml"), "name = \"extra\"").unwrap();
     assert_eq!(play(), "hello\ttrue\n");
+    let notices =
+        ["packs/base/LICENSE", "mods/a/Readme.md"].map(|path| fs::read_to_string(exported.join(path)).unwrap());
+    assert_eq!(notices, ["base's", "a's"]);
     assert!(!exported.join("packs/game/tests").exists() && exported.join("licences/fonts.txt").is_file());
 }
 

@@ -157,6 +157,17 @@ fn zips_load_as_people_make_them() {
 }
 
 #[test]
+fn a_zip_that_is_made_anew_still_gives_the_file_that_is_asked_for() {
+    let folder = game();
+    let (manifest, wanted): ((_, &[u8]), (_, &[u8])) = (("pack.toml", b"name = 'a'"), ("assets/z.bin", b"wanted"));
+    folder.write("a.zip", zip(&[manifest, wanted]));
+    let request = orrery_content::Request { pack: folder.path("a.zip"), ..Default::default() };
+    let content = request.open().unwrap();
+    folder.write("a.zip", zip(&[manifest, ("assets/a.bin", b"another"), wanted]));
+    assert_eq!(*content.main().bytes("assets/z.bin").unwrap(), *b"wanted");
+}
+
+#[test]
 fn a_zip_that_is_cut_off_escapes_or_swells_is_refused() {
     let manifest: (&str, &[u8]) = ("pack.toml", b"name = \"a\"");
     let whole = zip(&[manifest]);
@@ -206,6 +217,63 @@ fn check_names_conflicting_keys_assets_and_buttons() {
     ];
     assert_eq!(folder.orrery("check game").ends_with(1, &phrases).out, "3 problems found\n");
     assert_eq!(folder.play(1).succeeds().out, "hi\t3\tsame\t0\n");
+}
+
+#[test]
+fn a_removal_conflicts_with_a_setting_under_it_and_two_spellings_of_a_name_do_not() {
+    let folder = game();
+    folder.write("materials/red#1.toml", "color = \"#ff0000\"");
+    let patch = "patches/game/prefabs/ship.toml";
+    add_mod(
+        &folder,
+        "mods/a",
+        "",
+        &[(patch, "shape = { mesh = 'cube', material = 'red#1' }\nchildren.flag.scale = 2")],
+    );
+    add_mod(&folder, "mods/b", "", &[(patch, "shape.material = 'game:red#1'\nbehaviours.ship.word = \"a\\\"\\n\"")]);
+    folder.write("mods/b/patches/game/assets/Thumbs.db", "stray");
+    folder.orrery("check game").succeeds();
+    assert!(folder.orrery("packs game").out.contains(r#"word = "a\"\n""#));
+    add_mod(&folder, "mods/c", "", &[(patch, "children.flag.remove = ['scale', 'light']")]);
+    let phrase = "`children.flag.scale` of game/prefabs/ship.toml is removed by `c`, and `a` sets";
+    assert!(folder.orrery("check game").ends_with(1, &[phrase]).out.starts_with("1 problem"));
+}
+
+#[test]
+fn a_game_starts_without_an_optional_mod_of_a_wrong_version_and_with_its_own_std() {
+    let folder = game();
+    folder.write("pack.toml", "name = 'game'\ndepends.extras = { version = '^2', optional = true }");
+    add_mod(&folder, "mods/extras", "version = '1.0.0'", &[("patches/game/behaviours/ship.lua", &wrapping("x"))]);
+    add_mod(&folder, "mods/std", "", &[]);
+    let phrases = ["`extras` was left out: `game` needs `extras` ^2", "`std` was left out"];
+    assert_eq!(folder.play(1).ends_with(1, &phrases).out, PLAIN);
+}
+
+#[test]
+fn the_newer_of_two_copies_of_a_mod_is_loaded() {
+    let folder = game();
+    for version in ["0.10.0", "0.9.0", "0.11.0"] {
+        let (manifest, patch) = (format!("name = 'a'\nversion = '{version}'"), wrapping(version));
+        let files = [("pack.toml", manifest.as_bytes()), ("patches/game/behaviours/ship.lua", patch.as_bytes())];
+        folder.write(&format!("mods/a-{version}.zip"), zip(&files));
+    }
+    assert!(folder.play(1).ends_with(1, &["`a-0.9.0.zip` was left out"]).out.starts_with("hi0.11.0"));
+}
+
+#[test]
+fn mods_come_and_stay_while_manifests_have_bad_saves() {
+    let folder = game();
+    add_mod(&folder, "mods/a", "", &[("patches/game/behaviours/ship.lua", &wrapping("a"))]);
+    add_mod(&folder, "../b", "", &[("patches/game/behaviours/ship.lua", &wrapping("b"))]);
+    let mut game = Running::start(folder.command("run game --headless"));
+    game.wait_for("hia\t");
+    for (path, label) in [("mods/a/pack.toml", "a/pack.toml:1"), ("pack.toml", "game/pack.toml:1")] {
+        folder.write(path, "name = ");
+        game.wait_for(label);
+    }
+    fs::rename(folder.path("../b"), folder.path("mods/b")).unwrap();
+    game.wait_for("hiab\t");
+    assert!(!game.has_said("unloaded"));
 }
 
 #[test]

@@ -125,3 +125,16 @@ fn errors_show_over_the_top_of_the_game() {
     assert!(bright > 200, "the text has {bright} pixels");
     assert_eq!(shot.at(320, 180), SKY);
 }
+
+#[test]
+fn a_failed_comparison_s_pictures_are_not_bundled_and_go_when_it_passes() {
+    let folder = stage("");
+    folder.write("tests/a_test.lua", "it('looks', function() expect(sim.screenshot(8, 8)).toMatchScreenshot('a') end)");
+    let actual = folder.path("tests/screenshots/a.actual.png");
+    folder.orrery("test game").ends_with(1, &[]);
+    folder.orrery("bundle game -o a.zip").succeeds();
+    let bundled = zip::ZipArchive::new(std::fs::File::open(folder.path("../a.zip")).unwrap()).unwrap();
+    assert!(actual.exists() && bundled.index_for_name("tests/screenshots/a.actual.png").is_none());
+    folder.orrery("test game --update").succeeds();
+    assert!(!actual.exists());
+}

@@ -116,3 +116,42 @@ fn a_profile_names_packs_and_behaviours_and_its_spans_nest() {
     );
     assert_eq!(folder.stats("--ticks 10 --profile game/p.json")["hash"], folder.stats("--ticks 10")["hash"]);
 }
+
+#[test]
+fn a_replay_fails_if_the_game_quits_before_its_end() {
+    let folder = recorded();
+    folder.write(
+        "behaviours/main.lua",
+        SCRIPT.replace("self.count = tick", "self.count = tick if tick == 5 then application.quit() end"),
+    );
+    for flags in ["", "--until 100"] {
+        let ran = folder
+            .orrery(format!("{REPLAY} {flags}").trim())
+            .ends_with(1, &["stopped at tick 5 of 150: the game quit"]);
+        assert!(!ran.err.contains("controls"));
+    }
+    folder.orrery(&format!("{REPLAY} --ticks 4")).succeeds();
+}
+
+#[test]
+fn a_run_that_cannot_start_leaves_an_older_recording_whole() {
+    let folder = recorded();
+    let before = folder.read("tests/a.replay");
+    let ran = folder.orrery("run game --headless --ticks 9 --record game/tests/a.replay --stats game/tests");
+    assert_eq!(ran.ends_with(2, &["cannot write `game/tests`"]).out, "");
+    assert_eq!(folder.read("tests/a.replay"), before);
+}
+
+#[test]
+fn flooring_a_vector_gives_the_same_natively_and_interpreted() {
+    for expression in ["v // 0.1", "1 // (v / 10)", "v // (v / 10)"] {
+        let script = format!(
+            "local function floor(v: vector) return {expression} end
+            return {{ onInit = function() for _ = 1, 2 do print(floor(vector.one)) end end }}"
+        );
+        let folder = Folder::with_script(&script);
+        for flags in ["", " --interpret"] {
+            assert_eq!(folder.orrery(&format!("run game --headless --ticks 1{flags}")).out, "9, 9, 9\n".repeat(2));
+        }
+    }
+}

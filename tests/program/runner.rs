@@ -73,7 +73,10 @@ fn every_kind_of_error_fails_its_own_test_alone() {
 #[test]
 fn junit_is_valid_whatever_the_names_hold() {
     let folder = suite();
-    folder.write("tests/z_test.lua", "it('<a & \"b\">\\0\\27]]>\\u{ffff}', function() error('\\1\\255]]>') end)");
+    folder.write(
+        "tests/z_test.lua",
+        "it('<a & \"b\">\\0\\27]]>\\u{ffff}', function() print(1, 2) error('\\1\\255]]>') end)",
+    );
     let out = folder.orrery("test game --junit game/out/report.xml").ends_with(1, &[]).out;
     assert!(!out.contains(['\0', '\x1b', '\x01']));
     let xml = std::fs::read_to_string(folder.path("out/report.xml")).unwrap();
@@ -87,6 +90,7 @@ fn junit_is_valid_whatever_the_names_hold() {
         [("ship turns", false), ("ship stops", true), ("last", false), ("<a & \"b\">\\u{0}\\u{1b}]]>\u{fffd}", true)]
     );
     assert_eq!(document.root_element().attribute("failures"), Some("2"));
+    assert!(xml.contains("<system-out>1  2</system-out>"), "{xml}");
 }
 
 #[test]

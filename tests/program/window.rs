@@ -117,12 +117,14 @@ fn a_game_that_is_launched_comes_back_to_the_one_that_launched_it() {
       onEnterFrame = function() if input.wasPressed('move') then application.launch('bastion') end end }";
     folder.write("behaviours/main.lua", script);
     folder.write("../bastion/pack.toml", "not the bundled game");
-    let mut game = display.play(&folder, "");
+    let mut game = display.play(&folder, "--record game/a.replay");
     game.wait_for("at home");
     display.wait_for_pixel((160, 120), |pixel| pixel == [255, 0, 0]);
     display.output("xdotool", "mousemove 2 2 key a");
     display.wait_for_pixel((2, 2), |pixel| pixel != [0, 0, 255]);
     // The last of the title's buttons is Quit.
+    let recorded = folder.read("a.replay");
     display.output("xdotool", "key Up sleep 0.3 key Return");
     game.wait_for("at home");
+    assert_eq!((game.interrupt(), folder.read("a.replay")), (0, recorded));
 }

@@ -44,8 +44,10 @@ impl Game {
                 && let Ok(globals) = self.globals_for(&source)
             {
                 for used in outline.uses.iter().filter(|used| !outline.assigned.contains(&used.global)) {
-                    let checked = check_global(used, &globals).and_then(|()| self.check_names(used, &source));
-                    found.extend(checked.err().map(|error| error.at(Location::new(&source, used.line))));
+                    let location = Location::new(&source, used.line);
+                    let checked =
+                        check_global(used, &globals, &location).and_then(|()| self.check_names(used, &source));
+                    found.extend(checked.err().map(|error| error.at(location)));
                 }
                 words.extend(outline.words);
             }
@@ -130,7 +132,7 @@ impl Game {
     }
 }
 
-fn check_global(Use { global, member, .. }: &Use, globals: &Table) -> Result<()> {
+fn check_global(Use { global, member, .. }: &Use, globals: &Table, location: &Location) -> Result<()> {
     let names = |table: &Table| {
         let keys =
             table.pairs::<Value, Value>().flatten().filter_map(|(key, _)| Some(key.as_string()?.to_string_lossy()));
@@ -139,8 +141,8 @@ fn check_global(Use { global, member, .. }: &Use, globals: &Table) -> Result<()>
     match (globals.raw_get(global.as_str()).unwrap_or_default(), member) {
         (Value::Nil, _) => {
             let nearest = || format!("declare it with `local`, or {}", suggest(global, names(globals)));
-            Err(Diagnostic::error(format!("unknown global `{global}`"))
-                .help(advice::for_left_out(global).unwrap_or_else(nearest)))
+            let known = if global == "self" { advice::for_wrong_self(location) } else { advice::for_left_out(global) };
+            Err(Diagnostic::error(format!("unknown global `{global}`")).help(known.unwrap_or_else(nearest)))
         }
         (Value::Table(table), Some(member)) if !table.contains_key(member.as_str()).unwrap_or(true) => {
             let known = advice::for_left_out(&format!("{global}.{member}"));

@@ -51,7 +51,7 @@ branches! {
         }
     }
 
-    /// Holds an action at true, false or a number from -1 to 1, from the next tick on.
+    /// Holds an action at true, false or a number, which is clamped to -1..1, from the next tick on.
     fn setInput(action: &str, value: Value) {
         game.hold(input::declared(caller, action)?.text(), strength(&value)?);
     }
@@ -85,8 +85,8 @@ branches! {
     }
 
     /// Clicks the button of that label or id with the mouse, which takes two ticks.
-    fn press(button: &str) {
-        game.press(button)?;
+    fn click(button: &str) {
+        game.click(button)?;
     }
 
     /// The full names of the sounds that have been started since the last call, as "sol:assets/shot.wav".

@@ -44,7 +44,7 @@ impl Game {
     }
 
     pub(crate) fn report_left_out(&self, content: &Content) {
-        self.report.borrow_mut().set_left_out(content.left_out(), self.world.borrow().clock.ticks);
+        self.report.borrow_mut().set_left_out(&content.left_out(), self.world.borrow().clock.ticks);
     }
 
     /// Removes a pack's behaviours from all objects, destroys what it made, and forgets its files.

@@ -52,14 +52,14 @@ impl Game {
         })
     }
 
-    pub(crate) fn press(&self, name: &str) -> Result<()> {
+    pub(crate) fn click(&self, name: &str) -> Result<()> {
         let view = view_size(self.bench.borrow().input.aspect);
         let center = {
             let hud = &self.world.borrow().hud;
             let help = || suggest(name, hud.reachable().map(|button| &button.label));
             let button = hud.reachable().find(|button| *button.label == *name || *button.id == *name);
             button
-                .ok_or_else(|| Diagnostic::error(format!("the HUD has no button `{name}` to press")).help(help()))?
+                .ok_or_else(|| Diagnostic::error(format!("the HUD has no button `{name}` to click")).help(help()))?
                 .frame
                 .center(view)
         };

@@ -167,6 +167,10 @@ end
 
 function matchers.toMatchScreenshot(actual: any, name: string, tolerance: any): (boolean, string)
   need(type(actual) == "table", `toMatchScreenshot needs what sim.screenshot returns, not {show(actual)}`)
+  need(
+    tolerance == nil or type(tolerance) == "table",
+    `the tolerance must be a table such as \{ pixels = 0.01, channel = 8 }, not {show(tolerance)}`
+  )
   local difference = compareScreenshot(actual, name, tolerance)
   return difference == nil, `match the screenshot {show(name)}{difference or ""}`
 end
@@ -175,10 +179,13 @@ local Expectation = {}
 
 -- An expectation is an empty table, so that every key comes here.
 local subjects, negated = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
+-- Those that were given more values than the one that counts.
+local crowded = setmetatable({}, { __mode = "k" })
+local MOST_ARGUMENTS = { toBe = 1, toEqual = 1, toBeNear = 2 }
 
-local function expect(actual: any): any
+local function expect(actual: any, ...: any): any
   local expectation = setmetatable({}, Expectation)
-  subjects[expectation] = actual
+  subjects[expectation], crowded[expectation] = actual, select("#", ...) > 0 or nil
   return expectation
 end
 
@@ -186,7 +193,7 @@ function Expectation.__index(expectation: any, key: any): any
   local actual, never = subjects[expectation], negated[expectation] == true
   if key == "never" then
     local opposite = expect(actual)
-    negated[opposite] = not never
+    negated[opposite], crowded[opposite] = not never, crowded[expectation]
     return opposite
   end
   local matcher = matchers[key]
@@ -196,9 +203,16 @@ function Expectation.__index(expectation: any, key: any): any
       2
     )
   end
-  return function(first: any, second: any)
+  return function(...: any)
+    local first, second = ...
     if rawequal(first, expectation) then
       error(`a matcher is called with a dot\nhelp: write expect(value).{key}(...)`, 2)
+    end
+    if crowded[expectation] and select("#", ...) > (MOST_ARGUMENTS[key] or math.huge) then
+      error(
+        `{key} would compare only the first value\nhelp: put them in tables: expect(\{ f() }).{key} \{ 1, 2, 3 }`,
+        2
+      )
     end
     local holds, wanted = matcher(actual, first, second)
     if holds == never then

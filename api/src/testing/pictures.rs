@@ -52,6 +52,7 @@ impl Game {
 
         let (pack, stem) = (content.main(), format!("tests/screenshots/{}", name.trim_end_matches(".png")));
         let path = format!("{stem}.png");
+        pack.remove_failure_pictures(&stem);
         let (problem, diff) = match pack.bytes(&path).and_then(|bytes| pictures::decode(&bytes)) {
             Err(error) => (error.message, None),
             Ok(wanted) if (wanted.width, wanted.height) != (actual.width, actual.height) => (
@@ -70,7 +71,7 @@ impl Game {
         }
         let mut report = format!(", but {problem}");
         for (kind, picture) in
-            [("actual", Some(actual)), ("diff", diff)].into_iter().filter_map(|(kind, it)| Some((kind, it?)))
+            pictures::OF_A_FAILURE.into_iter().zip([Some(actual), diff]).filter_map(|(kind, it)| Some((kind, it?)))
         {
             let written = pack.write_for_test(&format!("{stem}.{kind}.png"), &pictures::encode_png(&picture)?);
             report.extend(written.map(|place| format!("\n  {kind}: {place}")));

@@ -1,6 +1,6 @@
 //! What would work, for errors that Luau itself raises. The guesses come from the line that failed.
 
-use orrery_content::{Location, suggest};
+use orrery_content::{Location, slips, suggest};
 
 use crate::modules;
 
@@ -61,17 +61,37 @@ pub(super) fn for_run_time(message: &str, location: &Location) -> Option<String>
     if message.contains("attempt to yield across") {
         return Some("only a task can wait, in its own body: start one with task.spawn".to_owned());
     }
-    let code = code_of(location.line_text().filter(|_| message.contains("nil"))?);
-    paths_in(&code).find_map(for_missing).or_else(|| for_missing_self(location).filter(|_| code.contains("self")))
+    let code = code_of(location.line_text()?);
+    let about_self = || for_wrong_self(location).filter(|_| code.contains("self") && message.contains("attempt to"));
+    if !message.contains("nil") {
+        return about_self();
+    }
+    let for_field = |path: &str| for_lone_field(path, &location.source.text);
+    paths_in(&code).find_map(for_missing).or_else(about_self).or_else(|| paths_in(&code).find_map(for_field))
 }
 
-/// If the line is in a function that was defined with a dot and no `self`.
-fn for_missing_self(location: &Location) -> Option<String> {
+/// If the line is in a method that was defined with no `self`, or with two.
+pub(crate) fn for_wrong_self(location: &Location) -> Option<String> {
     let above: Vec<_> = location.source.text.lines().take(location.line? as usize).collect();
     let header = above.iter().rev().find_map(|line| line.split_once("function ")?.1.split_once(')'))?.0;
-    let (owner, method) =
-        header.split_once('(').filter(|(_, parameters)| !parameters.contains("self"))?.0.split_once('.')?;
+    let (name, parameters) = header.split_once('(')?;
+    if paths_in(parameters).any(|word| word == "self") {
+        let (owner, method) = name.split_once(':')?;
+        return Some(format!(
+            "a colon gives `self` already: take it out of the brackets, or write function {owner}.{method}"
+        ));
+    }
+    let (owner, method) = name.split_once('.').filter(|_| !name.contains(':'))?;
     Some(format!("`self` comes from a colon: write function {owner}:{method}"))
+}
+
+/// If it is a field of `self` that the file has nowhere else, and is a slip or two from a word that it has.
+fn for_lone_field(path: &str, text: &str) -> Option<String> {
+    let field = path.strip_prefix("self.")?.split('.').next().filter(|field| (3..64).contains(&field.len()))?;
+    let words = || paths_in(text).flat_map(|path| path.split('.'));
+    let is_near = |word: &&str| *word != field && word.len() < 64 && slips(word, field) <= field.len().div_ceil(5);
+    let meant = words().filter(|word| *word == field).nth(1).is_none().then(|| words().find(is_near))??;
+    Some(format!("nothing in the file sets `self.{field}`; did you mean `self.{meant}`?"))
 }
 
 fn for_missing(path: &str) -> Option<String> {

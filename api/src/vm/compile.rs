@@ -8,6 +8,7 @@ use mlua::chunk::Compiler;
 use orrery_content::{Diagnostic, Location, Source, Text};
 use rustc_hash::FxHashMap;
 
+use super::tokens::Tokens;
 use super::{advice, errors, packing};
 use crate::binding::Binding;
 use crate::modules;
@@ -83,6 +84,13 @@ pub(super) fn as_written(source: &Rc<Source>, coverage: bool) -> Result<Bytecode
     }
     let bytecode = compiler().set_coverage_level(coverage.into()).compile(&source.text);
     bytecode.map(Bytecode::from).map_err(|error| syntax_error(source, error))
+}
+
+/// Where native code knows a value for a vector, it does `//` in 32 bits, and the interpreter does it in 64. Such a
+/// file is left to the interpreter. Only the word `vector` can tell Luau of one.
+pub(super) fn may_floor_a_vector(text: &str) -> bool {
+    let has_both = |Tokens { words, .. }| words.contains(&"vector") && words.iter().any(|word| word.starts_with("//"));
+    text.contains("//") && text.contains("vector") && Tokens::of(text).is_none_or(has_both)
 }
 
 pub(super) fn own(text: &'static str) -> mlua::Result<Bytecode> {

@@ -7,6 +7,7 @@ pub(crate) mod errors;
 pub(crate) mod handle;
 mod packing;
 mod slow;
+mod tokens;
 mod watchdog;
 
 use std::cell::{Cell, RefCell};
@@ -130,7 +131,8 @@ impl Vm {
                 let twin = binding.packed().map(|twin| self.bind_leaf(twin, binding, caller));
                 environment.raw_set(packing::twin_name(binding), twin.transpose()?)?;
             }
-            adapter::load(&self.lua, &source.label, &compiled.bytecode, &environment, self.is_native())
+            let is_native = self.is_native() && !compile::may_floor_a_vector(&source.text);
+            adapter::load(&self.lua, &source.label, &compiled.bytecode, &environment, is_native)
         };
         load().map_err(errors::internal)
     }

@@ -1,9 +1,7 @@
 //! Makes `vector.create(object.getTranslation(h))` cost no more than its inner call, by compiling it as a call of a twin
 //! that returns the vector itself. Scripts cannot tell: lines, errors and results stay as they are.
 
-use full_moon::LuaVersion;
-use full_moon::tokenizer::{Lexer, LexerResult};
-
+use super::tokens::Tokens;
 use crate::binding::Binding;
 use crate::modules::MODULES;
 
@@ -27,10 +25,7 @@ pub(super) fn rewrite(text: &str) -> Option<Packed> {
     if !text.contains("vector.create(") || text.contains(PREFIX) {
         return None;
     }
-    let LexerResult::Ok(tokens) = Lexer::new(text, LuaVersion::luau()).collect() else { return None };
-    let tokens = tokens.iter().filter(|token| !token.token_type().is_trivia());
-    let spans: Vec<_> = tokens.map(|token| token.start_position().bytes()..token.end_position().bytes()).collect();
-    let words = spans.iter().map(|span| text.get(span.clone())).collect::<Option<Vec<_>>>()?;
+    let Tokens { words, spans } = Tokens::of(text)?;
     let (closers, modules) = (closers(&words), untouched_modules(&words));
 
     let (mut changes, mut bindings) = (Vec::new(), Vec::<&Binding>::new());

@@ -1,7 +1,8 @@
 //! Packs in zips.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Read, Write};
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read, Write};
 use std::path::Path;
 
 use zip::write::SimpleFileOptions;
@@ -19,14 +20,24 @@ pub(crate) fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) && path.is_file()
 }
 
+/// One file of a zip.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    /// Where it was when the zip was opened. The zip may have been made anew since.
+    index: usize,
+    raw_name: Box<[u8]>,
+    is_link: bool,
+}
+
+fn open(path: &Path) -> Option<ZipArchive<BufReader<File>>> {
+    ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok()
+}
+
 /// Nothing is written to disk, and no more is unpacked than the limits allow, whatever sizes the zip claims.
 pub(crate) fn read(path: &Path) -> Result<Listing> {
     let refuse = |problem: &str, help: &str| Diagnostic::error(format!("`{}` {problem}", path.display())).help(help);
     let damaged = || refuse("is cut off or damaged, or is not a zip", "download or zip it again");
-    let mut archive = std::fs::File::open(path)
-        .ok()
-        .and_then(|file| ZipArchive::new(std::io::BufReader::new(file)).ok())
-        .ok_or_else(damaged)?;
+    let mut archive = open(path).ok_or_else(damaged)?;
     if archive.len() > MAX_ENTRIES {
         return Err(refuse("has over 100,000 entries", "leave out what the pack does not use"));
     }
@@ -39,15 +50,18 @@ pub(crate) fn read(path: &Path) -> Result<Listing> {
             return Err(refuse(&format!("has an entry that leads out of it: `{name}`"), "zip the pack's folder again"));
         }
         if !name.ends_with('/') && !parts.iter().any(|part| part.starts_with('.') || *part == "__MACOSX") {
-            entries.insert(parts.join("/"), (index, entry.is_symlink()));
+            entries.insert(
+                parts.join("/"),
+                Entry { index, raw_name: entry.name_raw().into(), is_link: entry.is_symlink() },
+            );
         }
     }
 
-    let depth_of_manifest =
+    let is_manifest =
         |name: &&String| name.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(manifest::FILE));
     let tops: Vec<_> = entries
         .keys()
-        .filter(depth_of_manifest)
+        .filter(is_manifest)
         .filter(|name| name.matches('/').count() <= 1)
         .map(|name| &name[..name.len() - manifest::FILE.len()])
         .collect();
@@ -59,9 +73,12 @@ pub(crate) fn read(path: &Path) -> Result<Listing> {
     };
 
     let (mut listing, mut budget) = (Listing::default(), Budget::default());
-    for (path, &(index, is_link)) in entries.iter().filter_map(|(name, entry)| Some((name.strip_prefix(top)?, entry))) {
+    for (path, entry) in entries.iter().filter_map(|(name, entry)| Some((name.strip_prefix(top)?, entry))) {
+        let Entry { index, is_link, .. } = *entry;
         if folder::is_binary(path) && !is_link {
-            listing.assets.insert(path.to_owned(), Stored::Zipped(index));
+            listing.assets.insert(path.to_owned(), Stored::Zipped(entry.clone()));
+        } else if folder::is_notice(path) && !is_link {
+            listing.notices.insert(path.to_owned(), Stored::Zipped(entry.clone()));
         } else if folder::is_text_file(path) {
             let mut bytes = Vec::new();
             let entry = archive.by_index(index).map_err(|_| {
@@ -82,14 +99,17 @@ pub(crate) fn read(path: &Path) -> Result<Listing> {
     Ok(listing)
 }
 
-pub(crate) fn read_entry(path: &Path, index: usize) -> Result<Vec<u8>, Flaw> {
+pub(crate) fn read_entry(path: &Path, entry: &Entry) -> Result<Vec<u8>, Flaw> {
     let mut bytes = Vec::new();
     let mut read = || {
-        let mut archive = ZipArchive::new(std::io::BufReader::new(std::fs::File::open(path).ok()?)).ok()?;
+        let mut archive = open(path)?;
+        let mut indices = [entry.index].into_iter().chain(0..archive.len().min(MAX_ENTRIES));
+        let index =
+            indices.find(|&index| archive.by_index_raw(index).is_ok_and(|it| *it.name_raw() == *entry.raw_name))?;
         archive.by_index(index).ok()?.take((MAX_FILE_MIB << 20) + 1).read_to_end(&mut bytes).ok()
     };
     match read() {
-        None => Err(Flaw::Unreadable("its zip is damaged".into())),
+        None => Err(Flaw::Unreadable("its zip is damaged, or has changed".into())),
         Some(size) if size as u64 > MAX_FILE_MIB << 20 => Err(Flaw::TooLarge { limit_mib: MAX_FILE_MIB }),
         Some(_) => Ok(bytes),
     }
@@ -102,18 +122,9 @@ impl Pack {
         let root = self.folder().ok_or_else(|| {
             Diagnostic::error(format!("`{}` is not in a folder", self.name)).help("give the pack's folder")
         })?;
-        let is_notice = |name: &String| {
-            ["readme", "license", "licence", "changelog"].iter().any(|start| name.to_lowercase().starts_with(start))
-        };
-        let at_top = root
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
         let mut paths: Vec<_> =
-            at_top.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_notice).collect();
-        paths.extend(self.paths().map(String::from).chain(self.assets.keys().cloned()));
+            self.paths().chain(self.assets.keys().chain(self.notices.keys()).map(String::as_str)).collect();
+        paths.retain(|path| !folder::is_failure_picture(path));
         paths.sort_unstable();
 
         let mut writer = ZipWriter::new(Cursor::new(Vec::new()));

@@ -142,7 +142,7 @@ impl Content {
 
     /// A picture within a model is named by its file, `#`, and its number.
     pub fn texture(&self, name: &str) -> Option<Rc<Picture>> {
-        match name.rsplit_once('#').and_then(|(file, index)| Some((file, index.parse::<usize>().ok()?))) {
+        match part_of_model(name) {
             Some((file, index)) => self.model(file)?.pictures.get(index)?.clone(),
             None => {
                 if let Asset::Texture(picture) = self.asset(name)? {
@@ -171,7 +171,7 @@ impl Content {
         let check =
             |pack: &Pack, path: &String| match patches::target(path).map(|(owner, inner)| (self.pack(owner), inner)) {
                 Some((Err(_), _)) => None,
-                Some((Ok(owner), inner)) if !owner.has_binary(inner) => {
+                Some((Ok(owner), inner)) if !owner.has_binary(inner) && Media::of(inner).is_some() => {
                     owner.bytes(inner).err().map(|error| error.at(whole(pack, path)))
                 }
                 _ => Media::of(path).filter(|_| crate::folder::is_asset(path)).and_then(|_| decoded(pack, path).err()),
@@ -273,4 +273,10 @@ fn decoded(pack: &Pack, path: &str) -> Result<Asset> {
         std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode)).unwrap_or_else(damaged)
     };
     binary.decoded.get_or_init(|| read().map_err(|error| error.at(whole(pack, path)))).clone()
+}
+
+/// The model's file and the number, of a name such as `ship.glb#2`.
+pub(crate) fn part_of_model(name: &str) -> Option<(&str, usize)> {
+    let (file, number) = name.rsplit_once('#').filter(|(file, _)| Media::of(file) == Some(Media::Model))?;
+    Some((file, number.parse().ok()?))
 }

@@ -1,19 +1,20 @@
-//! A pack's files that are not text: assets, and tests' pictures and replays. They are read when they are needed.
+//! A pack's files as bytes, which are read when they are needed, and writing them out.
 
 use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::assets::Asset;
 use crate::folder::{self, MAX_FILE_MIB};
+use crate::pictures::OF_A_FAILURE;
 use crate::{Diagnostic, Flaw, Pack, Result, Source, archive, suggest};
 
 /// Where a file's bytes are.
 #[derive(Clone, Debug)]
 pub(crate) enum Stored {
     InFolder,
-    /// The number of its entry.
-    Zipped(usize),
+    Zipped(archive::Entry),
     Bundled(&'static [u8]),
     InMemory(Arc<[u8]>),
 }
@@ -45,9 +46,9 @@ impl Pack {
 
     pub fn bytes(&self, path: &str) -> Result<Arc<[u8]>> {
         let place = self.place.clone().unwrap_or_default();
-        let bytes = match self.assets.get(path).map(|binary| &binary.stored) {
+        let bytes = match self.assets.get(path).map(|binary| &binary.stored).or_else(|| self.notices.get(path)) {
             Some(Stored::InFolder) => folder::read_bytes(&place, &place.join(path)),
-            Some(Stored::Zipped(index)) => archive::read_entry(&place, *index),
+            Some(Stored::Zipped(entry)) => archive::read_entry(&place, entry),
             Some(Stored::Bundled(bytes)) => return Ok((*bytes).into()),
             Some(Stored::InMemory(bytes)) => return Ok(bytes.clone()),
             None => {
@@ -72,25 +73,36 @@ impl Pack {
         }
     }
 
-    /// Writes into a folder those of its scripts, data and assets whose paths pass a test.
-    pub fn copy_to(&self, folder: &std::path::Path, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
+    /// Writes into a folder those of its scripts, data, assets and notices whose paths pass a test.
+    pub fn copy_to(&self, folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
         for (path, file) in self.files.iter().filter(|(path, _)| is_wanted(path)) {
             crate::writing::write_file(&folder.join(path), file.source()?.text.as_bytes())?;
         }
-        let mut assets = self.assets.keys().filter(|path| is_wanted(path));
+        let mut assets = self.assets.keys().chain(self.notices.keys()).filter(|path| is_wanted(path));
         assets.try_for_each(|path| crate::writing::write_file(&folder.join(path), &self.bytes(path)?))
     }
 
     /// Writes a test's picture or replay into the pack's folder, and returns where.
     pub fn write_for_test(&self, path: &str, bytes: &[u8]) -> Result<String> {
         let refuse = |why: &str| Diagnostic::error(format!("cannot write {}/{path}: {why}", self.name));
-        let root = self.folder().ok_or_else(|| refuse("the pack is not in a folder"))?;
-        let file = root.join(path);
-        let is_within = |place: &std::path::Path| !place.is_symlink() || !place.starts_with(root);
-        if !folder::is_test_data(path) || !file.ancestors().all(is_within) || bytes.len() as u64 > MAX_FILE_MIB << 20 {
+        self.folder().ok_or_else(|| refuse("the pack is not in a folder"))?;
+        let Some(file) = self.test_data_file(path).filter(|_| bytes.len() as u64 <= MAX_FILE_MIB << 20) else {
             return Err(refuse("tests write only pictures and replays, under tests/ and through no link"));
-        }
+        };
         let written = file.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&file, bytes));
         written.map(|()| file.display().to_string()).map_err(|error| refuse(&error.kind().to_string()))
+    }
+
+    /// Those that an earlier run left beside a test's picture, whose path without its ending is `stem`.
+    pub fn remove_failure_pictures(&self, stem: &str) {
+        let paths = OF_A_FAILURE.iter().map(|kind| format!("{stem}.{kind}.png")).filter(|path| self.has_binary(path));
+        paths.filter_map(|path| self.test_data_file(&path)).for_each(|file| drop(std::fs::remove_file(file)));
+    }
+
+    /// None unless a test may change it.
+    fn test_data_file(&self, path: &str) -> Option<PathBuf> {
+        let root = self.folder()?;
+        let is_within = |place: &Path| !place.is_symlink() || !place.starts_with(root);
+        Some(root.join(path)).filter(|file| folder::is_test_data(path) && file.ancestors().all(is_within))
     }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use crate::load_order::LeftOut;
 use crate::manifest::{self, Manifest};
 use crate::pack::File;
 use crate::patches::{self, Patches};
@@ -19,7 +20,7 @@ pub struct Content {
     main: Text,
     /// The main pack and those that it cannot do without. The rest are mods.
     required: Rc<BTreeSet<Text>>,
-    left_out: Vec<Diagnostic>,
+    left_out: Vec<LeftOut>,
     actions: Rc<Actions>,
     pub(crate) patches: Rc<Patches>,
     pub(crate) problems: Rc<crate::assets::Problems>,
@@ -28,12 +29,7 @@ pub struct Content {
 }
 
 impl Content {
-    pub(crate) fn new(
-        packs: Vec<Pack>,
-        main: Text,
-        required: BTreeSet<Text>,
-        left_out: Vec<Diagnostic>,
-    ) -> Result<Self> {
+    pub(crate) fn new(packs: Vec<Pack>, main: Text, required: BTreeSet<Text>, left_out: Vec<LeftOut>) -> Result<Self> {
         let (places, actions, patches) = Default::default();
         let mut content = Self {
             packs,
@@ -84,8 +80,8 @@ impl Content {
             self.is_mod(name) && (self.has_pack(name) || self.reasons().any(|(found, _)| *found == ***name))
         };
         let off: Vec<_> = names.iter().filter(is_there).cloned().collect();
-        self.leave_out(off.iter().map(|name| (name.clone(), Diagnostic::error(""))))?;
-        self.left_out.retain(|reason| !off.iter().any(|name| **name == *load_order::name_and_cause(reason).0));
+        self.leave_out(off.iter().map(|name| (name.clone(), Diagnostic::error("it is turned off"))))?;
+        self.left_out.retain(|left_out| !off.contains(&left_out.name));
         self.turned_off.extend(off);
         Ok(())
     }
@@ -95,32 +91,17 @@ impl Content {
     }
 
     /// The name of each mod that was left out, and why.
-    pub fn reasons(&self) -> impl Iterator<Item = (&str, Diagnostic)> {
-        self.left_out.iter().map(|reason| {
-            let (name, cause) = load_order::name_and_cause(reason);
-            (name, Diagnostic { message: cause.to_owned(), ..reason.clone() })
-        })
+    pub fn reasons(&self) -> impl Iterator<Item = (&str, &Diagnostic)> {
+        self.left_out.iter().map(|left_out| (&*left_out.name, &left_out.cause))
     }
 
-    /// Why each mod that is not loaded was left out.
-    pub fn left_out(&self) -> &[Diagnostic] {
-        &self.left_out
+    /// An error for each mod that was left out.
+    pub fn left_out(&self) -> Vec<Diagnostic> {
+        self.left_out.iter().map(LeftOut::diagnostic).collect()
     }
 
     pub fn is_mod(&self, pack: &str) -> bool {
         !self.required.contains(pack)
-    }
-
-    /// Takes from `running` the last good files of each pack that is still in the same folder, so that opening the
-    /// packs again does not let in a bad save.
-    pub(crate) fn keep_files_of(&mut self, running: &Self) -> Result<()> {
-        for pack in self.packs.iter_mut().filter(|pack| pack.folder().is_some()) {
-            if let Some(old) = running.pack(&pack.name).ok().filter(|old| old.place == pack.place) {
-                pack.files = old.files.clone();
-                pack.assets = old.assets.clone();
-            }
-        }
-        self.index()
     }
 
     /// In load order.

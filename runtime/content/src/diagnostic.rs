@@ -129,8 +129,8 @@ pub fn slips(one: &str, other: &str) -> usize {
 /// Help for an unknown name: the nearest known one, or else what there is to choose from.
 pub fn suggest<S: AsRef<str>>(unknown: &str, known: impl IntoIterator<Item = S>) -> String {
     let known: Vec<S> = known.into_iter().collect();
-    let typed: String = unknown.chars().take(100).flat_map(char::to_lowercase).collect();
-    let distances = known.iter().map(|name| (strsim::osa_distance(&typed, &name.as_ref().to_lowercase()), name));
+    let typed: String = unknown.chars().take(100).collect();
+    let distances = known.iter().map(|name| (slips(&typed, name.as_ref()), name));
     match distances.min_by_key(|&(distance, _)| distance) {
         None => "there are none to choose from".to_owned(),
         Some((distance, nearest)) if distance <= typed.len().div_ceil(3) || known.len() > MAX_CHOICES_LISTED => {

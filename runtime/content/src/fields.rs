@@ -52,9 +52,6 @@ impl<'a> Field<'a> {
             Value::Vector(v) => format!("the vector ({})", v.to_array().map(|n| format_number(n.into())).join(", ")),
             Value::Object(_) => "an object".to_owned(),
             Value::Mesh(_) => "a mesh".to_owned(),
-            Value::List(items) if wanted.starts_with("a colour") && items.len() == 3 => {
-                crate::patches::spell(self.node)
-            }
             Value::List(items) => format!("a list of {}", items.len()),
             Value::Table(_) => "a table".to_owned(),
         };
@@ -221,7 +218,13 @@ impl<'a> Field<'a> {
             Value::String(text) => text.strip_prefix('#').and_then(hex_color),
             _ => self.vector().ok().filter(|rgb| rgb.min_element() >= 0.0 && rgb.max_element() <= 1.0),
         };
-        color.ok_or_else(|| self.wrong("a colour, \"#rrggbb\" or [r, g, b] with each from 0 to 1"))
+        let wanted = "a colour, \"#rrggbb\" or [r, g, b] with each from 0 to 1";
+        color.ok_or_else(|| match &self.node.value {
+            Value::List(parts) if parts.len() == 3 => {
+                self.error(format!("`{}` must be {wanted}, not {}", self.key, self.node.to_toml()))
+            }
+            _ => self.wrong(wanted),
+        })
     }
 }
 

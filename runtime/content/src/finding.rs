@@ -1,8 +1,10 @@
 //! Finding the packs of a run: the one asked for, its mods, and all that they depend on.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::load_order::LeftOut;
 use crate::{Content, Diagnostic, Pack, Result, Text, archive, folder, load_order, suggest};
 
 /// The pack that every other depends on.
@@ -36,35 +38,39 @@ pub struct Request {
 impl Request {
     /// A mod that cannot load is left out, and [`Content::left_out`] says why.
     pub fn open(&self) -> Result<Content> {
-        let bundle = self.bundle(&self.pack).filter(|_| self.is_bundled);
-        let main = bundle.map_or_else(|| self.pack_at(&self.pack), Pack::from_bundle)?;
-        let mut search =
-            Search { request: self, near: near(&main), neighbours: None, packs: BTreeMap::new(), left_out: Vec::new() };
-        let (name, mod_folders) = (main.name.clone(), self.mod_folders(&main));
-        search.packs.insert(name.clone(), main);
-        for path in &self.mods {
-            // One that is not there at all is a slip on the command line.
-            match self.pack_at(path) {
-                Err(error) if !path.exists() => return Err(error),
-                opened => search.add_mod(path, opened),
-            }
-        }
-        for path in mod_folders.iter().flat_map(|folder| mods_in(folder)) {
-            search.add_mod(&path, self.pack_at(&path));
-        }
-        let unloadable = search.add_dependencies();
-        let (packs, required) = load_order::arrange(search.packs, &name, &unloadable, &mut search.left_out)?;
-        Content::new(packs, name, required, search.left_out)
+        self.open_over(&[])
     }
 
     /// As [`Request::open`], for a game that is running on `running`. A mod that was named may have gone since.
     pub fn reopen(&self, running: &Content) -> Result<Content> {
         let is_there = |path: &&PathBuf| path.exists() || self.bundle(path).is_some();
         let pack = running.main().place.clone().unwrap_or_else(|| self.pack.clone());
-        let mut content =
-            Self { pack, mods: self.mods.iter().filter(is_there).cloned().collect(), ..self.clone() }.open()?;
-        content.keep_files_of(running)?;
-        Ok(content)
+        Self { pack, mods: self.mods.iter().filter(is_there).cloned().collect(), ..self.clone() }
+            .open_over(running.packs())
+    }
+
+    fn open_over(&self, running: &[Pack]) -> Result<Content> {
+        let bundle = self.bundle(&self.pack).filter(|_| self.is_bundled);
+        let main = bundle.map_or_else(|| self.pack_at(&self.pack, running), Pack::from_bundle)?;
+        let (name, mod_folders) = (main.name.clone(), self.mod_folders(&main));
+        let (near, packs) = (near(&main), BTreeMap::from([(name.clone(), main)]));
+        let mut search = Search { request: self, running, near, neighbours: None, packs, left_out: Vec::new() };
+        for path in &self.mods {
+            // One that is not there at all is a slip on the command line.
+            match self.pack_at(path, running) {
+                Err(error) if !path.exists() => return Err(error),
+                opened => search.add_mod(path, opened),
+            }
+        }
+        let paths = mod_folders.iter().flat_map(|folder| mods_in(folder));
+        let mut dropped_in: Vec<_> =
+            paths.map(|path| (self.pack_at(&path, running).and_then(unless_std), path)).collect();
+        // Of two copies the first is kept, and players drop in updates beside what they had.
+        dropped_in.sort_by_key(|(opened, _)| Reverse(opened.as_ref().ok().map(|pack| pack.manifest.version.clone())));
+        dropped_in.into_iter().for_each(|(opened, path)| search.add_mod(&path, opened));
+        let unloadable = search.add_dependencies();
+        let (packs, required) = load_order::arrange(search.packs, &name, &unloadable, &mut search.left_out)?;
+        Content::new(packs, name, required, search.left_out)
     }
 
     /// The folders that players drop mods into, whether or not they exist.
@@ -82,7 +88,10 @@ impl Request {
         self.bundles.iter().find(|bundle| Path::new(bundle.name) == name)
     }
 
-    fn pack_at(&self, path: &Path) -> Result<Pack> {
+    fn pack_at(&self, path: &Path, running: &[Pack]) -> Result<Pack> {
+        if let Some(pack) = running_at(path, running) {
+            return Ok(pack);
+        }
         if archive::is_zip(path) || folder::has_manifest(path) {
             return Pack::open(path);
         }
@@ -94,7 +103,7 @@ impl Request {
             && folder::has_manifest(only)
             && path.parent().is_some_and(|parent| parent.ends_with("mods"))
         {
-            return Pack::open(only);
+            return self.pack_at(only, running);
         }
         let shown = path.display();
         Err(if path.is_dir() {
@@ -109,6 +118,22 @@ impl Request {
                 .help(format!("give the folder that holds pack.toml, or a bundled pack: {bundled}"))
         })
     }
+}
+
+/// A pack that is running from a folder has the last good version of each file, and opening it again could let in a
+/// bad save. One whose manifest has since given it another name is another pack.
+fn running_at(folder: &Path, running: &[Pack]) -> Option<Pack> {
+    let folder = running.first().and_then(|_| folder.canonicalize().ok())?;
+    running.iter().find(|pack| pack.folder() == Some(&folder) && pack.name == pack.manifest.name).cloned()
+}
+
+/// What a player drops in must not take the place of what every game stands on.
+fn unless_std(pack: Pack) -> Result<Pack> {
+    if *pack.name != *STD {
+        return Ok(pack);
+    }
+    let error = pack.manifest.name_origin.error("`std` is the standard library's name");
+    Err(error.help("give the mod a name of its own, and change `std` with files in patches/std/"))
 }
 
 /// The zips and the folders with something in them, sorted. All else there is stray.
@@ -132,11 +157,12 @@ fn near(main: &Pack) -> Vec<PathBuf> {
 
 struct Search<'a> {
     request: &'a Request,
+    running: &'a [Pack],
     near: Vec<PathBuf>,
     /// The packs in `near` by name, once they have had to be listed.
     neighbours: Option<BTreeMap<Text, PathBuf>>,
     packs: BTreeMap<Text, Pack>,
-    left_out: Vec<Diagnostic>,
+    left_out: Vec<LeftOut>,
 }
 
 impl Search<'_> {
@@ -152,7 +178,7 @@ impl Search<'_> {
             }
             Err(error) => error,
         };
-        self.left_out.push(load_order::left_out(&label, error));
+        self.left_out.push(LeftOut { name: label.into(), cause: error });
     }
 
     /// Returns the errors of those that were found but cannot load.
@@ -195,6 +221,6 @@ impl Search<'_> {
             place = self.neighbours.get_or_insert_with(listed).get(name).cloned();
         }
         let bundled = || self.request.bundles.iter().find(|bundle| bundle.name == name).map(Pack::from_bundle);
-        place.map(|place| Pack::open(&place)).or_else(bundled)
+        place.map(|place| self.request.pack_at(&place, self.running)).or_else(bundled)
     }
 }

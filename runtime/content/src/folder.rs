@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use crate::binaries::Stored;
 use crate::pack::Listing;
+use crate::pictures::OF_A_FAILURE;
 use crate::source::decode;
 use crate::{Diagnostic, Flaw, manifest, patches};
 
@@ -35,6 +36,16 @@ pub(crate) fn is_test_data(path: &str) -> bool {
         && may_count(path)
         && !path.contains(['\\', ':'])
         && (path.ends_with(".png") || path.ends_with(".replay"))
+}
+
+pub(crate) fn is_failure_picture(path: &str) -> bool {
+    is_test_data(path) && OF_A_FAILURE.iter().any(|kind| path.ends_with(&format!(".{kind}.png")))
+}
+
+/// A file for people at the top of a pack, which goes wherever the pack does.
+pub(crate) fn is_notice(path: &str) -> bool {
+    let starts = ["readme", "license", "licence", "changelog"];
+    !path.contains(['/', ':']) && starts.iter().any(|start| path.to_lowercase().starts_with(start))
 }
 
 pub(crate) fn is_binary(path: &str) -> bool {
@@ -68,6 +79,21 @@ pub(crate) fn rightly_cased(path: &str) -> String {
 pub(crate) fn has_manifest(root: &Path) -> bool {
     let is_manifest = |entry: std::fs::DirEntry| entry.file_name().eq_ignore_ascii_case(manifest::FILE);
     root.join(manifest::FILE).is_file() || root.read_dir().is_ok_and(|entries| entries.flatten().any(is_manifest))
+}
+
+/// Each folder at the top that is not read and is nearly named as one that would be, with that name.
+pub(crate) fn misnamed(root: &Path) -> Vec<(String, &'static str)> {
+    let folders = root.read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
+    let mut names: Vec<_> = folders.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort_unstable();
+    let is_near =
+        |name: &str, known: &str| name.len() > 4 && crate::slips(name, known) <= 2 && name.get(..3) == known.get(..3);
+    let meant = |name: &str| FOLDERS.into_iter().find(|known| is_near(name, known) && !root.join(known).exists());
+    names
+        .into_iter()
+        .filter(|name| !may_count(name))
+        .filter_map(|name| meant(&name).map(|known| (name, known)))
+        .collect()
 }
 
 /// With `/` between its parts on every system.
@@ -133,7 +159,10 @@ pub(crate) fn read_all(root: &Path) -> Result<Listing, Diagnostic> {
             listing.texts.insert(path, text);
         }
     }
-
+    let at_top = root.read_dir().into_iter().flatten().flatten();
+    let files = at_top.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
+    let notices = files.filter_map(|entry| entry.file_name().into_string().ok()).filter(|name| is_notice(name));
+    listing.notices.extend(notices.map(|name| (name, Stored::InFolder)));
     Ok(listing)
 }
 

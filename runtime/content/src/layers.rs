@@ -37,8 +37,7 @@ impl<'a> Resolver<'a> {
 
     /// The objects under `key` in a file and its patches.
     pub fn entries_of(&mut self, files: &[Node], key: &str) -> Result<Vec<Entry>> {
-        let layers: Vec<_> = files.iter().map(|file| Layer { node: file.clone(), via: Rc::default() }).collect();
-        self.entries(&layers, key, 0)
+        self.entries(&layers_of(files), key, 0)
     }
 
     fn blueprint(&mut self, key: &str, mut layers: Vec<Layer>, depth: usize) -> Result<Rc<Blueprint>> {
@@ -183,7 +182,23 @@ fn qualify_keys(table: Field) -> Result<Node> {
         }
         entry.map().map(|_| (qualify(entry.key), entry.node.clone())).map_err(advise)
     });
-    Ok(table.node.with(Value::Table(entries.collect::<Result<_>>()?)))
+    let entries: Rc<[(Text, Node)]> = entries.collect::<Result<_>>()?;
+    let mut seen = rustc_hash::FxHashSet::default();
+    match entries.iter().find(|(name, _)| entries.len() > 1 && !seen.insert(name)) {
+        Some((name, second)) => {
+            Err(second.origin.error(format!("`{name}` is given twice")).help("join the two tables"))
+        }
+        None => Ok(table.node.with(Value::Table(entries))),
+    }
+}
+
+/// What a file and each of its patches have under `key`, from the last that removes the key.
+pub(crate) fn stack_of(files: &[Node], key: &str) -> Result<Vec<Node>> {
+    Ok(surviving(&layers_of(files), key)?.into_iter().map(|layer| layer.node).collect())
+}
+
+fn layers_of(files: &[Node]) -> Vec<Layer> {
+    files.iter().map(|file| Layer { node: file.clone(), via: Rc::default() }).collect()
 }
 
 /// Tables merge to any depth, after `remove` has deleted its keys. Anything else is replaced. There must be at least one.

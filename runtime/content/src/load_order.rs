@@ -6,13 +6,19 @@ use crate::finding::STD;
 use crate::manifest::Dependency;
 use crate::{Diagnostic, Pack, Result, Text};
 
-pub(crate) fn left_out(name: &str, reason: Diagnostic) -> Diagnostic {
-    Diagnostic { message: format!("the mod `{name}` was left out: {}", reason.message), ..reason }
+/// A mod that is not loaded.
+#[derive(Clone, Debug)]
+pub(crate) struct LeftOut {
+    /// Its file's, if it has no good manifest.
+    pub name: Text,
+    pub cause: Diagnostic,
 }
 
-/// Undoes [`left_out`].
-pub(crate) fn name_and_cause(reason: &Diagnostic) -> (&str, &str) {
-    reason.message.trim_start_matches("the mod `").split_once("` was left out: ").unwrap_or_default()
+impl LeftOut {
+    pub fn diagnostic(&self) -> Diagnostic {
+        let message = format!("the mod `{}` was left out: {}", self.name, self.cause.message);
+        Diagnostic { message, ..self.cause.clone() }
+    }
 }
 
 /// Dependencies first, `main` before its mods, then by name. Also returns the names of those that `main` cannot
@@ -21,17 +27,23 @@ pub(crate) fn arrange(
     mut waiting: BTreeMap<Text, Pack>,
     main: &Text,
     unloadable: &BTreeMap<Text, Diagnostic>,
-    reasons: &mut Vec<Diagnostic>,
+    reasons: &mut Vec<LeftOut>,
 ) -> Result<(Vec<Pack>, BTreeSet<Text>)> {
     let (required, before_mods) = (reach(&waiting, main, false), reach(&waiting, main, true));
     for (name, error) in unloadable {
         if required.contains(name) {
             return Err(error.clone());
         }
-        reasons.push(left_out(name, error.clone()));
+        reasons.push(LeftOut { name: name.clone(), cause: error.clone() });
     }
     let mut sorted = indexmap::IndexMap::<Text, Pack>::new();
     let mut gone: BTreeSet<_> = unloadable.keys().cloned().collect();
+    for left_out in unwanted_versions(&waiting, &required) {
+        if waiting.remove(&left_out.name).is_some() {
+            gone.insert(left_out.name.clone());
+            reasons.push(left_out);
+        }
+    }
     let mut queue: BTreeSet<_> =
         waiting.keys().map(|name| (**name != *STD, !before_mods.contains(name), name.clone())).collect();
     while let Some(first) = queue.first() {
@@ -49,7 +61,7 @@ pub(crate) fn arrange(
         match (waiting.remove(&name), verdict) {
             (_, Err(error)) if required.contains(&name) => return Err(error),
             (_, Err(error)) => {
-                reasons.push(left_out(&name, error));
+                reasons.push(LeftOut { name: name.clone(), cause: error });
                 gone.insert(name);
             }
             (pack, Ok(())) => sorted.extend(pack.map(|pack| (name, pack))),
@@ -71,17 +83,37 @@ fn reach(packs: &BTreeMap<Text, Pack>, main: &Text, with_optional: bool) -> BTre
     found
 }
 
+/// The mods that the game can do without, and cannot do with in their versions.
+fn unwanted_versions(packs: &BTreeMap<Text, Pack>, required: &BTreeSet<Text>) -> Vec<LeftOut> {
+    let mut unwanted = Vec::new();
+    for pack in required.iter().filter_map(|name| packs.get(name)) {
+        for needed in pack.manifest.depends.iter().filter(|needed| !required.contains(&needed.name)) {
+            let cause = packs.get(&needed.name).and_then(|found| check_version(pack, needed, found).err());
+            unwanted.extend(cause.map(|cause| LeftOut { name: needed.name.clone(), cause }));
+        }
+    }
+    unwanted
+}
+
+fn check_version(
+    pack: &Pack,
+    Dependency { name, version: wanted, origin, .. }: &Dependency,
+    found: &Pack,
+) -> Result<()> {
+    let version = &found.manifest.version;
+    // By semver's rules alone, `*` would refuse a pre-release.
+    if *wanted == semver::VersionReq::STAR || wanted.matches(version) {
+        return Ok(());
+    }
+    let error = origin.error(format!("`{}` needs `{name}` {wanted}, but that is version {version}", pack.name));
+    Err(error.help("use a matching version, or change the requirement"))
+}
+
 fn check(pack: &Pack, loaded: &indexmap::IndexMap<Text, Pack>, gone: &BTreeSet<Text>) -> Result<()> {
-    for Dependency { name, version: wanted, optional, origin } in &pack.manifest.depends {
+    for needed @ Dependency { name, optional, origin, .. } in &pack.manifest.depends {
         let refuse = |problem: String, help| Err(origin.error(format!("`{}` {problem}", pack.name)).help(help));
-        match loaded.get(name).map(|found| &found.manifest.version) {
-            // By semver's rules alone, `*` would refuse a pre-release.
-            Some(version) if *wanted != semver::VersionReq::STAR && !wanted.matches(version) => {
-                return refuse(
-                    format!("needs `{name}` {wanted}, but that is version {version}"),
-                    "use a matching version, or change the requirement",
-                );
-            }
+        match loaded.get(name) {
+            Some(found) => check_version(pack, needed, found)?,
             None if !optional && gone.contains(name) => {
                 return refuse(format!("needs `{name}`, which was left out"), "mend that one first");
             }
@@ -89,7 +121,7 @@ fn check(pack: &Pack, loaded: &indexmap::IndexMap<Text, Pack>, gone: &BTreeSet<T
                 let help = "put it in mods/ or beside the pack, or mark it { version = \"*\", optional = true }";
                 return refuse(format!("depends on `{name}`, which was not found"), help);
             }
-            _ => {}
+            None => {}
         }
     }
     Ok(())

@@ -10,9 +10,7 @@ use crate::{Content, Field, Kind, Media, Name, Result, Value, keys};
 impl Content {
     /// A model's materials are named by its file, `#`, and their number.
     pub fn material(&self, name: &Name) -> Result<Material> {
-        if let Some((file, index)) =
-            name.text().rsplit_once('#').and_then(|(file, index)| Some((file, index.parse::<usize>().ok()?)))
-        {
+        if let Some((file, index)) = crate::assets::part_of_model(name.text()) {
             return Ok(self.model(file).and_then(|model| model.materials.get(index).cloned()).unwrap_or_default());
         }
         material(self, Field::new(name.bare(), &merge_all(&self.trees(Kind::Material, name)?)?))

@@ -15,6 +15,7 @@ use crate::{Bundle, Diagnostic, Flaw, Name, Node, Origin, Result, Source, Text, 
 pub(crate) struct Listing {
     pub texts: BTreeMap<String, Result<String, Flaw>>,
     pub assets: BTreeMap<String, Stored>,
+    pub notices: BTreeMap<String, Stored>,
 }
 
 #[derive(Debug)]
@@ -64,6 +65,8 @@ pub struct Pack {
     pub(crate) files: Rc<BTreeMap<String, Rc<File>>>,
     /// All its files that are not text, by path.
     pub(crate) assets: Rc<BTreeMap<String, Rc<Binary>>>,
+    /// Its readme, licence and the like.
+    pub(crate) notices: Rc<BTreeMap<String, Stored>>,
     is_zip: bool,
 }
 
@@ -87,6 +90,7 @@ impl Pack {
                 assets: files(folder::is_binary)
                     .map(|(path, bytes)| ((*path).to_owned(), Stored::Bundled(bytes)))
                     .collect(),
+                notices: BTreeMap::new(),
             },
         )
     }
@@ -103,7 +107,7 @@ impl Pack {
     }
 
     /// Until the manifest has given the pack's name, messages call it `stand_in`.
-    fn new(stand_in: &str, Listing { texts, assets }: Listing) -> Result<Self> {
+    fn new(stand_in: &str, Listing { texts, assets, notices }: Listing) -> Result<Self> {
         // Some systems would find the file and others not, so none does.
         if let Some(path) = texts.keys().find(|path| folder::rightly_cased(path) != **path) {
             let error = Diagnostic::error(format!("the name of `{stand_in}/{path}` is in the wrong case"));
@@ -119,6 +123,7 @@ impl Pack {
         Ok(Self {
             files: Rc::new(files.collect()),
             assets: Rc::new(assets.into_iter().map(|(path, stored)| (path, stored.into())).collect()),
+            notices: Rc::new(notices),
             name,
             place: None,
             is_zip: false,
@@ -150,6 +155,15 @@ impl Pack {
 
     pub fn folder(&self) -> Option<&Path> {
         self.place.as_deref().filter(|_| !self.is_zip)
+    }
+
+    /// A finding for each of its folders that is passed over for a slip in its name.
+    pub fn check_folders(&self) -> Vec<Diagnostic> {
+        let finding = |(name, meant)| {
+            Diagnostic::error(format!("nothing reads the folder {}/{name}", self.name))
+                .help(format!("did you mean `{meant}`?"))
+        };
+        self.folder().map(folder::misnamed).unwrap_or_default().into_iter().map(finding).collect()
     }
 
     /// The paths of its scripts and data files, sorted.

@@ -1,12 +1,11 @@
 //! Patches: files under `patches/PACK/` that change another pack's.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use crate::pack::File;
-use crate::{Content, Diagnostic, Kind, Location, Node, Pack, Result, Source, Text, Value, format_number};
+use crate::{Content, Diagnostic, Kind, Location, Pack, Result, Source};
 
 /// The pack and the path in it that a patch's path stands for.
 pub(crate) fn target(path: &str) -> Option<(&str, &str)> {
@@ -46,16 +45,6 @@ impl Patches {
     }
 }
 
-/// One pack's word on one key of a patched file, or on a whole script or asset.
-pub struct Setting {
-    pub pack: Text,
-    /// As TOML, or what was done.
-    pub value: String,
-    pub location: Option<Location>,
-    /// Scripts' patches, tags and removals add up, and so cannot conflict.
-    pub stacks: bool,
-}
-
 impl Content {
     /// The patches of a file, in load order.
     pub fn patches_of(&self, source: &Source) -> Result<Vec<Rc<Source>>> {
@@ -79,89 +68,5 @@ impl Content {
             .ok_or_else(unpatchable)
             .and_then(|(kind, name)| self.source(kind, &name));
         found.map(Some).map_err(|error| error.at(Location::new(patch, None)))
-    }
-
-    /// What the patches set, by file and key, each in load order: the last wins.
-    pub fn settings(&self) -> BTreeMap<(String, String), Vec<Setting>> {
-        let mut settings = BTreeMap::<_, Vec<_>>::new();
-        for pack in self.packs() {
-            let paths = pack.paths().chain(pack.assets.keys().map(String::as_str));
-            for (path, (owner, inner)) in
-                paths.filter_map(|path| Some((path, target(path)?))).filter(|(_, (owner, _))| self.pack(owner).is_ok())
-            {
-                let mut add = |key: String, value, location, stacks| {
-                    settings.entry((format!("{owner}/{inner}"), key)).or_default().push(Setting {
-                        pack: pack.name.clone(),
-                        value,
-                        location,
-                        stacks,
-                    });
-                };
-                match pack.files.get(path) {
-                    None => add(String::new(), format!("replaced by {}/{path}", pack.name), None, false),
-                    Some(file) if !path.ends_with(".toml") => add(
-                        String::new(),
-                        "patched".to_owned(),
-                        file.source().ok().map(|it| Location::new(&it, None)),
-                        true,
-                    ),
-                    Some(file) => each_leaf(file.tree().ok().as_ref(), &mut Vec::new(), &mut |keys, node| {
-                        add(
-                            keys.join("."),
-                            spell(node),
-                            node.origin.location(),
-                            keys.last().is_some_and(|key| key == "tags" || key == "remove"),
-                        );
-                    }),
-                }
-            }
-        }
-        settings
-    }
-
-    /// Each key that two packs' patches set differently, and each button that two mods bind.
-    pub fn conflicts(&self) -> Vec<Diagnostic> {
-        let conflict = |((file, key), settings): (&(String, String), &Vec<Setting>)| {
-            let last = settings
-                .last()
-                .filter(|last| !last.stacks && settings.iter().any(|other| other.value != last.value))?;
-            let values: Vec<_> =
-                settings.iter().map(|setting| format!("{} by `{}`", setting.value, setting.pack)).collect();
-            let what = if key.is_empty() { file.clone() } else { format!("`{key}` of {file}") };
-            let error = Diagnostic::error(format!("conflict: {what} is set to {}", values.join(", and to ")));
-            Some(error.at(last.location.clone()).help(format!("`{}` loads last, and wins", last.pack)))
-        };
-        let mods: Vec<_> = self
-            .packs()
-            .iter()
-            .filter(|pack| self.is_mod(&pack.name) || pack.paths().any(|path| target(path).is_some()))
-            .collect();
-        self.settings().iter().filter_map(conflict).chain(crate::actions::conflicts(&mods)).collect()
-    }
-}
-
-/// Behaviours' names are qualified on the way, so that two spellings of one are one key.
-fn each_leaf(node: Option<&Node>, keys: &mut Vec<String>, visit: &mut impl FnMut(&[String], &Node)) {
-    for (key, inner) in node.map_or(&[][..], Node::entries) {
-        let is_behaviour = keys.last().is_some_and(|last| last == "behaviours") && **key != *"remove";
-        keys.push(if is_behaviour { inner.origin.qualify(key).to_string() } else { key.to_string() });
-        if inner.entries().is_empty() && (is_behaviour || !matches!(inner.value, Value::Table(_))) {
-            visit(keys, inner);
-        }
-        each_leaf(Some(inner), keys, visit);
-        keys.pop();
-    }
-}
-
-pub(crate) fn spell(node: &Node) -> String {
-    match &node.value {
-        Value::Boolean(boolean) => boolean.to_string(),
-        Value::Number(number) => format_number(*number),
-        Value::String(text) => format!("\"{text}\""),
-        Value::List(items) => format!("[{}]", items.iter().map(spell).collect::<Vec<_>>().join(", ")),
-        _ => format!(
-            "{{{}}}",
-            node.entries().iter().map(|(key, node)| format!(" {key} = {} ", spell(node))).collect::<Vec<_>>().join(",")
-        ),
     }
 }

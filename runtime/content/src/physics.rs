@@ -7,7 +7,7 @@ use orrery_sim::{Object, World};
 use crate::{Field, Result, Value, keys};
 
 /// A table of a shape has just one of these.
-pub const FORM_KEYS: [&str; 5] = ["sphere", "box", "capsule", "hull", "mesh"];
+const FORM_KEYS: [&str; 5] = ["sphere", "box", "capsule", "hull", "mesh"];
 /// In kg. Outside these, the solver loses friction to rounding.
 const MASSES: std::ops::RangeInclusive<f64> = 1e-6..=1e9;
 const DEFAULT_FRICTION: f64 = 0.5;
@@ -105,15 +105,9 @@ pub fn sensor(field: Field) -> Result<Sensor> {
 
 pub fn collider(field: Field) -> Result<Collider> {
     let keys = field.keys(keys::COLLIDER)?;
-    let bounce =
-        keys.read("bounce", |bounce| bounce.number_that("from 0 to 1", |bounce| (0.0..=1.0).contains(&bounce)))?;
+    let bounce = keys.read("bounce", Field::fraction)?;
     let friction = keys.read("friction", Field::non_negative)?.unwrap_or(DEFAULT_FRICTION);
-    Ok(Collider {
-        form: form(keys)?,
-        layers: layers(keys)?,
-        friction: friction as f32,
-        bounce: bounce.unwrap_or(0.0) as f32,
-    })
+    Ok(Collider { form: form(keys)?, layers: layers(keys)?, friction: friction as f32, bounce: bounce.unwrap_or(0.0) })
 }
 
 pub fn attractor(field: Field) -> Result<Attractor> {

@@ -9,6 +9,8 @@ use crate::{Diagnostic, Result};
 
 /// In pixels. Every desktop driver takes this much.
 pub const MAX_SIDE: u32 = 8192;
+/// A picture test that fails leaves `NAME.actual.png` and `NAME.diff.png`.
+pub const OF_A_FAILURE: [&str; 2] = ["actual", "diff"];
 
 pub fn decode(bytes: &[u8]) -> Result<Picture> {
     let mut limits = Limits::default();

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use orrery_sim::{DEFAULT_GRAVITY, Post, Sky};
 
-use crate::layers::{Resolver, merge_all};
+use crate::layers::{Resolver, merge_all, stack_of};
 use crate::{Content, Entry, Field, Node, Result, Text, Value, keys};
 
 /// A scene file, merged and converted.
@@ -40,7 +40,7 @@ impl Scene {
         let keys = Field::new(name, &settings);
         Ok(Self {
             gravity: keys.read("gravity", Field::vector)?.unwrap_or(DEFAULT_GRAVITY),
-            sky: keys.read("sky", |field| content.sky(field))?.unwrap_or_default(),
+            sky: content.stacked_sky("sky", &stack_of(files, "sky")?)?,
             post: keys.read("post", |field| content.post(field))?.unwrap_or_default(),
             objects: Resolver::new(content).entries_of(files, "objects")?,
         })

@@ -29,7 +29,7 @@ pub fn files() -> Vec<(String, String)> {
 
 fn of(form: Form) -> Value {
     let triple = json!({ "type": "array", "items": { "type": "number" }, "minItems": 3, "maxItems": 3 });
-    let remove = || ("remove".to_owned(), of(Form::List(&Form::Text)));
+    let remove = || (crate::REMOVE.to_owned(), of(Form::List(&Form::Text)));
     match form {
         Form::Number(_) => json!({ "type": "number" }),
         Form::Boolean(_) => json!({ "type": "boolean" }),

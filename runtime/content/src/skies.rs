@@ -2,7 +2,7 @@
 
 use orrery_sim::{Fog, Post, Sky};
 
-use crate::layers::merge_all;
+use crate::layers::{merge_all, stack_of};
 use crate::materials::shader;
 use crate::{Content, Field, Kind, MAX_NESTING, Media, Name, Node, Result, Value, keys};
 
@@ -11,8 +11,16 @@ const MAX_POST_SHADERS: usize = 8;
 impl Content {
     /// From a table, or the name of a file.
     pub fn sky(&self, field: Field) -> Result<Sky> {
-        let merged = merge_all(&self.sky_layers(field.node, 0)?)?;
-        let (keys, mut sky) = (Field::new(field.key, &merged).keys(keys::SKY)?, Sky::default());
+        self.stacked_sky(field.key, std::slice::from_ref(field.node))
+    }
+
+    /// Each of `stack` is merged over those before it, and all over the sky that they start from.
+    pub(crate) fn stacked_sky(&self, key: &str, stack: &[Node]) -> Result<Sky> {
+        if stack.is_empty() {
+            return Ok(Sky::default());
+        }
+        let merged = merge_all(&self.sky_layers(stack, 0)?)?;
+        let (keys, mut sky) = (Field::new(key, &merged).keys(keys::SKY)?, Sky::default());
         let images = |field: Field| match field.one_or_more(|image| self.asset_named_by(image, Media::Texture))? {
             images if matches!(images.len(), 1 | 6) => Ok(images),
             _ => Err(field.wrong("one panorama, or six faces")),
@@ -33,23 +41,22 @@ impl Content {
     }
 
     pub fn sky_named(&self, name: &Name) -> Result<Sky> {
-        self.sky(Field::new(name.bare(), &merge_all(&self.trees(Kind::Sky, name)?)?))
+        self.stacked_sky(name.bare(), &self.trees(Kind::Sky, name)?)
     }
 
-    /// The files that it starts from, and then itself.
-    fn sky_layers(&self, node: &Node, depth: usize) -> Result<Vec<Node>> {
-        if depth > MAX_NESTING {
-            return Err(node.origin.error("skies start from each other in a cycle").help("take out one `from`"));
+    /// The files that it starts from, and then its own layers. A name replaces all before it, as `from` that name.
+    fn sky_layers(&self, stack: &[Node], depth: usize) -> Result<Vec<Node>> {
+        let mut own = stack[stack.iter().rposition(|it| !matches!(it.value, Value::Table(_))).unwrap_or(0)..].to_vec();
+        if let Value::String(_) = own[0].value {
+            own[0] = own[0].with(Value::Table([("from".into(), own[0].clone())].into()));
         }
-        let Value::String(_) = node.value else {
-            let below = node
-                .get("from")
-                .map(|from| Field::new("from", from).string().and_then(|_| self.sky_layers(from, depth + 1)));
-            return Ok(below.transpose()?.into_iter().flatten().chain([node.clone()]).collect());
-        };
+        let Some(from) = stack_of(&own, "from")?.pop() else { return Ok(own) };
+        if depth > MAX_NESTING {
+            return Err(from.origin.error("skies start from each other in a cycle").help("take out one `from`"));
+        }
         let files =
-            self.trees(Kind::Sky, &Field::new("sky", node).name()?).map_err(|error| node.origin.blame(error))?;
-        self.sky_layers(&merge_all(&files)?, depth + 1)
+            self.trees(Kind::Sky, &Field::new("from", &from).name()?).map_err(|error| from.origin.blame(error))?;
+        Ok([self.sky_layers(&files, depth + 1)?, own].concat())
     }
 
     pub fn post(&self, field: Field) -> Result<Post> {

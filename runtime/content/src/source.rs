@@ -1,5 +1,6 @@
 //! The text of a pack's files.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use crate::{Diagnostic, Location, Text};
@@ -8,15 +9,17 @@ use crate::{Diagnostic, Location, Text};
 #[derive(Debug)]
 pub struct Source {
     pub pack: Text,
-    /// The pack's name, then the path in it: `sol/behaviours/chaser.lua`.
+    /// The pack's name, then the path in it: `my-game/behaviours/spinner.lua`.
     pub label: Text,
     /// With no BOM, and `\n` for line ends.
     pub text: String,
+    /// The offset of each `\n`.
+    line_ends: OnceCell<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(pack: &Text, path: &str, text: String) -> Rc<Self> {
-        Rc::new(Self { pack: pack.clone(), label: format!("{pack}/{path}").into(), text })
+        Rc::new(Self { pack: pack.clone(), label: format!("{pack}/{path}").into(), text, line_ends: OnceCell::new() })
     }
 
     /// The pack that bare names in its data belong to: its own, or for a patch the one that it patches.
@@ -30,7 +33,8 @@ impl Source {
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {
-        line_at(self.text.as_bytes(), offset)
+        let ends = self.line_ends.get_or_init(|| self.text.match_indices('\n').map(|(at, _)| at).collect());
+        1 + ends.partition_point(|&end| end < offset) as u32
     }
 
     /// The first that has this as a whole word.
@@ -45,10 +49,6 @@ impl Source {
     pub fn last_line(&self) -> u32 {
         self.line_at(self.text.trim_end().len())
     }
-}
-
-fn line_at(bytes: &[u8], offset: usize) -> u32 {
-    1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count() as u32
 }
 
 /// Why a file has no usable text.
@@ -93,7 +93,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, Flaw> {
     if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, ..] | [0, 1..=255, ..]) {
         return Err(Flaw::Utf16);
     }
-    let text = str::from_utf8(bytes).map_err(|error| Flaw::NotUtf8 { line: line_at(bytes, error.valid_up_to()) })?;
+    let line_at = |offset: usize| bytes[..offset].split(|&byte| byte == b'\n').count() as u32;
+    let text = str::from_utf8(bytes).map_err(|error| Flaw::NotUtf8 { line: line_at(error.valid_up_to()) })?;
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 

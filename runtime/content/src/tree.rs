@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use orrery_sim::{Mesh, Object};
 
-use crate::{Diagnostic, Location, Name, Source, Text};
+use crate::{Diagnostic, Location, Name, Source, Text, format_number};
 
 #[derive(Clone, Debug)]
 pub enum Origin {
@@ -109,7 +109,24 @@ impl Node {
         Self { value, origin: self.origin.clone() }
     }
 
-    /// None unless it is a table.
+    /// On one line, for a value of a file.
+    pub(crate) fn to_toml(&self) -> String {
+        // JSON's escapes are all TOML's too.
+        let quoted = |text: &str| serde_json::Value::from(text).to_string();
+        let is_bare = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+        let entry = |(key, node): &(Text, Node)| {
+            format!(" {} = {} ", if is_bare(key) { key.to_string() } else { quoted(key) }, node.to_toml())
+        };
+        match &self.value {
+            Value::Boolean(boolean) => boolean.to_string(),
+            Value::Number(number) => format_number(*number),
+            Value::String(text) => quoted(text),
+            Value::List(items) => format!("[{}]", items.iter().map(Self::to_toml).collect::<Vec<_>>().join(", ")),
+            _ => format!("{{{}}}", self.entries().iter().map(entry).collect::<Vec<_>>().join(",")),
+        }
+    }
+
+    /// Empty unless it is a table.
     pub fn entries(&self) -> &[(Text, Node)] {
         if let Value::Table(entries) = &self.value { entries } else { &[] }
     }
@@ -125,7 +142,7 @@ impl Node {
             && self.try_each_reference(&mut |node| if is_listed(node) { Err(()) } else { Ok(()) }).is_err()
     }
 
-    /// Calls `visit` with the name in each [`Value::Reference`], at any depth.
+    /// Calls `visit` with each [`Value::Reference`], at any depth.
     pub fn try_each_reference<E>(&self, visit: &mut impl FnMut(&Node) -> Result<(), E>) -> Result<(), E> {
         match &self.value {
             Value::Reference(_) => visit(self),

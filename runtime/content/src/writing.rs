@@ -18,6 +18,19 @@ pub fn create_file(path: &Path) -> Result<File> {
         .map_err(|error| cannot_write(path, &error))
 }
 
+/// Changes no file that is there, and leaves none that was not. A pipe or a device is taken on trust: its reader
+/// would notice.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let failed = |error| cannot_write(path, &error);
+    if path.is_file() || path.is_dir() {
+        File::options().append(true).open(path).map(drop).map_err(failed)
+    } else if path.symlink_metadata().is_err() {
+        create_file(path).map(drop).and_then(|()| std::fs::remove_file(path).map_err(failed))
+    } else {
+        Ok(())
+    }
+}
+
 /// The file holds either all that it did, or all of `bytes`, whenever the machine stops.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());

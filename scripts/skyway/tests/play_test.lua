@@ -15,7 +15,7 @@ end
 
 local function press(button)
   sim.advance(2) -- for a result to show
-  sim.press(button)
+  sim.click(button)
   sim.step(2)
 end
 

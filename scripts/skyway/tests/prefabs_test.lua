@@ -42,7 +42,7 @@ finish = { prefab = "finish", translation = [0, 0.5, -130] }]]
     expect(bot.new():drive(10).phase).toBe("won")
     sim.advance(2)
     expect(sim.getHudText()).toContain("Course complete")
-    sim.press("Restart")
+    sim.click("Restart")
     expect(support.getRace().phase).toBe("ready")
   end)
 

@@ -21,7 +21,7 @@ describe("a game", function()
     expect(sim.takeSounds()).toContain("std:assets/music/pulse.ogg")
 
     sim.advance(1)
-    sim.press("Restart")
+    sim.click("Restart")
     sim.advance(1)
     local again = support.find()
     expect({ again.hull.shields, again.car.wrecked }).toEqual { 2, false }
@@ -32,7 +32,7 @@ describe("a game", function()
     local distance = again.car.distance
     sim.advance(1)
     expect(again.car.distance).toBe(distance)
-    sim.press("Title")
+    sim.click("Title")
     sim.step(2)
     expect(sim.getHudText()).toContain(`Your best is {best} m`)
   end)

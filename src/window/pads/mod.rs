@@ -21,11 +21,14 @@ pub enum Event {
     Unplugged(usize),
 }
 
-/// Pads are found as they are plugged in.
-pub fn listen() -> Receiver<Event> {
-    let (sender, events) = mpsc::channel();
-    std::thread::spawn(move || system::watch(&sender));
-    events
+/// Those since the last call. The first starts the one thread that finds pads as they are plugged in.
+pub fn take_events() -> Vec<Event> {
+    thread_local!(static EVENTS: Receiver<Event> = {
+        let (sender, events) = mpsc::channel();
+        std::thread::spawn(move || system::watch(&sender));
+        events
+    });
+    EVENTS.with(|events| events.try_iter().collect())
 }
 
 #[derive(Default)]

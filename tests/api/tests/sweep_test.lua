@@ -31,7 +31,7 @@ local TABLES = {
 -- These rightly take as long as a large number asks, so they get only what is no number.
 local SLOW = { ["sim.step"] = true, ["sim.advance"] = true, ["sim.screenshot"] = true }
 -- These have no good call here: they need a mod, a recording, a button, a task or a graphics driver.
-local REFUSING = "mods.setEnabled sim.replay sim.press sim.screenshot task.wait application.launch"
+local REFUSING = "mods.setEnabled sim.replay sim.click sim.screenshot task.wait application.launch"
 -- These may return NaN or infinity: Luau's own arithmetic, and what hands back its argument.
 local UNBOUNDED = string.gsub(
   "abs acos asin atan atan2 ceil clamp cos cosh deg exp floor fmod frexp ldexp lerp log log10 map max min modf noise "

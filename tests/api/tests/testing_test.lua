@@ -136,6 +136,17 @@ describe("each test has a fresh file, world, modules, clock, input and seed:", f
   end
 end)
 
+describe("expect of several values", function()
+  it("takes the first, and refuses to be compared with several", function()
+    expect(1, 50, 50).toBeNear(1, 1e-3)
+    for _, key in { "toBe", "toEqual", "toBeNear" } do
+      expect(function()
+        expect(1, 50, 50)[key](1, 2, 3)
+      end).toThrow(`{key} would compare only the first value`)
+    end
+  end)
+end)
+
 describe("sim:", function()
   it("tap holds an action for one tick and lets go of it for the next", function()
     local seen = {}

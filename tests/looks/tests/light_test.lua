@@ -240,6 +240,19 @@ describe("a sky", function()
     expect(seen(-7, 7)).toBeNear(seen(-7, -7), 2)
   end)
 
+  it("keeps what it starts from under a patch, and loses the inherited keys that it removes", function()
+    save { ["skies/base.toml"] = 'color = "#ff0000"\nsun.shadowRange = 0' }
+    save { ["scenes/named.toml"] = 'sky = "base"' }
+    save { ["patches/looks/scenes/named.toml"] = 'sky.ambient = "#ffffff"' }
+    sim.load("named")
+    expect(seen(0, 0)).toBe(RED)
+    save { ["scenes/less.toml"] = 'sky = { from = "base", remove = ["color"] }' }
+    sim.load("less")
+    local less = seen(0, 0)
+    expect(less).never.toBe(RED)
+    expect(less).toBeNear(v(0.05, 0.06, 0.09) * 255, 1)
+  end)
+
   it("starts `from` a file, whose saves it follows, and lasts until the next scene", function()
     save { ["skies/base.toml"] = 'color = "#ff0000"\nsun.shadowRange = 0' }
     save { ["scenes/dusk.toml"] = 'sky = { from = "base", ambient = "#ffffff" }' }

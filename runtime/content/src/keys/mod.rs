@@ -43,7 +43,7 @@ const ZERO: Form = Vector([0.0; 3]);
 const WHITE: Form = Color([1.0; 3]);
 const TEXTS: Form = List(&Text);
 const CENTER: Key = key("center", Either(&[Name("object"), ZERO]), "An object's name, or a point.");
-const REMOVE: Key = key("remove", TEXTS, "Inherited keys of this table to delete first.");
+const REMOVE: Key = key(crate::REMOVE, TEXTS, "Inherited keys of this table to delete first.");
 
 pub const MANIFEST: &[Key] = &[
     key("name", Text, "Lower-case letters, digits, - and _."),
