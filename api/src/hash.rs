@@ -10,11 +10,16 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 use crate::Game;
 use crate::binding::Slot;
 
+/// Without the sign of zero, on which native code and the interpreter may disagree.
+fn bytes_of(number: f32) -> [u8; 4] {
+    (number + 0.0).to_le_bytes()
+}
+
 /// Bytes that stand for a value whatever its address. None for tables, and for what is skipped: functions and threads.
 fn plain_bytes(value: &Value) -> Option<Vec<u8>> {
     let tagged = |tag: u8, bytes: &[u8]| [&[tag], &(bytes.len() as u64).to_le_bytes()[..], bytes].concat();
-    // Processors disagree on the sign of a NaN.
-    let number = |number: f64| if number.is_nan() { f64::NAN } else { number }.to_be_bytes();
+    // Processors disagree on the sign of a NaN. For that of zero, see `bytes_of`.
+    let number = |number: f64| if number.is_nan() { f64::NAN } else { number + 0.0 }.to_be_bytes();
     Some(match (value, Slot::of(value)) {
         (Value::String(text), _) => tagged(b's', &text.as_bytes()),
         (Value::Buffer(buffer), _) => tagged(b'B', &buffer.to_vec()),
@@ -76,10 +81,7 @@ impl Game {
         let hash = |(serial, at): (u64, orrery_sim::Transform)| {
             let ([x, y, z], [i, j, k, w], [a, b, c]) =
                 (at.translation.to_array(), at.rotation.to_array(), at.scale.to_array());
-            xxhash_rust::xxh3::xxh3_64_with_seed(
-                [x, y, z, i, j, k, w, a, b, c].map(f32::to_le_bytes).as_flattened(),
-                serial,
-            )
+            xxhash_rust::xxh3::xxh3_64_with_seed([x, y, z, i, j, k, w, a, b, c].map(bytes_of).as_flattened(), serial)
         };
         self.world.borrow().transforms().map(hash).fold(0, u64::wrapping_add)
     }
@@ -93,13 +95,13 @@ impl Game {
             for number in
                 [&local.translation.to_array()[..], &local.rotation.to_array(), &local.scale.to_array()].concat()
             {
-                walk.hasher.update(&number.to_le_bytes());
+                walk.hasher.update(&bytes_of(number));
             }
             walk.hasher.update(&world.parent(object).map_or(0, |parent| parent.to_bits()).to_le_bytes());
             for number in
                 [world.linear_velocity(object), world.angular_velocity(object)].map(|v| v.to_array()).as_flattened()
             {
-                walk.hasher.update(&number.to_le_bytes());
+                walk.hasher.update(&bytes_of(*number));
             }
             for instance in self.instances_on(object) {
                 walk.hasher.update(instance.behaviour.name.text().as_bytes());

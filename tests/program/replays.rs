@@ -155,3 +155,27 @@ fn flooring_a_vector_gives_the_same_natively_and_interpreted() {
         }
     }
 }
+
+#[test]
+fn a_number_property_that_comes_to_hold_something_else_still_multiplies_natively() {
+    let folder = Folder::with_script(
+        "return { properties = { speed = 2 }, onEnterFrame = function(self, dt)
+          print(vector.create(1, 2, 3) * self.speed * dt * 60)
+          self.speed = if type(self.speed) == 'number' then vector.create(3, 2, 1) else nil
+        end }",
+    );
+    let ran = folder.play(3).ends_with(1, &["main.lua:2", "arithmetic (mul) on vector and nil"]);
+    assert_eq!(ran.out, folder.orrery("run game --headless --ticks 3 --interpret").out);
+    assert_eq!(ran.out.lines().map(|line| &line[..1]).collect::<Vec<_>>(), ["2", "3"]);
+}
+
+#[test]
+fn the_hash_does_not_tell_the_sign_of_a_zero() {
+    let folder = Folder::with_script(
+        "return { onEnterFrame = function(self)
+          self.along = vector.dot(vector.create(0, -application.getTick(), 0), vector.create(-3, 0, -4))
+          object.setTranslation(self.object, self.along, 0, 0)
+        end }",
+    );
+    assert_eq!(folder.stats("--ticks 2")["hash"], folder.stats("--ticks 2 --interpret")["hash"]);
+}

@@ -1,6 +1,5 @@
 //! Source to bytecode, cached because every test loads its scripts afresh.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -8,8 +7,8 @@ use mlua::chunk::Compiler;
 use orrery_content::{Diagnostic, Location, Source, Text};
 use rustc_hash::FxHashMap;
 
-use super::tokens::Tokens;
-use super::{advice, errors, packing};
+use super::rewriting::{self, Rewritten};
+use super::{advice, errors};
 use crate::binding::Binding;
 use crate::modules;
 
@@ -19,15 +18,13 @@ type Bytecode = Rc<[u8]>;
 pub(super) struct Compiled {
     source: Rc<Source>,
     pub bytecode: Bytecode,
-    /// The functions whose twins it needs among its globals: see [`packing`].
+    /// As [`Rewritten::packed`].
     pub packed: Rc<[&'static Binding]>,
+    pub may_be_native: bool,
 }
 
 /// Native code fuses the multiply and the add of these, and the interpreter does not.
 const FUSED: [&str; 2] = ["math.lerp", "vector.lerp"];
-
-/// Those that the API's definitions declare.
-const API_TYPES: [&str; 7] = ["Behaviour", "Declarer", "Matchers", "Object", "Picture", "Random", "Space"];
 
 thread_local! {
     /// The latest version of each pack's file.
@@ -53,27 +50,20 @@ pub(super) fn compile(source: &Rc<Source>, coverage: bool) -> Result<Compiled, D
     if let Some(compiled) = cached {
         return Ok(compiled);
     }
-    let (text, packed) = match packing::rewrite(&source.text) {
-        Some(packed) => (Cow::Owned(packed.text), packed.bindings.into()),
-        None => (Cow::Borrowed(source.text.as_str()), Rc::default()),
-    };
+    let Rewritten { text, packed, may_floor_a_vector } = rewriting::rewrite(&source.text);
     // What fails is compiled again as it was written, for errors about the script's own words.
-    let (bytecode, packed) = match with_api_types(&text, coverage) {
-        Some(bytecode) => (bytecode, packed),
+    let (bytecode, packed) = match attempt(&text, coverage) {
+        Some(bytecode) => (bytecode, packed.into()),
         None => (as_written(source, coverage)?, Rc::default()),
     };
-    let compiled = Compiled { source: source.clone(), bytecode, packed };
+    let compiled = Compiled { source: source.clone(), bytecode, packed, may_be_native: !may_floor_a_vector };
     SCRIPTS.with_borrow_mut(|scripts| scripts.insert(key, compiled.clone()));
     Ok(compiled)
 }
 
-/// Luau takes a type that it does not know for a userdata's. Native code would check each argument of such a type,
-/// find it to be something else, and leave the whole call to the interpreter.
-fn with_api_types(text: &str, coverage: bool) -> Option<Bytecode> {
-    let aliases = API_TYPES.map(|name| format!("type {name} = any; ")).concat();
-    let bytecode =
-        (!text.contains('\0')).then(|| compiler().set_coverage_level(coverage.into()).compile(aliases + text));
-    Some(bytecode?.ok()?.into())
+fn attempt(text: &str, coverage: bool) -> Option<Bytecode> {
+    let text = Some(text).filter(|text| !text.contains('\0'))?;
+    compiler().set_coverage_level(coverage.into()).compile(text).ok().map(Bytecode::from)
 }
 
 pub(super) fn as_written(source: &Rc<Source>, coverage: bool) -> Result<Bytecode, Diagnostic> {
@@ -84,13 +74,6 @@ pub(super) fn as_written(source: &Rc<Source>, coverage: bool) -> Result<Bytecode
     }
     let bytecode = compiler().set_coverage_level(coverage.into()).compile(&source.text);
     bytecode.map(Bytecode::from).map_err(|error| syntax_error(source, error))
-}
-
-/// Where native code knows a value for a vector, it does `//` in 32 bits, and the interpreter does it in 64. Such a
-/// file is left to the interpreter. Only the word `vector` can tell Luau of one.
-pub(super) fn may_floor_a_vector(text: &str) -> bool {
-    let has_both = |Tokens { words, .. }| words.contains(&"vector") && words.iter().any(|word| word.starts_with("//"));
-    text.contains("//") && text.contains("vector") && Tokens::of(text).is_none_or(has_both)
 }
 
 pub(super) fn own(text: &'static str) -> mlua::Result<Bytecode> {
@@ -121,7 +104,9 @@ mod tests {
             .filter_map(|line| line.strip_prefix("export type ").or(line.strip_prefix("declare extern type ")))
             .filter_map(|rest| rest.split([' ', '<']).next())
             .collect();
-        let taking = |name: &str| with_api_types(&format!("type T = {name} return function(a: T) end"), false).unwrap();
+        let taking = |name: &str| {
+            attempt(&rewriting::rewrite(&format!("type T = {name} return function(a: T) end")).text, false).unwrap()
+        };
         assert!(names.contains(&"Object") && taking("Unknown") != taking("any"));
         for name in names {
             assert_eq!(taking(name), taking("any"), "{name}");

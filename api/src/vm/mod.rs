@@ -5,9 +5,8 @@ pub(crate) mod advice;
 mod compile;
 pub(crate) mod errors;
 pub(crate) mod handle;
-mod packing;
+mod rewriting;
 mod slow;
-mod tokens;
 mod watchdog;
 
 use std::cell::{Cell, RefCell};
@@ -129,9 +128,9 @@ impl Vm {
             let environment = self.environment_over(shared)?;
             for &binding in compiled.packed.iter() {
                 let twin = binding.packed().map(|twin| self.bind_leaf(twin, binding, caller));
-                environment.raw_set(packing::twin_name(binding), twin.transpose()?)?;
+                environment.raw_set(rewriting::twin_name(binding), twin.transpose()?)?;
             }
-            let is_native = self.is_native() && !compile::may_floor_a_vector(&source.text);
+            let is_native = self.is_native() && compiled.may_be_native;
             adapter::load(&self.lua, &source.label, &compiled.bytecode, &environment, is_native)
         };
         load().map_err(errors::internal)

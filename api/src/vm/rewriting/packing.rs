@@ -1,5 +1,5 @@
 //! Makes `vector.create(object.getTranslation(h))` cost no more than its inner call, by compiling it as a call of a twin
-//! that returns the vector itself. Scripts cannot tell: lines, errors and results stay as they are.
+//! that returns the vector itself.
 
 use super::tokens::Tokens;
 use crate::binding::Binding;
@@ -10,25 +10,17 @@ const PREFIX: &str = "__packed_";
 /// After anything else, an opening bracket might make a call of what came before.
 const BEFORE_A_VALUE: &str = "= ( , { + - * / += -= *= == ~= and or return then else";
 
-pub(super) struct Packed {
-    pub text: String,
-    /// Those whose twins it calls, under [`twin_name`].
-    pub bindings: Vec<&'static Binding>,
-}
-
-pub(super) fn twin_name(binding: &Binding) -> String {
+pub(in crate::vm) fn twin_name(binding: &Binding) -> String {
     format!("{PREFIX}{}_{}", binding.module, binding.name)
 }
 
-/// None if there is nothing to change. The text may fail to compile where the original does not.
-pub(super) fn rewrite(text: &str) -> Option<Packed> {
-    if !text.contains("vector.create(") || text.contains(PREFIX) {
-        return None;
+/// Returns the functions whose twins are now called.
+pub(super) fn pack(Tokens { words, changes, .. }: &mut Tokens) -> Vec<&'static Binding> {
+    let mut bindings = Vec::<&Binding>::new();
+    if words.iter().any(|word| word.starts_with(PREFIX)) {
+        return bindings;
     }
-    let Tokens { words, spans } = Tokens::of(text)?;
-    let (closers, modules) = (closers(&words), untouched_modules(&words));
-
-    let (mut changes, mut bindings) = (Vec::new(), Vec::<&Binding>::new());
+    let (closers, modules) = (closers(words), untouched_modules(words));
     for (at, window) in words.windows(9).enumerate().filter(|_| modules.contains(&"vector")) {
         let &[before, "vector", ".", "create", "(", module, ".", name, "("] = window else { continue };
         let end = closers[at + 4];
@@ -40,13 +32,7 @@ pub(super) fn rewrite(text: &str) -> Option<Packed> {
             bindings.push(binding);
         }
     }
-    changes.sort_unstable_by_key(|&(at, _)| at);
-    let (mut rewritten, mut copied) = (String::new(), 0);
-    for (at, word) in &changes {
-        rewritten.extend([text.get(copied..spans[*at].start)?, word]);
-        copied = spans[*at].end;
-    }
-    (!changes.is_empty()).then(|| Packed { text: rewritten + &text[copied..], bindings })
+    bindings
 }
 
 fn with_twin(module: &str, name: &str) -> Option<&'static Binding> {
@@ -89,7 +75,10 @@ mod tests {
     const IDIOM: &str = "vector.create(object.getScale(h))";
 
     fn rewritten(text: &str) -> Option<String> {
-        rewrite(&text.replace("IDIOM", IDIOM)).map(|packed| packed.text)
+        let text = text.replace("IDIOM", IDIOM);
+        let mut tokens = Tokens::of(&text)?;
+        pack(&mut tokens);
+        Some(tokens.text()).filter(|rewritten| *rewritten != text)
     }
 
     #[test]
