@@ -124,7 +124,7 @@ impl Game {
     fn load_as_a_game_would(&self, label: &str) -> Result<()> {
         let content = self.content();
         let Some(source) = content.labelled(label).transpose()? else { return Ok(()) };
-        let target = if source.path().starts_with("patches/") { content.target_of(&source)? } else { Some(source) };
+        let target = if source.is_patch() { content.target_of(&source)? } else { Some(source) };
         let Some(source) = target else { return Ok(()) };
         match Kind::of(&source.pack, source.path()) {
             Some((Kind::Behaviour, name)) => {

@@ -80,8 +80,10 @@ impl Game {
         if fresh.is_empty() && assets.is_empty() {
             return;
         }
-        let (data, scripts): (Vec<_>, Vec<_>) =
-            self.with_retries(fresh).into_iter().partition(|source| is_data(source));
+        let mut sources = self.with_retries(fresh);
+        // What a patch changes may be new.
+        sources.sort_by_key(|source| source.is_patch());
+        let (data, scripts): (Vec<_>, Vec<_>) = sources.into_iter().partition(|source| is_data(source));
         let mut aftermath = Aftermath::default();
         let mut accepted = self.try_assets(assets, &mut aftermath);
         // Scripts go before data, since they declare the properties that it sets.

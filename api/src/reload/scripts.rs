@@ -39,9 +39,9 @@ impl Game {
         let mut with_data = candidate.clone();
         data.iter().for_each(|source| drop(with_data.replace(source.clone())));
         // A saved patch runs the file that it patches again.
-        let files = batch.iter().map(|source| {
-            if source.path().starts_with("patches/") { candidate.target_of(source) } else { Ok(Some(source.clone())) }
-        });
+        let files = batch
+            .iter()
+            .map(|source| if source.is_patch() { candidate.target_of(source) } else { Ok(Some(source.clone())) });
         let batch = &files.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?;
         let outdated = self.with_requirers(batch);
         let before = self.set_aside(&outdated, with_data);

@@ -32,6 +32,10 @@ impl Source {
         &self.label[self.pack.len() + 1..]
     }
 
+    pub fn is_patch(&self) -> bool {
+        self.path().starts_with("patches/")
+    }
+
     pub fn line_at(&self, offset: usize) -> u32 {
         let ends = self.line_ends.get_or_init(|| self.text.match_indices('\n').map(|(at, _)| at).collect());
         1 + ends.partition_point(|&end| end < offset) as u32

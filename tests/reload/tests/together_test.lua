@@ -202,3 +202,29 @@ describe("a good save is not held up by", function()
     expect(self.n).toBe(2)
   end)
 end)
+
+for path, texts in
+  {
+    ["prefabs/new.toml"] = { "behaviours.probe = {}", "behaviours.probe.speed = 2" },
+    ["lib/new.lua"] = { "return { speed = 1 }", "return function(M) M.speed += 1 end" },
+  }
+do
+  describe(`a new {path} and its patch`, function()
+    local patch = `patches/reload/{path}`
+    local function speed()
+      return (if string.find(path, "lua") then require("new") else t.selfOf(scene.spawn("new"))).speed
+    end
+
+    it("can be saved in one tick", function()
+      t.saveAll { [path] = texts[1], [patch] = texts[2] }
+      expect(speed()).toBe(2)
+    end)
+
+    it("can be saved patch first", function()
+      t.save(patch, texts[2])
+      t.expectError(patch)
+      t.save(path, texts[1])
+      expect(speed()).toBe(2)
+    end)
+  end)
+end
