@@ -49,7 +49,9 @@ impl Behaviour {
         self.definition.borrow().clone()
     }
 
-    pub fn redefine(&self, definition: Definition) -> mlua::Result<()> {
+    pub fn redefine(&self, mut definition: Definition) -> mlua::Result<()> {
+        let old = self.definition();
+        definition.schema_changes = old.schema_changes + u64::from(old.schema != definition.schema);
         self.metatable.set_readonly(false);
         self.metatable.raw_set("__index", &definition.class)?;
         self.metatable.set_readonly(true);

@@ -18,6 +18,8 @@ pub(crate) struct Definition {
     pub source: Rc<Source>,
     pub class: Table,
     pub schema: Schema,
+    /// How many saves have changed `schema`.
+    pub schema_changes: u64,
     pub state: Option<Table>,
     pub order: f64,
     pub while_paused: bool,
@@ -44,6 +46,7 @@ impl Definition {
         };
         let (order, while_paused) = (inherited(class, "order"), inherited(class, "whilePaused"));
         let definition = Self {
+            schema_changes: 0,
             schema: table("properties")?
                 .map(|properties| read_schema(content, source, &properties))
                 .transpose()?

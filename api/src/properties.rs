@@ -31,20 +31,25 @@ impl Game {
     /// Returns whether the script or a property is new to it.
     pub(crate) fn refill(&self, instance: &Instance, given: Option<&Node>, remade: &[Text]) -> Result<bool> {
         let new = instance.behaviour.definition();
+        let is_given_anew = given.is_some_and(|given| *given != instance.filled_from.borrow().1);
         let given = given.unwrap_or(&instance.filled_from.borrow().1).clone();
         let (old, old_given) = instance.filled_from.replace((new.clone(), given.clone()));
         let is_new_script = !std::rc::Rc::ptr_eq(&old, &new);
         let mut changed = is_new_script;
+        let has_same_values = old.schema_changes == new.schema_changes && !is_given_anew && remade.is_empty();
         // A script that froze its `self` wants it left alone.
-        if (!is_new_script && given == old_given && remade.is_empty()) || instance.table.is_readonly() {
+        if (!is_new_script && has_same_values) || instance.table.is_readonly() {
             return Ok(changed);
         }
         self.fill_state(&instance.table, new.state.as_ref().filter(|_| is_new_script)).map_err(errors::internal)?;
         let mut outcome = Ok(());
         for property in &new.schema.properties {
+            let held: Value = instance.table.raw_get(&*property.name).map_err(errors::internal)?;
+            if has_same_values && !held.is_nil() {
+                continue;
+            }
             let before = old.schema.get(&property.name).and_then(|property| property.value_in(&old_given));
             let after = property.value_in(&given);
-            let held: Value = instance.table.raw_get(&*property.name).map_err(errors::internal)?;
             let holds_old = before.as_ref().map_or(held.is_nil(), |before| self.is_value_of(&held, before));
             let is_outdated = before != after || after.as_ref().is_some_and(|after| after.refers_to(remade));
             if (is_outdated && holds_old) || (is_new_script && held.is_nil()) {

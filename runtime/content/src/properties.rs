@@ -42,7 +42,7 @@ const TYPES: [(&str, Type); 13] = [
     ("map", Type::Map),
 ];
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Property {
     pub name: Text,
     /// Already checked. Objects and the names of things have none unless they are given one.
@@ -59,7 +59,7 @@ pub struct Property {
 }
 
 /// A table of properties.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Schema {
     pub properties: Vec<Property>,
 }

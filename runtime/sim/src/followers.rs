@@ -55,6 +55,7 @@ fn move_batch(
     let mut offsets = [DVec3::ZERO; BATCH];
     crate::orbit::find_offsets(batch, advance, &mut offsets);
     for ((orbiting, &slot), offset) in batch.iter().zip(slots).zip(&offsets) {
+        orbiting.fetch_ahead();
         let Some(object) = nodes.object_in(slot) else { continue };
         let is_placed = |leader: Object| nodes[leader].is_placed_in(pass);
         if nodes[object].parent.is_some() || !orbiting.center.object().is_none_or(is_placed) {

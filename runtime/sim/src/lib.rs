@@ -22,6 +22,7 @@ pub mod noise;
 mod object;
 pub mod orbit;
 pub mod physics;
+mod prefetch;
 mod random;
 pub mod rotation;
 mod shifting;

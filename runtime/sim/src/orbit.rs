@@ -4,6 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, Vec3};
 
+use crate::prefetch::{self, LINE_BYTES};
 use crate::rotation::{PARALLEL, sin_cos};
 use crate::trigonometry::sines_and_cosines;
 use crate::{Center, Object, Result, TICK_SECONDS, World};
@@ -121,6 +122,12 @@ impl Orbiting {
     #[inline(always)]
     pub fn advance(&mut self, by_a_tick: bool) {
         self.steps += f64::from(by_a_tick);
+    }
+
+    /// Has the one in its place in the next batch brought into the cache.
+    #[inline(always)]
+    pub fn fetch_ahead(&self) {
+        prefetch::lines_after(&self.measured, BATCH * size_of::<Self>(), size_of::<Self>().div_ceil(LINE_BYTES));
     }
 }
 

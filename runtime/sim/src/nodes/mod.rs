@@ -12,11 +12,14 @@ use std::ops::{Index, IndexMut};
 use smallvec::SmallVec;
 
 pub(crate) use self::node::Node;
-use crate::{Object, Transform};
+use crate::{MAX_OBJECTS, Object, Transform};
 
 /// So many nodes are brought up to date while they are still in the cache, and not at the end of the tick. Each is
 /// only once in a tick, however often it moves.
 const MAX_FRESH: usize = 64;
+/// A world that outgrows so many nodes takes room for all that it can have. That costs no memory until it is used,
+/// while each doubling would stall a tick and hold both copies for a while.
+const LARGE_WORLD: usize = 16_384;
 
 #[derive(Default)]
 pub(crate) struct Nodes {
@@ -54,6 +57,9 @@ impl Nodes {
         let global = parent.map_or(local, |parent| self.global(parent).transform_out(&local));
         let shown = parent.is_none_or(|parent| self[parent].shown);
         let node = Node { serial, shown, ..Node::new(object, parent, local, global, self.tick) };
+        if self.slots.len() == LARGE_WORLD {
+            self.slots.reserve_exact(MAX_OBJECTS - LARGE_WORLD);
+        }
         // hecs hands out a freed id or else the next one.
         match self.slots.get_mut(object.index()) {
             Some(slot) => *slot = node,

@@ -1,13 +1,10 @@
 //! One object's place in the hierarchy, laid out for the cache.
 
-use std::ops::Range;
-
-use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 
+use crate::prefetch::{self, LINE_BYTES};
 use crate::{Object, Transform};
 
-const LINE_BYTES: usize = 64;
 const LINES: usize = size_of::<Node>() / LINE_BYTES;
 /// In nodes: about as many as are drawn while one comes from memory.
 const FETCHED_AHEAD: usize = 16;
@@ -105,7 +102,7 @@ impl Node {
         let is_first = self.moved_in != tick;
         if is_first {
             (self.moved_in, self.jumped, self.previous) = (tick, false, *self.global());
-            self.fetch_ahead(0..LINES);
+            self.fetch_ahead(if self.tied { LINES } else { 2 });
         }
         is_first
     }
@@ -114,21 +111,18 @@ impl Node {
     #[inline(always)]
     pub(super) fn interpolated(&self, tick: u32, t: f32) -> Transform {
         if t < 1.0 && self.moved_in == tick && !self.jumped {
-            self.fetch_ahead(0..LINES);
+            self.fetch_ahead(LINES);
             self.previous.blend(self.global(), t)
         } else {
-            self.fetch_ahead(0..1);
+            self.fetch_ahead(1);
             *self.global()
         }
     }
 
-    /// Starts to bring into the cache some lines of a later node. Objects that were made in turn are mostly moved and
-    /// drawn in turn, and the processor does not see that soon enough.
+    /// Objects that were made in turn are mostly moved and drawn in turn.
     #[inline(always)]
-    fn fetch_ahead(&self, lines: Range<usize>) {
-        // Any byte of the first line will do to count from.
-        let start = std::slice::from_ref(&self.stale);
-        lines.for_each(|line| prefetch_index(start, FETCHED_AHEAD * size_of::<Self>() + line * LINE_BYTES));
+    fn fetch_ahead(&self, lines: usize) {
+        prefetch::lines_after(&self.stale, FETCHED_AHEAD * size_of::<Self>(), lines);
     }
 
     /// It must be current.
