@@ -1,17 +1,17 @@
-//! Compiles the bridge against the headers of the Luau that `luau-analyze` bundles.
+//! Compiles the checker against the headers of the Luau that `luau-analyze` bundles.
 
 use std::{env, path::PathBuf, process::Command};
 
 fn main() {
-    println!("cargo::rerun-if-changed=src/bridge.cpp");
+    println!("cargo::rerun-if-changed=src");
     let luau = bundled_luau();
     cc::Build::new()
         .cpp(true)
         .std("c++17")
         .warnings(false)
         .includes(["Analysis", "Ast", "Common", "Config"].map(|part| luau.join(part).join("include")))
-        .file("src/bridge.cpp")
-        .compile("bridge");
+        .file("src/check.cpp")
+        .compile("check");
 }
 
 /// The crate does not export its include path, so Cargo is asked where it lies.
