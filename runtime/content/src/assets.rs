@@ -111,7 +111,10 @@ impl Content {
                 );
             }
         };
-        match names.iter().find(|name| self.holder(name).is_ok_and(|(pack, path)| pack.has_binary(&path))) {
+        let was_there =
+            |name: &&Text| self.holder(name).is_ok_and(|(pack, path)| pack.deleted_assets.contains_key(&path));
+        let present = names.iter().find(|name| self.holder(name).is_ok_and(|(pack, path)| pack.has_binary(&path)));
+        match present.or_else(|| names.iter().find(was_there)) {
             Some(found) => (found.clone(), Ok(())),
             None => (names[0].clone(), self.holder(&names[0]).and_then(|(pack, path)| pack.bytes(&path)).map(drop)),
         }
@@ -184,12 +187,12 @@ impl Content {
         let place = self.place_of(&save.pack)?;
         let mut pack = self.packs[place].clone();
         if save.is_deletion() {
-            let is_in_use = pack.assets.get(&save.path).is_some_and(|it| matches!(it.decoded.get(), Some(Ok(_))));
-            if is_in_use && patches::target(&save.path).is_none() {
-                return Err(Flaw::Missing.diagnostic(&Source::new(&save.pack, &save.path, String::new())));
+            let old = Rc::make_mut(&mut pack.assets).remove(&save.path);
+            if let Some(Ok(asset)) = old.as_ref().and_then(|old| old.decoded.get()) {
+                Rc::make_mut(&mut pack.deleted_assets).insert(save.path.clone(), asset.clone());
             }
-            Rc::make_mut(&mut pack.assets).remove(&save.path);
         } else {
+            Rc::make_mut(&mut pack.deleted_assets).remove(&save.path);
             Rc::make_mut(&mut pack.assets)
                 .insert(save.path.clone(), save.bytes.clone().map_or(Stored::InFolder, Stored::InMemory).into());
         }
@@ -208,6 +211,11 @@ impl Content {
         Ok(models.map(|path| full_name(&save.pack, path)).collect())
     }
 
+    /// Decodes an asset now, so that a damaged one is noted even where nothing is drawn or heard.
+    pub fn check_asset(&self, name: &str) {
+        self.asset(name);
+    }
+
     fn asset(&self, name: &str) -> Option<Asset> {
         // One that was missing when it was named may have come since with another ending.
         let is_there = |(pack, path): &(&Pack, String)| pack.has_binary(path);
@@ -215,11 +223,13 @@ impl Content {
             let (stem, media) = (name.rsplit_once('.')?.0, Media::of(name)?);
             media.endings().iter().find_map(|ending| self.holder(&format!("{stem}.{ending}")).ok().filter(is_there))
         };
-        self.holder(name)
-            .map(|holder| if is_there(&holder) { holder } else { other().unwrap_or(holder) })
-            .and_then(|(pack, path)| decoded(pack, &path))
-            .map_err(|error| self.note_problem(name, error))
-            .ok()
+        let holder = self.holder(name).map_err(|error| self.note_problem(name, error)).ok()?;
+        let (pack, path) = if is_there(&holder) { holder } else { other().unwrap_or(holder) };
+        if let Some(last_good) = pack.deleted_assets.get(&path) {
+            self.note_problem(name, Flaw::Missing.diagnostic(&whole(pack, &path).source));
+            return Some(last_good.clone());
+        }
+        decoded(pack, &path).map_err(|error| self.note_problem(name, error)).ok()
     }
 
     /// The pack whose file counts, and its path there.

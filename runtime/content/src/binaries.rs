@@ -61,6 +61,15 @@ impl Pack {
         bytes.map(Into::into).map_err(|flaw: Flaw| flaw.diagnostic(&Source::new(&self.name, path, String::new())))
     }
 
+    /// The bytes that a file in its folder has now, even if the pack has yet to take it in.
+    pub fn bytes_on_disk(&self, path: &str) -> Option<Vec<u8>> {
+        self.folder().and_then(|root| folder::read_bytes(root, &root.join(path)).ok())
+    }
+
+    pub fn asset_paths(&self) -> impl Iterator<Item = &str> {
+        self.assets.keys().map(String::as_str).filter(|path| folder::is_asset(path))
+    }
+
     /// A script or a data file byte for byte, as its folder now has it. None if there is no such file.
     pub fn exact_text(&self, path: &str) -> Result<Option<String>> {
         let Some(root) = self.folder() else {
@@ -89,8 +98,7 @@ impl Pack {
         let Some(file) = self.test_data_file(path).filter(|_| bytes.len() as u64 <= MAX_FILE_MIB << 20) else {
             return Err(refuse("tests write only pictures and replays, under tests/ and through no link"));
         };
-        let written = file.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&file, bytes));
-        written.map(|()| file.display().to_string()).map_err(|error| refuse(&error.kind().to_string()))
+        crate::writing::write_file(&file, bytes).map(|()| file.display().to_string())
     }
 
     /// Those that an earlier run left beside a test's picture, whose path without its ending is `stem`.

@@ -26,6 +26,7 @@ pub struct Content {
     pub(crate) problems: Rc<crate::assets::Problems>,
     /// The mods that the player has turned off.
     turned_off: Vec<Text>,
+    has_deleted_files: bool,
 }
 
 impl Content {
@@ -41,6 +42,7 @@ impl Content {
             patches,
             problems: Rc::default(),
             turned_off: Vec::new(),
+            has_deleted_files: false,
         };
         content.index()?;
         Ok(content)
@@ -98,6 +100,11 @@ impl Content {
     /// An error for each mod that was left out.
     pub fn left_out(&self) -> Vec<Diagnostic> {
         self.left_out.iter().map(LeftOut::diagnostic).collect()
+    }
+
+    /// The error that says that a mod was left out for a reason.
+    pub fn left_out_error(name: &Text, cause: &Diagnostic) -> Diagnostic {
+        LeftOut { name: name.clone(), cause: cause.clone() }.diagnostic()
     }
 
     pub fn is_mod(&self, pack: &str) -> bool {
@@ -166,6 +173,53 @@ impl Content {
             self.patches = Rc::new(Patches::gather(&self.packs));
         }
         Ok(())
+    }
+
+    /// Takes note that a script or a data file has been deleted. A patch no longer applies. Any other file's last good
+    /// version still serves, and each use of it is noted as a problem.
+    pub fn delete(&mut self, pack: &str, path: &str) -> Result<()> {
+        let place = self.place_of(pack)?;
+        if patches::target(path).is_some() {
+            return self.forget(pack, path);
+        }
+        Rc::make_mut(&mut self.packs[place].files)
+            .entry(path.to_owned())
+            .and_modify(|file| *file = file.deleted().into());
+        self.has_deleted_files = true;
+        Ok(())
+    }
+
+    /// Whether any file has been deleted as the game ran.
+    pub fn has_deleted_files(&self) -> bool {
+        self.has_deleted_files
+    }
+
+    pub fn is_deleted(&self, label: &str) -> bool {
+        let file = label.split_once('/').and_then(|(pack, path)| self.pack(pack).ok()?.files.get(path));
+        file.is_some_and(|file| file.is_deleted)
+    }
+
+    /// Takes a file out, as if it had never been there.
+    pub fn forget(&mut self, pack: &str, path: &str) -> Result<()> {
+        let place = self.place_of(pack)?;
+        Rc::make_mut(&mut self.packs[place].files).remove(path);
+        Rc::make_mut(&mut self.packs[place].assets).remove(path);
+        self.patches = Rc::new(Patches::gather(&self.packs));
+        Ok(())
+    }
+
+    /// A copy with only the mods that `is_wanted` picks. A pack that `running` has too is as it is there.
+    pub fn with_only(&self, is_wanted: impl Fn(&str) -> bool, running: &Self) -> Result<Self> {
+        let mut copy = self.clone();
+        copy.packs.retain(|pack| !self.is_mod(&pack.name) || is_wanted(&pack.name));
+        for pack in &mut copy.packs {
+            *pack = running.pack(&pack.name).unwrap_or(pack).clone();
+        }
+        copy.index().map(|()| copy)
+    }
+
+    pub fn has_mods(&self) -> bool {
+        self.packs.len() > self.required.len()
     }
 
     /// Whether a file has a version that can be used.

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use crate::layers::Resolver;
 use crate::pack::File;
 use crate::{
-    Blueprint, Content, Diagnostic, Entry, Kind, Location, Name, Node, Result, Scene, Source, Text, Value, suggest,
+    Blueprint, Content, Diagnostic, Entry, Kind, Location, Name, Node, Pack, Result, Scene, Source, Text, Value,
+    suggest,
 };
 
 impl Content {
@@ -35,6 +36,20 @@ impl Content {
             .paths()
             .any(|path| path.starts_with("scenes/"))
             .then(|| Name::qualify("main", &self.main().name)))
+    }
+
+    /// The pack that is being played: the main pack or, if that is a mod with no scene to start in, its game.
+    pub fn game(&self) -> &Pack {
+        let has_start = |pack: &&Pack| pack.manifest.scene.is_some() || pack.files.contains_key("scenes/main.toml");
+        self.packs.iter().rev().filter(|pack| !self.is_mod(&pack.name)).find(has_start).unwrap_or(self.main())
+    }
+
+    /// The processor time that each of the game's scripts may take as it loads or builds a scene.
+    pub fn load_limit(&self) -> std::time::Duration {
+        const DEFAULT_SECONDS: f64 = 20.0;
+        let own = self.packs.iter().filter(|pack| !self.is_mod(&pack.name));
+        let seconds = own.filter_map(|pack| pack.manifest.load_seconds).reduce(f64::max);
+        std::time::Duration::from_secs_f64(seconds.unwrap_or(DEFAULT_SECONDS))
     }
 
     /// A scene named on the command line. A bare name may be of the game that a mod depends on.
@@ -102,9 +117,15 @@ impl Content {
     fn find(&self, name: &Name, (noun, folder, endings): (&str, &str, &[&str])) -> Result<&File> {
         let pack = self.pack(name.pack())?;
         let path = |ending: &str| [folder, name.bare(), ending].concat();
-        let mut found = endings.iter().filter_map(|ending| pack.files.get(&path(ending)));
+        let files = || endings.iter().filter_map(|ending| pack.files.get(&path(ending)));
+        let mut found = files().filter(|file| !file.is_deleted);
         match (found.next(), found.next()) {
             (Some(file), None) => Ok(file),
+            (None, _) if let Some(deleted) = files().next() => {
+                let source = deleted.source()?;
+                self.note_problem(&source.label, crate::Flaw::Missing.diagnostic(&source));
+                Ok(deleted)
+            }
             (Some(_), Some(twin)) => {
                 let error = Diagnostic::error(format!("the {noun} `{name}` has both a .lua and a .luau file"));
                 Err(error.at(Location::new(&twin.source()?, None)).help("keep one of them"))

@@ -7,6 +7,7 @@ use crate::{Field, Name, Node, Origin, Result, Text, Value, keys};
 
 pub(crate) const FILE: &str = "pack.toml";
 const NAME_RULE: &str = "made of lower-case letters, digits, - and _";
+const MAX_ID_LENGTH: usize = 64;
 /// The newest format of packs' files that this release reads.
 const FORMAT: f64 = 1.0;
 
@@ -14,7 +15,9 @@ const FORMAT: f64 = 1.0;
 pub(crate) struct Manifest {
     pub name: Text,
     pub name_origin: Origin,
+    pub id: Option<Text>,
     pub version: Version,
+    pub load_seconds: Option<f64>,
     pub scene: Option<(Name, Origin)>,
     pub autoload: Vec<(Name, Origin)>,
     pub depends: Vec<Dependency>,
@@ -47,7 +50,11 @@ impl Manifest {
         Ok(Self {
             name: Self::name_in(tree)?,
             name_origin: tree.get("name").unwrap_or(tree).origin.clone(),
+            id: keys.read("id", id)?,
             version: keys.read("version", version)?.unwrap_or(Version::new(0, 0, 0)),
+            load_seconds: keys.read("loadSeconds", |it| {
+                it.number_that("from 1 to 3,600", |seconds| (1.0..=3600.0).contains(&seconds))
+            })?,
             scene: keys.read("scene", named)?,
             autoload: keys.read("autoload", |list| list.list()?.map(named).collect())?.unwrap_or_default(),
             depends: keys.read("depends", |table| table.map()?.map(dependency).collect())?.unwrap_or_default(),
@@ -63,6 +70,12 @@ fn format(field: Field) -> Result<()> {
         return Err(error.help("use a newer Orrery"));
     }
     Ok(())
+}
+
+/// It becomes a part of a folder's name, on systems that ignore case too.
+fn id(field: Field) -> Result<Text> {
+    let id = field.string().ok().filter(|id| is_pack_name(id) && id.len() <= MAX_ID_LENGTH).cloned();
+    id.ok_or_else(|| field.wrong(&format!("text of up to {MAX_ID_LENGTH} characters, {NAME_RULE}")))
 }
 
 fn version(field: Field) -> Result<Version> {

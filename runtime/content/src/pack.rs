@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::assets::Asset;
 use crate::binaries::{Binary, Stored};
 use crate::manifest::{self, Manifest};
 use crate::source::decode;
@@ -23,11 +24,13 @@ pub(crate) struct File {
     source: Rc<Source>,
     flaw: Option<Flaw>,
     tree: OnceCell<Result<Node>>,
+    /// It was deleted as the game ran. It still serves, and each use of it is a problem.
+    pub is_deleted: bool,
 }
 
 impl File {
     pub fn new(source: Rc<Source>) -> Self {
-        Self { source, flaw: None, tree: OnceCell::new() }
+        Self { source, flaw: None, tree: OnceCell::new(), is_deleted: false }
     }
 
     pub fn from_text(pack: &Text, path: &str, text: Result<String, Flaw>) -> Self {
@@ -35,7 +38,11 @@ impl File {
     }
 
     pub fn with_tree(&self, tree: Node) -> Self {
-        Self { source: self.source.clone(), flaw: None, tree: Ok(tree).into() }
+        Self { source: self.source.clone(), flaw: None, tree: Ok(tree).into(), is_deleted: false }
+    }
+
+    pub fn deleted(&self) -> Self {
+        Self { source: self.source.clone(), flaw: self.flaw.clone(), tree: self.tree.clone(), is_deleted: true }
     }
 
     pub fn has_been_good(&self) -> bool {
@@ -65,6 +72,8 @@ pub struct Pack {
     pub(crate) files: Rc<BTreeMap<String, Rc<File>>>,
     /// All its files that are not text, by path.
     pub(crate) assets: Rc<BTreeMap<String, Rc<Binary>>>,
+    /// The last good versions of the assets that were deleted as the game ran, by path.
+    pub(crate) deleted_assets: Rc<BTreeMap<String, Asset>>,
     /// Its readme, licence and the like.
     pub(crate) notices: Rc<BTreeMap<String, Stored>>,
     is_zip: bool,
@@ -123,6 +132,7 @@ impl Pack {
         Ok(Self {
             files: Rc::new(files.collect()),
             assets: Rc::new(assets.into_iter().map(|(path, stored)| (path, stored.into())).collect()),
+            deleted_assets: Rc::default(),
             notices: Rc::new(notices),
             name,
             place: None,
@@ -138,6 +148,10 @@ impl Pack {
     /// The packs that it loads without, too.
     pub fn optional_dependencies(&self) -> impl Iterator<Item = &Text> {
         self.manifest.depends.iter().filter(|needed| needed.optional).map(|needed| &needed.name)
+    }
+
+    pub fn id(&self) -> Option<&Text> {
+        self.manifest.id.as_ref()
     }
 
     pub fn version(&self) -> String {

@@ -107,7 +107,14 @@ pub fn collider(field: Field) -> Result<Collider> {
     let keys = field.keys(keys::COLLIDER)?;
     let bounce = keys.read("bounce", Field::fraction)?;
     let friction = keys.read("friction", Field::non_negative)?.unwrap_or(DEFAULT_FRICTION);
-    Ok(Collider { form: form(keys)?, layers: layers(keys)?, friction: friction as f32, bounce: bounce.unwrap_or(0.0) })
+    let separate = keys.read("separate", Field::boolean)?.unwrap_or(false);
+    Ok(Collider {
+        form: form(keys)?,
+        layers: layers(keys)?,
+        friction: friction as f32,
+        bounce: bounce.unwrap_or(0.0),
+        separate,
+    })
 }
 
 pub fn attractor(field: Field) -> Result<Attractor> {
@@ -137,6 +144,7 @@ pub fn form(keys: Field) -> Result<Form> {
         return Err(error.help("take one out; to drop an inherited one, name it in remove = [...]"));
     }
     let blame = |error| field.node.origin.blame(error);
+    let is_mesh = matches!(field.node.value, Value::String(_) | Value::Mesh(_));
     match field.key {
         "sphere" => Ok(Form::Sphere(field.positive()? as f32)),
         "box" => match field.vector()? {
@@ -144,11 +152,12 @@ pub fn form(keys: Field) -> Result<Form> {
             _ => Err(field.error("each side of a `box` must be above 0").help("write box = [width, height, depth]")),
         },
         "capsule" => capsule(field),
-        "hull" => Form::hull(built_in(field)?.map_or_else(|| points(field), |(points, _)| Ok(points))?).map_err(blame),
+        "hull" if is_mesh => Form::hull_of(&crate::looks::mesh(field)?).map_err(blame),
+        "hull" => Form::hull(points(field)?).map_err(blame),
+        _ if is_mesh => Form::surface_of(&crate::looks::mesh(field)?).map_err(blame),
         _ => {
-            let (vertices, triangles) =
-                built_in(field)?.map_or_else(|| triangles_in(field.keys(keys::TRIANGLES)?), Ok)?;
-            Form::triangles(vertices, triangles).map_err(blame)
+            let (vertices, triangles) = triangles_in(field.keys(keys::TRIANGLES)?)?;
+            Form::triangles(vertices, &triangles).map_err(blame)
         }
     }
 }
@@ -168,14 +177,6 @@ fn capsule(field: Field) -> Result<Form> {
 }
 
 type Triangles = (Vec<Vec3>, Vec<[u32; 3]>);
-
-/// None unless the value is a mesh or its name.
-fn built_in(field: Field) -> Result<Option<Triangles>> {
-    if !matches!(field.node.value, Value::String(_) | Value::Mesh(_)) {
-        return Ok(None);
-    }
-    crate::looks::mesh(field).map(|mesh| Some((mesh.geometry.points(), mesh.geometry.triangles().to_vec())))
-}
 
 fn points(field: Field) -> Result<Vec<Vec3>> {
     field.list().map_err(|_| field.wrong("a mesh's name or a list of points"))?.map(Field::vector).collect()

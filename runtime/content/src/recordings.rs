@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use symphonia::core::audio::SampleBuffer;
 use symphonia::core::errors::Error;
+use symphonia::core::formats::FormatOptions;
 use symphonia::core::io::MediaSourceStream;
 
 use crate::{Diagnostic, Result};
@@ -35,9 +36,10 @@ pub(crate) fn decode(bytes: Arc<[u8]>) -> Result<Recording> {
 
 fn read(bytes: Arc<[u8]>) -> Result<Recording, Error> {
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
-    let mut format = symphonia::default::get_probe()
-        .format(&Default::default(), stream, &Default::default(), &Default::default())?
-        .format;
+    // An encoder pads the ends of a sound, and a loop would play that as a gap.
+    let options = FormatOptions { enable_gapless: true, ..FormatOptions::default() };
+    let mut format =
+        symphonia::default::get_probe().format(&Default::default(), stream, &options, &Default::default())?.format;
     let parameters = format.default_track().ok_or(Error::Unsupported("no track"))?.codec_params.clone();
     let mut decoder = symphonia::default::get_codecs().make(&parameters, &Default::default())?;
     let mut recording = Recording { rate: parameters.sample_rate.unwrap_or(0), frames: Vec::new() };

@@ -1,21 +1,39 @@
 //! Writing files, with errors in users' words.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::{Diagnostic, Result};
 
-/// Makes the file's folder too.
+/// Writes a file, and makes its folder. Whenever the machine stops or the disk fills, the file holds either all that it
+/// did or all of `bytes`. A pipe or a device, such as `/dev/stdout`, is simply written to.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    create_file(path)?.write_all(bytes).map_err(|error| cannot_write(path, &error))
+    let write = || match path.metadata() {
+        Ok(old) if !old.is_file() => File::create(path)?.write_all(bytes),
+        old => replace(&link_target(path), bytes, old.ok()),
+    };
+    write().map_err(|error| cannot_write(path, &error))
 }
 
-pub fn create_file(path: &Path) -> Result<File> {
-    path.parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| File::create(path))
-        .map_err(|error| cannot_write(path, &error))
+/// What a link leads to, even if there is no such file yet. Replacing the link itself would cut it.
+fn link_target(path: &Path) -> PathBuf {
+    const MAX_LINKS: usize = 40;
+    let next = |link: &PathBuf| Some(link.with_file_name("").join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(MAX_LINKS).last().unwrap_or_default()
+}
+
+fn replace(path: &Path, bytes: &[u8], old: Option<Metadata>) -> std::io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(bytes)?;
+    // Waiting for the disk is slow, and is needed only where there is something to lose.
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+        draft.as_file().sync_all()?;
+    }
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 /// Changes no file that is there, and leaves none that was not. A pipe or a device is taken on trust: its reader
@@ -25,25 +43,16 @@ pub fn check_writable(path: &Path) -> Result<()> {
     if path.is_file() || path.is_dir() {
         File::options().append(true).open(path).map(drop).map_err(failed)
     } else if path.symlink_metadata().is_err() {
-        create_file(path).map(drop).and_then(|()| std::fs::remove_file(path).map_err(failed))
+        write_file(path, b"").and_then(|()| std::fs::remove_file(path).map_err(failed))
     } else {
         Ok(())
     }
 }
 
-/// The file holds either all that it did, or all of `bytes`, whenever the machine stops.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let replace = || {
-        std::fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        draft.write_all(bytes)?;
-        path.metadata().map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
-        draft.as_file().sync_all()?;
-        draft.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    replace().map_err(|error| cannot_write(path, &error))
+/// The file to lock in place of `path`, which is itself replaced with each write.
+pub fn open_lock(path: &Path) -> std::io::Result<File> {
+    std::fs::create_dir_all(path.with_file_name(""))?;
+    File::options().create(true).append(true).open(path.with_extension("lock"))
 }
 
 /// The first of the paths for 1, 2, 3 and so on at which there is nothing.

@@ -47,7 +47,9 @@ const REMOVE: Key = key(crate::REMOVE, TEXTS, "Inherited keys of this table to d
 
 pub const MANIFEST: &[Key] = &[
     key("name", Text, "Lower-case letters, digits, - and _."),
+    key("id", Text, "Keeps the game's saved values apart from those of other games of the same name."),
     key("version", Text, "As \"1.0.0\"."),
+    key("loadSeconds", Number(20.0), "The processor time that a script may take as it loads or builds a scene."),
     key("format", Number(1.0), "Of the pack's files."),
     key("scene", Name("scene"), "Where the game starts; by default \"main\"."),
     key("autoload", List(&Name("prefab")), "Prefabs spawned before the first scene, which outlive scenes."),
@@ -151,6 +153,7 @@ pub const COLLIDER: &[Key] = &[
     key("mesh", Either(&[Name("mesh"), Table(TRIANGLES)]), "A surface with no inside."),
     key("friction", Number(0.5), "Of two that touch, the lower counts."),
     key("bounce", Number(0.0), "From 0 to 1. Of two that touch, the higher counts."),
+    key("separate", Boolean(false), "It is no part of the nearest body above it."),
     COLLISION_LAYER,
     IGNORES,
 ];
