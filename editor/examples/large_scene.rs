@@ -31,7 +31,7 @@ fn main() -> Result<()> {
     let editor =
         &mut timed("opening 5,000 objects", || Editor::open(Request { pack, ..Request::default() }, Some("large")))?;
     timed("picking one", || Ok(editor.stage.hit(Vec3::Y * 50.0, Vec3::NEG_Y)))?;
-    timed("placing one", || editor.place_prefab(&Name::qualify("asteroid", "skyway"), Vec3::ZERO, true))?;
+    timed("placing one", || editor.place_prefab(&Name::qualify("asteroid", "skyway"), Vec3::ZERO, Some(Vec3::Y)))?;
     let subject = [Subject::Object(editor.selection[0].clone())];
     timed("setting a value", || editor.set(&subject, &path("scale"), &Value::Number(3.0)))?;
     timed("moving one", || editor.apply(Motion::Move(Vec3::X)))?;

@@ -45,7 +45,7 @@ impl Drafts {
             if is_new && !free.is_empty() {
                 break;
             }
-            let lock = writing::create_file(&path.with_extension("lock"))?;
+            let lock = writing::open_lock(&path).map_err(|error| writing::cannot_write(&path, &error))?;
             // Where there are no locks, two editors share one draft.
             if !matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
                 free.push(Self { path, _lock: lock, kept: editor.revision });
@@ -81,7 +81,7 @@ impl Drafts {
             self.discard();
             return Ok(());
         }
-        writing::replace_file(&self.path, &serde_json::to_vec(&draft).unwrap_or_default())
+        writing::write_file(&self.path, &serde_json::to_vec(&draft).unwrap_or_default())
     }
 
     pub fn discard(&self) {

@@ -124,7 +124,7 @@ impl Editor {
                 self.rebuild()?;
                 continue;
             }
-            writing::replace_file(&place, text.as_bytes())?;
+            writing::write_file(&place, text.as_bytes())?;
             (file.stored, file.is_changed, file.has_conflict) = (Some(text), false, false);
             self.stored.replace(source)?;
         }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use orrery_content::{
     Blueprint, Content, Diagnostic, Entry, Field, Kind, Name, Node, Origin, REMOVE, Result, Text, Value,
 };
-use orrery_sim::Transform;
+use orrery_sim::{Frame, Transform};
 use rustc_hash::FxHashMap;
 
 use crate::spec::{BEHAVIOURS, Specs};
@@ -162,7 +162,12 @@ impl Level {
 
     /// As described, before anything moves. That of no address is the world's.
     pub fn global(&self, address: &[Text]) -> Transform {
-        self.lineage(address).fold(Transform::IDENTITY, |frame, entry| frame.transform_out(&entry.blueprint.transform))
+        self.frame(address).transform
+    }
+
+    /// The frame that an object's children are placed in.
+    pub fn frame(&self, address: &[Text]) -> Frame {
+        self.lineage(address).fold(Frame::default(), |frame, entry| frame.child(&entry.blueprint.transform))
     }
 
     /// It and its descendants, nearest first.

@@ -227,7 +227,7 @@ impl Editor {
         self.has_scene_problem = scene.is_err();
         if let Ok(scene) = scene {
             let mut world = self.stage.preview.world_mut();
-            (world.sky, world.post) = (scene.sky, scene.post);
+            (world.sky, world.post, world.gravity) = (scene.sky, scene.post, scene.gravity);
         }
         self.stage.update(&self.level, news);
     }

@@ -70,12 +70,12 @@ impl Editor {
     fn poses(&self, motion: Motion) -> Vec<(Address, Transform)> {
         let pose = |address: Address| {
             let (local, frame) =
-                (self.level.entry(&address)?.blueprint.transform, self.global(&address[..address.len() - 1]));
+                (self.level.entry(&address)?.blueprint.transform, self.level.frame(&address[..address.len() - 1]));
             let local = match motion {
                 Motion::Move(offset) => Transform { translation: local.translation + frame.vector_in(offset), ..local },
                 Motion::Turn(turn, pivot) => {
                     let arm = frame.point_out(local.translation) - pivot;
-                    let rotation = (frame.rotation.conjugate() * turn * frame.rotation * local.rotation).normalize();
+                    let rotation = (frame.turn_in(turn) * local.rotation).normalize();
                     Transform { translation: local.translation + frame.vector_in(turn * arm - arm), rotation, ..local }
                 }
                 Motion::Scale(factors) => Transform { scale: local.scale * factors, ..local },
@@ -139,7 +139,9 @@ impl Editor {
         self.trying(|editor| {
             let address = [player];
             let scale = editor.global(&address).scale;
-            editor.set_transform(&address, Transform { translation: point + Vec3::Y * DROP, rotation, scale })?;
+            let up = editor.stage.up_at(point);
+            let rotation = rotation::from_to((rotation * Vec3::Y).into(), up.into()).as_quat() * rotation;
+            editor.set_transform(&address, Transform { translation: point + up * DROP, rotation, scale })?;
             editor.with_edits_so_far(true)
         })
     }

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use orrery_content::{Diagnostic, Kind, Name, REMOVE, Result, Text, Value};
-use orrery_sim::Transform;
+use orrery_sim::{Transform, rotation};
 
 use crate::level::{CHILDREN, Reference, path_of};
 use crate::spec::{BEHAVIOURS, short};
@@ -20,23 +20,33 @@ impl Editor {
         self.selection.iter().filter(is_root).cloned().collect()
     }
 
-    pub fn place_prefab(&mut self, prefab: &Name, point: Vec3, rests: bool) -> Result<()> {
+    pub fn place_prefab(&mut self, prefab: &Name, point: Vec3, surface: Option<Vec3>) -> Result<()> {
         let keys = values::table([("prefab", values::text(short(prefab.text(), self.scope())))]);
-        self.place(prefab.bare().rsplit('/').next().unwrap_or_default(), &keys, point, rests)
+        self.place(prefab.bare().rsplit('/').next().unwrap_or_default(), &keys, point, surface)
     }
 
-    /// Adds an object and selects it. One that `rests` has its lowest point there, and not its origin.
-    pub fn place(&mut self, name: &str, keys: &Value, point: Vec3, rests: bool) -> Result<()> {
+    /// Adds an object at a point, and selects it. Given the normal of a `surface` there, it stands upright by gravity
+    /// and rests on that.
+    pub fn place(&mut self, name: &str, keys: &Value, point: Vec3, surface: Option<Vec3>) -> Result<()> {
         self.edit(&format!("Place {name}"), |editor| {
             let address = vec![editor.fresh_name(name, &mut BTreeMap::new())];
+            let up = editor.stage.up_at(point);
             let keys =
                 values::changed(&values::node(keys.clone()), &values::path("translation"), Some(values::vector(point)));
             editor.document().set(&path_of(&address), &keys.value);
             editor.show();
-            if let Some((at, bounds)) = editor.stage.bounds(&address).filter(|_| rests) {
-                let lowest = corners(bounds).map(|corner| at.point_out(corner).y).into_iter().fold(point.y, f32::min);
-                let translation = point + Vec3::Y * ((point.y - lowest) * 100.0).round() / 100.0;
-                editor.set_transform(&address, Transform { translation, ..editor.global(&address) })?;
+            if let Some(normal) = surface {
+                let (upright, placed) = (rotation::from_to(DVec3::Y, up.into()).as_quat(), editor.global(&address));
+                // What is put on a wall or a ceiling would be buried if it were lifted against gravity.
+                let out = if normal.dot(up) > 0.5 { up } else { normal };
+                let depths = editor.stage.bounds(&address).into_iter().flat_map(|(at, bounds)| {
+                    corners(bounds).map(|corner| -(upright * (at.point_out(corner) - point)).dot(out))
+                });
+                let translation = point + out * (depths.fold(0.0, f32::max) * 100.0).round() / 100.0;
+                editor.set_transform(
+                    &address,
+                    Transform { translation, rotation: upright * placed.rotation, ..placed },
+                )?;
             }
             editor.selection = vec![address];
             Ok(())
@@ -192,7 +202,7 @@ impl Editor {
                     new = joined(parent, &self.fresh_name(&root[root.len() - 1], &mut numbers));
                 }
                 let (local, text) =
-                    (self.global(parent).transform_in(&self.global(root)), self.document().copy(&path_of(root)));
+                    (self.level.frame(parent).local_of(&self.global(root)), self.document().copy(&path_of(root)));
                 self.take_out(root);
                 self.document().paste(&path_of(&new), &text);
                 self.resolve();

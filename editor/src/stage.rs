@@ -91,20 +91,26 @@ impl Stage {
         settle(&mut world);
     }
 
-    /// The first of the level's shapes that a ray meets, and how far along. `direction` is of unit length.
-    pub fn hit(&self, origin: Vec3, direction: Vec3) -> Option<(Address, f32)> {
-        let (world, mut nearest) = (self.preview.game.world(), None::<(&Address, f32)>);
+    /// The direction against gravity at a point; +Y where there is none.
+    pub fn up_at(&self, point: Vec3) -> Vec3 {
+        (-self.preview.world_mut().gravity_at(point)).normalize_or(Vec3::Y)
+    }
+
+    /// The first of the level's shapes that a ray meets, how far along, and its normal on the ray's side. `direction`
+    /// is of unit length.
+    pub fn hit(&self, origin: Vec3, direction: Vec3) -> Option<(Address, f32, Vec3)> {
+        let (world, mut nearest) = (self.preview.game.world(), None::<(&Address, f32, Vec3)>);
         world.drawn(1.0).shapes(|object, shape, _, at| {
             let (offset, radius) = (at.translation - origin, shape.mesh.bounding_radius(at.scale));
             if offset.reject_from_normalized(direction).length() <= radius
                 && let Some(owner) = self.owners.get(&object)
-                && let Some(distance) = first_hit(&shape.mesh, &at, origin, direction)
-                && nearest.is_none_or(|(_, least)| distance < least)
+                && let Some((distance, normal)) = first_hit(&shape.mesh, &at, origin, direction)
+                && nearest.is_none_or(|(_, least, _)| distance < least)
             {
-                nearest = Some((owner, distance));
+                nearest = Some((owner, distance, normal));
             }
         });
-        nearest.map(|(address, distance)| (address.clone(), distance))
+        nearest.map(|(address, distance, normal)| (address.clone(), distance, normal))
     }
 
     /// Where an object is shown, and the box in that frame round its shapes and its children's; None if they have none.
@@ -134,7 +140,7 @@ fn settle(world: &mut World) {
 }
 
 /// From either side of a triangle.
-fn first_hit(mesh: &Mesh, at: &Transform, origin: Vec3, direction: Vec3) -> Option<f32> {
+fn first_hit(mesh: &Mesh, at: &Transform, origin: Vec3, direction: Vec3) -> Option<(f32, Vec3)> {
     let hit = |triangle: &[u32; 3]| {
         let [a, b, c] =
             triangle.map(|index| (at.point_out(mesh.geometry.vertices[index as usize].point) - origin).as_dvec3());
@@ -142,7 +148,8 @@ fn first_hit(mesh: &Mesh, at: &Transform, origin: Vec3, direction: Vec3) -> Opti
         let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(direction));
         let distance = (a.dot(normal) / direction.dot(normal)) as f32;
         let is_within = sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0);
-        (is_within && distance > 0.0 && distance.is_finite()).then_some(distance)
+        let facing = || (normal * -direction.dot(normal)).normalize().as_vec3();
+        (is_within && distance > 0.0 && distance.is_finite()).then(|| (distance, facing()))
     };
-    mesh.geometry.triangles().iter().filter_map(hit).reduce(f32::min)
+    mesh.geometry.triangles().iter().filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0))
 }

@@ -58,13 +58,13 @@ impl Palette {
         );
     }
 
-    pub fn place(&self, editor: &mut Editor, point: Vec3, rests: bool) -> Result<()> {
+    pub fn place(&self, editor: &mut Editor, point: Vec3, surface: Option<Vec3>) -> Result<()> {
         let keys = match self.chosen.as_deref().unwrap_or("empty") {
-            prefab if prefab.contains(':') => return editor.place_prefab(&Name::qualify(prefab, ""), point, rests),
+            prefab if prefab.contains(':') => return editor.place_prefab(&Name::qualify(prefab, ""), point, surface),
             "empty" => empty_table(),
             key if PLAIN.contains(&key) => table([(key, empty_table())]),
             mesh => table([("shape", table([("mesh", text(mesh))]))]),
         };
-        editor.place(self.chosen.as_deref().unwrap_or("empty"), &keys, point, rests)
+        editor.place(self.chosen.as_deref().unwrap_or("empty"), &keys, point, surface)
     }
 }

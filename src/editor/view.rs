@@ -96,7 +96,8 @@ impl View {
         *self = Self { screen: self.screen, ..Self::default() };
         if let Some(at) = world.active_camera().map(|camera| world.drawn(1.0).transform(camera)) {
             let ahead = at.rotation * Vec3::NEG_Z;
-            let reach = editor.stage.hit(at.translation, ahead).map_or(START_DISTANCE / 3.0, |(_, distance)| distance);
+            let reach =
+                editor.stage.hit(at.translation, ahead).map_or(START_DISTANCE / 3.0, |(_, distance, _)| distance);
             self.yaw = rotation::to_euler(at.rotation).y as f32;
             (self.focus, self.distance) = (at.translation + ahead * reach, (reach * 2.5).max(START_DISTANCE / 3.0));
         }

@@ -85,12 +85,12 @@ impl Viewport {
             return self.go_on_dragging(&painter, &area, editor, pointer);
         }
         if palette.chosen.is_some() && area.hovered() {
-            let (point, is_on_surface) = self.target(editor, pointer);
+            let (point, surface) = self.target(editor, pointer);
             self.view
                 .project(point)
                 .inspect(|at| _ = painter.circle_stroke(*at, 2.0 * MARKER, Stroke::new(2.0, SELECTED)));
             if area.clicked() {
-                palette.place(editor, point, is_on_surface)?;
+                palette.place(editor, point, surface)?;
                 palette.chosen.take_if(|_| !modifiers.shift);
             }
         } else if area.clicked() {
@@ -104,7 +104,7 @@ impl Viewport {
     pub fn start_point(&self, editor: &Editor) -> (Vec3, Quat) {
         let (eye, ahead) = (self.view.position(), self.view.rotation() * Vec3::NEG_Z);
         (
-            editor.stage.hit(eye, ahead).map_or(self.view.focus, |(_, distance)| eye + ahead * distance),
+            editor.stage.hit(eye, ahead).map_or(self.view.focus, |(_, distance, _)| eye + ahead * distance),
             self.view.heading(),
         )
     }
@@ -149,15 +149,21 @@ impl Viewport {
         Ok(())
     }
 
-    /// Where a click would place something: on a surface, or else on the grid.
-    fn target(&self, editor: &Editor, pointer: Pos2) -> (Vec3, bool) {
+    /// Where a click would place something: on a surface, with its normal, or else on the grid.
+    fn target(&self, editor: &Editor, pointer: Pos2) -> (Vec3, Option<Vec3>) {
         let (eye, ray) = (self.view.position(), self.view.ray(pointer));
-        let hit = editor.stage.hit(eye, ray).map(|(_, distance)| eye + ray * distance);
-        let level = Vec3::Y * self.floor;
-        let point =
-            hit.or_else(|| self.view.on_plane(pointer, level, Vec3::Y)).unwrap_or(eye + ray * self.view.distance);
         let step = Vec3::splat(if self.handles.snaps { self.handles.step } else { 0.01 }).with_y(0.01);
-        ((point / step).round() * step, hit.is_some())
+        let snapped = |point: Vec3| (point / step).round() * step;
+        let Some((_, distance, normal)) = editor.stage.hit(eye, ray) else {
+            let on_grid = self.view.on_plane(pointer, Vec3::Y * self.floor, Vec3::Y);
+            return (snapped(on_grid.unwrap_or(eye + ray * self.view.distance)), None);
+        };
+        // Snapping takes a point off a surface that is not level, so the surface is looked for again from just outside.
+        let (point, reach) = (snapped(eye + ray * distance), step.length());
+        match editor.stage.hit(point + normal * reach, -normal).filter(|&(_, distance, _)| distance < 2.0 * reach) {
+            Some((_, distance, there)) => (point + normal * (reach - distance), Some(there)),
+            None => (point, Some(normal)),
+        }
     }
 
     fn pick(&self, editor: &Editor, pointer: Pos2) -> Option<Address> {

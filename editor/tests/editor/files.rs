@@ -104,7 +104,7 @@ fn a_mod_edits_its_game_s_scene_as_a_patch() {
     nudge(&mut editor);
     select(&mut editor, &["hunter"]);
     editor.delete().unwrap();
-    editor.place_prefab(&name("gate"), Vec3::ZERO, false).unwrap();
+    editor.place_prefab(&name("gate"), Vec3::ZERO, None).unwrap();
     editor
         .set(
             &select(&mut pack.open(), &["gate"]),

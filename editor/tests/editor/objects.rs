@@ -92,12 +92,12 @@ fn a_group_takes_the_centre_of_an_orbit_along_and_a_body_alone_does_not() {
 #[test]
 fn what_is_placed_rests_on_the_surface_and_can_be_pointed_at() {
     let mut editor = Pack::with(SCENE).open();
-    editor.place_prefab(&name("asteroid"), Vec3::new(100.0, 1.0, 0.0), true).unwrap();
+    editor.place_prefab(&name("asteroid"), Vec3::new(100.0, 1.0, 0.0), Some(Vec3::Y)).unwrap();
     assert_eq!(
         editor.text(),
         format!("{SCENE}\n[objects.asteroid]\nprefab = \"asteroid\"\ntranslation = [100, 3, 0]\n")
     );
-    let (hit, distance) = editor.stage.hit(Vec3::new(100.0, 3.0, 50.0), Vec3::NEG_Z).unwrap();
+    let (hit, distance, _) = editor.stage.hit(Vec3::new(100.0, 3.0, 50.0), Vec3::NEG_Z).unwrap();
     assert!(hit == path("asteroid") && (distance - 48.0).abs() < 0.05, "{distance}");
 }
 

@@ -65,7 +65,7 @@ fn operate(editor: &mut Editor, [kind, first, second, third]: [usize; 4]) -> Res
     let (keys, amount, prefab) =
         (path(KEYS[second % KEYS.len()]), third as f32 / 8.0, name(["asteroid", "gate", "hunter"][second % 3]));
     match kind % 18 {
-        0 | 1 => editor.place_prefab(&prefab, Vec3::splat(amount), third % 2 == 0),
+        0 | 1 => editor.place_prefab(&prefab, Vec3::splat(amount), (third % 2 == 0).then_some(Vec3::Y)),
         2 => editor.duplicate(),
         3 => editor.delete(),
         4 => editor.rename(&pick(first).unwrap_or_default(), &format!("a \"b\" {second}")),

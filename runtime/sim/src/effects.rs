@@ -219,7 +219,7 @@ impl World {
             for (emitter, owed) in &mut emitting.emitters {
                 let wanted =
                     (*owed + emitter.rate * emitting.intensity * TICK_SECONDS as f32).min(MAX_PARTICLES as f32);
-                let count = if node.shown { (wanted as u32).min(room) } else { 0 };
+                let count = if node.is_shown() { (wanted as u32).min(room) } else { 0 };
                 (*owed, room) = (wanted.fract(), room - count);
                 if count > 0 {
                     let [from, at] = [0.0, 1.0].map(|progress| self.nodes.interpolated(object, progress));
@@ -252,7 +252,7 @@ impl World {
             let ribbon = ribbons.entry(node.serial).or_insert_with(blank);
             (ribbon.trail, ribbon.tint) = (trail.clone(), tint.map_or(Vec3::ONE, |tint| tint.0.truncate()));
             ribbon.points.extend(self.nodes.has_jumped(object).then_some((None, now)));
-            ribbon.points.push_back((node.shown.then(|| self.nodes.interpolated(object, 1.0).translation), now));
+            ribbon.points.push_back((node.is_shown().then(|| self.nodes.interpolated(object, 1.0).translation), now));
         }
     }
 }

@@ -123,7 +123,7 @@ impl World {
     pub(crate) fn depends_on(&self, object: Object, leader: Object) -> bool {
         let node = &self.nodes[leader];
         // A destroyed child is not among its parent's children, and so must be traced upward.
-        if !node.leads && node.children.is_empty() && self.nodes[object].alive {
+        if !node.leads && !node.has_children() && self.nodes[object].alive {
             return object == leader;
         }
         let mut seen = FxHashSet::default();

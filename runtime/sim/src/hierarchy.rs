@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use crate::{Error, Object, Result, Transform, World};
+use crate::nodes::Visibility;
+use crate::{Error, Frame, Object, Result, Transform, World};
 
 impl World {
     pub fn parent(&self, object: Object) -> Option<Object> {
@@ -10,8 +11,22 @@ impl World {
     }
 
     /// In the order in which they joined. A living object lists no destroyed child.
-    pub fn children(&self, object: Object) -> &[Object] {
-        &self.nodes[object].children
+    pub fn children(&self, object: Object) -> impl Iterator<Item = Object> + use<'_> {
+        self.nodes[object].children()
+    }
+
+    pub fn child_count(&self, object: Object) -> usize {
+        self.nodes.child_count(object)
+    }
+
+    /// The index counts from 0.
+    pub fn child_at(&self, object: Object, index: usize) -> Option<Object> {
+        self.nodes.child_at(object, index)
+    }
+
+    /// The frame that the object's children are placed in.
+    pub fn frame(&mut self, object: Object) -> Frame {
+        self.nodes.frame(object)
     }
 
     /// The object and its descendants, nearest first.
@@ -31,8 +46,8 @@ impl World {
             let is_below = self.subtree(object).any(|descendant| descendant == parent);
             return Err(if is_below { Error::ParentCycle } else { Error::CenterCycle });
         }
-        let frame = parent.map_or(Transform::IDENTITY, |parent| self.global(parent));
-        let local = if keep_global { frame.transform_in(&self.global(object)) } else { self.nodes[object].local };
+        let frame = parent.map(|parent| self.frame(parent)).unwrap_or_default();
+        let local = if keep_global { frame.local_of(&self.global(object)) } else { self.nodes[object].local };
         self.check_subtree(object, &frame, local)?;
 
         self.leave_parent(object);
@@ -40,6 +55,7 @@ impl World {
         if let Some(parent) = parent.filter(|_| self.nodes[object].alive) {
             self.nodes.adopt(parent, object);
         }
+        self.note_compound_change(object);
         self.pass_down_visibility(object);
         self.note_placed(object);
         self.leave_ground(object);
@@ -52,7 +68,7 @@ impl World {
     }
 
     pub fn set_scale(&mut self, object: Object, scale: Vec3) -> Result<()> {
-        let frame = self.nodes.parent_frame(object).copied().unwrap_or_default();
+        let frame = self.nodes.parent_frame(object).unwrap_or_default();
         self.check_subtree(object, &frame, Transform { scale, ..self.nodes[object].local })?;
         self.nodes.edit(object).scale = scale;
         Ok(())
@@ -60,40 +76,40 @@ impl World {
 
     /// Its own setting; a hidden ancestor hides it all the same.
     pub fn is_visible(&self, object: Object) -> bool {
-        self.nodes[object].visible
+        self.nodes[object].visibility != Visibility::Hidden
     }
 
     pub fn set_visible(&mut self, object: Object, visible: bool) {
-        if std::mem::replace(&mut self.nodes[object].visible, visible) != visible {
+        if self.is_visible(object) != visible {
+            self.nodes[object].visibility = if visible { Visibility::Shown } else { Visibility::Hidden };
             self.pass_down_visibility(object);
         }
     }
 
     pub(crate) fn leave_parent(&mut self, object: Object) {
-        if let Some(parent) = self.parent(object) {
-            let siblings = &mut self.nodes[parent].children;
-            if let Some(index) = siblings.iter().position(|&sibling| sibling == object) {
-                siblings.remove(index);
-            }
-        }
+        self.labels.forget_searches();
+        self.note_compound_change(object);
+        self.nodes.leave_parent(object);
     }
 
     fn pass_down_visibility(&mut self, root: Object) {
         for object in self.subtree(root) {
-            let inherited = self.parent(object).is_none_or(|parent| self.nodes[parent].shown);
-            self.nodes[object].shown = inherited && self.nodes[object].visible;
+            let inherited = self.parent(object).is_none_or(|parent| self.nodes[parent].is_shown());
+            if self.is_visible(object) {
+                self.nodes[object].visibility =
+                    if inherited { Visibility::Shown } else { Visibility::HiddenByAncestor };
+            }
         }
     }
 
     /// Scales multiply down a hierarchy, so small numbers can overflow far below the object that is changed.
-    fn check_subtree(&self, root: Object, frame: &Transform, local: Transform) -> Result<()> {
-        let mut pending = smallvec::SmallVec::<[_; 4]>::from_elem((root, frame.transform_out(&local)), 1);
+    fn check_subtree(&self, root: Object, frame: &Frame, local: Transform) -> Result<()> {
+        let mut pending = smallvec::SmallVec::<[_; 4]>::from_elem((root, frame.child(&local)), 1);
         while let Some((object, global)) = pending.pop() {
-            if !local.in_range() || !global.in_range() {
+            if !local.in_range() || !global.transform.in_range() {
                 return Err(Error::OutOfRange);
             }
-            let children = self.children(object).iter();
-            pending.extend(children.map(|&child| (child, global.transform_out(&self.nodes[child].local))));
+            pending.extend(self.children(object).map(|child| (child, global.child(&self.nodes[child].local))));
         }
         Ok(())
     }

@@ -1,12 +1,17 @@
 //! Names and tags, and finding objects by them.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::{Object, World};
+
+/// A search for a descendant that looks at more objects than this is worth remembering.
+const LONG_SEARCH: usize = 64;
+const MAX_SEARCHES_KEPT: usize = 10_000;
 
 struct Name {
     text: Arc<str>,
@@ -42,6 +47,17 @@ impl Bearers {
 pub(crate) struct Labels {
     names: Bearers,
     tags: Bearers,
+    /// What the long searches for a descendant have found, until a name or a parent changes.
+    searches: RefCell<FxHashMap<(Object, Arc<str>), Option<Object>>>,
+}
+
+impl Labels {
+    #[inline]
+    pub fn forget_searches(&mut self) {
+        if !self.searches.get_mut().is_empty() {
+            self.searches.take();
+        }
+    }
 }
 
 impl World {
@@ -61,11 +77,52 @@ impl World {
         names
     }
 
-    /// The nearest descendant of that name.
+    /// The nearest descendant of that name. Of several as near, it is the first in the order of children.
+    ///
+    /// It looks down from `root` and up from each bearer of the name by turns, so that it is quick unless the family
+    /// and the bearers are both many.
     pub fn find_child(&self, root: Object, name: &str) -> Option<Object> {
+        let key = || (root, Arc::from(name));
+        let searches = &self.labels.searches;
+        if let Some(&known) = Some(searches.borrow()).filter(|it| !it.is_empty()).as_ref().and_then(|it| it.get(&key()))
+        {
+            return known;
+        }
         let is_it =
             |object: &Object| self.entities.get::<&Name>(object.entity()).is_ok_and(|found| *found.text == *name);
-        self.children(root).iter().copied().find(is_it).or_else(|| self.subtree(root).skip(1).find(is_it))
+        let (mut family, mut families) = (self.children(root), VecDeque::new());
+        let mut bearers = self.named(name);
+        let (mut nearest, mut steps) = (None::<(usize, Vec<u32>, Object)>, 0);
+        let found = loop {
+            steps += 1;
+            match family.next() {
+                Some(child) if is_it(&child) => break Some(child),
+                Some(child) => families.extend(Some(child).filter(|&child| self.nodes[child].has_children())),
+                None => match families.pop_front() {
+                    Some(parent) => family = self.children(parent),
+                    None => break None,
+                },
+            }
+            // A destroyed object's descendants are no longer among the bearers.
+            if steps > 8 && self.nodes[root].alive {
+                let Some(bearer) = bearers.next() else { break nearest.map(|(.., bearer)| bearer) };
+                let path = self.path_from(root, bearer).map(|path| (path.len(), path, bearer));
+                nearest = nearest.into_iter().chain(path).min_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
+            }
+        };
+        if steps > LONG_SEARCH && searches.borrow().len() < MAX_SEARCHES_KEPT {
+            searches.borrow_mut().insert(key(), found);
+        }
+        found
+    }
+
+    /// The place among its siblings of each object on the way down to a descendant. None if it is no descendant.
+    fn path_from(&self, root: Object, descendant: Object) -> Option<Vec<u32>> {
+        let depth = self.nodes.lineage(descendant).position(|object| object == root).filter(|&depth| depth > 0)?;
+        let mut path: Vec<_> =
+            self.nodes.lineage(descendant).take(depth).map(|object| self.nodes[object].place).collect();
+        path.reverse();
+        Some(path)
     }
 
     /// The living objects with that tag, oldest first.
@@ -105,6 +162,7 @@ impl World {
         let node = &self.nodes[object];
         let rank = u64::from(node.parent.is_some()) << 63 | node.serial;
         self.labels.names.add(&text, rank, object);
+        self.labels.forget_searches();
         self.set_component(object, Some(Name { text, rank }));
     }
 

@@ -122,7 +122,7 @@ impl Drawn<'_> {
     #[inline(always)]
     pub(crate) fn shown(&self, object: Object) -> Option<Transform> {
         let node = &self.world.nodes[object];
-        if node.shown && node.alive { Some(self.world.nodes.interpolated(object, self.progress)) } else { None }
+        if node.is_shown() && node.alive { Some(self.world.nodes.interpolated(object, self.progress)) } else { None }
     }
 }
 

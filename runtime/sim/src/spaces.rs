@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use crate::nodes::{Node, Nodes};
 use crate::transform::in_range;
-use crate::{Error, Object, Result, Transform, World, rotation};
+use crate::{Error, Frame, Object, Result, Transform, World, rotation};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Space {
@@ -113,7 +113,7 @@ impl World {
         let from = self.nodes[object].local.rotation;
         let target = match (space, self.nodes.parent_frame(object)) {
             (Space::Local, _) => from * rotation,
-            (Space::Global, Some(frame)) => frame.rotation.conjugate() * rotation,
+            (Space::Global, Some(frame)) => frame.rotation_in(rotation),
             _ => rotation,
         };
         self.nodes.edit(object).rotation = rotation::renormalized(rotation::toward(from, target, factor));
@@ -125,10 +125,7 @@ impl World {
         let Node { parent, local: Transform { rotation: from, .. }, .. } = self.nodes[object];
         let turned = match (space, parent) {
             (Space::Local, _) => from * turn,
-            (Space::Global, Some(parent)) => {
-                let frame = self.nodes.global(parent).rotation;
-                frame.conjugate() * turn * frame * from
-            }
+            (Space::Global, Some(parent)) => self.nodes.frame(parent).turn_in(turn) * from,
             _ => turn * from,
         };
         self.nodes.edit(object).rotation = rotation::renormalized(turned);
@@ -190,18 +187,18 @@ impl World {
         self.scaled_frame(object, to).vector_in(global)
     }
 
-    fn scaled_frame(&mut self, object: Object, space: Space) -> Transform {
+    fn scaled_frame(&mut self, object: Object, space: Space) -> Frame {
         match space {
-            Space::Global => Transform::IDENTITY,
-            Space::Parent => self.nodes.parent_frame(object).copied().unwrap_or_default(),
-            Space::Local => self.global(object),
+            Space::Global => Frame::default(),
+            Space::Parent => self.nodes.parent_frame(object).unwrap_or_default(),
+            Space::Local => self.frame(object),
         }
     }
 }
 
 /// Sets the translation in the parent's `frame`, if the world can hold it.
 #[inline(always)]
-fn put(nodes: &mut Nodes, object: Object, frame: Option<&Transform>, translation: Vec3) -> Result<()> {
+fn put(nodes: &mut Nodes, object: Object, frame: Option<&Frame>, translation: Vec3) -> Result<()> {
     if !in_range(translation) || frame.is_some_and(|frame| !in_range(frame.point_out(translation))) {
         return Err(Error::OutOfRange);
     }

@@ -18,7 +18,7 @@ pub fn is_within(v: Vec3, limit: f32) -> bool {
     }
 }
 
-/// Scale, then rotation, then translation. Scales multiply axis by axis, so nothing is ever sheared.
+/// Scale, then rotation, then translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
     pub translation: Vec3,
@@ -47,30 +47,11 @@ impl Transform {
 
     /// Undoes [`Self::vector_out`]. An axis scaled to nothing gives 0.
     pub fn vector_in(&self, vector: Vec3) -> Vec3 {
-        self.unscaled(self.rotation.conjugate() * vector)
+        unscaled(self.rotation.conjugate() * vector, self.scale)
     }
 
     pub fn point_in(&self, point: Vec3) -> Vec3 {
         self.vector_in(point - self.translation)
-    }
-
-    /// `child`, given in this frame, as seen from outside it.
-    #[inline(always)]
-    pub fn transform_out(&self, child: &Self) -> Self {
-        Self {
-            translation: self.point_out(child.translation),
-            rotation: self.rotation * child.rotation,
-            scale: self.scale * child.scale,
-        }
-    }
-
-    /// Undoes [`Self::transform_out`].
-    pub fn transform_in(&self, outer: &Self) -> Self {
-        Self {
-            translation: self.point_in(outer.translation),
-            rotation: (self.rotation.conjugate() * outer.rotation).normalize(),
-            scale: self.unscaled(outer.scale),
-        }
     }
 
     /// For drawing between ticks, where the turn is small enough to need no slerp.
@@ -86,8 +67,9 @@ impl Transform {
     pub(crate) fn in_range(&self) -> bool {
         in_range(self.translation) && in_range(self.scale)
     }
+}
 
-    fn unscaled(&self, v: Vec3) -> Vec3 {
-        Vec3::select(self.scale.abs().cmplt(Vec3::splat(1.0 / MAX_MAGNITUDE)), Vec3::ZERO, v / self.scale)
-    }
+/// Divides by a scale. An axis that is scaled to nothing gives 0.
+pub(crate) fn unscaled(v: Vec3, scale: Vec3) -> Vec3 {
+    Vec3::select(scale.abs().cmplt(Vec3::splat(1.0 / MAX_MAGNITUDE)), Vec3::ZERO, v / scale)
 }

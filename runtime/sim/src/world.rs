@@ -71,7 +71,7 @@ impl World {
         if self.entities.len() as usize >= MAX_OBJECTS {
             return Err(Error::TooManyObjects);
         }
-        if !local.in_range() || parent.is_some_and(|parent| !self.global(parent).transform_out(&local).in_range()) {
+        if !local.in_range() || parent.is_some_and(|parent| !self.frame(parent).child(&local).transform.in_range()) {
             return Err(Error::OutOfRange);
         }
         let object = Object::of(self.entities.spawn(()));
@@ -122,7 +122,7 @@ impl World {
         for &object in destroyed {
             if self.entities.despawn(object.entity()).is_ok() {
                 self.drop_physics(object);
-                self.nodes[object].object = None;
+                self.nodes.remove(object);
             }
         }
     }

@@ -38,7 +38,7 @@ proptest! {
                     world.set_translation(objects[index], point(seed), Space::Global).unwrap();
                 }
             }
-            for contact in world.contacts() {
+            for contact in world.contacts().unwrap() {
                 let pair = contact.pair.map(|side| world.serial(side));
                 let is_news = if contact.touch == Touch::Begin { told.insert(pair) } else { told.remove(&pair) };
                 prop_assert!(world.take_up(&contact) && is_news);
@@ -56,7 +56,7 @@ proptest! {
         let objects: Vec<_> = (0..200).map(|_| world.spawn(None, Transform::IDENTITY, None).unwrap()).collect();
         let slowly = |world: &World, object| {
             let lineage: Vec<_> = std::iter::successors(Some(object), |&it| world.parent(it)).collect();
-            lineage.iter().rev().fold(Transform::IDENTITY, |frame, &it| frame.transform_out(&world.transform(it))).translation
+            lineage.iter().fold(Vec3::ZERO, |point, &it| world.transform(it).point_out(point))
         };
         for changes in ticks {
             let before: Vec<_> = objects.iter().map(|&object| slowly(&world, object)).collect();

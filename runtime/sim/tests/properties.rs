@@ -38,7 +38,7 @@ fn at(world: &mut World, translation: Vec3) -> Object {
 
 fn step(world: &mut World) {
     world.begin_tick(Input::default());
-    world.step();
+    world.step().unwrap();
     world.settle();
 }
 

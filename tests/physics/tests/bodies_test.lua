@@ -415,13 +415,6 @@ describe("a body among other things", function()
     expect(t.at(scene.find("inner"))).toBeNear(Y * 0.2, 1e-5)
   end)
 
-  it("is not held up by a child's collider", function()
-    t.floor()
-    local h = scene.spawn { translation = Y, body = {}, children = { foot = { collider = { sphere = 0.5 } } } }
-    sim.advance(1)
-    expect(t.velocity(h).y).toBeNear(-G, 1e-2)
-  end)
-
   it("falls through the floor that becomes its parent", function()
     local floor, h = t.floor(), t.crate(Y * 0.5)
     sim.advance(3)

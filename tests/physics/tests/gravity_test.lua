@@ -45,6 +45,36 @@ describe("an attractor", function()
     expectGravity(X * 6, X)
   end)
 
+  it("with a collider is as near as the collider's surface", function()
+    dynamics.setCollider(attractor(O, 10), { sphere = 30 })
+    dynamics.setCollider(attractor(Y * 55, 1), { sphere = 3 })
+    expectGravity(Y * 31, Y * -10)
+    expectGravity(Y * 40.9, Y * -10)
+    expectGravity(Y * 41.1, Y)
+  end)
+
+  it("among hundreds is the one that a look at each would find", function()
+    local random, all = math.newRandom(1), {}
+    local function anywhere()
+      return v(random:randomRange(-99, 99), random:randomRange(-99, 99), random:randomRange(-99, 99))
+    end
+    for index = 1, 300 do
+      local each = { place = anywhere(), radius = index % 4, range = if index % 3 == 0 then 20 else nil }
+      dynamics.setCollider(attractor(each.place, index, each.range), if each.radius > 0 then { sphere = each.radius } else nil)
+      all[index] = each
+    end
+    for _ = 1, 200 do
+      local point, nearest, best = anywhere(), math.huge, nil
+      for index, each in all do
+        local distance = vector.magnitude(point - each.place)
+        if distance <= (each.range or math.huge) and distance - each.radius < nearest then
+          nearest, best = distance - each.radius, index
+        end
+      end
+      expect(vector.magnitude(v(dynamics.getGravityAt(point)))).toBeNear(best, 1e-2)
+    end
+  end)
+
   it("counts at once when moved by its parent, replaced, taken away or destroyed", function()
     local parent, h = scene.spawn {}, attractor(X, 2)
     object.setParent(h, parent, true)

@@ -442,6 +442,42 @@ for _, shape in SHAPES do
       end)
     end
 
+    for _, degrees in { 50, 65, 80 } do
+      it(`stands in a V of slopes of {degrees} degrees, and can jump out of it`, function()
+        t.slope(degrees)
+        t.slope(-degrees)
+        spawn(Y * 4)
+        walk(O, 120)
+        isGrounded()
+        local low = feet().y
+        fall = 6
+        walk(O, 20)
+        t.between(feet().y - low, 1, 2)
+      end)
+    end
+
+    for name, floor in { box = { box = { 40, 0.02, 40 } }, mesh = { mesh = t.grid(8) } } do
+      it(`is not pressed through a {name} floor by a lift`, function()
+        scene.spawn { collider = floor }
+        local lift = t.box(Y * 2.6, v(4, 0.5, 4))
+        stand(Y * 0.1)
+        walk(O, 150, function()
+          object.translate(lift, Y * -DT)
+          t.between(feet().y, -0.05, 3)
+        end)
+      end)
+    end
+
+    for name, leap in { teleported = object.teleport, moved = object.setTranslation } do
+      it(`is left behind by ground that is {name} far away`, function()
+        local floor = t.box(Y * -0.5, v(4, 1, 4))
+        stand(O)
+        leap(floor, X * 100)
+        walk(O, 2)
+        expect({ feet().x, ground() }).toBeNear({ 0 }, 1e-3)
+      end)
+    end
+
     for _, speed in { 300, 1e4, 1e9 } do
       it(`is stopped by a thin wall and a mesh floor at {speed} m/s`, function()
         scene.spawn { collider = { mesh = t.grid(2) }, scale = 10 }

@@ -3,7 +3,7 @@
 mod building;
 mod primitives;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Weak};
 
 use glam::{Vec2, Vec3};
 
@@ -108,6 +108,8 @@ pub struct Mesh {
     /// Of the sphere about its origin that holds it, and half the sides of such a box.
     radius: f32,
     reach: Vec3,
+    /// The hull and the surface that have been made of it, so that all its colliders share their work.
+    pub(crate) solids: [Mutex<Weak<crate::physics::Solid>>; 2],
 }
 
 impl PartialEq for Mesh {
@@ -122,7 +124,14 @@ impl Mesh {
         let (radius, reach) =
             (points().map(Vec3::length).fold(0.0, f32::max), points().map(Vec3::abs).fold(Vec3::ZERO, Vec3::max));
         let bounds = [points().reduce(Vec3::min), points().reduce(Vec3::max)].map(Option::unwrap_or_default);
-        Arc::new(Self { id: Self::id_of(&geometry.to_bytes()), geometry, bounds, radius, reach })
+        Arc::new(Self {
+            id: Self::id_of(&geometry.to_bytes()),
+            geometry,
+            bounds,
+            radius,
+            reach,
+            solids: Default::default(),
+        })
     }
 
     pub fn id_of(bytes: &[u8]) -> u64 {

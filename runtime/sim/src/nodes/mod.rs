@@ -5,14 +5,19 @@
 //! [`Nodes::settle`] does the rest, so an object that stands still costs nothing. One that has never had a parent or
 //! children is never stale.
 
+mod children;
 mod node;
 
 use std::ops::{Index, IndexMut};
 
+use glam::Mat3;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(crate) use self::node::Node;
-use crate::{MAX_OBJECTS, Object, Transform};
+use self::children::Tally;
+pub(crate) use self::node::{Node, Visibility};
+use crate::frame::{product, simply_multiply};
+use crate::{Frame, MAX_OBJECTS, Object, Transform};
 
 /// So many nodes are brought up to date while they are still in the cache, and not at the end of the tick. Each is
 /// only once in a tick, however often it moves.
@@ -31,6 +36,10 @@ pub(crate) struct Nodes {
     disturbed: Vec<Object>,
     /// Scratch space: hierarchies may be too deep for recursion.
     stack: Vec<Object>,
+    /// For each list of children that has gaps.
+    tallies: FxHashMap<Object, Tally>,
+    /// By slot; see [`Frame`]. It is only as long as the last sheared object needs.
+    sheared_axes: Vec<Mat3>,
     tick: u32,
 }
 
@@ -54,9 +63,10 @@ impl Nodes {
     pub fn insert(&mut self, object: Object, serial: u64, local: Transform, parent: Option<Object>) {
         // A stale parent would not mark it.
         parent.into_iter().for_each(|parent| self.refresh(parent));
-        let global = parent.map_or(local, |parent| self.global(parent).transform_out(&local));
-        let shown = parent.is_none_or(|parent| self[parent].shown);
-        let node = Node { serial, shown, ..Node::new(object, parent, local, global, self.tick) };
+        let frame = parent.map_or(local.into(), |parent| self.frame(parent).child(&local));
+        let is_shown = parent.is_none_or(|parent| self[parent].is_shown());
+        let visibility = if is_shown { Visibility::Shown } else { Visibility::HiddenByAncestor };
+        let node = Node { serial, visibility, ..Node::new(object, parent, local, frame.transform, self.tick) };
         if self.slots.len() == LARGE_WORLD {
             self.slots.reserve_exact(MAX_OBJECTS - LARGE_WORLD);
         }
@@ -65,12 +75,17 @@ impl Nodes {
             Some(slot) => *slot = node,
             None => self.slots.push(node),
         }
-        parent.into_iter().for_each(|parent| self.adopt(parent, object));
+        if let Some(parent) = parent {
+            self.keep_frame(object, &frame);
+            self.adopt(parent, object);
+        }
     }
 
-    pub fn adopt(&mut self, parent: Object, child: Object) {
-        self[parent].children.push(child);
-        self[parent].relate();
+    pub fn remove(&mut self, object: Object) {
+        if self[object].has_children() {
+            self.tallies.remove(&object);
+        }
+        self[object].object = None;
     }
 
     #[inline(always)]
@@ -92,7 +107,7 @@ impl Nodes {
         let mut found = SmallVec::from_slice(&[root]);
         let mut next = 0;
         while let Some(&object) = found.get(next) {
-            found.extend_from_slice(&self[object].children);
+            found.extend(self[object].children());
             next += 1;
         }
         found
@@ -112,17 +127,38 @@ impl Nodes {
 
     /// The frame that the object's own transform is given in.
     #[inline(always)]
-    pub fn parent_frame(&mut self, object: Object) -> Option<&Transform> {
-        self[object].parent.map(|parent| self.global(parent))
+    pub fn parent_frame(&mut self, object: Object) -> Option<Frame> {
+        self[object].parent.map(|parent| self.frame(parent))
+    }
+
+    /// The frame that the object's children are placed in.
+    #[inline(always)]
+    pub fn frame(&mut self, object: Object) -> Frame {
+        self.global(object);
+        self.current_frame(object)
+    }
+
+    #[inline(always)]
+    fn current_frame(&self, object: Object) -> Frame {
+        let node = &self[object];
+        Frame { transform: *node.global(), sheared_axes: node.sheared.then(|| self.sheared_axes[object.index()]) }
+    }
+
+    fn keep_frame(&mut self, object: Object, frame: &Frame) {
+        (self[object].global, self[object].sheared) = (frame.transform, frame.sheared_axes.is_some());
+        if let Some(axes) = frame.sheared_axes {
+            self.sheared_axes.resize(self.sheared_axes.len().max(object.index() + 1), Mat3::IDENTITY);
+            self.sheared_axes[object.index()] = axes;
+        }
     }
 
     /// Does `work` with a copy of [`Nodes::parent_frame`]. It is compiled twice, and so for an object with no parent
     /// it has no branch on the frame.
     #[inline(always)]
-    pub fn in_parent_frame<T>(&mut self, object: Object, work: impl FnOnce(&mut Self, Option<&Transform>) -> T) -> T {
+    pub fn in_parent_frame<T>(&mut self, object: Object, work: impl FnOnce(&mut Self, Option<&Frame>) -> T) -> T {
         #[inline(never)]
-        fn under<T>(nodes: &mut Nodes, parent: Object, work: impl FnOnce(&mut Nodes, Option<&Transform>) -> T) -> T {
-            let frame = *nodes.global(parent);
+        fn under<T>(nodes: &mut Nodes, parent: Object, work: impl FnOnce(&mut Nodes, Option<&Frame>) -> T) -> T {
+            let frame = nodes.frame(parent);
             work(nodes, Some(&frame))
         }
         match self[object].parent {
@@ -157,7 +193,7 @@ impl Nodes {
     pub fn set_parent(&mut self, object: Object, parent: Option<Object>, local: Transform) {
         self[object].relate();
         *self.edit(object) = local;
-        self[object].parent = parent;
+        (self[object].parent, self[object].sheared) = (parent, false);
     }
 
     /// Keeps this tick's move of the object and its descendants from being interpolated.
@@ -184,6 +220,14 @@ impl Nodes {
     /// The object and its ancestors.
     pub fn lineage(&self, object: Object) -> impl Iterator<Item = Object> {
         std::iter::successors(Some(object), |&object| self[object].parent)
+    }
+
+    /// Whether the two are one, or one is an ancestor of the other.
+    pub fn are_kin(&self, a: Object, b: Object) -> bool {
+        let is_above = |upper: Object, lower| {
+            upper == lower || (self[upper].has_children() && self.lineage(lower).any(|it| it == upper))
+        };
+        is_above(a, b) || is_above(b, a)
     }
 
     /// Returns its global transform, and has [`Nodes::next_disturbed`] tell of every later move.
@@ -240,7 +284,7 @@ impl Nodes {
 
     #[inline(always)]
     fn mark_subtree(&mut self, root: Object) {
-        let Self { slots, fresh, unsettled, disturbed, stack, tick } = self;
+        let Self { slots, fresh, unsettled, disturbed, stack, tick, .. } = self;
         let (slots, tick, mut next) = (&mut slots[..], *tick, Some(root));
         while let Some(object) = next.take().or_else(|| stack.pop()) {
             let node = &mut slots[object.index()];
@@ -256,7 +300,7 @@ impl Nodes {
                 if !std::mem::replace(&mut node.queued, true) {
                     if is_first { fresh.push(object) } else { unsettled.push(object) }
                 }
-                for &child in &node.children {
+                for child in node.children() {
                     stack.extend(next.replace(child));
                 }
             }
@@ -292,8 +336,18 @@ impl Nodes {
     #[inline(always)]
     fn recompute(&mut self, object: Object) {
         if let Some(parent) = self[object].parent {
-            self[object].global = self[parent].global().transform_out(&self[object].local);
+            let (above, local) = (self[parent].global(), &self[object].local);
+            if !self[parent].sheared && simply_multiply(above, local) {
+                (self[object].global, self[object].sheared) = (product(above, local), false);
+            } else {
+                self.recompute_under_stretch(object, parent);
+            }
         }
         self[object].stale = false;
+    }
+
+    #[inline(never)]
+    fn recompute_under_stretch(&mut self, object: Object, parent: Object) {
+        self.keep_frame(object, &self.current_frame(parent).child(&self[object].local));
     }
 }

@@ -9,6 +9,13 @@ const LINES: usize = size_of::<Node>() / LINE_BYTES;
 /// In nodes: about as many as are drawn while one comes from memory.
 const FETCHED_AHEAD: usize = 16;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Visibility {
+    Shown,
+    HiddenByAncestor,
+    Hidden,
+}
+
 /// Drawing one that stands still and has no parent reads only its first 64 bytes, and moving one that has
 /// no children either, its first 128.
 #[repr(C, align(64))]
@@ -25,8 +32,7 @@ pub(crate) struct Node {
     pub(super) jumped: bool,
     /// False from its destruction until its removal.
     pub alive: bool,
-    /// It and all its ancestors are visible.
-    pub shown: bool,
+    pub visibility: Visibility,
     /// Where it was before it first moved in the tick `moved_in`.
     pub(super) previous: Transform,
     /// Its place in the order of creation.
@@ -35,7 +41,8 @@ pub(crate) struct Node {
     pub followed_in: u32,
     /// It is listed in `Nodes::fresh` or `Nodes::unsettled`.
     pub(super) queued: bool,
-    pub visible: bool,
+    /// Its axes in the world are not at right angles, and are kept in `Nodes::sheared_axes`.
+    pub(super) sheared: bool,
     /// It has, or once had, an orbit or a sphere lock.
     pub follows: bool,
     /// It is, or once was, the centre of one.
@@ -48,7 +55,10 @@ pub(crate) struct Node {
     pub(super) related: bool,
     /// It is `related` or `physical`: a move concerns more than itself.
     pub(super) tied: bool,
-    pub children: SmallVec<[Object; 2]>,
+    /// Its index in its parent's `children`.
+    pub place: u32,
+    /// None is a gap that a child has left.
+    pub(super) children: SmallVec<[Option<Object>; 2]>,
     /// Valid unless `stale`; unused if it has no parent.
     pub(super) global: Transform,
 }
@@ -69,8 +79,9 @@ impl Node {
             queued: false,
             jumped: true,
             alive: true,
-            visible: true,
-            shown: true,
+            visibility: Visibility::Shown,
+            sheared: false,
+            place: 0,
             follows: false,
             leads: false,
             physical: false,
@@ -78,6 +89,22 @@ impl Node {
             related: parent.is_some(),
             tied: parent.is_some(),
         }
+    }
+
+    /// Whether it and all its ancestors are visible.
+    #[inline(always)]
+    pub fn is_shown(&self) -> bool {
+        self.visibility == Visibility::Shown
+    }
+
+    /// In the order in which they joined.
+    #[inline(always)]
+    pub fn children(&self) -> impl Iterator<Item = Object> + use<'_> {
+        self.children.iter().flatten().copied()
+    }
+
+    pub fn has_children(&self) -> bool {
+        !self.children.is_empty()
     }
 
     /// A destroyed object has left its parent's `children`, so no move of the parent marks it.

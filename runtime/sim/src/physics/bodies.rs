@@ -2,10 +2,12 @@
 
 use glam::Vec3;
 use rapier3d::prelude::RigidBody;
+use rustc_hash::FxHashMap;
 
 use super::impacts::Referee;
 use super::index::pose_of;
 use super::mirror::MAX_SPEED;
+use super::{Crowd, Overcrowded};
 use crate::followers::carry_to;
 use crate::sphere::Lock;
 use crate::transform::{MAX_MAGNITUDE, in_range};
@@ -54,6 +56,11 @@ impl World {
             self.start_mirror();
         }
         self.sync_physics();
+        self.note_compound_change(object);
+        let concerned = self.carried_by(object).into_iter().chain([object]).filter(|&it| self.nodes[it].physical);
+        if let Some(mirror) = &mut self.physics.mirror {
+            concerned.for_each(|object| mirror.note(object));
+        }
         self.update_link(object);
         Ok(())
     }
@@ -94,21 +101,24 @@ impl World {
     }
 
     /// Returns whether a body moved that an orbit or a lock may depend on.
-    pub(super) fn step_bodies(&mut self) -> bool {
+    pub(super) fn step_bodies(&mut self) -> Result<bool, Overcrowded> {
         self.physics.mirror.take_if(|mirror| mirror.bodies.is_empty());
         let bodies: Vec<_> = self.physics.mirror.iter().flat_map(|mirror| mirror.bodies.values().copied()).collect();
         if bodies.is_empty() {
-            return false;
+            return Ok(false);
         }
         self.update_mirror();
+        if !self.fits(Crowd::Bodies, |_| true) {
+            return Err(Overcrowded);
+        }
         bodies.iter().for_each(|&object| self.weigh(object));
-        let Some(mirror) = &mut self.physics.mirror else { return false };
+        let Some(mirror) = &mut self.physics.mirror else { return Ok(false) };
 
         let handles: Vec<_> = bodies.iter().map(|object| mirror.links[object].handle).collect();
         let motion = |rigid: &RigidBody| [rigid.center_of_mass(), rigid.linvel(), rigid.angvel()];
         let motions = handles.iter().map(|&handle| (handle, motion(&mirror.rapier.bodies[handle]))).collect();
-        let referee =
-            Referee { nodes: &self.nodes, colliders: &self.physics.colliders, motions, solved: Default::default() };
+        let (nodes, colliders, owners) = (&self.nodes, &self.physics.colliders, &mirror.owners);
+        let referee = Referee { nodes, colliders, owners, motions, solved: Default::default() };
         mirror.rapier.step_with_events(&referee, &referee);
         self.physics.impacts = referee.impacts(&mut mirror.pressing);
 
@@ -128,21 +138,34 @@ impl World {
             }
         }
         // Parents first, since moving one moves its children.
-        moved.sort_by_cached_key(|&(object, _)| self.nodes.lineage(object).count());
+        let mut depths = FxHashMap::default();
+        moved.sort_by_cached_key(|&(object, _)| self.depth(object, &mut depths));
         for &(object, pose) in &moved {
             carry_to(&mut self.nodes, object, pose.translation.as_dvec3());
             self.set_rotation(object, pose.rotation, Space::Global);
             let pose = pose_of(&self.global(object));
-            self.physics
-                .mirror
-                .iter_mut()
-                .filter_map(|mirror| mirror.links.get_mut(&object))
-                .for_each(|link| link.pose = pose);
+            if let Some(link) = self.start_mirror().links.get_mut(&object) {
+                link.pose = pose;
+            }
         }
-        moved
+        for &(object, _) in &moved {
+            self.undo_tunnelling(object);
+        }
+        self.start_mirror().end_step();
+        Ok(moved
             .iter()
             .map(|&(object, _)| &self.nodes[object])
-            .any(|node| node.follows || node.leads || !node.children.is_empty())
+            .any(|node| node.follows || node.leads || node.has_children()))
+    }
+
+    /// How many ancestors it has. `known` remembers the answers, or a deep hierarchy would be climbed again and again.
+    fn depth(&self, object: Object, known: &mut FxHashMap<Object, usize>) -> usize {
+        let Some(parent) = self.parent(object) else { return 0 };
+        let unknown: Vec<_> = self.lineage(parent).take_while(|ancestor| !known.contains_key(ancestor)).collect();
+        for ancestor in unknown.into_iter().rev() {
+            known.insert(ancestor, self.parent(ancestor).map_or(0, |above| known[&above] + 1));
+        }
+        known[&parent] + 1
     }
 
     /// Gives a body its gravity for one step. One that is locked to a sphere needs none: its velocity is carried round.
@@ -150,7 +173,7 @@ impl World {
         let up = self.component::<Lock>(object).map(|_| self.rotation(object, Space::Global) * Vec3::Y);
         let stride = self.linear_velocity(object) * TICK_SECONDS as f32;
         let gravity = if up.is_some() { Vec3::ZERO } else { self.gravity_ahead(object, stride * GRAVITY_LEAD) };
-        let thickness = self.physics.colliders.get(object).map_or(f32::MAX, |volume| volume.shape.ccd_thickness());
+        let thickness = self.start_mirror().links[&object].thickness();
         let Some(last) =
             self.component_mut(object).map(|memory| std::mem::replace(memory, Memory { gravity: Some(gravity), up }))
         else {
@@ -173,6 +196,7 @@ impl World {
     }
 
     fn push(&mut self, object: Object, push: impl FnOnce(&mut RigidBody)) -> Result<()> {
+        self.body(object).ok_or(Error::NotABody)?;
         self.sync_physics();
         self.update_link(object);
         let rigid = self.rigid_mut(object).ok_or(Error::NotABody)?;
@@ -186,7 +210,7 @@ impl World {
         Some(&mirror.rapier.bodies[mirror.links.get(&object)?.handle]).filter(|rigid| rigid.is_dynamic())
     }
 
-    fn rigid_mut(&mut self, object: Object) -> Option<&mut RigidBody> {
+    pub(super) fn rigid_mut(&mut self, object: Object) -> Option<&mut RigidBody> {
         let mirror = self.physics.mirror.as_mut()?;
         Some(&mut mirror.rapier.bodies[mirror.links.get(&object)?.handle]).filter(|rigid| rigid.is_dynamic())
     }

@@ -1,11 +1,20 @@
 //! The scene's gravity, attractors, and each object's share of them.
 
-use glam::Vec3;
+use std::cell::Cell;
+use std::collections::BTreeMap;
 
+use glam::Vec3;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::parry::query::PointQuery;
+use rustc_hash::FxHashMap;
+
+use super::index::{Index, Volume};
+use super::tree::Tree;
 use crate::transform::MAX_MAGNITUDE;
 use crate::{Object, World};
 
-/// Within its range, gravity points at the nearest attractor and replaces the scene's.
+/// Within its range, gravity points at the nearest attractor and replaces the scene's. The range is measured from its
+/// origin, and its nearness from its collider if it has one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Attractor {
     /// In m/s², at any distance. Negative pushes away.
@@ -17,9 +26,80 @@ pub struct Attractor {
 #[derive(Clone, Copy)]
 struct GravityScale(f32);
 
+struct Placed {
+    object: Object,
+    serial: u64,
+    attractor: Attractor,
+    origin: Vec3,
+}
+
+/// Where the living attractors are.
+#[derive(Default)]
+pub(super) struct Attractors {
+    /// By the object's slot, which is also its leaf's number.
+    placed: FxHashMap<u32, Placed>,
+    /// One for each power of two of range, so that a search need not look at short-ranged attractors that are far off.
+    trees: BTreeMap<u32, Tree>,
+}
+
+/// The bits of the power of two above a range.
+fn range_class(range: f32) -> u32 {
+    ((range.to_bits() >> 23) + 1).min(255) << 23
+}
+
+impl Attractors {
+    pub fn remove(&mut self, object: Object) {
+        if let Some(old) = self.placed.remove(&(object.index() as u32)) {
+            let class = range_class(old.attractor.range);
+            self.trees.entry(class).or_default().bvh.remove(object.index() as u32);
+        }
+    }
+
+    /// Call it when an object has moved, or its collider has changed.
+    #[inline]
+    pub fn place(&mut self, object: Object, origin: Vec3, collider: Option<&Volume>) {
+        let Some(placed) = self.placed.get_mut(&(object.index() as u32)) else { return };
+        placed.origin = origin;
+        let bounds = collider.map_or(Aabb::new(origin, origin), |it| it.bounds.merged(&Aabb::new(origin, origin)));
+        let tree = self.trees.entry(range_class(placed.attractor.range)).or_default();
+        tree.insert(bounds, object.index() as u32);
+        tree.tidy();
+    }
+
+    /// Of two that are as near, the one with the nearer origin wins, and then the older.
+    fn nearest(&self, point: Vec3, except: Option<Object>, colliders: &Index) -> Option<&Placed> {
+        let best = Cell::new(None::<((f64, f64, u64), &Placed)>);
+        // Rounding must not keep the search from one that is as near as the best.
+        let with_slack = |distance: f32| (distance * 1.0001 + point.abs().max_element() * 1e-6 + 1e-6).min(f32::MAX);
+        let consider = |leaf: u32, _| {
+            let placed = self.placed.get(&leaf).filter(|placed| Some(placed.object) != except)?;
+            let to_origin = Some(placed.origin.as_dvec3().distance(point.as_dvec3()))
+                .filter(|&it| it <= placed.attractor.range.into())?;
+            let to_surface =
+                colliders.get(placed.object).map(|it| it.shape.distance_to_point(&it.pose, point, true).into());
+            let rank = (to_surface.unwrap_or(to_origin), to_origin, placed.serial);
+            if best.get().is_none_or(|(known, _)| rank < known) {
+                best.set(Some((rank, placed)));
+            }
+            Some(with_slack(rank.0 as f32))
+        };
+        for (&class, tree) in &self.trees {
+            let reach = best.get().map_or(f32::INFINITY, |(rank, _)| rank.0 as f32).min(f32::from_bits(class));
+            tree.bvh.find_best(with_slack(reach), |node, _| node.aabb().distance_to_local_point(point, true), consider);
+        }
+        best.get().map(|(_, placed)| placed)
+    }
+}
+
 impl World {
     pub fn set_attractor(&mut self, object: Object, attractor: Option<Attractor>) {
         self.set_component(object, attractor);
+        self.physics.attractors.remove(object);
+        if let Some(attractor) = attractor.filter(|_| self.nodes[object].alive) {
+            let (origin, serial) = (self.nodes.watch(object).translation, self.serial(object));
+            self.physics.attractors.placed.insert(object.index() as u32, Placed { object, serial, attractor, origin });
+            self.physics.attractors.place(object, origin, self.physics.colliders.get(object));
+        }
     }
 
     pub fn gravity_scale(&self, object: Object) -> f32 {
@@ -44,16 +124,14 @@ impl World {
         (self.pull(point, Some(object)) * self.gravity_scale(object)).clamp_length_max(MAX_MAGNITUDE)
     }
 
-    /// Of two equally near attractors, the older wins. At an attractor's very centre there is no pull.
+    /// At an attractor's very centre there is no pull.
     pub(super) fn pull(&mut self, point: Vec3, except: Option<Object>) -> Vec3 {
-        let attractors = self.entities.query_mut::<(hecs::Entity, &Attractor)>().into_iter();
-        let in_range = attractors.filter_map(|(entity, attractor)| {
-            let object =
-                Some(Object::of(entity)).filter(|&object| self.nodes[object].alive && Some(object) != except)?;
-            let toward = self.nodes.global(object).translation.as_dvec3() - point.as_dvec3();
-            (toward.length() <= attractor.range.into()).then(|| (toward, self.nodes[object].serial, attractor.strength))
-        });
-        let nearest = in_range.min_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()).then(a.1.cmp(&b.1)));
-        nearest.map_or(self.gravity, |(toward, _, strength)| toward.normalize_or_zero().as_vec3() * strength)
+        if self.physics.attractors.placed.is_empty() {
+            return self.gravity;
+        }
+        self.sync_physics();
+        self.physics.attractors.nearest(point, except, &self.physics.colliders).map_or(self.gravity, |nearest| {
+            (nearest.origin.as_dvec3() - point.as_dvec3()).normalize_or_zero().as_vec3() * nearest.attractor.strength
+        })
     }
 }

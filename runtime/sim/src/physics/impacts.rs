@@ -4,12 +4,14 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::Vec3;
 use rapier3d::prelude::{
-    ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, PairFilterContext, PhysicsHooks,
-    RigidBodyHandle, RigidBodySet, SoftBodySet, SoftBodyTearEvent, SolverFlags,
+    ColliderHandle, ColliderSet, CollisionEvent, ContactModificationContext, ContactPair, EventHandler,
+    ModifiableContacts, PairFilterContext, PhysicsHooks, RigidBodyHandle, RigidBodySet, SoftBodySet, SoftBodyTearEvent,
+    SolverFlags,
 };
 use rustc_hash::FxHashMap;
 
-use super::index::Index;
+use super::index::{Index, Volume};
+use super::seams;
 use crate::Object;
 use crate::nodes::Nodes;
 
@@ -20,13 +22,26 @@ const FRESH_BLOW: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Impact {
-    /// The older first.
+    /// The older first. For a part of a body, it is the object that has the body.
     pub pair: [Object; 2],
+    /// The objects whose colliders met, in the same order.
+    pub parts: [Object; 2],
     /// In m/s, along the normal, just before they met.
     pub closing_speed: f32,
     /// From the first toward the second.
     pub normal: Vec3,
     pub point: Vec3,
+}
+
+impl Impact {
+    pub(super) fn older_first(self, nodes: &Nodes) -> Self {
+        let ([a, b], [first, second]) = (self.pair, self.parts);
+        if nodes[a].serial < nodes[b].serial {
+            self
+        } else {
+            Self { pair: [b, a], parts: [second, first], normal: -self.normal, ..self }
+        }
+    }
 }
 
 /// The pairs that pushed on each other in the last step, and how fast they were closing.
@@ -39,6 +54,8 @@ pub(super) type Motion = [Vec3; 3];
 pub(super) struct Referee<'a> {
     pub nodes: &'a Nodes,
     pub colliders: &'a Index,
+    /// For each collider of a body, the object that has the body.
+    pub owners: &'a FxHashMap<Object, Object>,
     pub motions: FxHashMap<RigidBodyHandle, Motion>,
     pub solved: Mutex<Vec<Impact>>,
 }
@@ -47,14 +64,29 @@ impl Referee<'_> {
     /// The impacts among the solved contacts, older objects first.
     pub fn impacts(self, pressing: &mut Pressing) -> Vec<Impact> {
         let mut solved = self.solved.into_inner().unwrap_or_else(PoisonError::into_inner);
+        // Of the parts of two bodies that meet at once, the hardest blow counts.
+        let serials = |objects: [Object; 2]| objects.map(|object| self.nodes[object].serial);
+        solved.sort_by(|a, b| {
+            let by_speed = b.closing_speed.total_cmp(&a.closing_speed);
+            serials(a.pair).cmp(&serials(b.pair)).then(by_speed).then(serials(a.parts).cmp(&serials(b.parts)))
+        });
+        solved.dedup_by_key(|impact| impact.pair);
         let before =
             std::mem::replace(pressing, solved.iter().map(|impact| (impact.pair, impact.closing_speed)).collect());
         solved.retain(|impact| match before.get(&impact.pair) {
             None => impact.closing_speed > FIRST_TOUCH,
             Some(&last) => impact.closing_speed > FRESH_BLOW && last <= FRESH_BLOW,
         });
-        solved.sort_by_key(|impact| impact.pair.map(|object| self.nodes[object].serial));
         solved
+    }
+
+    fn owner(&self, collider: Object) -> Object {
+        self.owners.get(&collider).copied().unwrap_or(collider)
+    }
+
+    /// A body would push itself along by a collider that it carries.
+    fn may_touch(&self, a: &Volume, b: &Volume) -> bool {
+        a.layers.meets(&b.layers) && !self.nodes.are_kin(self.owner(a.object), self.owner(b.object))
     }
 
     fn velocity_at(&self, bodies: &RigidBodySet, body: Option<RigidBodyHandle>, point: Vec3) -> Vec3 {
@@ -71,13 +103,37 @@ fn objects_of(colliders: &ColliderSet, handles: [ColliderHandle; 2]) -> Option<[
 }
 
 impl PhysicsHooks for Referee<'_> {
-    /// A body would push itself along by a collider that it carries.
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let [a, b] = objects_of(context.colliders, [context.collider1, context.collider2])?;
-        let are_kin =
-            self.nodes.lineage(a).any(|object| object == b) || self.nodes.lineage(b).any(|object| object == a);
-        (!are_kin && self.colliders.get(a)?.layers.meets(&self.colliders.get(b)?.layers))
-            .then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
+        let (first, second) = (self.colliders.get(a)?, self.colliders.get(b)?);
+        // Rapier asks again before it sweeps a fast body, which by then knows where it is going.
+        let rigid = context.rigid_body1.map(|handle| &context.bodies[handle]);
+        let swept = rigid.filter(|rigid| rigid.is_dynamic() && rigid.next_position() != rigid.position());
+        let grazes = swept.is_some_and(|rigid| {
+            let to = rigid.next_position() * rigid.position().inverse() * first.pose;
+            !self.owners.contains_key(&b) && seams::only_grazes(first, &to, second)
+        });
+        (self.may_touch(first, second) && !grazes).then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
+    }
+
+    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
+        let objects = objects_of(context.colliders, [context.collider1, context.collider2]);
+        let Some([Some(first), Some(second)]) = objects.map(|pair| pair.map(|object| self.colliders.get(object)))
+        else {
+            return;
+        };
+        let is_body = |volume: &Volume| self.owners.contains_key(&volume.object);
+        let (body, wall) = if is_body(first) { (first, second) } else { (second, first) };
+        let ModifiableContacts::Rigid(manifold) = &mut context.contacts else { return };
+        let points = manifold
+            .solver_contacts
+            .iter()
+            .map(|contact| if is_body(first) { contact.anchor2 } else { contact.anchor1 });
+        let normal = if is_body(first) { -*manifold.normal } else { *manifold.normal };
+        let can_cover = |other: &Volume| !is_body(other) && self.may_touch(body, other);
+        if !is_body(wall) && seams::is_hidden(self.colliders, wall, points, normal, can_cover) {
+            manifold.solver_contacts.clear();
+        }
     }
 }
 
@@ -108,14 +164,9 @@ impl EventHandler for Referee<'_> {
         let hardest =
             blows.filter(|(speed, _, point)| speed.is_finite() && point.is_finite()).max_by(|a, b| a.0.total_cmp(&b.0));
         if let Some((closing_speed, normal, point)) = hardest {
-            let (pair, normal) =
-                if self.nodes[a].serial < self.nodes[b].serial { ([a, b], normal) } else { ([b, a], -normal) };
-            self.solved.lock().unwrap_or_else(PoisonError::into_inner).push(Impact {
-                pair,
-                closing_speed,
-                normal,
-                point,
-            });
+            let impact =
+                Impact { pair: [a, b].map(|part| self.owner(part)), parts: [a, b], closing_speed, normal, point };
+            self.solved.lock().unwrap_or_else(PoisonError::into_inner).push(impact.older_first(self.nodes));
         }
     }
 

@@ -4,9 +4,10 @@
 use glam::{DVec3, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
-use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
+use rapier3d::parry::partitioning::BvhNode;
 use rapier3d::parry::shape::SharedShape;
 
+use super::tree::Tree;
 use super::{Form, Layers};
 use crate::nodes::Nodes;
 use crate::{Object, Transform};
@@ -59,10 +60,7 @@ pub(super) struct Index {
     slots: Vec<Slot>,
     /// The slots whose leaves are out of date.
     moved: Vec<u32>,
-    tree: Bvh,
-    workspace: BvhWorkspace,
-    /// Since the tree was last built. Each only ever makes its boxes larger.
-    changes: u32,
+    tree: Tree,
 }
 
 impl Index {
@@ -83,7 +81,7 @@ impl Index {
     /// Those whose bounds pass the test, in no order that may reach a script. Call [`Self::catch_up`] first.
     pub fn search(&self, test: impl Fn(&BvhNode) -> bool) -> impl Iterator<Item = &Volume> {
         debug_assert!(self.moved.is_empty());
-        self.tree.leaves(test).filter_map(|leaf| Some(&self.volumes[self.place_of(leaf as usize)?]))
+        self.tree.bvh.leaves(test).filter_map(|leaf| Some(&self.volumes[self.place_of(leaf as usize)?]))
     }
 
     pub fn touching(&self, bounds: Aabb) -> impl Iterator<Item = &Volume> {
@@ -91,8 +89,10 @@ impl Index {
     }
 
     /// Visits once each pair whose bounds touch. It sweeps along the axis on which they are most spread out, which
-    /// beats the tree when most of them move.
-    pub fn pairs(&self, mut visit: impl FnMut(&Volume, &Volume)) {
+    /// beats the tree when most of them move. It gives up, and returns false, if `visit` does or the sweep is too long.
+    pub fn pairs(&self, mut visit: impl FnMut(&Volume, &Volume) -> bool) -> bool {
+        const MAX_STEPS: usize = 100_000_000;
+        let mut steps = 0;
         let corners = || self.volumes.iter().map(|volume| volume.bounds.mins.as_dvec3());
         let mean = corners().sum::<DVec3>() / self.volumes.len() as f64;
         let along = corners().map(|corner| (corner - mean).abs()).sum::<DVec3>().max_position();
@@ -111,11 +111,18 @@ impl Index {
             let limits = [-high_u, -high_v, -low_u, -low_v];
             let later = spans.iter().zip(&sides).enumerate().skip(first + 1);
             for (second, (_, sides)) in later.take_while(|(_, ([start, _], _))| start <= end) {
-                if (0..4).fold(true, |touches, side| touches & (sides[side] <= limits[side])) {
-                    visit(at(first), at(second));
+                steps += 1;
+                if (0..4).fold(true, |touches, side| touches & (sides[side] <= limits[side]))
+                    && !visit(at(first), at(second))
+                {
+                    return false;
                 }
             }
+            if steps > MAX_STEPS {
+                return false;
+            }
         }
+        true
     }
 
     /// The parts are its form, its layers, and whether it is swept.
@@ -126,7 +133,7 @@ impl Index {
             self.volumes.swap_remove(place)
         });
         let Some((form, layers, swept)) = parts else {
-            old.inspect(|_| self.tree.remove(object.index() as u32));
+            old.inspect(|_| self.tree.bvh.remove(object.index() as u32));
             return;
         };
         let global = nodes.watch(object);
@@ -175,22 +182,15 @@ impl Index {
         volume.into_iter().flat_map(|volume| &mut volume.from).for_each(|from| *from += offset);
     }
 
-    /// Brings the tree up to date, and builds it anew once enough has changed to pay for that.
+    /// Brings the tree up to date.
     pub fn catch_up(&mut self) {
         while let Some(slot) = self.moved.pop() {
             self.slots[slot as usize].has_moved = false;
             if let Some(place) = self.place_of(slot as usize) {
                 self.tree.insert(self.volumes[place].bounds, slot);
-                self.changes += 1;
             }
         }
-        if self.changes > 2 * self.tree.leaf_count() + 16 {
-            self.changes = 0;
-            // The first refit drops the nodes that removals have orphaned, which the rebuild would take for leaves.
-            self.tree.refit(&mut self.workspace);
-            self.tree.rebuild(&mut self.workspace, BvhBuildStrategy::Binned);
-            self.tree.refit(&mut self.workspace);
-        }
+        self.tree.tidy();
     }
 
     #[inline]

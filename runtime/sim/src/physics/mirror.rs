@@ -9,6 +9,7 @@ use rapier3d::prelude::{
     Pose, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, SharedShape,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::impacts::Pressing;
 use super::index::{Volume, pose_of};
@@ -17,8 +18,8 @@ use crate::{Object, TICK_SECONDS, World};
 
 /// In m/s.
 pub(super) const MAX_SPEED: f32 = 100_000.0;
-/// In metres. A collider that a script moves farther in one tick has jumped, and flings nothing.
-const MAX_STRIDE: f32 = 10.0;
+/// In metres. A collider that a script moves farther in one tick has jumped, and neither flings nor carries.
+pub(super) const MAX_STRIDE: f32 = 10.0;
 /// A body with no collider turns as this would.
 const STAND_IN: Form = Form::Sphere(0.5);
 
@@ -26,6 +27,17 @@ const STAND_IN: Form = Form::Sphere(0.5);
 pub(super) struct Surface {
     pub friction: f32,
     pub bounce: f32,
+    pub separate: bool,
+}
+
+/// One collider of a rigid body: its object's own, or a descendant's.
+struct Part {
+    object: Object,
+    handle: ColliderHandle,
+    shape: SharedShape,
+    surface: Surface,
+    /// Where it is on the body.
+    offset: Pose,
 }
 
 pub(super) struct Link {
@@ -33,7 +45,9 @@ pub(super) struct Link {
     serial: u64,
     /// The object's, when the two last agreed.
     pub pose: Pose,
-    collider: Option<(ColliderHandle, SharedShape)>,
+    /// Where it was as the last step began, unless it jumped.
+    pub previous: Pose,
+    parts: Vec<Part>,
     /// What its mass was last worked out from.
     body: Option<Body>,
     jumped: bool,
@@ -44,9 +58,13 @@ pub(super) struct Mirror {
     pub links: FxHashMap<Object, Link>,
     /// Oldest first.
     pub bodies: BTreeMap<u64, Object>,
+    /// For each collider of a body, the object that has the body.
+    pub owners: FxHashMap<Object, Object>,
     pub pressing: Pressing,
     /// Those that may have changed on the world's side.
     outdated: FxHashSet<Object>,
+    /// The colliders with no body that move in this step.
+    moved_by_script: Vec<Object>,
 }
 
 impl Mirror {
@@ -60,13 +78,29 @@ impl Mirror {
             rapier,
             links: FxHashMap::default(),
             bodies: BTreeMap::new(),
+            owners: FxHashMap::default(),
             pressing: Pressing::default(),
             outdated: colliders.collect(),
+            moved_by_script: Vec::new(),
         }
+    }
+
+    /// The object whose body a collider belongs to, as of the last update.
+    pub fn body_of(&self, collider: Object) -> Option<Object> {
+        self.owners.get(&collider).copied()
     }
 
     pub fn note(&mut self, object: Object) {
         self.outdated.insert(object);
+    }
+
+    /// The next step begins where this one has ended.
+    pub fn end_step(&mut self) {
+        for object in self.moved_by_script.drain(..).chain(self.bodies.values().copied()) {
+            if let Some(link) = self.links.get_mut(&object) {
+                link.previous = link.pose;
+            }
+        }
     }
 
     pub fn note_jump(&mut self, object: Object) {
@@ -78,6 +112,7 @@ impl Mirror {
         if let Some(link) = self.links.remove(&object) {
             self.rapier.remove_body(link.handle);
             self.bodies.remove(&link.serial);
+            disown(&mut self.owners, object, &link);
         }
     }
 
@@ -87,25 +122,28 @@ impl Mirror {
         serial: u64,
         pose: Pose,
         body: Option<Body>,
-        collider: Option<(&Volume, Surface)>,
+        colliders: &[(&Volume, Surface)],
     ) {
-        if body.is_none() && collider.is_none() {
+        if body.is_none() && colliders.is_empty() {
             return self.remove(object);
         }
         let rapier = &mut self.rapier;
         let link = self.links.entry(object).or_insert_with(|| {
             let handle = rapier.insert_body(RigidBodyBuilder::fixed().pose(pose).user_data(object.to_bits().into()));
-            Link { handle, serial, pose, collider: None, body: None, jumped: false }
+            Link { handle, serial, pose, previous: pose, parts: Vec::new(), body: None, jumped: false }
         });
-        let reshaped = link.set_collider(rapier, object, collider);
+        let reshaped = !link.has_parts(object, &pose, colliders);
+        if reshaped || link.body.is_some() != body.is_some() {
+            disown(&mut self.owners, object, link);
+            self.owners.extend(colliders.iter().filter(|_| body.is_some()).map(|(volume, _)| (volume.object, object)));
+        }
+        if reshaped {
+            link.set_parts(rapier, object, &pose, colliders);
+        }
         let rigid = &mut rapier.bodies[link.handle];
         if link.body != body || (reshaped && body.is_some()) {
             link.body = body;
-            configure(
-                rigid,
-                body,
-                link.collider.as_ref().map_or(STAND_IN.scaled(Vec3::ONE), |(_, shape)| shape.clone()),
-            );
+            configure(rigid, body, &link.parts);
             rigid.recompute_mass_properties_from_colliders(&rapier.colliders);
             if body.is_some() {
                 self.bodies.insert(serial, object)
@@ -118,57 +156,117 @@ impl Mirror {
             return;
         }
         if body.is_some() || jumped {
+            link.previous = pose;
             rigid.set_position(pose, true);
         } else {
             rigid.set_body_type(RigidBodyType::KinematicPositionBased, true);
             rigid.set_next_kinematic_position(pose);
+            self.moved_by_script.push(object);
         }
     }
+}
+
+fn disown(owners: &mut FxHashMap<Object, Object>, object: Object, link: &Link) {
+    for part in link.parts() {
+        if owners.get(&part) == Some(&object) {
+            owners.remove(&part);
+        }
+    }
+}
+
+/// Where a collider is on the body of `object`, which is at `pose`.
+fn offset_of(volume: &Volume, object: Object, pose: &Pose) -> Pose {
+    if volume.object == object { Pose::IDENTITY } else { pose.inv_mul(&volume.pose) }
 }
 
 impl Link {
-    /// Returns whether the shape changed.
-    fn set_collider(
-        &mut self,
-        rapier: &mut PhysicsWorld,
-        object: Object,
-        collider: Option<(&Volume, Surface)>,
-    ) -> bool {
-        let is_same =
-            |(_, shape): &(_, SharedShape)| collider.is_some_and(|(volume, _)| Arc::ptr_eq(&shape.0, &volume.shape.0));
-        if self.collider.as_ref().map_or(collider.is_none(), is_same) {
-            return false;
+    /// The objects whose colliders it has.
+    pub fn parts(&self) -> impl Iterator<Item = Object> + use<'_> {
+        self.parts.iter().map(|part| part.object)
+    }
+
+    /// Half the width of its thinnest part.
+    pub fn thickness(&self) -> f32 {
+        self.parts
+            .iter()
+            .filter(|part| part.shape.is_convex())
+            .map(|part| part.shape.ccd_thickness())
+            .fold(f32::MAX, f32::min)
+    }
+
+    fn has_parts(&self, object: Object, pose: &Pose, colliders: &[(&Volume, Surface)]) -> bool {
+        self.parts.len() == colliders.len()
+            && self.parts.iter().zip(colliders).all(|(part, wanted)| part.is(wanted, offset_of(wanted.0, object, pose)))
+    }
+
+    fn set_parts(&mut self, rapier: &mut PhysicsWorld, object: Object, pose: &Pose, colliders: &[(&Volume, Surface)]) {
+        let mut old: FxHashMap<_, _> = self.parts.iter().enumerate().map(|(at, part)| (part.object, at)).collect();
+        let mut kept = vec![None; colliders.len()];
+        for (&(volume, surface), kept) in colliders.iter().zip(&mut kept) {
+            let is_same = |&at: &usize| {
+                Arc::ptr_eq(&self.parts[at].shape.0, &volume.shape.0) && self.parts[at].surface == surface
+            };
+            if old.get(&volume.object).is_some_and(is_same) {
+                *kept = old.remove(&volume.object).map(|at| self.parts[at].handle);
+            }
         }
-        self.collider.take().inspect(|(handle, _)| drop(rapier.remove_collider(*handle)));
-        self.collider = collider.map(|(volume, surface)| {
-            let builder = ColliderBuilder::new(volume.shape.clone())
-                .density(0.0)
-                .friction(surface.friction)
-                .friction_combine_rule(CoefficientCombineRule::Min)
-                .restitution(surface.bounce)
-                .restitution_combine_rule(CoefficientCombineRule::Max)
-                .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
-                .active_events(ActiveEvents::CONTACT_FORCE_EVENTS)
-                .contact_force_event_threshold(0.0)
-                .user_data(object.to_bits().into());
-            (rapier.insert_collider(builder, Some(self.handle)), volume.shape.clone())
-        });
-        true
+        for part in self.parts.drain(..).filter(|part| old.contains_key(&part.object)) {
+            rapier.remove_collider(part.handle);
+        }
+        for (&(volume, surface), kept) in colliders.iter().zip(kept) {
+            let offset = offset_of(volume, object, pose);
+            let handle = kept.unwrap_or_else(|| {
+                rapier.insert_collider(builder(volume, surface).position(offset), Some(self.handle))
+            });
+            if kept.is_some() {
+                rapier.colliders[handle].set_position_wrt_parent(offset);
+            }
+            self.parts.push(Part { object: volume.object, handle, shape: volume.shape.clone(), surface, offset });
+        }
     }
 }
 
-fn configure(rigid: &mut RigidBody, body: Option<Body>, shape: SharedShape) {
+impl Part {
+    /// An offset is worked out from places in the world, whose rounding must not count as a move.
+    fn is(&self, &(volume, surface): &(&Volume, Surface), offset: Pose) -> bool {
+        let rounding = 1e-5 + 1e-6 * (volume.pose.translation.length() + offset.translation.length());
+        self.object == volume.object
+            && self.surface == surface
+            && Arc::ptr_eq(&self.shape.0, &volume.shape.0)
+            && self.offset.translation.abs_diff_eq(offset.translation, rounding)
+            && (self.offset.rotation.conjugate() * offset.rotation).xyz().length() < 1e-5
+    }
+}
+
+fn builder(volume: &Volume, surface: Surface) -> ColliderBuilder {
+    ColliderBuilder::new(volume.shape.clone())
+        .density(0.0)
+        .friction(surface.friction)
+        .friction_combine_rule(CoefficientCombineRule::Min)
+        .restitution(surface.bounce)
+        .restitution_combine_rule(CoefficientCombineRule::Max)
+        .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS)
+        .active_events(ActiveEvents::CONTACT_FORCE_EVENTS)
+        .contact_force_event_threshold(0.0)
+        .user_data(volume.object.to_bits().into())
+}
+
+/// A body's mass is spread evenly through its parts, but for meshes, which have no inside.
+fn configure(rigid: &mut RigidBody, body: Option<Body>, parts: &[Part]) {
     let Some(body) = body else { return rigid.set_body_type(RigidBodyType::Fixed, true) };
     // Volumes and inertias of very small and very large shapes leave the range of a float.
     let is_sane = |mass: &MassProperties| {
         mass.mass().is_normal() && mass.principal_inertia().to_array().iter().all(|it| it.is_normal())
     };
-    let of_mass = |shape: SharedShape| {
-        let mut properties = Some(shape.mass_properties(1.0)).filter(is_sane)?;
+    let of_mass = |properties: Option<MassProperties>| {
+        let mut properties = properties.filter(is_sane)?;
         properties.set_mass(body.mass, true);
         Some(properties).filter(is_sane)
     };
-    let properties = of_mass(shape).or_else(|| of_mass(STAND_IN.scaled(Vec3::ONE))).unwrap_or_default();
+    let solid = parts.iter().filter(|part| part.shape.is_convex());
+    let whole = solid.map(|part| part.shape.mass_properties(1.0).transform_by(&part.offset)).reduce(|a, b| a + b);
+    let properties =
+        of_mass(whole).or_else(|| of_mass(Some(STAND_IN.scaled(Vec3::ONE).mass_properties(1.0)))).unwrap_or_default();
     rigid.set_body_type(RigidBodyType::Dynamic, true);
     rigid.set_additional_mass_properties(properties, true);
     rigid.set_linear_damping(body.drag);
@@ -188,21 +286,75 @@ impl World {
     pub(super) fn update_mirror(&mut self) {
         self.sync_physics();
         let mut outdated: Vec<_> = self.physics.mirror.iter_mut().flat_map(|mirror| mirror.outdated.drain()).collect();
+        let mut bodies_above = FxHashMap::default();
+        let mut parts = Vec::new();
+        for object in &mut outdated {
+            if let Some(body) =
+                self.is_free_to_join(*object).then(|| self.body_above(*object, &mut bodies_above)).flatten()
+            {
+                parts.push(std::mem::replace(object, body));
+            }
+        }
+        parts.sort_unstable_by_key(|&object| self.nodes[object].serial);
+        if let Some(mirror) = &mut self.physics.mirror {
+            parts.into_iter().for_each(|part| mirror.remove(part));
+        }
         outdated.sort_unstable_by_key(|&object| self.nodes[object].serial);
+        outdated.dedup();
         outdated.into_iter().for_each(|object| self.update_link(object));
     }
 
-    /// The indexes must be up to date.
-    pub(super) fn update_link(&mut self, object: Object) {
-        let (pose, body, surface) = (pose_of(&self.global(object)), self.body(object), self.component(object));
-        if let Some(mirror) = &mut self.physics.mirror {
-            mirror.update(
-                object,
-                self.nodes[object].serial,
-                pose,
-                body,
-                self.physics.colliders.get(object).zip(surface),
-            );
+    /// Whether the object has a collider that would be a part of a body above it.
+    fn is_free_to_join(&self, object: Object) -> bool {
+        self.parent(object).is_some()
+            && self.component::<Surface>(object).is_some_and(|surface| !surface.separate)
+            && self.body(object).is_none()
+    }
+
+    /// The nearest ancestor with a body. `known` remembers the answers, or a deep hierarchy would be climbed again
+    /// for each of its objects.
+    fn body_above(&self, object: Object, known: &mut FxHashMap<Object, Option<Object>>) -> Option<Object> {
+        let is_decisive = |ancestor: &Object| known.contains_key(ancestor) || self.body(*ancestor).is_some();
+        let passed: Vec<_> = self.lineage(object).skip(1).take_while(|ancestor| !is_decisive(ancestor)).collect();
+        let decisive = self.parent(*passed.last().unwrap_or(&object));
+        let body = decisive.and_then(|ancestor| known.get(&ancestor).copied().unwrap_or(Some(ancestor)));
+        known.extend(passed.into_iter().map(|ancestor| (ancestor, body)));
+        body
+    }
+
+    /// Has the body above an object look again at which colliders are its parts.
+    pub(crate) fn note_compound_change(&mut self, object: Object) {
+        let node = &self.nodes[object];
+        if self.physics.mirror.is_none() || !(node.physical || node.has_children()) {
+            return;
         }
+        let above = self.lineage(object).skip(1).find(|&ancestor| self.body(ancestor).is_some());
+        if let Some(body) = above {
+            self.start_mirror().note(body);
+        }
+    }
+
+    /// The descendants that have no body and none above them but that of `root`, nearest first.
+    pub(super) fn carried_by(&self, root: Object) -> Vec<Object> {
+        let free_children = |parent| self.children(parent).filter(|&child| self.body(child).is_none());
+        let (mut found, mut next): (Vec<_>, _) = (free_children(root).collect(), 0);
+        while let Some(&object) = found.get(next) {
+            found.extend(free_children(object));
+            next += 1;
+        }
+        found
+    }
+
+    /// The indexes must be up to date, and the object must not be a part of a body above it.
+    pub(super) fn update_link(&mut self, object: Object) {
+        let (pose, body) = (pose_of(&self.global(object)), self.body(object));
+        let Some(mut mirror) = self.physics.mirror.take() else { return };
+        let carried = if body.is_some() { self.carried_by(object) } else { Vec::new() };
+        let parts = [object].into_iter().chain(carried.into_iter().filter(|&part| self.is_free_to_join(part)));
+        let colliders: SmallVec<[_; 1]> =
+            parts.filter_map(|part| self.physics.colliders.get(part).zip(self.component(part))).collect();
+        mirror.update(object, self.nodes[object].serial, pose, body, &colliders);
+        drop(colliders);
+        self.physics.mirror = Some(mirror);
     }
 }

@@ -5,6 +5,7 @@
 
 mod bodies;
 mod convex;
+mod crowds;
 mod form;
 mod gravity;
 mod impacts;
@@ -13,12 +14,16 @@ mod mirror;
 mod outlines;
 mod overlaps;
 mod queries;
+mod seams;
+mod tree;
+mod tunnelling;
 mod walking;
 
 use std::sync::Arc;
 
 pub use self::bodies::Body;
-pub use self::form::Form;
+pub use self::crowds::{Crowd, Overcrowded};
+pub use self::form::{Form, Solid};
 pub use self::gravity::Attractor;
 pub use self::impacts::Impact;
 use self::index::Index;
@@ -66,12 +71,15 @@ pub struct Collider {
     /// Of two that touch, the lower friction counts, and the higher bounce.
     pub friction: f32,
     pub bounce: f32,
+    /// It is no part of the nearest body above it.
+    pub separate: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Physics {
     sensors: Index,
     colliders: Index,
+    attractors: gravity::Attractors,
     overlaps: Overlaps,
     mirror: Option<Box<Mirror>>,
     /// Those of the last step, until they are handed out.
@@ -93,11 +101,18 @@ impl World {
         }
         self.set_component(
             object,
-            collider.as_ref().map(|it| mirror::Surface { friction: it.friction, bounce: it.bounce }),
+            collider.as_ref().map(|it| mirror::Surface {
+                friction: it.friction,
+                bounce: it.bounce,
+                separate: it.separate,
+            }),
         );
         self.physics.colliders.set(object, collider.map(|it| (it.form, it.layers, false)), &mut self.nodes);
         self.physics.overlaps.note_new(object);
+        let origin = self.nodes.global(object).translation;
+        self.physics.attractors.place(object, origin, self.physics.colliders.get(object));
         self.physics.mirror.iter_mut().for_each(|mirror| mirror.note(object));
+        self.note_compound_change(object);
         Ok(())
     }
 
@@ -116,6 +131,7 @@ impl World {
             let physics = &mut self.physics;
             physics.sensors.place(object, &global);
             physics.colliders.place(object, &global);
+            physics.attractors.place(object, global.translation, physics.colliders.get(object));
             physics.overlaps.note(object);
             physics.mirror.iter_mut().for_each(|mirror| mirror.note(object));
         }
@@ -129,6 +145,7 @@ impl World {
             self.physics.sensors.restart_sweep(object);
             self.physics.mirror.iter_mut().for_each(|mirror| mirror.note_jump(object));
             self.leave_ground(object);
+            self.shake_off_walkers(object);
         }
     }
 
@@ -144,6 +161,7 @@ impl World {
     /// For a destroyed object. Its body stays until its removal, so that its velocity can still be read.
     pub(crate) fn drop_volumes(&mut self, object: Object) {
         if self.nodes[object].physical {
+            self.physics.attractors.remove(object);
             self.physics.sensors.set(object, None, &mut self.nodes);
             self.physics.colliders.set(object, None, &mut self.nodes);
             self.physics.mirror.iter_mut().for_each(|mirror| mirror.note(object));
@@ -158,14 +176,16 @@ impl World {
     }
 
     /// One tick of all that the runtime moves: orbits, bodies and sphere locks.
-    pub fn step(&mut self) {
+    pub fn step(&mut self) -> Result<(), Overcrowded> {
         self.start_sweeps();
         self.animate();
         self.measure_orbits();
         self.move_followers(true);
-        if self.step_bodies() {
+        let stepped = self.step_bodies();
+        if let Ok(true) = stepped {
             self.move_followers(false);
         }
         self.carry_walkers();
+        stepped.map(drop)
     }
 }

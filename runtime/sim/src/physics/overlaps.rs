@@ -5,8 +5,9 @@ use rapier3d::math::Pose;
 use rapier3d::parry::query::{self, ShapeCastOptions};
 use smallvec::SmallVec;
 
-use super::Impact;
+use super::crowds::{SENSOR_BUDGET, WHOLE_PAIR, sensor_pair_cost};
 use super::index::{Index, Volume};
+use super::{Crowd, Impact, Overcrowded};
 use crate::{Object, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,6 +56,8 @@ pub(super) struct Overlaps {
     stirred: Vec<Object>,
     /// Those whose sweep has no start yet.
     new: Vec<Object>,
+    /// The length of all the lists of partners together, which is twice the number of pairs.
+    partner_count: usize,
 }
 
 impl Overlaps {
@@ -100,6 +103,7 @@ impl Overlaps {
         let entry = self.entry(object);
         if let Ok(place) = entry.place_of(partner) {
             entry.partners.remove(place);
+            self.partner_count -= 1;
         }
     }
 
@@ -107,6 +111,7 @@ impl Overlaps {
         let entry = self.entry(object);
         if let Err(place) = entry.place_of(partner) {
             entry.partners.insert(place, (partner, false));
+            self.partner_count += 1;
         }
     }
 
@@ -118,10 +123,8 @@ impl Overlaps {
         })
     }
 
+    /// They must be of two objects, on layers that meet.
     fn test(&self, a: &Volume, b: &Volume) -> Option<Found> {
-        if a.object == b.object || !a.layers.meets(&b.layers) {
-            return None;
-        }
         let (a, b) = if a.serial < b.serial { (a, b) } else { (b, a) };
         let pair = [a.object, b.object];
         // A pair that has begun is not swept, or leaving would count as one more overlap.
@@ -148,10 +151,15 @@ impl Overlaps {
 impl World {
     /// This tick's contacts: overlaps that end, then those that begin, then impacts. Within each, older objects go
     /// first, but a swept sensor meets things in the order of its path. Pass each to [`World::take_up`] in its turn.
-    pub fn contacts(&mut self) -> Vec<Contact> {
+    pub fn contacts(&mut self) -> Result<Vec<Contact>, Overcrowded> {
         self.sync_physics();
+        // A heap can also grow a few at a time.
+        if self.physics.overlaps.partner_count * WHOLE_PAIR > 2 * SENSOR_BUDGET && !self.fits(Crowd::Sensors, |_| true)
+        {
+            return Err(Overcrowded);
+        }
+        let mut found = self.search()?;
         let stirred = std::mem::take(&mut self.physics.overlaps.stirred);
-        let mut found = self.search(&stirred);
         let super::Physics { sensors, overlaps, .. } = &mut self.physics;
         found.retain(|found| !overlaps.confirm(found.pair));
         found.sort_unstable_by(|a, b| a.serials.cmp(&b.serials).then(a.time.total_cmp(&b.time)));
@@ -183,7 +191,7 @@ impl World {
         let begins = found.into_iter().map(|found| Contact { pair: found.pair, touch: Touch::Begin });
         let impacts =
             self.physics.impacts.drain(..).map(|impact| Contact { pair: impact.pair, touch: Touch::Impact(impact) });
-        ends.chain(begins).chain(impacts).collect()
+        Ok(ends.chain(begins).chain(impacts).collect())
     }
 
     /// Makes a contact count, unless a side has been destroyed before its turn.
@@ -227,26 +235,57 @@ impl World {
         }
     }
 
-    /// At least every overlapping pair that has a stirred side, some more than once.
-    fn search(&mut self, stirred: &[Object]) -> Vec<Found> {
+    /// At least every overlapping pair that has a stirred side.
+    fn search(&mut self) -> Result<Vec<Found>, Overcrowded> {
         let super::Physics { sensors, colliders, overlaps, .. } = &mut self.physics;
-        let mut found = Vec::new();
-        let mut search = |volume: &Volume, among: &Index| {
-            found.extend(among.touching(volume.bounds).filter_map(|other| overlaps.test(volume, other)));
-        };
+        let mut search = Search { overlaps, found: Vec::new(), cost: 0 };
         // When many have moved, going through all of them beats a search for each.
-        if stirred.len() > sensors.all().len() / 4 {
-            sensors.all().iter().filter(|_| !colliders.all().is_empty()).for_each(|sensor| search(sensor, colliders));
-            sensors.pairs(|a, b| found.extend(overlaps.test(a, b)));
-            return found;
+        if overlaps.stirred.len() > sensors.all().len() / 4 {
+            let mut against_colliders = sensors.all().iter().filter(|_| !colliders.all().is_empty());
+            if against_colliders.all(|sensor| colliders.touching(sensor.bounds).all(|other| search.test(sensor, other)))
+                && sensors.pairs(|a, b| search.test(a, b))
+            {
+                return Ok(search.found);
+            } else if search.cost > SENSOR_BUDGET {
+                return Err(Overcrowded);
+            }
+            (search.found, search.cost) = (Vec::new(), 0);
         }
         sensors.catch_up();
-        for &object in stirred {
-            sensors
-                .get(object)
-                .inspect(|sensor| [&*sensors, colliders].into_iter().for_each(|among| search(sensor, among)));
-            colliders.get(object).inspect(|collider| search(collider, sensors));
+        let is_stirred =
+            |object: Object| overlaps.entries.get(object.index()).is_some_and(|it| it.stirred == Some(object));
+        let mut search_among = |own: Option<&Volume>, among: &Index| {
+            let Some(own) = own else { return true };
+            // A pair of two that are stirred is left to the older.
+            let is_its_turn = |other: &&Volume| own.serial < other.serial || !is_stirred(other.object);
+            among.touching(own.bounds).filter(is_its_turn).all(|other| search.test(own, other))
+        };
+        let has_finished = overlaps.stirred.iter().all(|&object| {
+            search_among(sensors.get(object), sensors)
+                && search_among(sensors.get(object), colliders)
+                && search_among(colliders.get(object), sensors)
+        });
+        if has_finished { Ok(search.found) } else { Err(Overcrowded) }
+    }
+}
+
+struct Search<'a> {
+    overlaps: &'a Overlaps,
+    found: Vec<Found>,
+    cost: usize,
+}
+
+impl Search<'_> {
+    /// Tests a pair whose bounds touch. Returns false once there have been too many.
+    #[inline]
+    fn test(&mut self, a: &Volume, b: &Volume) -> bool {
+        if a.object != b.object {
+            let cost = sensor_pair_cost(a, b);
+            self.cost += cost;
+            if cost == WHOLE_PAIR {
+                self.found.extend(self.overlaps.test(a, b));
+            }
         }
-        found
+        self.cost <= SENSOR_BUDGET
     }
 }

@@ -67,7 +67,7 @@ fn cast_shape_at(volume: &Volume, shape: &Convex, bounds: &Aabb, direction: Vec3
     nearest(hits).map(|hit| (hit, volume.serial))
 }
 
-fn cast_ray_at(volume: &Volume, ray: &Ray, length: f32) -> Option<Hit> {
+pub(super) fn cast_ray_at(volume: &Volume, ray: &Ray, length: f32) -> Option<Hit> {
     let cast = |from: f32, length| {
         volume.shape.cast_ray_and_get_normal(&volume.pose, &Ray::new(ray.point_at(from), ray.dir), length, true)
     };

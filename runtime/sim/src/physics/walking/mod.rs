@@ -5,7 +5,7 @@ mod mover;
 use glam::{Quat, Vec3};
 
 use self::mover::Mover;
-use super::mirror::MAX_SPEED;
+use super::mirror::{MAX_SPEED, MAX_STRIDE};
 use crate::sphere::Lock;
 use crate::{Error, Object, Result, Space, TICK_SECONDS, World};
 
@@ -45,7 +45,13 @@ struct Ground {
     carried_to: (Vec3, Quat),
     /// The tick of play in which it was found.
     found_in: u64,
+    /// Its [`Teleports`] when it was found.
+    teleports: u32,
 }
+
+/// How often a collider has been teleported.
+#[derive(Clone, Copy, Default)]
+struct Teleports(u32);
 
 impl World {
     /// Moves the object by one tick of `velocity`, sliding along what it meets, and returns the velocity left.
@@ -87,6 +93,17 @@ impl World {
         self.component_mut::<Walker>(object).into_iter().for_each(|walker| walker.ground = None);
     }
 
+    /// For ground that has been teleported, which leaves behind whatever stood on it.
+    pub(super) fn shake_off_walkers(&mut self, ground: Object) {
+        if self.has_collider(ground) {
+            self.set_component(ground, Some(Teleports(self.teleports(ground).wrapping_add(1))));
+        }
+    }
+
+    fn teleports(&self, ground: Object) -> u32 {
+        self.component::<Teleports>(ground).unwrap_or_default().0
+    }
+
     /// So that a walker does not lag a tick behind a platform that the runtime has just moved.
     pub(super) fn carry_walkers(&mut self) {
         let walkers = self.entities.query_mut::<(hecs::Entity, &Walker)>().into_iter();
@@ -106,7 +123,7 @@ impl World {
     }
 
     fn ground_under(&mut self, object: Object, ground: Object, normal: Vec3, up: Vec3) -> Ground {
-        let spot = self.global(ground).point_in(self.global(object).translation);
+        let spot = self.frame(ground).point_in(self.global(object).translation);
         Ground {
             object: ground,
             normal,
@@ -114,13 +131,14 @@ impl World {
             spot,
             carried_to: self.whereabouts(object, ground, spot),
             found_in: self.clock.played,
+            teleports: self.teleports(ground),
         }
     }
 
     /// A spot on the ground and the ground's rotation, in the walker's parent space.
     fn whereabouts(&mut self, object: Object, ground: Object, spot: Vec3) -> (Vec3, Quat) {
-        let (ground, parent) = (self.global(ground), self.nodes.parent_frame(object).copied().unwrap_or_default());
-        (parent.point_in(ground.point_out(spot)), parent.rotation.conjugate() * ground.rotation)
+        let (ground, parent) = (self.frame(ground), self.nodes.parent_frame(object).unwrap_or_default());
+        (parent.point_in(ground.point_out(spot)), parent.rotation_in(ground.transform.rotation))
     }
 
     /// Moves it as its ground has moved, and turns it as that has turned about its up. Walls stop it.
@@ -140,16 +158,20 @@ impl World {
             return;
         }
         self.set_component(object, Some(Walker { ground: Some(Ground { carried_to, ..ground }), ..walker }));
-        let parent = self.nodes.parent_frame(object).copied().unwrap_or_default();
+        let parent = self.nodes.parent_frame(object).unwrap_or_default();
+        let way = parent.vector_out(carried_to.0 - ground.carried_to.0);
+        if way.length() > MAX_STRIDE || self.teleports(ground.object) != ground.teleports {
+            return self.leave_ground(object);
+        }
         self.sync_physics();
         let offset =
             Mover::new(self, object, Some(ground.object), ground.up.as_dvec3(), Gait::default()).map(|mut mover| {
-                mover.slide(parent.vector_out(carried_to.0 - ground.carried_to.0).as_dvec3());
+                mover.slide(way.as_dvec3());
                 mover.offset().as_vec3()
             });
         // At the edge of the world it is left behind.
         self.translate(object, offset.unwrap_or_default(), Space::Global).ok();
-        let turn = parent.rotation * carried_to.1 * ground.carried_to.1.conjugate() * parent.rotation.conjugate();
+        let turn = parent.rotation_out(carried_to.1) * parent.rotation_out(ground.carried_to.1).conjugate();
         if let Some(twist) = (ground.up * turn.xyz().dot(ground.up)).extend(turn.w).try_normalize() {
             self.rotate(object, Quat::from_vec4(twist), Space::Global);
         }

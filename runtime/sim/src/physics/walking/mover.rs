@@ -185,19 +185,23 @@ impl<'a> Mover<'a> {
     }
 
     /// Pushes it out of what it is in, deepest first. From a floor it goes straight up, so as not to edge downhill.
+    /// It is never pushed into anything else, so a lift that comes down on it cannot press it through the floor.
     fn get_clear(&mut self) {
         for _ in 0..MAX_SLIDES {
             let gaps = self.obstacles(DVec3::ZERO).filter_map(|(volume, piece)| {
                 let exact = self.shape.gap(DVec3::ZERO, &piece).map(|gap| (gap.width, gap.normal));
-                Some((exact.or_else(|| self.depth_in(volume))?, volume.serial))
+                Some((exact.or_else(|| self.depth_in(volume))?, volume))
             });
             let too_near = gaps.filter(|((width, _), _)| *width < SKIN / 2.0);
-            let Some(((width, normal), _)) = too_near.min_by(|a, b| a.0.0.total_cmp(&b.0.0).then(a.1.cmp(&b.1))) else {
+            let Some(((width, normal), pusher)) =
+                too_near.min_by(|a, b| a.0.0.total_cmp(&b.0.0).then(a.1.serial.cmp(&b.1.serial)))
+            else {
                 return;
             };
             let rise = normal.dot(self.up);
-            self.shape.position +=
-                (SKIN - width) * if rise >= self.min_floor.max(0.2) { self.up / rise } else { normal };
+            let except = self.except.replace(pusher.object);
+            self.slide((SKIN - width) * if rise >= self.min_floor.max(0.2) { self.up / rise } else { normal });
+            self.except = except;
         }
     }
 
@@ -230,13 +234,29 @@ impl<'a> Mover<'a> {
         let mut landed = self.clone();
         landed.shape.position -= self.up * nearest;
         let is_ground = |touched: &&Touched| self.is_floor(touched.gap.normal) || landed.is_ledge(touched);
-        let floor = *touches.iter().take_while(|touched| touched.distance <= nearest + SKIN).find(is_ground)?;
+        let Some(&floor) = touches.iter().take_while(|touched| touched.distance <= nearest + SKIN).find(is_ground)
+        else {
+            let (first, normal) = (touches[0], landed.wedge()?);
+            self.shape.position = landed.shape.position;
+            return Some(Touched { gap: Gap { normal, ..first.gap }, ..first });
+        };
         // Within rounding it stays as it is, so that one who stands still is still.
         let sunk = (SKIN - floor.gap.width) / floor.gap.normal.dot(self.up).max(self.min_floor);
         if (sunk - nearest).abs() > SKIN / 100.0 {
             self.shape.position += self.up * (sunk - nearest);
         }
         Some(floor)
+    }
+
+    /// If the walls that it touches hold it up together, as in a V: the normal of the floor that they amount to.
+    fn wedge(&self) -> Option<DVec3> {
+        let gaps = self
+            .obstacles(DVec3::ZERO)
+            .filter_map(|(volume, piece)| Some((volume.serial, self.shape.gap(DVec3::ZERO, &piece)?)));
+        let mut near: Vec<_> = gaps.filter(|(_, gap)| gap.width < 2.0 * SKIN).collect();
+        near.sort_by(|a, b| a.1.width.total_cmp(&b.1.width).then(a.0.cmp(&b.0)));
+        let walls: Walls = near.iter().take(2 * MAX_SLIDES).map(|(_, gap)| gap.normal).collect();
+        (self.up + along(-self.up, &walls)).try_normalize().filter(|&normal| walls.len() > 1 && self.is_floor(normal))
     }
 }
 
