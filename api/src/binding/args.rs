@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 use mlua::{MultiValue, Value};
 use orrery_sim::is_within;
 
-use super::{Fault, Outcome, Slot, Slots};
+use super::{Fault, Kind, Outcome, Slot, Slots};
 
 /// The [`Args`] hold the fault. If this held it, a vector that shared its place would not stay in registers.
 pub(crate) struct Refused;
@@ -48,6 +48,11 @@ impl<'a, S: Slots> Args<'a, S> {
     pub(super) fn take(&mut self) -> Slot<'a> {
         self.next += 1;
         self.slots.slot(self.next - 1)
+    }
+
+    /// How many arguments have been taken.
+    pub(super) fn position(&self) -> usize {
+        self.next
     }
 
     pub(super) fn take_value(&mut self) -> Value {
@@ -141,7 +146,7 @@ fn cut_short(slots: &impl Slots, first: usize, name: &str) -> Fault {
         if matches!(slots.slot(first + 1), Slot::Number(_)) { ("z", first + 3) } else { ("y", first + 2) };
     let message = complaint(slots, position, &format!("{axis} of {name}"), "a number");
     let is_next_argument =
-        matches!(slots.slot(first + 1), Slot::String(b"global" | b"parent" | b"local") | Slot::Other("a table"));
+        matches!(slots.slot(first + 1), Slot::String(b"global" | b"parent" | b"local") | Slot::Other(Kind::Table));
     if !is_next_argument {
         return Fault::usage(message);
     }
@@ -170,7 +175,7 @@ fn wrong(slots: &impl Slots, position: usize, name: &str, wanted: &str) -> Fault
 fn not_an_object(slots: &impl Slots, position: usize, name: &str) -> Fault {
     let message = complaint(slots, position, name, "an object");
     match slots.slot(position - 1) {
-        Slot::Other("a table") => {
+        Slot::Other(Kind::Table) => {
             Fault::new(message, "for `self`, write `self.object`; and call the API with a dot, not a colon")
         }
         _ => Fault::usage(message),

@@ -15,6 +15,8 @@ enum Cause {
     Own(Diagnostic),
     /// An error from a script that the function called.
     Passed(String),
+    /// An argument's position and what is wrong with it, to be put as Luau's own library does. None is a missing number.
+    Library(usize, Option<String>),
 }
 
 impl Fault {
@@ -29,6 +31,17 @@ impl Fault {
     }
 
     #[cold]
+    pub fn of_library(position: usize, problem: Option<String>) -> Self {
+        Self(Box::new(Cause::Library(position, problem)))
+    }
+
+    /// An error that is thrown as it is.
+    #[cold]
+    pub fn verbatim(message: &str) -> Self {
+        Self(Box::new(Cause::Passed(message.to_owned())))
+    }
+
+    #[cold]
     pub fn internal() -> Self {
         Self::new("Orrery failed inside this call", "the fault is not the script's: please report it")
     }
@@ -38,6 +51,8 @@ impl Fault {
     pub fn message(self, binding: &Binding) -> String {
         match *self.0 {
             Cause::Passed(message) => message,
+            Cause::Library(at, Some(problem)) => format!("invalid argument #{at} to '{}' ({problem})", binding.name),
+            Cause::Library(at, None) => format!("missing argument #{at} to '{}' (number expected)", binding.name),
             Cause::Own(error) if error.help.is_some() || error.location.is_some() || error.message.starts_with('`') => {
                 format!("{}: {}", binding.full_name(), error.brief())
             }

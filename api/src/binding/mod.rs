@@ -18,8 +18,9 @@ pub(crate) use self::args::{Args, Read};
 pub(crate) use self::fault::{Fault, Outcome};
 pub(crate) use self::parameters::*;
 pub(crate) use self::results::*;
-pub(crate) use self::slots::{Slot, Slots, ValueSlots};
+pub(crate) use self::slots::{Kind, Slot, Slots, ValueSlots};
 use crate::Game;
+use crate::vm::PackId;
 use crate::vm::adapter::{LeafFunction, Stack};
 
 /// The pack whose copy of the API was called.
@@ -28,13 +29,18 @@ pub(crate) struct Caller {
     /// The game's, which is all that most calls need.
     pub world: Rc<RefCell<World>>,
     pub pack: Text,
+    /// The pack's number, if it is a mod.
+    pub mod_id: Option<PackId>,
     pub random: Cell<Random>,
+    /// The pack has called a function that reads or changes more than Lua's own values and its random stream.
+    pub has_effects: Cell<bool>,
 }
 
 impl Caller {
     pub fn new(game: &Game, pack: Text) -> Self {
         let random = Cell::new(Random::new(game.options.seed, &pack));
-        Self { game: game.this.clone(), world: game.world.clone(), random, pack }
+        let mod_id = game.mod_account(&pack).map(|account| account.pack);
+        Self { game: game.this.clone(), world: game.world.clone(), random, mod_id, pack, has_effects: Cell::new(false) }
     }
 
     pub fn game(&self) -> Outcome<Rc<Game>> {
@@ -86,11 +92,7 @@ pub(crate) type Branch = fn(&Game, &Caller, &ValueSlots) -> Outcome<Option<Multi
 
 #[derive(Clone, Copy)]
 pub(crate) enum Body {
-    Leaf {
-        function: LeafFunction,
-        /// If its results are a vector's three numbers: a twin that returns the vector.
-        packed: Option<LeafFunction>,
-    },
+    Leaf(LeafFunction),
     Branch(Branch),
 }
 
@@ -113,8 +115,9 @@ impl Binding {
         if self.module.is_empty() { self.name.to_owned() } else { format!("{}.{}", self.module, self.name) }
     }
 
-    pub fn packed(&self) -> Option<LeafFunction> {
-        if let Body::Leaf { packed, .. } = self.body { packed } else { None }
+    /// See [`Caller::has_effects`].
+    pub fn has_effects(&self) -> bool {
+        !matches!(self.module, "" | "math" | "mesh" | "Random" | "script") || self.name == "print"
     }
 
     /// Every way to call it. The first has each vector as three numbers.
@@ -131,6 +134,7 @@ impl Binding {
                 Spread::Vector => vec![numbers(if vectors > 1 { &name[..1] } else { "" }, "xyz"), whole()],
                 Spread::Place => vec![whole(), numbers("", "xyz")],
                 Spread::Quaternion => vec![numbers("", "xyzw")],
+                Spread::Hidden => vec![Signature::new()],
                 Spread::Rest => vec![vec![("...".to_owned(), luau.to_owned())]],
             };
             let longer = signatures.iter().flat_map(|start| spellings.iter().map(|end| [&start[..], end].concat()));
@@ -161,13 +165,16 @@ pub(crate) struct Module {
     pub doc: &'static str,
     pub constants: &'static [Constant],
     pub bindings: &'static [&'static [Binding]],
-    /// Stand-ins for Luau's own functions of the same names, which Luau's manual and types already cover.
-    pub replacements: &'static [Binding],
 }
 
 impl Module {
     pub const fn new(name: &'static str, doc: &'static str, bindings: &'static [&'static [Binding]]) -> Self {
-        Self { name, doc, constants: &[], bindings, replacements: &[] }
+        Self { name, doc, constants: &[], bindings }
+    }
+
+    /// Whether it adds to one of Luau's own tables.
+    pub fn extends_library(&self) -> bool {
+        self.name == "math"
     }
 
     pub fn functions(&self) -> impl Iterator<Item = &'static Binding> + use<> {
@@ -225,12 +232,15 @@ macro_rules! leaves {
                 #[allow(non_snake_case, reason = "parameters bear their names in Lua")]
                 fn call(
                     world: &mut orrery_sim::World,
-                    $caller: &$crate::binding::Caller,
+                    caller: &$crate::binding::Caller,
                     stack: &$crate::vm::adapter::Stack,
                     out: &mut Option<Results>,
                 ) -> $crate::binding::Outcome<()> {
                     $crate::binding::read_all!(stack, world, $($parameter: $type),*);
-                    let $world = world;
+                    if $module != "math" {
+                        caller.has_effects.set(true);
+                    }
+                    let ($world, $caller) = (world, caller);
                     let results: Results = $body;
                     *out = Some(results);
                     Ok(())

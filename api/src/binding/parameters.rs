@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3, Quat, Vec3};
 use mlua::{Function, MultiValue, Table, Value};
 use orrery_sim::{Center, MAX_MAGNITUDE, Object, Space, World};
 
-use super::{Args, Fault, Read, Slot, Slots, Stream};
+use super::{Args, Fault, Kind, Read, Slot, Slots, Stream};
 
 /// How many Lua values a parameter takes.
 #[derive(Clone, Copy)]
@@ -17,6 +17,8 @@ pub(crate) enum Spread {
     Quaternion,
     /// All that are left.
     Rest,
+    /// All that are left, which the manual does not show.
+    Hidden,
 }
 
 /// How a parameter is shown in the manual and the type definitions.
@@ -78,11 +80,25 @@ arg!(f64, Form::of("number"), |args, _, name| args.number(name, f32::MAX));
 arg!(DVec3, Form::of("vector").spread(Spread::Vector), |args, _, name| args.vector(name, f32::MAX, |exact, _| exact));
 arg!(Vec3, DVec3::FORM, |args, _, name| args.vector(name, MAX_MAGNITUDE, |_, rounded| rounded));
 
-/// Even NaN or infinity, as Lua's own functions take.
-pub(crate) struct AnyNumber(pub f64);
-arg!(AnyNumber, f64::FORM, |args, _, name| match args.take() {
-    Slot::Number(number) => Ok(Self(number)),
-    _ => Err(args.wrong(name, "a number")),
+/// A number as Luau's own library takes one: NaN, infinity and a string of digits too, or else the library's error.
+pub(crate) struct LibraryNumber(pub f64);
+arg!(LibraryNumber, f64::FORM, |args, _, _| {
+    let slot = args.take();
+    let number = match slot {
+        Slot::Number(number) => Some(number),
+        Slot::String(text) => crate::vm::adapter::text_to_number(text),
+        _ => None,
+    };
+    number.map(Self).ok_or_else(|| {
+        let problem = (slot != Slot::Absent).then(|| format!("number expected, got {}", slot.type_name()));
+        args.refuse(Fault::of_library(args.position(), problem))
+    })
+});
+
+/// How many arguments are left, whatever they are. Luau's own library counts or ignores them.
+pub(crate) struct Spare(pub usize);
+arg!(Spare, Form::of("any").spread(Spread::Hidden), |args, _, _| {
+    Ok(Self(std::iter::repeat_with(|| args.take()).take_while(|slot| *slot != Slot::Absent).count()))
 });
 
 pub(crate) struct NonNegative(pub f64);
@@ -192,7 +208,7 @@ arg!(Stream, Table::FORM, |args, _, name| match args.take_value() {
 /// The name of a behaviour's method.
 pub(crate) struct Method<'a>(pub &'a str);
 arg!(Method<'a>, Form::of("string"), |args, world, name| match args.peek() {
-    Slot::Other("a function") => {
+    Slot::Other(Kind::Function) => {
         let help = "give its name in quotes, so that a reload can replace it; task.spawn takes a function";
         args.take();
         Err(args.wrong_with_help(name, "a method's name", help))

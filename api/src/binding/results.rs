@@ -23,8 +23,8 @@ pub(crate) trait Results {
 pub(crate) trait Returns: Sized {
     /// The Luau types of the results, with commas between them.
     const LUAU: &'static str;
-    /// They are always three numbers, and are pushed together.
-    const IS_VECTOR: bool = false;
+    /// They are at most five numbers, booleans, handles or nils, and so need no allocation.
+    const IS_PLAIN: bool = false;
 
     fn push_to(self, results: &mut impl Results);
 
@@ -85,13 +85,13 @@ fn push_numbers<const N: usize>(numbers: [impl Into<f64>; N], results: &mut impl
     results.push_numbers(numbers.map(|number| number.into() + 0.0));
 }
 
-returns!((), "", |(), _| ());
-returns!(bool, "boolean", |boolean, results| results.push(Slot::Boolean(boolean)));
-returns!(f64, "number", |number, results| results.push_numbers([number]));
-returns!(Vec2, "number, number", |vector, results| push_numbers(vector.to_array(), results));
-returns!(Vec3, "number, number, number", const IS_VECTOR, |vector, results| push_numbers(vector.to_array(), results));
-returns!(DVec3, "number, number, number", const IS_VECTOR, |vector, results| push_numbers(vector.to_array(), results));
-returns!(Quat, "number, number, number, number", |rotation, results| push_numbers(rotation.to_array(), results));
+returns!((), "", const IS_PLAIN, |(), _| ());
+returns!(bool, "boolean", const IS_PLAIN, |boolean, results| results.push(Slot::Boolean(boolean)));
+returns!(f64, "number", const IS_PLAIN, |number, results| results.push_numbers([number]));
+returns!(Vec2, "number, number", const IS_PLAIN, |vector, results| push_numbers(vector.to_array(), results));
+returns!(Vec3, "number, number, number", const IS_PLAIN, |vector, results| push_numbers(vector.to_array(), results));
+returns!(DVec3, "number, number, number", const IS_PLAIN, |vector, results| push_numbers(vector.to_array(), results));
+returns!(Quat, "number, number, number, number", const IS_PLAIN, |rotation, results| push_numbers(rotation.to_array(), results));
 returns!((Vec3, Vec3), "number, number, number, number, number, number", |(first, second), results| {
     first.push_to(results);
     second.push_to(results);
@@ -99,11 +99,11 @@ returns!((Vec3, Vec3), "number, number, number, number, number, number", |(first
 returns!(Option<Text>, "string?", |text, results| results
     .push(text.as_ref().map_or(Slot::Nil, |it| Slot::String(it.as_bytes()))));
 returns!(Text, "string", |text, results| results.push(Slot::String(text.as_bytes())));
-returns!(Object, "Object", |object, results| results.push(Slot::Object(object)));
-returns!(Option<Object>, "Object?", |object, results| results.push(object.map_or(Slot::Nil, Slot::Object)));
+returns!(Object, "Object", const IS_PLAIN, |object, results| results.push(Slot::Object(object)));
+returns!(Option<Object>, "Object?", const IS_PLAIN, |object, results| results.push(object.map_or(Slot::Nil, Slot::Object)));
 returns!(Vec<Object>, "{ Object }", |objects, results| results.push_objects(&objects));
 
-returns!(Option<(Object, Vec3)>, "Object?, number, number, number", |ground, results| match ground {
+returns!(Option<(Object, Vec3)>, "Object?, number, number, number", const IS_PLAIN, |ground, results| match ground {
     Some((object, normal)) => {
         object.push_to(results);
         normal.push_to(results);
@@ -148,7 +148,7 @@ returns_values!(Value, "any", |value, _| Some(value));
 returns_values!(Stream, "Random", |Stream(table), _| Some(Value::Table(table)));
 returns_values!(Vec<String>, "{ string }", |texts, lua| Some(texts.into_lua(lua)?));
 returns_values!(crate::testing::Screenshot, "Picture", |picture, _| Some(Value::Table(picture.0)));
-returns!(Option<Vec2>, "number?, number", |point, results| match point {
+returns!(Option<Vec2>, "number?, number", const IS_PLAIN, |point, results| match point {
     Some(point) => point.push_to(results),
     None => results.push(Slot::Nil),
 });

@@ -18,8 +18,18 @@ pub(crate) enum Slot<'a> {
     Vector(Vec3),
     Object(Object),
     String(&'a [u8]),
-    /// With a phrase for what it is.
-    Other(&'static str),
+    Other(Kind),
+}
+
+/// The type of a value that a [`Slot`] cannot hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    String,
+    Table,
+    Function,
+    Thread,
+    Buffer,
+    Userdata,
 }
 
 /// A call's arguments, from 0.
@@ -68,10 +78,29 @@ impl Slot<'_> {
             Value::Integer(integer) => Slot::Number(integer as f64),
             Value::Number(number) => Slot::Number(number),
             Value::Vector(v) => Slot::Vector(Vec3::new(v.x(), v.y(), v.z())),
-            Value::String(_) => Slot::Other("a string"),
-            Value::Table(_) => Slot::Other("a table"),
-            Value::Function(_) => Slot::Other("a function"),
-            _ => handle::from_value(value).map_or(Slot::Other("a value of another kind"), Slot::Object),
+            Value::String(_) => Slot::Other(Kind::String),
+            Value::Table(_) => Slot::Other(Kind::Table),
+            Value::Function(_) => Slot::Other(Kind::Function),
+            Value::Thread(_) => Slot::Other(Kind::Thread),
+            Value::Buffer(_) => Slot::Other(Kind::Buffer),
+            _ => handle::from_value(value).map_or(Slot::Other(Kind::Userdata), Slot::Object),
+        }
+    }
+
+    /// What Luau's `typeof` gives.
+    pub fn type_name(self) -> &'static str {
+        match self {
+            Slot::Absent | Slot::Nil => "nil",
+            Slot::Boolean(_) => "boolean",
+            Slot::Number(_) => "number",
+            Slot::Vector(_) => "vector",
+            Slot::Object(_) => "Object",
+            Slot::String(_) | Slot::Other(Kind::String) => "string",
+            Slot::Other(Kind::Table) => "table",
+            Slot::Other(Kind::Function) => "function",
+            Slot::Other(Kind::Thread) => "thread",
+            Slot::Other(Kind::Buffer) => "buffer",
+            Slot::Other(Kind::Userdata) => "userdata",
         }
     }
 
@@ -86,7 +115,7 @@ impl Slot<'_> {
             }
             Slot::Object(_) => "an object".to_owned(),
             Slot::String(bytes) => format!("the string \"{}\"", String::from_utf8_lossy(&bytes[..bytes.len().min(60)])),
-            Slot::Other(phrase) => phrase.to_owned(),
+            Slot::Other(_) => format!("a {}", self.type_name()),
         }
     }
 }

@@ -1,9 +1,9 @@
 use orrery_sim::TICK_SECONDS;
 
-use crate::binding::{Fault, Module, Whole, leaves};
+use crate::binding::{Fault, Module, Whole, branches, leaves};
 
 pub(super) const MODULE: Module =
-    Module::new("application", "The run as a whole: its time, its seed and its end.", &[FUNCTIONS]);
+    Module::new("application", "The run as a whole: its time, its seed and its end.", &[FUNCTIONS, ENDING]);
 
 leaves! {
     FUNCTIONS in "application": |world, caller|
@@ -38,12 +38,15 @@ leaves! {
     fn isPaused() -> bool {
         world.clock.paused
     }
+}
+
+branches! {
+    ENDING in "application": |game, caller|
 
     /// After this tick, plays a bundled game in this one's place. When that one quits, this one starts again. A mod
     /// may not call it.
     fn launch(name: &str) {
-        let game = caller.game()?;
-        super::settings::refuse_mods(&game, &caller.pack)?;
+        super::settings::refuse_mods(game, &caller.pack)?;
         game.launched.replace(Some(name.into()));
     }
 
@@ -51,6 +54,6 @@ leaves! {
     /// ends with 1 in place of 0.
     fn quit(status: Option<Whole>) {
         let status = u8::try_from(status.map_or(0, |status| status.0));
-        caller.game()?.quit_status.set(Some(status.map_err(|_| Fault::usage("status must be from 0 to 255"))?));
+        game.quit_status.set(Some(status.map_err(|_| Fault::usage("status must be from 0 to 255"))?));
     }
 }

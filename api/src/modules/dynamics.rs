@@ -150,18 +150,21 @@ branches! {
     /// Replaces its sensor, from a table like the `sensor` key; nil takes it away.
     fn setSensor(object: Object, sensor: Option<Table>) {
         let sensor = read(game, caller, "sensor", sensor, physics::sensor)?;
+        game.note_shaper(object);
         game.world.borrow_mut().set_sensor(object, sensor);
     }
 
     /// Likewise, its collider.
     fn setCollider(object: Object, collider: Option<Table>) {
         let collider = read(game, caller, "collider", collider, physics::collider)?;
+        game.note_shaper(object);
         game.world.borrow_mut().set_collider(object, collider)?;
     }
 
     /// Likewise, its body. A body that is replaced keeps its velocity, unless the table gives one.
     fn setBody(object: Object, body: Option<Table>) {
         let body = read(game, caller, "body", body, BodyKey::read)?;
+        game.note_shaper(object);
         let mut world = game.world.borrow_mut();
         match body {
             Some(body) => body.apply(None, &mut world, object)?,

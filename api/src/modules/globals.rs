@@ -16,7 +16,7 @@ branches! {
     /// Writes the values to standard output as one line, with tabs between them.
     fn print(values: MultiValue) {
         let line = game.vm.join(values)?;
-        game.vm.untimed(|| game.options.console.print(&line.as_bytes()));
+        game.options.console.print(&line.as_bytes());
     }
 
     /// What a module returns; it is run once. `"ai/steer"` and `"ai.steer"` are the pack's `lib/ai/steer.lua`,

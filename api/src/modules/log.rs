@@ -32,6 +32,6 @@ branches! {
 fn log(game: &Game, severity: Severity, values: MultiValue) -> Outcome<()> {
     let place = game.calling_line().map(|location| format!("{location}: ")).unwrap_or_default();
     let line = Diagnostic::new(severity, place + &game.vm.join(values)?.to_string_lossy());
-    game.vm.untimed(|| game.options.console.tell(&line));
+    game.options.console.tell(&line);
     Ok(())
 }

@@ -2,7 +2,7 @@ use glam::{DVec3, Quat};
 use orrery_content::suggest;
 use orrery_sim::{curve, easing, noise, rotation};
 
-use super::{portable, random};
+use super::random;
 use crate::binding::{Constant, Fault, Module, Slot, Whole, leaves};
 
 const DOC: &str = "\
@@ -19,7 +19,6 @@ pub(super) const MODULE: Module = Module {
         number("kEpsilon", 1e-6, "A length small enough to count as zero."),
         number("kInfinity", f64::INFINITY, "Larger than every number, as `math.huge`."),
     ],
-    replacements: portable::MATH,
     ..Module::new("math", DOC, &[FUNCTIONS, random::OF_PACK, random::NEW_STREAM])
 };
 

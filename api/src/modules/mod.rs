@@ -14,7 +14,6 @@ mod math;
 mod mesh;
 mod object;
 mod orbit;
-mod portable;
 pub(crate) mod random;
 mod scene;
 mod script;
@@ -58,7 +57,6 @@ pub(crate) const MODULES: &[&Module] = &[
     &storage::MODULE,
     &task::MODULE,
     &timer::MODULE,
-    &portable::VECTOR,
 ];
 /// What the files under `tests/` have as well.
 pub(crate) const TEST_MODULES: &[&Module] = &[&suite::MODULE, &sim::MODULE];
@@ -76,7 +74,7 @@ pub(crate) fn install(vm: &Vm, base: &Table, modules: &[&'static Module], caller
         for constant in module.constants {
             table.raw_set(constant.name, constant.value)?;
         }
-        for binding in module.functions().chain(module.replacements) {
+        for binding in module.functions() {
             table.raw_set(binding.name, vm.bind(binding, caller)?)?;
         }
         if !module.name.is_empty() {
@@ -87,17 +85,12 @@ pub(crate) fn install(vm: &Vm, base: &Table, modules: &[&'static Module], caller
     Ok(globals)
 }
 
-/// The full names of Luau's own functions that have stand-ins.
-pub(crate) fn replaced_builtins() -> impl Iterator<Item = String> {
-    MODULES.iter().flat_map(|module| module.replacements).map(|binding| binding.full_name())
-}
-
 /// All that a table of the API holds. None for other names, and for Luau's own tables that the API adds to.
 pub(crate) fn members_of(name: &str) -> Option<Vec<&'static str>> {
     let module = MODULES
         .iter()
         .chain(TEST_MODULES)
-        .find(|module| !name.is_empty() && module.name == name && module.replacements.is_empty())?;
+        .find(|module| !name.is_empty() && module.name == name && !module.extends_library())?;
     Some(
         module
             .functions()

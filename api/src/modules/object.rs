@@ -59,14 +59,13 @@ leaves! {
 
     /// How many children it has. A destroyed child stops counting at once.
     fn getChildCount(object: Object) -> f64 {
-        world.children(object).len() as f64
+        world.child_count(object) as f64
     }
 
     /// A child, counting from 0 in the order in which they joined.
     fn getChildAt(object: Object, index: Whole) -> Object {
-        let children = world.children(object);
-        *children.get(index.0 as usize).ok_or_else(|| {
-            let message = format!("there is no child {}: the object has {}", index.0, children.len());
+        world.child_at(object, index.0 as usize).ok_or_else(|| {
+            let message = format!("there is no child {}: the object has {}", index.0, world.child_count(object));
             Fault::new(message, "children count from 0 to object.getChildCount(object) - 1")
         })?
     }

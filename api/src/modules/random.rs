@@ -4,7 +4,7 @@ use mlua::{Buffer, Table};
 use orrery_sim::Random;
 
 use crate::Game;
-use crate::binding::{Caller, Fault, Outcome, Stream, branches, leaves};
+use crate::binding::{Caller, Fault, LibraryNumber, Outcome, Spare, Stream, branches, leaves};
 
 /// The largest whole number that a Lua number holds exactly.
 const MAX_WHOLE: f64 = (1u64 << 53) as f64;
@@ -14,7 +14,10 @@ leaves! {
 
     /// As Lua's: from 0 up to 1, a whole number from 1 to `m`, or one from `m` to `n`. Each pack has a stream of
     /// its own, from the run's seed, so a mod that draws numbers does not change the game's.
-    fn random(m: Option<f64>, n: Option<f64>) -> f64 {
+    fn random(m: Option<LibraryNumber>, n: Option<LibraryNumber>, spare: Spare) -> f64 {
+        if spare.0 > 0 {
+            return Err(Fault::verbatim("wrong number of arguments"));
+        }
         from_pack(caller, |random| as_lua_does(random, m, n))?
     }
 
@@ -24,8 +27,8 @@ leaves! {
     }
 
     /// Starts the pack's stream again from a seed.
-    fn randomseed(seed: f64) {
-        caller.random.set(seeded(seed));
+    fn randomseed(seed: LibraryNumber, spare: Spare) {
+        caller.random.set(seeded(seed.0));
     }
 }
 
@@ -42,7 +45,7 @@ branches! {
     pub(crate) METHODS in "Random": |_, _|
 
     /// As `math.random`.
-    fn random(stream: Stream, m: Option<f64>, n: Option<f64>) -> f64 {
+    fn random(stream: Stream, m: Option<LibraryNumber>, n: Option<LibraryNumber>) -> f64 {
         from_stream(&stream.0, |random| as_lua_does(random, m, n))??
     }
 
@@ -53,21 +56,22 @@ branches! {
 }
 
 fn seeded(seed: f64) -> Random {
-    Random::new((seed + 0.0).to_bits(), "")
+    Random::new(if seed.is_nan() { f64::NAN } else { seed + 0.0 }.to_bits(), "")
 }
 
-fn as_lua_does(random: &mut Random, m: Option<f64>, n: Option<f64>) -> Outcome<f64> {
-    let (low, high) = match (m, n) {
+fn as_lua_does(random: &mut Random, m: Option<LibraryNumber>, n: Option<LibraryNumber>) -> Outcome<f64> {
+    let (low, high, last_position) = match (m, n) {
         (None, None) => return Ok(random.fraction()),
-        (Some(high), None) => (1.0, high.trunc()),
-        (Some(low), Some(high)) => (low.trunc(), high.trunc()),
-        (None, Some(_)) => return Err(Fault::usage("m must be a number, not nil")),
+        (Some(high), None) => (1.0, high.0.trunc(), 1),
+        (Some(low), Some(high)) => (low.0.trunc(), high.0.trunc(), 2),
+        (None, Some(_)) => return Err(Fault::of_library(1, Some("number expected, got nil".to_owned()))),
     };
-    if low > high {
-        return Err(Fault::new(format!("the interval from {low} to {high} is empty"), "give the lower end first"));
+    let refuse = |problem: &str| Err(Fault::of_library(last_position, Some(problem.to_owned())));
+    if low > high || low.is_nan() || high.is_nan() {
+        return refuse("interval is empty");
     }
     if low < -MAX_WHOLE || high > MAX_WHOLE {
-        return Err(Fault::new("the interval is too large", "whole numbers end at 2^53; use math.randomRange"));
+        return refuse("interval is too large");
     }
     Ok(random.integer(low as i64, high as i64) as f64)
 }

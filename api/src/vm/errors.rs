@@ -2,11 +2,20 @@
 
 use orrery_content::{Content, Diagnostic, Location};
 
-use super::{Overrun, Vm, advice};
+use super::limits::{MOD_REFILL, TICK_LIMIT};
+use super::{Exceeded, Overrun, Vm, advice};
 
 /// The name of the runtime's own Lua code, which users are never shown.
 pub(crate) const OWN_CHUNK: &str = "[orrery]";
-const MAX_FRAMES: usize = 12;
+/// The name of `patch_guard.luau`.
+pub(crate) const GUARD_CHUNK: &str = "[orrery] guard";
+/// What is thrown in code that has passed a limit.
+pub(crate) const STOPPED: &str = "stopped for passing a limit";
+/// The key in Lua's registry of the `message` of the last table that was thrown.
+pub(super) const THROWN_MESSAGE: &std::ffi::CStr = c"thrown message";
+/// The key of the place where it was thrown, as `label:line: `.
+pub(super) const THROWN_PLACE: &std::ffi::CStr = c"thrown place";
+pub(super) const MAX_FRAMES: usize = 12;
 /// In characters. A script can throw a string of any size, and each coroutine that it leaves adds a place to it.
 const MAX_THROWN: usize = 100_000;
 const MAX_MESSAGE: usize = 4000;
@@ -29,16 +38,46 @@ pub(crate) fn split(error: &mlua::Error) -> (String, String) {
     (message.chars().take(MAX_THROWN).collect(), traceback.to_owned())
 }
 
+/// Whether an error is the one that is thrown in code that has passed a limit.
+pub(crate) fn is_stop(error: &mlua::Error) -> bool {
+    split(error).0.ends_with(STOPPED)
+}
+
+/// The lines of scripts in a traceback, innermost first, each with the rest of its text.
+fn frames_in<'a>(content: &Content, lines: impl Iterator<Item = &'a str>) -> Vec<(Location, &'a str)> {
+    lines.filter_map(|line| located(content, line.trim_start())).collect()
+}
+
 impl Vm {
+    /// As [`split`], but for an error that was thrown on, with the traceback from where it began.
+    fn split_at_origin(&self, error: &mlua::Error) -> (String, String) {
+        let (message, traceback) = split(error);
+        let rethrown = self.rethrown.borrow().clone().filter(|(known, _)| *known == message);
+        rethrown.unwrap_or((message, traceback))
+    }
+
+    /// The scripts' lines that led straight to an error, innermost first: up to the nearest call of a C function.
+    pub fn direct_callers(&self, content: &Content, error: &mlua::Error) -> Vec<Location> {
+        let traceback = self.split_at_origin(error).1;
+        let is_script = |line: &&str| !line.is_empty() && !line.trim_start().starts_with('[');
+        let lines = traceback.lines().skip_while(|line| !is_script(line)).take_while(is_script);
+        frames_in(content, lines).into_iter().map(|(location, _)| location).collect()
+    }
+
     /// The place, the message and the help that an error's text holds.
     pub fn diagnose(&self, content: &Content, error: &mlua::Error) -> Diagnostic {
-        let (message, traceback) = split(error);
-        let frames: Vec<_> = traceback.lines().filter_map(|line| located(content, line.trim_start())).collect();
+        let (message, traceback) = self.split_at_origin(error);
+        let frames = frames_in(content, traceback.lines());
+        let noted = |key: &std::ffi::CStr| {
+            let value = self.lua.named_registry_value::<mlua::Value>(&key.to_string_lossy()).ok()?;
+            Some(value.as_string()?.to_string_lossy())
+        };
+        let table_message = || noted(THROWN_MESSAGE).unwrap_or_else(|| "a table was thrown, not a message".to_owned());
         // mlua shows a thrown table or function by its address, unless the table's `__tostring` does better or fails.
         let message = match message.split_once(": 0x").map_or(&*message, |(kind, _)| kind) {
-            "table" | "error in error handling" => {
-                self.prelude.last_table_thrown.call(()).ok().filter(|text: &String| !text.is_empty()).unwrap_or(message)
-            }
+            "table" => table_message(),
+            // There is no traceback after a `__tostring` that fails.
+            "error in error handling" => noted(THROWN_PLACE).unwrap_or_default() + &table_message(),
             kind @ ("function" | "thread" | "buffer") => format!("a {kind} was thrown, not a message"),
             _ => message,
         };
@@ -65,25 +104,47 @@ impl Vm {
     }
 }
 
-/// Says why a call was stopped. `stopped` tells where.
-pub(crate) fn overran(overrun: Overrun, stopped: Option<Diagnostic>) -> Diagnostic {
-    let (message, help) = match overrun {
-        Overrun::Time => (
-            "the script ran for over 2 s and was stopped",
-            "look for an endless loop; to spread work over several ticks, use task.spawn and task.wait",
+/// Says why code was stopped, and where.
+pub(crate) fn overran(content: &Content, overrun: &Overrun, is_mod: bool) -> Diagnostic {
+    const LOOPS: &str = "look for an endless loop; to spread work over several ticks, use task.spawn and task.wait";
+    let seconds = |time: std::time::Duration| orrery_content::format_number((time.as_secs_f64() * 10.0).round() / 10.0);
+    let (message, help) = match overrun.exceeded {
+        Exceeded::Memory => (
+            "the script filled the script memory (1 GiB) and was stopped".to_owned(),
+            "look for a table or a string that keeps growing".to_owned(),
         ),
-        Overrun::Memory => (
-            "the script filled the script memory (1 GiB) and was stopped",
-            "look for a table or a string that keeps growing",
+        _ if is_mod => (
+            format!("its scripts, with the work that they set off, ran for over {} s", seconds(TICK_LIMIT)),
+            format!("{LOOPS}. A mod gets back {} s of that time in each tick", seconds(MOD_REFILL)),
+        ),
+        Exceeded::Time(limit) | Exceeded::LoadTime(limit) if overrun.is_indirect => (
+            format!(
+                "the handlers of the events that the script sent ran for over {} s, and it was stopped",
+                seconds(limit)
+            ),
+            "look for a handler that sends its own event again".to_owned(),
+        ),
+        Exceeded::Time(limit) => {
+            (format!("the script ran for over {} s and was stopped", seconds(limit)), LOOPS.to_owned())
+        }
+        Exceeded::LoadTime(limit) => (
+            format!("the script ran for over {} s as it loaded, and was stopped", seconds(limit)),
+            "look for an endless loop, or raise `loadSeconds` in pack.toml".to_owned(),
         ),
     };
-    Diagnostic { message: message.to_owned(), ..stopped.unwrap_or_else(|| Diagnostic::error("")).help(help) }
+    let mut frames = frames_in(content, overrun.traceback.lines().filter(|_| !overrun.is_indirect));
+    frames.truncate(MAX_FRAMES);
+    let place = frames.iter().map(|(location, _)| location).find(|at| content.is_mod(&at.source.pack) == is_mod);
+    Diagnostic {
+        traceback: frames.iter().map(|(location, what)| describe_frame(location, what)).collect(),
+        ..Diagnostic::error(message).help(help).at(place.cloned())
+    }
 }
 
 fn describe_frame(location: &Location, what: &str) -> String {
     match what.strip_prefix("in function '").and_then(|name| name.strip_suffix('\'')) {
-        Some(name) => format!("{location} in {name}"),
-        None => location.to_string(),
+        Some(name) if !name.is_empty() => format!("{location} in {name}"),
+        _ => location.to_string(),
     }
 }
 

@@ -1,31 +1,34 @@
-//! The Luau VM: what scripts may touch, and guarded calls into them.
+//! The Luau VM: what scripts may touch, and calls into them under the limits.
 
 pub(crate) mod adapter;
 pub(crate) mod advice;
 mod compile;
 pub(crate) mod errors;
 pub(crate) mod handle;
-mod rewriting;
-mod slow;
+mod limits;
 mod watchdog;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
+use std::time::Duration;
 
 use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
-use orrery_content::{Diagnostic, Source};
+use orrery_content::{Diagnostic, Source, Text};
 
-use self::adapter::{Kept, layout};
+use self::adapter::layout;
 pub(crate) use self::compile::check_syntax;
+use self::limits::Ledger;
+pub(crate) use self::limits::{Account, AccountKind, Allowance, Exceeded, Overrun, PackId, TICK_LIMIT};
 use self::watchdog::Watchdog;
-pub(crate) use self::watchdog::{Overrun, Verdict};
 use crate::binding::Caller;
 
 /// Luau's own globals that scripts may use. The rest reach outside, or tell of the clock or the collector.
-const KEPT_GLOBALS: &str = "_VERSION assert getmetatable ipairs next pairs pcall rawequal rawget rawlen rawset \
-    select setmetatable tonumber type typeof unpack xpcall bit32 buffer coroutine math string table utf8 vector";
-/// Category 0 is the runtime's own. Packs past the last category share.
-const MEMORY_CATEGORIES: usize = 255;
+const KEPT_GLOBALS: &str = "assert getmetatable ipairs next pairs pcall rawequal rawget rawlen rawset select \
+    setmetatable tonumber tostring type typeof unpack xpcall bit32 buffer coroutine math string table utf8 vector";
+/// The limit on time of [`Execution::Tentative`].
+const TENTATIVE_LIMIT: Duration = Duration::from_millis(500);
+/// About how many bytes of machine code and its tables come of one byte of bytecode.
+const NATIVE_BYTES_PER_BYTE: usize = 20;
 
 /// How scripts are run. They give the same results in each way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,13 +36,17 @@ pub enum Execution {
     /// As machine code, which pays for itself only in long runs.
     Native,
     Interpreted,
-    /// Interpreted, with a count of the times that each line is run.
-    Counted,
+    /// Interpreted, and stopped at the first slow call. Whoever runs the game then starts it again as native code, so
+    /// that a short run starts quickly and a long one meets the same limits as in play.
+    Tentative,
 }
 
-/// A pack's number, for as long as the game runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct PackId(pub usize);
+/// Why a call did not return.
+pub(crate) enum Failure {
+    Error(mlua::Error),
+    /// It, or code that it called or was called by, passed a limit. That is reported as the account's.
+    Stopped,
+}
 
 /// The runtime's own Lua functions; see `prelude.luau`.
 pub(crate) struct Prelude {
@@ -48,7 +55,6 @@ pub(crate) struct Prelude {
     pub reached: Function,
     pub copy: Function,
     join: Function,
-    last_table_thrown: Function,
 }
 
 pub(crate) struct Vm {
@@ -57,16 +63,16 @@ pub(crate) struct Vm {
     /// What every pack's globals start from.
     pub base: Table,
     pub execution: Execution,
-    /// The pack whose code is running.
-    charged: Cell<Option<PackId>>,
+    counts_lines: bool,
+    /// The text of an error that is being thrown on, and the traceback from where it began.
+    pub rethrown: RefCell<Option<(String, String)>>,
     /// These two come after `lua`, which points at them, so as to be dropped after it.
-    watchdog: Watchdog,
+    watchdog: Rc<Watchdog>,
     callers: RefCell<Vec<Rc<Caller>>>,
 }
 
 impl Vm {
-    pub fn new(execution: Execution) -> mlua::Result<Self> {
-        let native_code = execution == Execution::Native;
+    pub fn new(execution: Execution, counts_lines: bool, allowance: Allowance) -> mlua::Result<Self> {
         let libraries = [StdLib::BIT, StdLib::BUFFER, StdLib::COROUTINE, StdLib::DEBUG, StdLib::MATH, StdLib::STRING];
         let libraries = libraries.into_iter().fold(StdLib::TABLE | StdLib::UTF8 | StdLib::VECTOR, |all, one| all | one);
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
@@ -76,33 +82,23 @@ impl Vm {
         for name in KEPT_GLOBALS.split(' ') {
             base.raw_set(name, globals.raw_get::<Value>(name)?)?;
         }
+        base.raw_set("_VERSION", orrery_luau::VERSION)?;
+        base.raw_set("error", adapter::noting_thrown_tables(&lua, globals.raw_get("error")?)?)?;
         let debug: Table = globals.raw_get("debug")?;
         let kept = |name| debug.raw_get::<Value>(name).map(|function| (name, function));
         base.raw_set("debug", lua.create_table_from([kept("traceback")?, kept("info")?])?)?;
         globals.set_safeenv(true);
 
         let bytecode = compile::own(include_str!("prelude.luau"))?;
-        let prelude: Table = adapter::load(&lua, errors::OWN_CHUNK, &bytecode, &globals, native_code)?.call(())?;
-        let (to_text, strings): (Function, Table) = (prelude.raw_get("tostring")?, base.raw_get("string")?);
-        base.raw_set("tostring", &to_text)?;
-        base.raw_set("error", prelude.raw_get::<Function>("error")?)?;
-        strings.raw_set("format", adapter::format_without_addresses(&lua, strings.raw_get("format")?, to_text)?)?;
-        let stand_ins: Table =
-            adapter::load(&lua, errors::OWN_CHUNK, &compile::own(include_str!("slow.luau"))?, &globals, false)?
-                .call(())?;
-        for diversion @ (library, name, _) in &slow::DIVERSIONS {
-            let library: Table = base.raw_get(*library)?;
-            library.raw_set(
-                *name,
-                adapter::divert(&lua, library.raw_get(*name)?, stand_ins.raw_get(*name)?, diversion)?,
-            )?;
-        }
+        let is_native = execution == Execution::Native;
+        let prelude: Table = adapter::load(&lua, errors::OWN_CHUNK, &bytecode, &globals, is_native)?.call(())?;
         for (_, value) in base.pairs::<Value, Value>().flatten() {
             value.as_table().inspect(|library| library.set_readonly(true));
         }
         lua.type_metatable::<mlua::LuaString>().inspect(|metatable| metatable.set_readonly(true));
         lua.type_metatable::<mlua::Vector>().inspect(|metatable| metatable.set_readonly(true));
 
+        let cap = if execution == Execution::Tentative { TENTATIVE_LIMIT } else { Duration::MAX };
         Ok(Self {
             prelude: Prelude {
                 run_each: prelude.raw_get("runEach")?,
@@ -110,100 +106,214 @@ impl Vm {
                 reached: prelude.raw_get("reached")?,
                 copy: prelude.raw_get("copy")?,
                 join: prelude.raw_get("join")?,
-                last_table_thrown: prelude.raw_get("lastTableThrown")?,
             },
-            watchdog: Watchdog::start(&lua),
+            watchdog: Watchdog::start(&lua, Ledger::new(allowance, cap)),
             lua,
             base,
             execution,
-            charged: Cell::new(None),
+            counts_lines,
+            rethrown: RefCell::default(),
             callers: RefCell::default(),
         })
     }
 
-    /// The file as a function, with globals of its own in front of `shared`, which hold the API of `caller`.
-    pub fn load(&self, source: &Rc<Source>, shared: &Table, caller: &Kept) -> Result<Function, Diagnostic> {
-        let compiled = compile::compile(source, self.execution == Execution::Counted)?;
+    /// The file as a function, with globals of its own in front of `shared`.
+    pub fn load(&self, source: &Rc<Source>, shared: &Table) -> Result<Function, Diagnostic> {
+        let bytecode = self.untimed(|| compile::compile(source, self.counts_lines)).0?;
         let load = || {
             let environment = self.environment_over(shared)?;
-            for &binding in compiled.packed.iter() {
-                let twin = binding.packed().map(|twin| self.bind_leaf(twin, binding, caller));
-                environment.raw_set(rewriting::twin_name(binding), twin.transpose()?)?;
-            }
-            let is_native = self.is_native() && compiled.may_be_native;
-            adapter::load(&self.lua, &source.label, &compiled.bytecode, &environment, is_native)
+            adapter::load(&self.lua, &source.label, &bytecode, &environment, self.is_native())
         };
         load().map_err(errors::internal)
     }
 
     /// The file as a function whose globals are `globals` themselves.
     pub fn load_in(&self, source: &Rc<Source>, globals: &Table) -> Result<Function, Diagnostic> {
-        adapter::load(&self.lua, &source.label, &compile::as_written(source, false)?, globals, false)
+        adapter::load(&self.lua, &source.label, &compile::compile(source, false)?, globals, false)
             .map_err(errors::internal)
     }
 
-    /// Runs one of the runtime's own Lua files.
+    /// Runs one of the runtime's own Lua files, under a chunk name that starts with [`errors::OWN_CHUNK`].
     pub fn run_own<T: mlua::FromLuaMulti>(
         &self,
+        chunk: &str,
         text: &'static str,
         arguments: impl mlua::IntoLuaMulti,
     ) -> mlua::Result<T> {
         let environment = self.environment_over(&self.base)?;
-        adapter::load(&self.lua, errors::OWN_CHUNK, &compile::own(text)?, &environment, self.is_native())?
-            .call(arguments)
+        adapter::load(&self.lua, chunk, &compile::own(text)?, &environment, self.is_native())?.call(arguments)
     }
 
-    /// Runs code of `pack` under the limits on time and memory.
-    pub fn guarded<T>(&self, pack: PackId, call: impl FnOnce() -> T) -> (T, Option<Verdict>) {
-        self.watchdog.guard(&self.lua, || self.charged_to(pack, call))
+    /// Has the collector work as if the machine code of a file's old version were garbage, which it cannot see.
+    pub fn collect_after_replacing(&self, source: &Rc<Source>) {
+        let bytes = compile::compile(source, self.counts_lines).map_or(0, |bytecode| bytecode.len());
+        adapter::step_collector(&self.lua, bytes * NATIVE_BYTES_PER_BYTE);
     }
 
-    /// Counts what `call` allocates as the pack's.
+    /// Calls an account's code under the limits on time and memory.
+    #[inline]
+    pub fn guarded<T>(&self, account: &Rc<Account>, call: impl FnOnce() -> mlua::Result<T>) -> Result<T, Failure> {
+        let (result, was_unwound) = self.within(account, true, || self.charged_to(account.pack, call));
+        self.watchdog.recover_memory(&self.lua);
+        match result {
+            Err(error) if was_unwound || account.is_stopped() || errors::is_stop(&error) => Err(Failure::Stopped),
+            result => result.map_err(Failure::Error),
+        }
+    }
+
+    /// Does work that an account has set off, such as delivering its event. The account pays for the short calls in it.
+    pub fn on_behalf_of<T>(&self, account: &Rc<Account>, work: impl FnOnce() -> T) -> T {
+        self.within(account, false, work).0
+    }
+
+    #[inline]
+    fn within<T>(&self, account: &Rc<Account>, is_call: bool, work: impl FnOnce() -> T) -> (T, bool) {
+        self.sample_if_due();
+        self.watchdog.ledger.open(account, is_call);
+        let result = work();
+        self.sample_if_due();
+        (result, self.watchdog.ledger.close())
+    }
+
+    #[inline]
+    fn sample_if_due(&self) {
+        if self.watchdog.is_sample_due() {
+            self.watchdog.sample(&self.lua);
+        }
+    }
+
+    /// Counts what `call` allocates, spawns and sends as the pack's.
+    #[inline]
     pub fn charged_to<T>(&self, pack: PackId, call: impl FnOnce() -> T) -> T {
-        let outer = self.charged.replace(Some(pack));
-        adapter::set_memory_category(&self.lua, category(pack));
+        let outer = adapter::set_owner(&self.lua, Some(pack));
         let result = call();
-        self.charged.set(outer);
-        adapter::set_memory_category(&self.lua, outer.map_or(0, category));
+        adapter::set_owner(&self.lua, outer);
         result
     }
 
     /// The pack whose code is running, or whose instance is being made.
     pub fn running_pack(&self) -> Option<PackId> {
-        self.charged.get()
+        adapter::owner(&self.lua)
     }
 
-    /// How many calls have been stopped.
+    /// The one account of all of a mod's code.
+    pub fn mod_account(&self, name: &Text, pack: PackId) -> Rc<Account> {
+        self.watchdog.ledger.mod_account(name, pack)
+    }
+
+    /// None unless the pack is a mod whose code has run.
+    pub fn account_of_mod(&self, pack: PackId) -> Option<Rc<Account>> {
+        self.watchdog.ledger.mod_of(pack)
+    }
+
+    /// The mod whose code is running, or else the innermost one that has called or set off what is.
+    pub fn causing_mod(&self) -> Option<Rc<Account>> {
+        let ledger = &self.watchdog.ledger;
+        self.running_pack().and_then(|pack| ledger.mod_of(pack)).or_else(|| ledger.causing_mod())
+    }
+
+    /// Who pays for the work that the running code sets off.
+    pub fn payer(&self) -> Option<Rc<Account>> {
+        self.causing_mod().or_else(|| self.watchdog.ledger.innermost())
+    }
+
+    /// The processor time that one of the game's accounts has taken in this tick.
+    pub fn spent_by(&self, account: &Account) -> Duration {
+        account.spent_in(self.watchdog.ledger.period.get())
+    }
+
+    /// Charges an account for work of the runtime's. Returns whether that takes it past its limit.
+    pub fn charge(&self, account: &Account, time: Duration) -> bool {
+        let has_passed = self.watchdog.ledger.charge(account, time).is_some();
+        self.watchdog.ledger.has_run_out_of_time.update(|has| has || has_passed);
+        has_passed
+    }
+
+    /// From now on, a mod's code throws as soon as it runs.
+    pub fn halt(&self, account: &Account) {
+        self.watchdog.ledger.halt(account);
+        self.watchdog.set_interrupt(true);
+    }
+
+    /// Lets a mod that was stopped run again, if it is still there or comes back.
+    pub fn forgive_mod(&self, name: &str) {
+        self.watchdog.ledger.forget_mod(name);
+    }
+
+    /// Stops the work that was loading a file when that passed a limit.
+    pub fn stop_caller(&self, overrun: Rc<Overrun>) {
+        self.watchdog.ledger.stop_innermost(overrun);
+        self.watchdog.set_interrupt(true);
+    }
+
+    /// The accounts that have been stopped since this was last called.
+    #[inline]
+    pub fn take_stopped(&self) -> Vec<Rc<Account>> {
+        self.watchdog.ledger.unreported.take()
+    }
+
+    /// How many times an account has been stopped.
     pub fn overruns(&self) -> u64 {
-        self.watchdog.overruns.get()
+        self.watchdog.ledger.overruns.get()
+    }
+
+    /// Whether the run must be done again as native code; see [`Execution::Tentative`].
+    pub fn needs_native_code(&self) -> bool {
+        self.execution == Execution::Tentative && self.watchdog.ledger.has_run_out_of_time.get()
+    }
+
+    /// The most processor time that one of the game's files or behaviours has taken to load.
+    pub fn longest_load(&self) -> Duration {
+        self.watchdog.ledger.longest_load.get()
     }
 
     /// Whether a guarded call is under way.
     pub fn is_running(&self) -> bool {
-        self.watchdog.is_guarding()
+        !self.watchdog.ledger.scopes.borrow().is_empty()
     }
 
-    /// Runs `work` as if no call were under way, and then gives the call that is a fresh time limit.
-    pub fn apart<T>(&self, work: impl FnOnce() -> T) -> T {
-        let outer = self.charged.take();
-        let result = self.watchdog.apart(work);
-        self.charged.set(outer);
+    /// Gives each mod its time for another tick.
+    pub fn begin_tick(&self) {
+        self.watchdog.ledger.begin_tick();
+    }
+
+    /// Runs `work` with other limits on the game's time, which start afresh before it and after it.
+    pub fn allowing<T>(&self, allowance: Allowance, work: impl FnOnce() -> T) -> T {
+        let ledger = &self.watchdog.ledger;
+        let outer = ledger.allowance.replace(allowance);
+        ledger.begin_period();
+        let result = work();
+        ledger.begin_period();
+        ledger.allowance.set(outer);
         result
     }
 
-    /// Leaves the time that `work` takes out of the time limit.
-    pub fn untimed<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.watchdog.untimed(work)
+    /// Runs `work` as if no call were under way.
+    pub fn apart<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.sample_if_due();
+        let (scopes, owner) = (self.watchdog.ledger.scopes.take(), adapter::set_owner(&self.lua, None));
+        let result = work();
+        self.sample_if_due();
+        self.watchdog.ledger.scopes.replace(scopes);
+        adapter::set_owner(&self.lua, owner);
+        result
+    }
+
+    /// Leaves the time that `work` takes out of the limits. Returns that time too, to within a beat of the watchdog.
+    pub fn untimed<T>(&self, work: impl FnOnce() -> T) -> (T, Duration) {
+        self.sample_if_due();
+        let result = work();
+        (result, if self.watchdog.is_sample_due() { self.watchdog.skip_sample() } else { Duration::ZERO })
     }
 
     /// In bytes, garbage included.
     pub fn memory_of(&self, pack: PackId) -> usize {
-        adapter::memory_in(&self.lua, category(pack))
+        adapter::memory_in(&self.lua, watchdog::memory_category(Some(pack)))
     }
 
     /// The bytes that have ever been asked for.
     pub fn allocated(&self) -> u64 {
-        self.watchdog.allocated()
+        self.watchdog.allocated.get()
     }
 
     /// The values as `print` shows them.
@@ -230,8 +340,10 @@ impl Vm {
     }
 }
 
-fn category(pack: PackId) -> u8 {
-    (1 + pack.0 % MEMORY_CATEGORIES) as u8
+impl Drop for Vm {
+    fn drop(&mut self) {
+        self.watchdog.stop();
+    }
 }
 
 /// A field of a table, or of the tables that it inherits from. Runs no metamethod, and so no script.

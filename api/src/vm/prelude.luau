@@ -1,14 +1,14 @@
 -- The runtime's own helpers, which are quicker or simpler in Lua than across the boundary.
 
 -- The index that `runEach` has come to. Copying it to an upvalue would stall the processor in every turn.
-local position = buffer.create(8)
+local position = buffer.create(4)
 
 -- Calls `handler` on each of `selves` that is not a tombstone. After an error, `reached` tells where to go on from.
 local function runEach(selves: { any }, handler: (any, number) -> (), first: number, last: number, dt: number)
   for index = first, last do
     local instance = selves[index]
     if instance then
-      buffer.writef64(position, 0, index)
+      buffer.writeu32(position, 0, index)
       handler(instance, dt)
     end
   end
@@ -27,7 +27,7 @@ local function closeUp(list: { any }, runs: { number })
 end
 
 local function reached(): number
-  return buffer.readf64(position, 0)
+  return buffer.readu32(position, 0)
 end
 
 -- A deep copy that keeps cycles and metatables.
@@ -58,53 +58,18 @@ local function copy(original: any): any
   return result
 end
 
--- Addresses differ between runs, so values are numbered as they are first shown.
-local ADDRESS = "^%a+: 0x" .. string.rep("%x", 16) .. "$"
-local numbers, numbered = setmetatable({}, { __mode = "k" }), 0
-
-local function toText(value: any): string
-  local text = tostring(value)
-  if type(value) == "string" or not string.find(text, ADDRESS) then
-    return text
-  end
-  if not numbers[value] then
-    numbered += 1
-    numbers[value] = numbered
-  end
-  return string.format("%s: 0x%08x", type(value), numbers[value])
-end
-
 local function join(...: any): string
   local parts = table.pack(...)
   for index = 1, parts.n do
-    parts[index] = toText(parts[index])
+    parts[index] = tostring(parts[index])
   end
   return table.concat(parts, "\t")
 end
 
--- A thrown table has no place of its own, and its __tostring may fail.
-local lastTable = ""
-
-local function raise(value: any, level: number?)
-  if type(value) == "table" then
-    local file, line = debug.info(2, "sl")
-    local message = rawget(value, "message")
-    lastTable = `{file}:{line}: {if type(message) == "string" then message else "a table was thrown, not a message"}`
-  end
-  error(value, if level and level <= 0 then 0 else (level or 1) + 1)
-end
-
-local function lastTableThrown(): string
-  return lastTable
-end
-
 return {
-  error = raise,
-  lastTableThrown = lastTableThrown,
   runEach = runEach,
   closeUp = closeUp,
   reached = reached,
   copy = copy,
-  tostring = toText,
   join = join,
 }

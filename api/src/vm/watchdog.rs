@@ -1,199 +1,221 @@
-//! Stops calls that run too long or fill the script memory.
+//! Interrupts running scripts, to count their time and to stop those that pass a limit.
 //!
-//! A VM with an interrupt callback runs much slower, so there is none until a limit is passed. Then the callback
-//! throws at every loop, call and return until Rust has control again, which is why `pcall` cannot hold on.
+//! A VM with an interrupt callback runs much slower, so a thread sets the callback at each beat, and the callback
+//! clears itself. Once code has been stopped, the callback stays and throws at each of its loops, calls and returns,
+//! which is why `pcall` cannot hold on.
 #![expect(unsafe_code, reason = "Luau's callbacks are raw C, and one of them is set from another thread")]
 
 use std::cell::Cell;
-use std::ffi::{c_int, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::fmt::Write;
+use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicPtr, AtomicU64};
-use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::sync::{Mutex, Once, PoisonError};
 use std::time::Duration;
 
 use mlua::Lua;
 use mlua::ffi::{self, lua_State};
 
-/// Time is counted in the watching thread's beats, so a suspended process or a sleeping machine loses none.
-const BEAT: Duration = Duration::from_millis(50);
-/// Two seconds, and the beat that was under way.
-const MAX_BEATS: u64 = 41;
+use super::errors::{GUARD_CHUNK, MAX_FRAMES, STOPPED};
+use super::limits::{Exceeded, Ledger, PackId, Running};
+
+const BEAT: Duration = Duration::from_millis(10);
 const MAX_MEMORY: usize = 1 << 30;
 /// What the other scripts are left with when a stopped one keeps a hoard.
 const HEADROOM: usize = 256 << 20;
-const NEVER: u64 = u64::MAX;
+/// Luau counts memory in 256 categories. The first is the runtime's own, and packs past the last one share.
+const PACK_CATEGORIES: usize = 255;
 
 static BEATS: AtomicU64 = AtomicU64::new(0);
-static ALARMS: Mutex<Vec<Arc<Alarm>>> = Mutex::new(Vec::new());
+/// The `interrupt` field of each open VM, which Luau allows another thread to set.
+static INTERRUPT_FIELDS: Mutex<Vec<AtomicPtr<*mut c_void>>> = Mutex::new(Vec::new());
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Overrun {
-    Time,
-    Memory,
-}
-
-/// What became of a call that was stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    Culprit(Overrun),
-    /// It was called by the culprit.
-    Bystander,
-}
-
-/// The part that the watching thread sees.
-struct Alarm {
-    /// In beats.
-    deadline: AtomicU64,
-    /// The VM's `interrupt` field, which Luau allows another thread to set. Null once the VM is closing.
-    interrupt: Mutex<AtomicPtr<*mut c_void>>,
-}
-
-impl Alarm {
-    fn ring(&self, on: bool) {
-        let field = self.interrupt.lock().unwrap_or_else(PoisonError::into_inner);
-        let callback = if on { interrupt as *mut c_void } else { std::ptr::null_mut() };
-        if !field.load(Relaxed).is_null() {
-            // SAFETY: `Watchdog::stop` nulls the pointer, under this lock, before the VM is closed.
-            unsafe { AtomicPtr::from_ptr(field.load(Relaxed)) }.store(callback, Relaxed);
-        }
-    }
-}
-
-/// The part that the VM's callbacks see, through its main thread's data.
-struct Limits {
-    alarm: Arc<Alarm>,
+/// The VM's callbacks reach it through the main thread's data.
+pub(super) struct Watchdog {
+    pub ledger: Ledger,
+    interrupt_field: *mut *mut c_void,
+    last_beat: Cell<u64>,
     max_memory: Cell<usize>,
-    overrun: Cell<Option<Overrun>>,
+    /// An allocation has passed the limit, and the next interrupt stops the code that made it.
+    is_over_memory: Cell<bool>,
+    /// Code has been stopped for its memory, and its garbage is yet to be collected.
+    owes_collection: Cell<bool>,
     /// The memory category that holds the most, and the total in MiB when that was worked out.
     largest: Cell<(u8, usize)>,
-    allocated: Cell<u64>,
+    /// The bytes that have ever been asked for.
+    pub allocated: Cell<u64>,
 }
 
-impl Limits {
+impl Watchdog {
+    /// Call [`Watchdog::stop`] before `lua` is dropped, and drop the watchdog after it.
+    pub fn start(lua: &Lua, ledger: Ledger) -> Rc<Self> {
+        static THREAD: Once = Once::new();
+        THREAD.call_once(|| drop(std::thread::spawn(beat)));
+        let state = lua.state();
+        let watchdog = Rc::new(Self {
+            ledger,
+            // SAFETY: the callbacks live as long as the VM.
+            interrupt_field: unsafe { &raw mut (*ffi::lua_callbacks(state)).interrupt }.cast(),
+            last_beat: Cell::new(BEATS.load(Relaxed)),
+            max_memory: Cell::new(MAX_MEMORY),
+            is_over_memory: Cell::new(false),
+            owes_collection: Cell::new(false),
+            largest: Cell::new((0, 0)),
+            allocated: Cell::new(0),
+        });
+        // SAFETY: the watchdog outlives the VM, and mlua uses neither the thread's data nor this callback.
+        unsafe {
+            ffi::lua_setthreaddata(ffi::lua_mainthread(state), Rc::as_ptr(&watchdog).cast_mut().cast());
+            (*ffi::lua_callbacks(state)).onallocate = Some(on_allocate);
+        }
+        INTERRUPT_FIELDS.lock().unwrap_or_else(PoisonError::into_inner).push(AtomicPtr::new(watchdog.interrupt_field));
+        watchdog
+    }
+
+    pub fn stop(&self) {
+        let mut fields = INTERRUPT_FIELDS.lock().unwrap_or_else(PoisonError::into_inner);
+        fields.retain(|field| field.load(Relaxed) != self.interrupt_field);
+    }
+
     /// # Safety
     /// `state` must belong to a VM whose watchdog has been started and not dropped.
     unsafe fn of<'a>(state: *mut lua_State) -> &'a Self {
         // SAFETY: `Watchdog::start` stored the pointer.
         unsafe { &*ffi::lua_getthreaddata(ffi::lua_mainthread(state)).cast() }
     }
-}
 
-pub(super) struct Watchdog {
-    limits: std::rc::Rc<Limits>,
-    /// Of guarded calls within each other.
-    depth: Cell<usize>,
-    pub overruns: Cell<u64>,
-}
+    /// Whether there has been a beat since the last sample.
+    #[inline]
+    pub fn is_sample_due(&self) -> bool {
+        BEATS.load(Relaxed) != self.last_beat.get()
+    }
 
-impl Watchdog {
-    /// Call [`Watchdog::stop`] before `lua` is dropped, and drop the watchdog after it.
-    pub fn start(lua: &Lua) -> Self {
-        static THREAD: Once = Once::new();
-        THREAD.call_once(|| drop(std::thread::spawn(watch)));
-        let state = lua.state();
-        // SAFETY: the callbacks live as long as the VM.
-        let field = unsafe { &raw mut (*ffi::lua_callbacks(state)).interrupt };
-        let alarm =
-            Arc::new(Alarm { deadline: AtomicU64::new(NEVER), interrupt: Mutex::new(AtomicPtr::new(field.cast())) });
-        ALARMS.lock().unwrap_or_else(PoisonError::into_inner).push(alarm.clone());
-        let limits = std::rc::Rc::new(Limits {
-            alarm,
-            max_memory: Cell::new(MAX_MEMORY),
-            overrun: Cell::new(None),
-            largest: Cell::new((0, 0)),
-            allocated: Cell::new(0),
-        });
-        // SAFETY: `limits` outlives the VM, and mlua uses neither the thread's data nor this callback.
-        unsafe {
-            ffi::lua_setthreaddata(ffi::lua_mainthread(state), std::rc::Rc::as_ptr(&limits).cast_mut().cast());
-            (*ffi::lua_callbacks(state)).onallocate = Some(on_allocate);
+    /// Counts the time since the last sample. Call it before the scopes change, if a sample is due.
+    #[cold]
+    pub fn sample(&self, lua: &Lua) {
+        // SAFETY: it is the running thread of this VM.
+        unsafe { self.sample_on(lua.state()) }
+    }
+
+    /// Leaves the time since the last sample uncounted, and returns it.
+    pub fn skip_sample(&self) -> Duration {
+        self.last_beat.set(BEATS.load(Relaxed));
+        self.ledger.lap()
+    }
+
+    /// # Safety
+    /// `state` must be the running thread of this watchdog's VM.
+    unsafe fn sample_on(&self, state: *mut lua_State) {
+        self.last_beat.set(BEATS.load(Relaxed));
+        // SAFETY: by the caller's promise. The names live as long as their functions run.
+        let running = unsafe {
+            Running { lasting_chunk: text(orrery_luau::orrery_sample_lasting_chunk(state)), ..running(state) }
+        };
+        if let Some((account, exceeded)) = self.ledger.sample(&running) {
+            // SAFETY: by the caller's promise.
+            self.ledger.stop(&account, exceeded, unsafe { traceback(state) });
+            self.set_interrupt(true);
         }
-        Self { limits, depth: Cell::new(0), overruns: Cell::new(0) }
     }
 
-    pub fn stop(&self) {
-        let alarm = &self.limits.alarm;
-        alarm.interrupt.lock().unwrap_or_else(PoisonError::into_inner).store(std::ptr::null_mut(), Relaxed);
-        ALARMS.lock().unwrap_or_else(PoisonError::into_inner).retain(|other| !Arc::ptr_eq(other, alarm));
+    pub fn set_interrupt(&self, is_on: bool) {
+        // SAFETY: the watchdog is used only while its VM is open.
+        unsafe { set_interrupt(self.interrupt_field, is_on) }
     }
 
-    /// The time limit is on the outermost call. The blame goes to the innermost that took half of it.
-    pub fn guard<T>(&self, lua: &Lua, call: impl FnOnce() -> T) -> (T, Option<Verdict>) {
-        let (depth, started) = (self.depth.get(), BEATS.load(Relaxed));
-        if depth == 0 {
-            self.set_deadline(started + MAX_BEATS);
-        }
-        self.depth.set(depth + 1);
-        let result = call();
-        self.depth.set(depth);
-        let verdict = self.limits.overrun.get().map(|overrun| match overrun {
-            Overrun::Time if depth > 0 && BEATS.load(Relaxed) - started < MAX_BEATS / 2 => Verdict::Bystander,
-            _ => Verdict::Culprit(overrun),
-        });
-        if let Some(Verdict::Culprit(overrun)) = verdict {
-            self.recover(lua, overrun);
-        }
-        if depth == 0 {
-            self.set_deadline(NEVER);
-        }
-        (result, verdict)
-    }
-
-    pub fn allocated(&self) -> u64 {
-        self.limits.allocated.get()
-    }
-
-    pub fn is_guarding(&self) -> bool {
-        self.depth.get() > 0
-    }
-
-    pub fn apart<T>(&self, work: impl FnOnce() -> T) -> T {
-        let depth = self.depth.replace(0);
-        self.set_deadline(NEVER);
-        let result = work();
-        self.depth.set(depth);
-        self.set_deadline(if depth > 0 { BEATS.load(Relaxed) + MAX_BEATS } else { NEVER });
-        result
-    }
-
-    /// Only whole beats of waiting are excused: an endless loop of quick calls must still run out of time.
-    pub fn untimed<T>(&self, work: impl FnOnce() -> T) -> T {
-        let started = BEATS.load(Relaxed);
-        let result = work();
-        let waited = (BEATS.load(Relaxed) - started).saturating_sub(1);
-        self.set_deadline(self.limits.alarm.deadline.load(Relaxed).saturating_add(waited));
-        result
-    }
-
-    fn recover(&self, lua: &Lua, overrun: Overrun) {
-        if overrun == Overrun::Memory {
+    /// Frees what a call that was stopped for its memory has left behind, and gives the other scripts room.
+    #[inline]
+    pub fn recover_memory(&self, lua: &Lua) {
+        if self.owes_collection.replace(false) {
             lua.gc_collect().ok();
-            self.limits.max_memory.set(MAX_MEMORY.max(lua.used_memory() + HEADROOM));
+            self.max_memory.set(MAX_MEMORY.max(lua.used_memory() + HEADROOM));
         }
-        self.set_deadline(BEATS.load(Relaxed) + MAX_BEATS);
-        self.overruns.set(self.overruns.get() + 1);
-        self.limits.overrun.set(None);
-        self.limits.alarm.ring(false);
-    }
-
-    fn set_deadline(&self, beat: u64) {
-        self.limits.alarm.deadline.store(beat, Relaxed);
     }
 }
 
-impl Drop for super::Vm {
-    fn drop(&mut self) {
-        self.watchdog.stop();
-    }
+/// # Safety
+/// `field` must be the `interrupt` field of an open VM.
+unsafe fn set_interrupt(field: *mut *mut c_void, is_on: bool) {
+    let callback = if is_on { interrupt as *mut c_void } else { std::ptr::null_mut() };
+    // SAFETY: by the caller's promise.
+    unsafe { AtomicPtr::from_ptr(field) }.store(callback, Relaxed);
 }
 
-fn watch() {
+fn beat() {
     loop {
         std::thread::sleep(BEAT);
-        let now = BEATS.fetch_add(1, Relaxed) + 1;
-        let alarms = ALARMS.lock().unwrap_or_else(PoisonError::into_inner);
-        alarms.iter().filter(|alarm| alarm.deadline.load(Relaxed) <= now).for_each(|alarm| alarm.ring(true));
+        BEATS.fetch_add(1, Relaxed);
+        for field in INTERRUPT_FIELDS.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+            // SAFETY: `Watchdog::stop` takes a field off the list, under this lock, before its VM is closed.
+            unsafe { set_interrupt(field.load(Relaxed), true) }
+        }
     }
+}
+
+pub(super) fn memory_category(pack: Option<PackId>) -> u8 {
+    pack.map_or(0, |pack| (1 + pack.0 % PACK_CATEGORIES) as u8)
+}
+
+/// The pack that a thread is working for.
+///
+/// # Safety
+/// `state` must be a thread of an open VM.
+#[inline]
+pub(super) unsafe fn owner(state: *mut lua_State) -> Option<PackId> {
+    // SAFETY: by the caller's promise.
+    (unsafe { orrery_luau::orrery_owner(state) } as usize).checked_sub(1).map(PackId)
+}
+
+/// Returns the pack that the thread was working for until now.
+///
+/// # Safety
+/// `state` must be a thread of an open VM.
+#[inline]
+pub(super) unsafe fn set_owner(state: *mut lua_State, pack: Option<PackId>) -> Option<PackId> {
+    // SAFETY: by the caller's promise.
+    unsafe {
+        let before = owner(state);
+        orrery_luau::orrery_set_owner(state, pack.map_or(0, |pack| pack.0 as c_int + 1), memory_category(pack));
+        before
+    }
+}
+
+/// # Safety
+/// `pointer` must be null, or a C string that lives for `'a`.
+unsafe fn text<'a>(pointer: *const c_char) -> Option<&'a str> {
+    // SAFETY: by the caller's promise.
+    (!pointer.is_null()).then(|| unsafe { CStr::from_ptr(pointer) }.to_str().ok()).flatten()
+}
+
+/// # Safety
+/// `state` must be a running thread, and must not go on while the result lives.
+unsafe fn running<'a>(state: *mut lua_State) -> Running<'a> {
+    // SAFETY: by the caller's promise.
+    unsafe {
+        Running { owner: owner(state), chunk: text(orrery_luau::orrery_running_chunk(state)), lasting_chunk: None }
+    }
+}
+
+/// In the form of mlua's tracebacks.
+///
+/// # Safety
+/// `state` must be a running thread.
+unsafe fn traceback(state: *mut lua_State) -> String {
+    let mut lines = String::new();
+    for level in 0..4 * MAX_FRAMES as c_int {
+        // SAFETY: all zeros are a valid `lua_Debug`, and its strings live as long as their function runs.
+        unsafe {
+            let mut frame: ffi::lua_Debug = std::mem::zeroed();
+            if ffi::lua_getinfo(state, level, c"sln".as_ptr(), &mut frame) == 0 {
+                break;
+            }
+            let chunk = text(frame.source).unwrap_or_default().trim_start_matches('=');
+            write!(lines, "\n{chunk}:{}: in function '{}'", frame.currentline, text(frame.name).unwrap_or_default())
+                .ok();
+        }
+    }
+    lines
 }
 
 /// Past the limit, the pack that holds the most is stopped as soon as it asks for more; the others have headroom.
@@ -208,42 +230,61 @@ unsafe extern "C-unwind" fn on_allocate(
     _: c_int,
 ) {
     // SAFETY: only `Watchdog::start` installs this callback, and -1 and every `u8` are categories.
-    let (limits, held) = unsafe { (Limits::of(state), |category: c_int| ffi::lua_totalbytes(state, category)) };
-    limits.allocated.set(limits.allocated.get() + new_size.saturating_sub(old_size) as u64);
-    let (used, limit) = (held(-1), limits.max_memory.get());
+    let (watchdog, held) = unsafe { (Watchdog::of(state), |category: c_int| ffi::lua_totalbytes(state, category)) };
+    watchdog.allocated.update(|bytes| bytes + new_size.saturating_sub(old_size) as u64);
+    let (used, limit) = (held(-1), watchdog.max_memory.get());
     // What the runtime allocates between calls is no script's fault.
-    if used <= limit || limits.alarm.deadline.load(Relaxed) == NEVER || limits.overrun.get().is_some() {
+    if used <= limit || watchdog.ledger.scopes.borrow().is_empty() {
         return;
     }
-    if limits.largest.get().1 != used >> 20 {
-        limits.largest.set(((1..=u8::MAX).max_by_key(|&category| held(category.into())).unwrap_or(0), used >> 20));
+    if watchdog.largest.get().1 != used >> 20 {
+        watchdog.largest.set(((1..=u8::MAX).max_by_key(|&category| held(category.into())).unwrap_or(0), used >> 20));
     }
-    if category == limits.largest.get().0 || used > limit + HEADROOM {
-        limits.overrun.set(Some(Overrun::Memory));
-        limits.alarm.ring(true);
+    if category == watchdog.largest.get().0 || used > limit + HEADROOM {
+        watchdog.is_over_memory.set(true);
+        watchdog.set_interrupt(true);
     }
 }
 
 unsafe extern "C-unwind" fn interrupt(state: *mut lua_State, collector_phase: c_int) {
-    // SAFETY: only a started watchdog installs this callback.
-    let limits = unsafe { Limits::of(state) };
     // The collector calls it too, and must not be thrown out of.
-    if collector_phase >= 0 {
+    // SAFETY: only a started watchdog installs this callback.
+    if collector_phase >= 0 || !unsafe { must_throw(state) } {
         return;
-    }
-    if limits.overrun.get().is_none() {
-        // The call that the watching thread saw may have ended since.
-        if BEATS.load(Relaxed) < limits.alarm.deadline.load(Relaxed) {
-            return limits.alarm.ring(false);
-        }
-        limits.overrun.set(Some(Overrun::Time));
     }
     // SAFETY: Luau allows an interrupt outside the collector to throw, and this frame holds nothing to drop.
     unsafe {
-        ffi::lua_rawcheckstack(state, 2);
-        ffi::luaL_where(state, 0);
-        ffi::lua_pushliteral(state, c"stopped");
-        ffi::lua_concat(state, 2);
+        ffi::lua_rawcheckstack(state, 1);
+        ffi::lua_pushlstring_(state, STOPPED.as_ptr().cast(), STOPPED.len());
         ffi::lua_error(state)
     }
+}
+
+/// # Safety
+/// `state` must be the running thread of a VM that has a watchdog.
+unsafe fn must_throw(state: *mut lua_State) -> bool {
+    // SAFETY: by the caller's promise.
+    let (watchdog, running) = unsafe { (Watchdog::of(state), running(state)) };
+    let ledger = &watchdog.ledger;
+    if watchdog.is_sample_due() {
+        // SAFETY: by the caller's promise.
+        unsafe { watchdog.sample_on(state) };
+    }
+    if watchdog.is_over_memory.replace(false)
+        && let Some(account) = ledger.running_mod(&running).or_else(|| ledger.innermost())
+    {
+        // SAFETY: by the caller's promise; -1 stands for all categories.
+        let (traceback, used) = unsafe { (traceback(state), ffi::lua_totalbytes(state, -1)) };
+        ledger.stop(&account, Exceeded::Memory, traceback);
+        watchdog.max_memory.set(used + HEADROOM);
+        watchdog.owes_collection.set(true);
+    }
+    if !ledger.is_unwinding() && !ledger.has_stopped_mods.get() {
+        watchdog.set_interrupt(false);
+        return false;
+    }
+    // The guard round a mod's patch goes on, so that it can call the game's own function instead.
+    let is_guard = running.chunk.is_some_and(|chunk| chunk[1..] == *GUARD_CHUNK);
+    let is_script = !is_guard && !ledger.scopes.borrow().is_empty();
+    ledger.is_unwinding() || (is_script && ledger.running_mod(&running).is_some_and(|account| account.is_stopped()))
 }

@@ -8,12 +8,12 @@ use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua};
 use orrery_sim::Object;
 
-use crate::binding::{Results, Slot, Slots};
+use crate::binding::{Kind, Results, Slot, Slots};
 use crate::vm::handle;
 
 /// `TValue`.
 #[repr(C)]
-struct StackValue {
+pub(super) struct StackValue {
     payload: [u32; 3],
     tag: c_int,
 }
@@ -36,7 +36,9 @@ struct StringHead {
 /// The `Closure` of a C function.
 #[repr(C)]
 struct ClosureHead {
-    header: [usize; 6],
+    header: [u8; 8],
+    serial: u64,
+    pointers: [usize; 5],
     first_upvalue: StackValue,
 }
 
@@ -49,11 +51,19 @@ impl StackValue {
 }
 
 /// # Safety
-/// `state` must be in a C function whose first upvalue is a light userdata.
+/// `state` must be in a C function.
 #[inline(always)]
-pub(super) unsafe fn first_upvalue(state: *mut lua_State) -> *const c_void {
+pub(super) unsafe fn running_function(state: *mut lua_State) -> *const StackValue {
     // SAFETY: the function itself stands right below its arguments.
-    unsafe { (*(*(*state.cast::<StateHead>()).base.sub(1)).pointer::<ClosureHead>()).first_upvalue.pointer() }
+    unsafe { (*state.cast::<StateHead>()).base.sub(1) }
+}
+
+/// # Safety
+/// The slot must hold a C function whose first upvalue is a light userdata.
+#[inline(always)]
+pub(super) unsafe fn first_upvalue(function: *const StackValue) -> *const c_void {
+    // SAFETY: by the caller's promise.
+    unsafe { (*(*function).pointer::<ClosureHead>()).first_upvalue.pointer() }
 }
 
 /// The arguments of the running C function.
@@ -69,8 +79,16 @@ impl Stack<'_> {
         // SAFETY: the values from `base` up to `top` are the function's arguments.
         unsafe {
             let StateHead { top, base, .. } = *state.cast::<StateHead>();
-            Self { values: std::slice::from_raw_parts(base, top.offset_from_unsigned(base)) }
+            Self::between(base, top)
         }
+    }
+
+    /// # Safety
+    /// The slots from `base` up to `top` must be on a stack that stays as it is while the result lives.
+    #[inline(always)]
+    pub(super) unsafe fn between(base: *const StackValue, top: *const StackValue) -> Self {
+        // SAFETY: by the caller's promise.
+        Self { values: unsafe { std::slice::from_raw_parts(base, top.offset_from_unsigned(base)) } }
     }
 }
 
@@ -82,7 +100,7 @@ impl Slots for Stack<'_> {
         let bits = || unsafe { payload.as_ptr().cast::<u64>().read_unaligned() };
         match *tag {
             ffi::LUA_TNUMBER => Slot::Number(f64::from_bits(bits())),
-            ffi::LUA_TLIGHTUSERDATA => handle::from_bits(bits()).map_or(Slot::Other("a userdata"), Slot::Object),
+            ffi::LUA_TLIGHTUSERDATA => handle::from_bits(bits()).map_or(Slot::Other(Kind::Userdata), Slot::Object),
             ffi::LUA_TVECTOR => Slot::Vector(Vec3::from_array(payload.map(f32::from_bits))),
             // SAFETY: the stack keeps the string alive, and its bytes follow its head.
             ffi::LUA_TSTRING => Slot::String(unsafe {
@@ -91,47 +109,68 @@ impl Slots for Stack<'_> {
             }),
             ffi::LUA_TNIL => Slot::Nil,
             ffi::LUA_TBOOLEAN => Slot::Boolean(payload[0] != 0),
-            ffi::LUA_TTABLE => Slot::Other("a table"),
-            ffi::LUA_TFUNCTION => Slot::Other("a function"),
-            _ => Slot::Other("a value of another kind"),
+            ffi::LUA_TTABLE => Slot::Other(Kind::Table),
+            ffi::LUA_TFUNCTION => Slot::Other(Kind::Function),
+            ffi::LUA_TTHREAD => Slot::Other(Kind::Thread),
+            ffi::LUA_TBUFFER => Slot::Other(Kind::Buffer),
+            _ => Slot::Other(Kind::Userdata),
         }
+    }
+}
+
+/// Writes a value that the collector does not look after.
+///
+/// # Safety
+/// `slot` must be a free slot of a stack.
+#[inline(always)]
+unsafe fn write_plain(slot: *mut StackValue, bits: u64, tag: c_int) {
+    // SAFETY: by the caller's promise.
+    unsafe {
+        // Luau copies it whole straight away, and would stall if it were written in parts.
+        #[cfg(target_arch = "x86_64")]
+        std::arch::asm!(
+            "movups [{}], {}",
+            in(reg) slot,
+            in(xmm_reg) std::arch::x86_64::_mm_set_epi64x(i64::from(tag) << 32, bits as i64),
+            options(nostack, preserves_flags),
+        );
+        #[cfg(not(target_arch = "x86_64"))]
+        slot.write(StackValue { payload: [bits as u32, (bits >> 32) as u32, 0], tag });
+    }
+}
+
+/// Writes the results of a direct call. There is room for five, and only types with plain results are called so.
+pub(super) struct Written {
+    pub first: *mut StackValue,
+    pub count: usize,
+}
+
+impl Results for Written {
+    #[inline(always)]
+    fn push(&mut self, result: Slot) {
+        let (bits, tag) = match result {
+            Slot::Number(number) => (number.to_bits(), ffi::LUA_TNUMBER),
+            Slot::Boolean(boolean) => (boolean.into(), ffi::LUA_TBOOLEAN),
+            Slot::Object(object) => (handle::to_pointer(object).addr() as u64, ffi::LUA_TLIGHTUSERDATA),
+            _ => (0, ffi::LUA_TNIL),
+        };
+        // SAFETY: there is room, as above.
+        unsafe { write_plain(self.first.add(self.count), bits, tag) };
+        self.count += 1;
+    }
+
+    fn push_objects(&mut self, _: &[Object]) {
+        self.push(Slot::Nil);
     }
 }
 
 /// Pushes a leaf's results. Luau gives a C function 20 free slots, and no leaf's type has as many results.
-/// If it `PACKS`, three numbers become a vector.
-pub(super) struct Pushed<const PACKS: bool> {
+pub(super) struct Pushed {
     pub state: *mut lua_State,
     pub count: c_int,
 }
 
-impl<const PACKS: bool> Pushed<PACKS> {
-    /// Each as its first eight bytes, its next four and its tag. None may be one that the collector looks after.
-    #[inline(always)]
-    fn push_plain<const N: usize>(&mut self, values: [(u64, u32, c_int); N]) {
-        self.count += N as c_int;
-        // SAFETY: there is room, as above.
-        unsafe {
-            let head = self.state.cast::<StateHead>();
-            let top = (*head).top;
-            (*head).top = top.add(N);
-            for (index, (first, next, tag)) in values.into_iter().enumerate() {
-                // Luau copies it whole straight away, and would stall if it were written in parts.
-                #[cfg(target_arch = "x86_64")]
-                std::arch::asm!(
-                    "movups [{}], {}",
-                    in(reg) top.add(index),
-                    in(xmm_reg) std::arch::x86_64::_mm_set_epi64x(i64::from(tag) << 32 | i64::from(next), first as i64),
-                    options(nostack, preserves_flags),
-                );
-                #[cfg(not(target_arch = "x86_64"))]
-                top.add(index).write(StackValue { payload: [first as u32, (first >> 32) as u32, next], tag });
-            }
-        }
-    }
-}
-
-impl<const PACKS: bool> Results for Pushed<PACKS> {
+impl Results for Pushed {
     #[inline(always)]
     fn push(&mut self, result: Slot) {
         self.count += 1;
@@ -150,9 +189,14 @@ impl<const PACKS: bool> Results for Pushed<PACKS> {
 
     #[inline(always)]
     fn push_numbers<const N: usize>(&mut self, numbers: [f64; N]) {
-        match numbers.map(|number| (number as f32).to_bits())[..] {
-            [x, y, z] if PACKS => self.push_plain([(u64::from(y) << 32 | u64::from(x), z, ffi::LUA_TVECTOR)]),
-            _ => self.push_plain(numbers.map(|number| (number.to_bits(), 0, ffi::LUA_TNUMBER))),
+        self.count += N as c_int;
+        // SAFETY: there is room, as above.
+        unsafe {
+            let top = &mut (*self.state.cast::<StateHead>()).top;
+            for number in numbers {
+                write_plain(*top, number.to_bits(), ffi::LUA_TNUMBER);
+                *top = top.add(1);
+            }
         }
     }
 
@@ -181,7 +225,8 @@ pub(in crate::vm) fn prepare(lua: &Lua) -> mlua::Result<()> {
                 [stack.slot(0), stack.slot(1)] == [Slot::Number(0.25), Slot::Vector(Vec3::new(1.0, 2.0, 3.0))]
                     && (*stack.values[2].pointer::<StringHead>()).length == 4
                     && stack.slot(2) == Slot::String(b"text")
-                    && first_upvalue(state) == ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1))
+                    && first_upvalue(running_function(state))
+                        == ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1))
             };
             ffi::lua_pushboolean(state, matches.into());
         }
