@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::Game;
 use crate::definition::Definition;
 use crate::instances::Instance;
-use crate::vm::{PackId, errors};
+use crate::vm::{Account, AccountKind, PackId, errors};
 
 /// Of the tables that are made at once for a behaviour's instances: about a page of Luau's heap.
 const MAX_BLANKS: usize = 128;
@@ -24,8 +24,8 @@ pub(crate) struct Behaviour {
     /// Of every instance. A reload points it at the new methods.
     pub metatable: Table,
     definition: RefCell<Rc<Definition>>,
-    /// It passed a limit, so all its instances rest.
-    pub halted: Cell<bool>,
+    /// Who pays for its time. While that is stopped, all its instances rest.
+    pub account: Rc<Account>,
     /// Its place among the behaviours.
     pub rank: Cell<usize>,
     roster: RefCell<Roster>,
@@ -182,13 +182,14 @@ impl Game {
         let source = content.source(Kind::Behaviour, name)?;
         let definition = self.define(&source, &self.load(&source)?)?;
         let selves = self.vm.lua.create_table().map_err(errors::internal)?;
+        let pack = self.pack_id(name.pack());
         let behaviour = Rc::new(Behaviour {
             name: name.clone(),
-            pack: self.pack_id(name.pack()),
+            pack,
             place: Cell::new(content.place_of(name.pack())?),
             metatable: self.vm.falling_back_on(&definition.class).map_err(errors::internal)?,
             definition: RefCell::new(Rc::new(definition)),
-            halted: Cell::new(false),
+            account: self.mod_account(&source.pack).unwrap_or_else(|| Account::new(pack, AccountKind::Behaviour)),
             rank: Cell::new(0),
             blanks: RefCell::default(),
             roster: RefCell::new(Roster { members: Vec::new(), selves, admitted: 0, tombstones: 0 }),
@@ -224,17 +225,19 @@ impl Game {
             }
             let Some(handler) = definition.handler(handler) else { continue };
             let mut first = 1;
-            while first <= last && !behaviour.halted.get() {
+            while first <= last && !behaviour.account.is_stopped() {
                 let run = || self.vm.prelude.run_each.call::<()>((&selves, &handler, first, last, TICK_SECONDS));
-                let (result, verdict) = self.measured(behaviour.name.text(), || self.vm.guarded(behaviour.pack, run));
-                if result.is_ok() && verdict.is_none() {
+                let Err(failure) = self.measured(behaviour.name.text(), || self.vm.guarded(&behaviour.account, run))
+                else {
                     break;
-                }
+                };
                 let reached = self.vm.prelude.reached.call(()).unwrap_or(last).clamp(first, last);
                 let instance = behaviour.roster.borrow().members[reached - 1].clone();
-                self.judge(&instance, result.err(), verdict);
+                self.judge(&instance, failure);
                 first = reached + 1;
             }
+            self.share_out_frames(behaviour);
+            self.report_overruns();
         }
     }
 }

@@ -4,8 +4,9 @@ use mlua::IntoLuaMulti;
 use orrery_content::{Diagnostic, Location, MAX_NESTING, Result};
 
 use crate::Game;
+use crate::blame::with_more_help;
 use crate::instances::Instance;
-use crate::vm::{Verdict, errors};
+use crate::vm::Failure;
 
 impl Game {
     /// Calls a handler if the behaviour has it. False if it did not run to its end.
@@ -16,25 +17,30 @@ impl Game {
 
     /// Runs an instance's code under the limits. An error is reported, and never reaches the code that called.
     pub(crate) fn run_for(&self, instance: &Instance, call: impl FnOnce() -> mlua::Result<()>) -> Option<()> {
-        match self.measured(instance.behaviour.name.text(), || self.vm.guarded(instance.behaviour.pack, call)) {
-            (Ok(()), None) => Some(()),
-            (result, verdict) => {
-                self.judge(instance, result.err(), verdict);
-                None
-            }
-        }
+        let result =
+            self.measured(instance.behaviour.name.text(), || self.vm.guarded(&instance.behaviour.account, call));
+        let outcome = result.map_err(|failure| self.judge(instance, failure)).ok();
+        self.report_overruns();
+        outcome
     }
 
-    /// An error rests the instance. Passing a limit rests its whole behaviour, which would else pass it again and again.
-    pub(crate) fn judge(&self, instance: &Instance, error: Option<mlua::Error>, verdict: Option<Verdict>) {
-        let error = error.map(|error| self.vm.diagnose(&self.content(), &error));
-        match (verdict, error) {
-            (Some(Verdict::Culprit(overrun)), stopped) => {
-                instance.behaviour.halted.set(true);
-                self.fail(instance, errors::overran(overrun, stopped));
+    /// An error rests the instance, unless a mod is to blame for it.
+    pub(crate) fn judge(&self, instance: &Instance, failure: Failure) {
+        let Failure::Error(thrown) = failure else { return };
+        let error = self.vm.diagnose(&self.content(), &thrown);
+        if let Some(culprit) = self.mod_at_fault(instance, &error, &thrown) {
+            return self.stop_mod(&culprit, error);
+        }
+        match self.vm.causing_mod().filter(|_| !instance.behaviour.account.is_mod()) {
+            // A mod that sends a bad event must not stop the game's handling of good ones.
+            Some(cause) => {
+                let error =
+                    with_more_help(error, format!("the mod `{}` set off this call", self.pack_name(cause.pack)));
+                self.report
+                    .borrow_mut()
+                    .script_error(error.at(Location::new(&instance.behaviour.definition().source, None)));
             }
-            (None, Some(error)) => self.fail(instance, error),
-            _ => {}
+            None => self.fail(instance, self.naming_mods(error, Some(instance))),
         }
     }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use orrery_content::{Content, Diagnostic, Kind, Result, Source, Text};
 
-use crate::{Console, Game, Options, vm};
+use crate::{Console, Execution, Game, Options, vm};
 
 struct Silence;
 
@@ -17,8 +17,15 @@ impl Console for Silence {
     fn tell(&self, _: &Diagnostic) {}
 }
 
-pub(crate) fn scratch(content: &Content) -> Result<Rc<Game>> {
-    Game::empty(Rc::new(content.clone()), Options::plain(Rc::new(Silence)), true)
+pub(crate) fn scratch(content: &Content, execution: Execution) -> Result<Rc<Game>> {
+    Game::empty(Rc::new(content.clone()), Options { execution, ..Options::plain(Rc::new(Silence)) }, true)
+}
+
+/// Does `work` in a new game, and again as native code if a script turns out to be slow.
+fn in_scratch<T>(content: &Content, work: impl Fn(&Game) -> T) -> Result<T> {
+    let game = scratch(content, Execution::Tentative)?;
+    let result = work(&game);
+    Ok(if game.vm.needs_native_code() { work(&*scratch(content, Execution::Native)?) } else { result })
 }
 
 /// Of each file with its pack. A patch stands for the file that it patches, which is listed once.
@@ -37,11 +44,14 @@ fn labels(content: &Content) -> impl Iterator<Item = (&Text, String)> {
 /// The mods that were left out, the mistakes in the other packs' files, and the conflicts between mods.
 pub fn findings(content: Content) -> Result<Vec<Diagnostic>> {
     let content = without_broken_mods(content)?;
-    let game = scratch(&content)?;
-    let mut mistakes: Vec<_> = labels(&content).flat_map(|(_, label)| game.mistakes_in(&label)).collect();
-    mistakes.extend(game.lint());
+    let mut mistakes = in_scratch(&content, |game| {
+        let mut mistakes: Vec<_> = labels(&content).flat_map(|(_, label)| game.mistakes_in(&label)).collect();
+        mistakes.extend(game.lint());
+        mistakes.extend(game.content().take_problems().into_values());
+        mistakes
+    })?;
     mistakes.extend(content.packs().iter().flat_map(|pack| pack.check_folders()));
-    mistakes.extend(game.content().take_problems().into_values().chain(content.check_assets()));
+    mistakes.extend(content.check_assets());
     mistakes.sort_by_cached_key(|mistake| mistake.location.as_ref().map(|at| (at.source.label.clone(), at.line)));
     let mut found: Vec<_> = content.left_out().into_iter().chain(mistakes).chain(content.conflicts()).collect();
     let mut seen = BTreeSet::new();
@@ -52,16 +62,19 @@ pub fn findings(content: Content) -> Result<Vec<Diagnostic>> {
 /// Leaves out each mod that has a mistake in a file, or whose patches spoil another pack's.
 pub fn without_broken_mods(mut content: Content) -> Result<Content> {
     while content.packs().iter().any(|pack| content.is_mod(&pack.name)) {
-        let game = scratch(&content)?;
-        let (mut broken, mut unexplained) = (BTreeMap::new(), Vec::new());
-        for (owner, label) in labels(&content).filter(|(owner, label)| !label[owner.len()..].starts_with("/tests/")) {
-            // One mistake is enough, and each further one might cost a time-out.
-            let Some(Err(error)) = (!broken.contains_key(owner)).then(|| game.examine(&label)) else { continue };
-            match error.location.as_ref().map(|at| at.source.pack.clone()).filter(|pack| content.is_mod(pack)) {
-                Some(pack) => drop(broken.entry(pack).or_insert(error)),
-                None => unexplained.push(label),
+        let (mut broken, unexplained) = in_scratch(&content, |game| {
+            let (mut broken, mut unexplained) = (BTreeMap::new(), Vec::new());
+            for (owner, label) in labels(&content).filter(|(owner, label)| !label[owner.len()..].starts_with("/tests/"))
+            {
+                // One mistake is enough, and each further one might cost a time-out.
+                let Some(Err(error)) = (!broken.contains_key(owner)).then(|| game.examine(&label)) else { continue };
+                match error.location.as_ref().map(|at| at.source.pack.clone()).filter(|pack| content.is_mod(pack)) {
+                    Some(pack) => drop(broken.entry(pack).or_insert(error)),
+                    None => unexplained.push(label),
+                }
             }
-        }
+            (broken, unexplained)
+        })?;
         if broken.is_empty() {
             broken.extend(unexplained.iter().find_map(|label| first_to_spoil(&content, label)));
         }
@@ -80,7 +93,7 @@ fn first_to_spoil(content: &Content, label: &str) -> Option<(Text, Diagnostic)> 
     let error_with = |count: usize| {
         let mut fewer = content.clone();
         fewer.leave_out(mods[count..].iter().map(|name| (name.clone(), Diagnostic::error("")))).ok()?;
-        scratch(&fewer).ok()?.examine(label).err()
+        in_scratch(&fewer, |game| game.examine(label)).ok()?.err()
     };
     let counts: Vec<_> = (0..=mods.len()).collect();
     let count = counts.partition_point(|&count| error_with(count).is_none());
@@ -112,6 +125,9 @@ impl Game {
 
     /// A prefab, a scene or a module may need an optional dependency, and be used only when that is there.
     fn examine(&self, label: &str) -> Result<()> {
+        if self.vm.needs_native_code() {
+            return Ok(());
+        }
         let (content, (pack, path)) = (self.content(), label.split_once('/').unwrap_or_default());
         let mut absent = content.pack(pack)?.optional_dependencies().filter_map(|name| content.pack(name).err());
         self.load_as_a_game_would(label).or_else(|error| {

@@ -4,7 +4,7 @@ use mlua::{MultiValue, Table, Value};
 use orrery_content::{Diagnostic, Result, Source};
 
 use crate::Game;
-use crate::vm::errors;
+use crate::vm::{Allowance, Exceeded, TICK_LIMIT, errors};
 
 /// Of tables within tables, and of one table's fields, that are spelled out.
 const MAX_DEPTH: usize = 2;
@@ -14,6 +14,12 @@ impl Game {
     /// Runs an expression or statements as the main pack, between ticks. Returns what was printed, and then the
     /// results. Its globals last from one call to the next.
     pub fn evaluate(&self, code: &str) -> Result<String> {
+        self.note_typed(code);
+        let limit = Exceeded::Time(TICK_LIMIT);
+        self.vm.allowing(Allowance { behaviours: limit, files: limit }, || self.run_typed(code))
+    }
+
+    fn run_typed(&self, code: &str) -> Result<String> {
         let pack = self.content().main().name.clone();
         let [expression, statements] =
             [format!("return {code}"), code.to_owned()].map(|text| Source::new(&pack, "(console)", text));

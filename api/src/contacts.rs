@@ -13,6 +13,7 @@ use crate::Game;
 use crate::behaviours::Behaviour;
 use crate::binding::Slot;
 use crate::instances::Instance;
+use crate::vm::Account;
 
 /// The handlers for contacts, by behaviour and kind of touch: each is looked up once for all of a tick's.
 #[derive(Default)]
@@ -32,7 +33,8 @@ type Listeners = SmallVec<[(Rc<Instance>, Function); 2]>;
 impl Game {
     /// Pair by pair. Both sides are told, even if the first destroys either of them.
     pub(crate) fn run_contacts(&self) {
-        let (contacts, mut handlers) = (self.world.borrow_mut().contacts(), Handlers::default());
+        let (contacts, mut handlers) = (self.find_contacts(), Handlers::default());
+        let has_mods = self.content().has_mods();
         let hears_ends =
             self.ranked_behaviours().iter().any(|it| it.definition().handler(handler_name(&Touch::End)).is_some());
         for contact @ Contact { pair: [a, b], touch } in contacts {
@@ -40,16 +42,35 @@ impl Game {
             if !self.world.borrow_mut().take_up(&contact) || (touch == Touch::End && !hears_ends) {
                 continue;
             }
-            let [first, second] = [a, b].map(|side| self.listeners(side, &touch, &mut handlers));
-            for (listeners, other, sign) in [(first, Slot::Object(b), -1.0), (second, Slot::Object(a), 1.0)] {
-                if let Touch::Impact(impact) = touch {
-                    let (normal, point) = (Slot::Vector(impact.normal * sign + 0.0), Slot::Vector(impact.point));
-                    self.tell(&listeners, &[other, Slot::Number(impact.closing_speed.into()), normal, point]);
-                } else {
-                    self.tell(&listeners, &[other]);
+            let [mut first, mut second] = [a, b].map(|side| self.listeners(side, &touch, &mut handlers));
+            if let Touch::Impact(impact) = touch {
+                for (listeners, part) in [&mut first, &mut second].into_iter().zip(impact.parts) {
+                    if part != a && part != b {
+                        listeners.extend(self.listeners(part, &touch, &mut handlers));
+                    }
                 }
             }
+            let tell_both = || {
+                for (listeners, other, sign) in [(first, Slot::Object(b), -1.0), (second, Slot::Object(a), 1.0)] {
+                    if let Touch::Impact(impact) = touch {
+                        let (normal, point) = (Slot::Vector(impact.normal * sign + 0.0), Slot::Vector(impact.point));
+                        self.tell(&listeners, &[other, Slot::Number(impact.closing_speed.into()), normal, point]);
+                    } else {
+                        self.tell(&listeners, &[other]);
+                    }
+                }
+            };
+            match has_mods.then(|| self.mod_that_made(a).or_else(|| self.mod_that_made(b))).flatten() {
+                Some(account) if account.is_stopped() => {}
+                Some(account) => self.vm.on_behalf_of(&account, tell_both),
+                None => tell_both(),
+            }
         }
+        self.report_overruns();
+    }
+
+    fn mod_that_made(&self, object: Object) -> Option<Rc<Account>> {
+        self.vm.account_of_mod(*self.stage.borrow().makers.get(object)?)
     }
 
     /// Tells the survivors that destroyed objects overlapped, while those handles still work.

@@ -1,6 +1,7 @@
 //! Events: calls of handlers by name, now or after the present step.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use mlua::MultiValue;
 use orrery_content::{Diagnostic, Name, Result};
@@ -9,7 +10,7 @@ use orrery_sim::Object;
 use rustc_hash::FxHashMap;
 
 use crate::Game;
-use crate::vm::PackId;
+use crate::vm::{Account, PackId};
 
 const MAX_EVENTS_A_TICK: usize = 100_000;
 
@@ -27,7 +28,8 @@ pub(crate) struct Event {
 
 #[derive(Default)]
 pub(crate) struct Events {
-    queue: VecDeque<Event>,
+    /// Each with the account that pays for its delivery.
+    queue: VecDeque<(Event, Option<Rc<Account>>)>,
     /// In this tick, by pack: a storm in one must not silence the others.
     sent: FxHashMap<Option<PackId>, usize>,
 }
@@ -41,22 +43,33 @@ impl Events {
 impl Game {
     pub(crate) fn send(&self, event: Event) -> Result<()> {
         let mut events = self.events.borrow_mut();
-        let sent = events.sent.entry(self.vm.running_pack()).or_default();
+        let payer = self.vm.payer();
+        let sent = events.sent.entry(payer.as_ref().map(|payer| payer.pack)).or_default();
         if *sent >= MAX_EVENTS_A_TICK {
             let error = Diagnostic::error("over 100,000 events were sent in one tick");
             return Err(error.help("look for handlers that keep sending to each other; object.postEvent waits a tick"));
         }
         *sent += 1;
-        events.queue.push_back(event);
+        events.queue.push_back((event, payer));
         Ok(())
     }
 
     /// In order, with those that they send in turn.
     pub(crate) fn deliver_sent(&self) {
         let next = || self.events.borrow_mut().queue.pop_front();
-        while let Some(event) = next() {
-            self.deliver(&event);
+        while let Some((event, payer)) = next() {
+            self.deliver_for(payer.as_ref(), &event);
         }
+    }
+
+    /// An event is dropped if its sender has since been stopped for passing a limit.
+    pub(crate) fn deliver_for(&self, payer: Option<&Rc<Account>>, event: &Event) {
+        match payer {
+            Some(payer) if payer.is_stopped() => {}
+            Some(payer) => self.vm.on_behalf_of(payer, || self.deliver(event)),
+            None => self.deliver(event),
+        }
+        self.report_overruns();
     }
 
     pub(crate) fn deliver(&self, event: &Event) {
@@ -78,11 +91,10 @@ impl Game {
 
     /// Delivers one of the runtime's own events, after those that are waiting, and then all that it leads to.
     pub(crate) fn tell_everyone(&self, handler: &str, arguments: MultiValue) {
-        self.events.borrow_mut().queue.push_back(Event {
-            audience: Audience::Everyone,
-            handler: handler.into(),
-            arguments,
-        });
+        self.events
+            .borrow_mut()
+            .queue
+            .push_back((Event { audience: Audience::Everyone, handler: handler.into(), arguments }, None));
         self.deliver_sent();
     }
 }

@@ -23,6 +23,8 @@ pub struct Options {
     pub console: Rc<dyn Console>,
     pub archive: Rc<dyn Archive>,
     pub execution: Execution,
+    /// Whether the times that each line of a script is run are counted.
+    pub counts_lines: bool,
 }
 
 impl Options {
@@ -33,6 +35,7 @@ impl Options {
             console,
             archive: Rc::new(std::collections::BTreeMap::new()),
             execution: Execution::Interpreted,
+            counts_lines: false,
         }
     }
 }
@@ -64,10 +67,14 @@ pub struct Game {
     pack_ids: RefCell<indexmap::IndexSet<Text>>,
     /// Of calls that led to further calls.
     pub(crate) nesting: Cell<usize>,
+    /// See [`Content::load_limit`].
+    pub(crate) load_limit: Cell<std::time::Duration>,
     pub(crate) quit_status: Cell<Option<u8>>,
     pub(crate) stream_metatable: OnceCell<mlua::Table>,
     /// The console's globals, and the lines that it has printed.
     pub(crate) console: OnceCell<(mlua::Table, mlua::Table)>,
+    /// What has been done to the game from outside since a recording last asked, if one is being made.
+    pub(crate) interventions: RefCell<Option<crate::replay::Journal>>,
     pub(crate) this: Weak<Game>,
     pub(crate) vm: Vm,
 }
@@ -87,7 +94,8 @@ impl Game {
     }
 
     pub(crate) fn empty(content: Rc<Content>, options: Options, testing: bool) -> Result<Rc<Self>> {
-        let vm = Vm::new(options.execution).map_err(errors::internal)?;
+        let vm = Vm::new(options.execution, options.counts_lines, crate::tick::for_loading(&content))
+            .map_err(errors::internal)?;
         let game = Rc::new_cyclic(|this| Self {
             world: Rc::default(),
             report: RefCell::new(Report::new((!testing).then(|| options.console.clone()))),
@@ -109,9 +117,11 @@ impl Game {
             profile: RefCell::default(),
             pack_ids: RefCell::default(),
             nesting: Cell::new(0),
+            load_limit: Cell::new(content.load_limit()),
             quit_status: Cell::new(None),
             stream_metatable: OnceCell::new(),
             console: OnceCell::new(),
+            interventions: RefCell::default(),
             this: this.clone(),
             vm,
         });
@@ -162,9 +172,24 @@ impl Game {
         PackId(ids.get_index_of(name).unwrap_or_else(|| ids.insert_full(name.into()).0))
     }
 
+    pub(crate) fn pack_name(&self, id: PackId) -> Text {
+        self.pack_ids.borrow()[id.0].clone()
+    }
+
+    /// Puts all but the scripts back as they were in [`Game::empty`].
+    pub(crate) fn clear(&self, content: &Content) {
+        self.behaviours.take().disband();
+        self.content.replace(Rc::new(content.apart()));
+        self.report.replace(Report::new(None));
+        self.load_limit.set(content.load_limit());
+        drop((self.world.take(), self.instances.take(), self.events.take(), self.schedule.take(), self.stage.take()));
+        drop((self.reloads.take(), self.meshes.take(), self.hud_counts.take(), self.launched.take()));
+        drop((self.storage.take(), self.interventions.take(), self.quit_status.take()));
+    }
+
     /// Runs `onQuit`, and returns the run's exit status.
     pub fn finish(&self) -> u8 {
-        self.tell_everyone("onQuit", mlua::MultiValue::new());
+        self.vm.allowing(self.tick_allowance(), || self.tell_everyone("onQuit", mlua::MultiValue::new()));
         self.world.borrow_mut().settle();
         self.report_problems();
         let mut report = self.report.borrow_mut();

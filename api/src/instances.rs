@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use std::rc::Rc;
 
 use mlua::Table;
-use orrery_content::{Diagnostic, Name, Node, Result};
+use orrery_content::{Diagnostic, Kind, Name, Node, Result};
 use orrery_sim::Object;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -55,12 +55,13 @@ impl Instance {
 
     /// Whether its handlers, timers and tasks may run.
     pub fn runs(&self) -> bool {
-        self.is_awake() && !self.behaviour.halted.get()
+        self.is_awake() && !self.behaviour.account.is_stopped()
     }
 
     /// Whether it runs, or would but for its object's destruction in this tick.
     pub fn has_last_word(&self) -> bool {
-        matches!(self.status.get(), Status::Awake | Status::Ended { was_awake: true }) && !self.behaviour.halted.get()
+        matches!(self.status.get(), Status::Awake | Status::Ended { was_awake: true })
+            && !self.behaviour.account.is_stopped()
     }
 
     pub fn rest(&self) {
@@ -133,6 +134,7 @@ impl Game {
     /// The behaviour must have been loaded, or this would run its file.
     pub(crate) fn prepare(&self, object: Object, root: Object, name: &Name, given: &Node) -> Result<Prepared> {
         let behaviour = self.behaviour(name)?;
+        self.note_if_deleted(Kind::Behaviour, name);
         let table = self.vm.charged_to(behaviour.pack, || self.new_self(&behaviour, object, root, given))?;
         Ok(Prepared { object, root, behaviour, table, given: given.clone() })
     }

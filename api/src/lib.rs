@@ -4,12 +4,14 @@
 
 mod behaviours;
 mod binding;
+mod blame;
 mod by_object;
 mod calls;
 pub mod check;
 mod console;
 mod contacts;
 mod convert;
+mod crowding;
 mod definition;
 mod events;
 mod game;

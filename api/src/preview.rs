@@ -26,7 +26,7 @@ pub struct Preview {
 impl Preview {
     /// With the autoloads, and no scene.
     pub fn start(content: &Content) -> Result<Self> {
-        let game = crate::check::scratch(content)?;
+        let game = crate::check::scratch(content, crate::Execution::Interpreted)?;
         // One that cannot be made is missed only by the objects that name it, which then say so.
         game.spawn_autoloads().ok();
         game.report.borrow_mut().take_errors();
@@ -48,6 +48,11 @@ impl Preview {
     }
 
     pub fn show(&self, entries: &[Entry]) -> Vec<Shown> {
+        self.game.vm.begin_tick();
+        self.game.vm.allowing(crate::tick::for_loading(&self.game.content()), || self.make_all(entries))
+    }
+
+    fn make_all(&self, entries: &[Entry]) -> Vec<Shown> {
         let (game, content) = (&self.game, self.game.content());
         let (mut shown, made): (Vec<_>, Vec<_>) = entries.iter().map(|entry| self.make(&content, entry)).unzip();
         let mut instances = Vec::new();

@@ -99,6 +99,13 @@ impl Report {
             .for_each(|reason| self.announce(reason.clone()));
     }
 
+    /// Tells at once why a mod is about to be taken out.
+    pub fn leave_out(&mut self, reason: Diagnostic) {
+        self.had_script_error = true;
+        self.left_out.push(reason.clone());
+        self.announce(reason);
+    }
+
     /// Stops showing the errors of a pack that has been taken out.
     pub fn forget_pack(&mut self, pack: &str) {
         let is_its = |label: &str| label.split_once('/').is_some_and(|(owner, _)| owner == pack);

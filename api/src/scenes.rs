@@ -14,6 +14,7 @@ use crate::by_object::ByObject;
 use crate::events::{Audience, Event};
 use crate::quota::Quota;
 use crate::spawning::{Recipe, Spawned};
+use crate::tick::for_loading;
 use crate::vm::PackId;
 
 /// What the objects in the world were made from.
@@ -25,6 +26,8 @@ pub(crate) struct Stage {
     /// The pack whose script spawned each object, and how many each has.
     pub makers: ByObject<PackId>,
     pub quota: Quota,
+    /// The pack whose script last set each object's sensor, collider or body.
+    pub shapers: ByObject<PackId>,
     pub running: Option<Running>,
     /// What a script put in place of the scene's.
     pub sky: Option<orrery_content::Node>,
@@ -67,7 +70,9 @@ impl Game {
 
     pub(crate) fn change_scene(&self) {
         let next = self.stage.borrow_mut().next_scene.take();
-        if let Some(Err(error)) = next.map(|name| self.enter(Some(&name))) {
+        if let Some(Err(error)) =
+            next.map(|name| self.vm.allowing(for_loading(&self.content()), || self.enter(Some(&name))))
+        {
             self.report.borrow_mut().script_error(error);
         }
     }
@@ -220,6 +225,7 @@ impl Game {
             world.effects.clear();
             world.sounds.end_scene();
             world.hud.captures_pointer = false;
+            world.clock.paused = false;
         }
     }
 }

@@ -1,18 +1,19 @@
 //! Timers, posted events and waiting tasks: all that is due at a later tick.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use mlua::{MultiValue, Table};
 use orrery_content::{Diagnostic, Result, suggest};
-use orrery_sim::{Clock, ticks_in};
+use orrery_sim::{Clock, TICKS_PER_SECOND, ticks_in};
 
 use crate::Game;
 use crate::events::Event;
 use crate::instances::Instance;
 use crate::quota::Quota;
 use crate::tasks::Task;
-use crate::vm::PackId;
+use crate::vm::{Account, PackId};
 
 const MAX_JOBS: usize = 250_000;
 
@@ -20,13 +21,16 @@ pub(crate) struct Timer {
     owner: Rc<Instance>,
     method: Box<str>,
     arguments: MultiValue,
-    /// In ticks, if it repeats.
-    interval: Option<u64>,
+    /// In ticks, if it repeats. It need not be whole, and is at least one.
+    period: Option<f64>,
+    /// How often it has come due.
+    calls: Cell<u64>,
 }
 
 pub(crate) enum Work {
     Timer(Timer),
-    Post(Event),
+    /// An event, and the account that pays for its delivery.
+    Post(Event, Option<Rc<Account>>),
     Task(Task),
 }
 
@@ -34,7 +38,7 @@ impl Work {
     fn owner(&self) -> Option<&Rc<Instance>> {
         match self {
             Self::Timer(Timer { owner, .. }) | Self::Task(Task { owner, .. }) => Some(owner),
-            Self::Post(_) => None,
+            Self::Post(..) => None,
         }
     }
 
@@ -50,7 +54,7 @@ impl Work {
     fn turn(&self) -> (u8, Option<(usize, u64)>) {
         let kind = match self {
             Self::Timer(_) => 0,
-            Self::Post(_) => 1,
+            Self::Post(..) => 1,
             Self::Task(_) => 2,
         };
         (kind, self.owner().map(|owner| owner.turn()))
@@ -119,6 +123,14 @@ impl Schedule {
         }
     }
 
+    /// Ends the timers, tasks and posted events that a pack has started.
+    pub fn cancel_jobs_by(&mut self, pack: PackId) {
+        let ids: Vec<_> = self.jobs.iter().filter(|(_, job)| job.pack == pack).map(|(&id, _)| id).collect();
+        for id in ids {
+            self.remove(id);
+        }
+    }
+
     /// After a reload: queues what came due while its owner rested, and follows a change of `whilePaused`.
     pub fn resume(&mut self, clock: Clock) {
         self.queue.clear();
@@ -160,7 +172,7 @@ impl Schedule {
     }
 
     /// The work of a job that was due, unless something has ended or held it since.
-    fn take(&mut self, id: u64, clock: Clock) -> Option<Rc<Work>> {
+    fn take(&mut self, id: u64, clock: Clock) -> Option<(Rc<Work>, PackId)> {
         let job = self.jobs.get(&id).filter(|job| job.pace == Pace::Always || !clock.paused)?;
         if job.work.owner().is_some_and(|owner| !owner.runs()) {
             self.queue.remove(&(job.pace, job.due, id));
@@ -168,10 +180,13 @@ impl Schedule {
         }
         let (work, pack) = (job.work.clone(), job.pack);
         self.remove(id);
-        if let Work::Timer(Timer { interval: Some(interval), .. }) = *work {
-            self.insert(id, work.clone(), pack, interval, clock);
+        if let Work::Timer(Timer { period: Some(period), calls, .. }) = &*work {
+            // Each call is at the tick nearest to its own time, so that rounding does not add up.
+            calls.update(|calls| calls + 1);
+            let [last, next] = [0, 1].map(|ahead| ((calls.get() + ahead) as f64 * period).round());
+            self.insert(id, work.clone(), pack, (next - last) as u64, clock);
         }
-        Some(work)
+        Some((work, pack))
     }
 }
 
@@ -192,7 +207,8 @@ impl Game {
                 owner: owner.clone(),
                 method: method.into(),
                 arguments,
-                interval: repeats.then_some(ticks),
+                period: repeats.then_some((seconds * f64::from(TICKS_PER_SECOND)).max(1.0)),
+                calls: Cell::new(0),
             }),
             ticks,
         )?;
@@ -203,30 +219,38 @@ impl Game {
     }
 
     pub(crate) fn post(&self, event: Event, seconds: f64) -> Result<()> {
-        self.schedule(Work::Post(event), ticks_in(seconds)).map(drop)
+        self.schedule(Work::Post(event, self.vm.payer()), ticks_in(seconds)).map(drop)
     }
 
     pub(crate) fn schedule(&self, work: Work, ticks: u64) -> Result<u64> {
-        let pack = self.vm.running_pack().or(work.owner().map(|owner| owner.behaviour.pack)).unwrap_or(PackId(0));
+        let pack = if let Work::Task(task) = &work { task.pack } else { self.vm.running_pack().unwrap_or(PackId(0)) };
         self.schedule.borrow_mut().add(work, pack, ticks, self.world.borrow().clock)
     }
 
     pub(crate) fn run_due_jobs(&self) {
         let due = self.schedule.borrow().due(self.world.borrow().clock);
         for id in due {
-            let work = self.schedule.borrow_mut().take(id, self.world.borrow().clock);
-            match work.as_deref() {
-                Some(Work::Timer(Timer { owner, method, arguments, .. })) => match check_method(owner, method) {
-                    Ok(()) => drop(self.call_handler(owner, method, arguments)),
-                    Err(error) => {
-                        let error = Diagnostic { message: format!("a timer is due, but {}", error.message), ..error };
-                        self.fail(owner, error);
-                    }
-                },
-                Some(Work::Post(event)) => self.deliver(event),
-                Some(Work::Task(task)) => self.resume_task(task.clone(), MultiValue::new()),
-                None => {}
+            let Some((work, pack)) = self.schedule.borrow_mut().take(id, self.world.borrow().clock) else { continue };
+            match self.vm.account_of_mod(pack) {
+                Some(account) if account.is_stopped() => {}
+                Some(account) => self.vm.on_behalf_of(&account, || self.run_job(&work)),
+                None => self.run_job(&work),
             }
+        }
+        self.report_overruns();
+    }
+
+    fn run_job(&self, work: &Work) {
+        match work {
+            Work::Timer(Timer { owner, method, arguments, .. }) => match check_method(owner, method) {
+                Ok(()) => drop(self.call_handler(owner, method, arguments)),
+                Err(error) => {
+                    let error = Diagnostic { message: format!("a timer is due, but {}", error.message), ..error };
+                    self.fail(owner, error);
+                }
+            },
+            Work::Post(event, payer) => self.deliver_for(payer.as_ref(), event),
+            Work::Task(task) => self.resume_task(task.clone(), MultiValue::new()),
         }
     }
 }

@@ -12,12 +12,12 @@ use crate::Game;
 use crate::binding::{Caller, Module, Outcome};
 use crate::modules::{self, MODULES, random};
 use crate::vm::adapter::Kept;
-use crate::vm::{Verdict, errors};
+use crate::vm::{Account, AccountKind, Failure, errors};
 
 /// Of files that require each other as they load. Luau's own limit on nested calls is not far beyond.
 const MAX_REQUIRE_DEPTH: usize = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Scripts {
     /// What each file returned, by label, in the order in which they finished loading.
     pub loaded: IndexMap<Text, Value>,
@@ -30,13 +30,14 @@ pub(crate) struct Scripts {
     pub kept: FxHashMap<(Text, String), Table>,
     /// The fields that `keep` has added to kept tables, while a save is being tried.
     pub filled: Option<Vec<(Table, Value)>>,
-    packs: FxHashMap<Text, Rc<PackApi>>,
+    pub packs: FxHashMap<Text, Rc<PackApi>>,
+    pub guard: Option<crate::patching::Guard>,
 }
 
 /// A pack's own copy of the API.
-struct PackApi {
-    caller: Kept,
-    globals: Table,
+pub(crate) struct PackApi {
+    pub caller: Kept,
+    pub globals: Table,
 }
 
 pub(crate) fn is_test_path(path: &str) -> bool {
@@ -156,25 +157,33 @@ impl Game {
     }
 
     pub(crate) fn function_of(&self, source: &Rc<Source>) -> Result<Function> {
-        let api = self.api_of(&source.pack).map_err(errors::internal)?;
         let globals = self.globals_for(source).map_err(errors::internal)?;
-        let function = self.vm.untimed(|| self.vm.load(source, &globals, &api.caller))?;
+        let function = self.vm.load(source, &globals)?;
         self.note_chunk(source, &function);
         Ok(function)
     }
 
     /// Runs code of a file that is loading.
     pub(crate) fn run_as<T>(&self, source: &Rc<Source>, run: impl FnOnce() -> mlua::Result<T>) -> Result<T> {
-        let (content, pack) = (self.content(), self.pack_id(&source.pack));
-        // Within another call it has no time limit of its own, or `pcall(require, ...)` in a loop would never run out.
-        let (result, verdict) =
-            if self.vm.is_running() { (self.vm.charged_to(pack, run), None) } else { self.vm.guarded(pack, run) };
-        let result = result.map_err(|error| self.vm.diagnose(&content, &error));
-        match verdict {
-            Some(Verdict::Culprit(overrun)) => Err(errors::overran(overrun, result.err())),
-            _ => result,
-        }
-        .map_err(|error| error.at(Location::new(source, None)))
+        let fresh = || Account::new(self.pack_id(&source.pack), AccountKind::File);
+        let account = self.mod_account(&source.pack).unwrap_or_else(fresh);
+        let was_stopped = account.is_stopped();
+        let result = self.vm.guarded(&account, run);
+        let error = match (result, account.overrun().filter(|_| !was_stopped)) {
+            (Ok(value), None) => return Ok(value),
+            (Err(Failure::Error(error)), None) => self.vm.diagnose(&self.content(), &error),
+            (Err(Failure::Stopped), None) => Diagnostic::error(errors::STOPPED),
+            (_, Some(overrun)) => {
+                if self.vm.is_running() && !account.is_mod() {
+                    self.vm.stop_caller(overrun.clone());
+                } else if !self.vm.is_running() {
+                    // It is a file that cannot be loaded, as with any other error, and the mod's last good one plays on.
+                    self.vm.forgive_mod(&source.pack);
+                }
+                errors::overran(&self.content(), &overrun, account.is_mod())
+            }
+        };
+        Err(error.at(Location::new(source, None)))
     }
 
     pub(crate) fn globals_for(&self, source: &Source) -> mlua::Result<Table> {

@@ -41,6 +41,9 @@ impl Game {
                 blueprint
             }
         };
+        if self.content.borrow().has_deleted_files() {
+            self.note_deleted_parts(&blueprint);
+        }
         let (built, instances) =
             self.assemble(|assembly| assembly.create(name.or(blueprint.name.clone()), &blueprint, None))?;
         let object = built.object;
@@ -145,6 +148,7 @@ impl Game {
             self.forget_instances(object);
             let stage = &mut *self.stage.borrow_mut();
             stage.spawned.remove(object);
+            stage.shapers.remove(object);
             stage.makers.remove(object).into_iter().for_each(|pack| stage.quota.give_back(pack));
         }
         self.world.borrow_mut().remove(destroyed);

@@ -17,6 +17,9 @@ const MAX_DEPTH: usize = 32;
 /// One pack's.
 pub type Values = BTreeMap<String, Json>;
 
+/// The keys that have been set, each with its new value or with None if it was deleted.
+pub type Changes = BTreeMap<String, Option<Json>>;
+
 /// Where a game's saved values come from.
 pub trait Archive {
     /// Asked once for each pack, at its first use of `storage`.
@@ -34,7 +37,7 @@ struct Shelf {
     bytes: usize,
     /// The values from before this run that have been neither read nor replaced.
     unread: Values,
-    has_changed: bool,
+    changes: Changes,
 }
 
 #[derive(Default)]
@@ -50,14 +53,10 @@ fn weight(key: &str, value: &Json) -> usize {
 
 impl Game {
     /// The packs whose values have changed since the last call.
-    pub fn take_changed_values(&self) -> Vec<(Text, Values)> {
+    pub fn take_changed_values(&self) -> Vec<(Text, Changes)> {
         let mut storage = self.storage.borrow_mut();
-        let shelves = storage.shelves.iter_mut();
-        shelves
-            .filter_map(|(pack, shelf)| {
-                std::mem::take(&mut shelf.has_changed).then(|| (pack.clone(), shelf.values.clone()))
-            })
-            .collect()
+        let changed = storage.shelves.iter_mut().filter(|(_, shelf)| !shelf.changes.is_empty());
+        changed.map(|(pack, shelf)| (pack.clone(), std::mem::take(&mut shelf.changes))).collect()
     }
 
     pub(crate) fn take_first_reads(&self) -> BTreeMap<String, Values> {
@@ -85,7 +84,9 @@ impl Game {
             if bytes > MAX_BYTES.max(shelf.bytes) {
                 return Err(too_large());
             }
-            shelf.has_changed |= old != value.as_ref();
+            if old != value.as_ref() {
+                shelf.changes.insert(key.to_owned(), value.clone());
+            }
             shelf.bytes = bytes;
             shelf.unread.remove(key);
             match value {
@@ -100,7 +101,7 @@ impl Game {
         work(self.storage.borrow_mut().shelves.entry(pack.clone()).or_insert_with(|| {
             let values = self.options.archive.values_of(pack);
             let bytes = values.iter().map(|(key, value)| weight(key, value)).sum();
-            Shelf { unread: values.clone(), values, bytes, has_changed: false }
+            Shelf { unread: values.clone(), values, bytes, changes: Changes::new() }
         }))
     }
 }

@@ -9,11 +9,13 @@ use orrery_sim::ticks_in;
 use crate::Game;
 use crate::instances::Instance;
 use crate::schedule::Work;
-use crate::vm::errors;
+use crate::vm::{PackId, errors};
 
 #[derive(Clone)]
 pub(crate) struct Task {
     pub owner: Rc<Instance>,
+    /// The mod that started it, or else its owner's pack.
+    pub pack: PackId,
     thread: Thread,
     /// Where its body is defined, and the body's name if it has one.
     pub body: Option<(Location, Option<Rc<str>>)>,
@@ -25,15 +27,17 @@ impl Game {
         if !owner.runs() {
             return Ok(());
         }
-        let thread = self
+        let pack = self
             .vm
-            .charged_to(owner.behaviour.pack, || self.vm.lua.create_thread(body.clone()))
-            .map_err(errors::internal)?;
+            .running_pack()
+            .filter(|&pack| self.vm.account_of_mod(pack).is_some())
+            .unwrap_or(owner.behaviour.pack);
+        let thread = self.vm.charged_to(pack, || self.vm.lua.create_thread(body.clone())).map_err(errors::internal)?;
         let info = body.info();
         let source = info.source.and_then(|name| self.content().labelled(name.strip_prefix('=')?)?.ok());
         let line = info.line_defined.map(|line| line as u32);
         let body = source.map(|source| (Location { source, line }, info.name.map(Rc::from)));
-        self.resume_task(Task { owner, thread, body }, arguments);
+        self.resume_task(Task { owner, pack, thread, body }, arguments);
         Ok(())
     }
 

@@ -1,9 +1,8 @@
 //! What a script mentions, read from its syntax tree.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use full_moon::ast::{self, Call, Expression, FunctionArgs, Index, Parameter, Prefix, Stmt, Suffix, Var};
-use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 
@@ -26,12 +25,14 @@ pub(super) struct Outline {
     pub assigned: BTreeSet<String>,
     /// Its strings, and the names of the methods that it calls.
     pub words: BTreeSet<String>,
-    /// Each local's name, and the bytes in which it is in scope.
-    locals: Vec<(String, std::ops::Range<usize>)>,
-    /// Where each open block ends.
-    block_ends: Vec<usize>,
-    /// Where the next `repeat` block's scope ends: after its condition.
-    repeat_end: Option<usize>,
+    /// How many locals of each name are in scope.
+    locals: BTreeMap<String, usize>,
+    /// The names that each open scope has declared.
+    scopes: Vec<Vec<String>>,
+    /// Parameters and loop variables, which come into scope as the block at that address begins.
+    awaiting: BTreeMap<usize, Vec<String>>,
+    /// The blocks of the open `repeat` loops, whose scopes last to the end of their conditions.
+    repeated: Vec<usize>,
 }
 
 /// None for a script that the parser does not know.
@@ -46,12 +47,8 @@ pub(super) fn read(text: &str) -> Option<Outline> {
     })
 }
 
-fn start(node: &impl Node) -> usize {
-    node.start_position().map_or(0, |position| position.bytes())
-}
-
-fn end(node: &impl Node) -> usize {
-    node.tokens().map(|token| token.token().end_position().bytes()).max().unwrap_or(0)
+fn address(block: &ast::Block) -> usize {
+    std::ptr::from_ref(block).addr()
 }
 
 fn text(token: &TokenReference) -> String {
@@ -76,13 +73,25 @@ fn prefab_in(table: &ast::TableConstructor) -> Option<String> {
 }
 
 impl Outline {
-    fn declare<'a>(&mut self, names: impl IntoIterator<Item = &'a TokenReference>, scope: std::ops::Range<usize>) {
-        self.locals.extend(names.into_iter().map(|name| (text(name), scope.clone())));
+    fn declare(&mut self, names: impl IntoIterator<Item = String>) {
+        for name in names {
+            *self.locals.entry(name.clone()).or_default() += 1;
+            self.scopes.last_mut().into_iter().for_each(|scope| scope.push(name.clone()));
+        }
+    }
+
+    fn declare_in(&mut self, block: &ast::Block, names: impl IntoIterator<Item = String>) {
+        self.awaiting.entry(address(block)).or_default().extend(names);
+    }
+
+    fn close_scope(&mut self) {
+        for name in self.scopes.pop().unwrap_or_default() {
+            self.locals.entry(name).and_modify(|count| *count -= 1);
+        }
     }
 
     fn is_global(&self, name: &TokenReference) -> bool {
-        let (text, at) = (text(name), start(name));
-        !self.locals.iter().rev().any(|(local, scope)| *local == text && scope.contains(&at))
+        self.locals.get(&text(name)).is_none_or(|&count| count == 0)
     }
 
     fn note<'a>(&mut self, name: &TokenReference, suffixes: impl Iterator<Item = &'a Suffix>) {
@@ -124,23 +133,36 @@ impl Outline {
 
 impl Visitor for Outline {
     fn visit_block(&mut self, block: &ast::Block) {
-        self.block_ends.push(self.repeat_end.take().unwrap_or_else(|| end(block)));
+        self.scopes.push(Vec::new());
+        let names = self.awaiting.remove(&address(block));
+        self.declare(names.unwrap_or_default());
     }
 
-    fn visit_block_end(&mut self, _: &ast::Block) {
-        self.block_ends.pop();
+    fn visit_block_end(&mut self, block: &ast::Block) {
+        if self.repeated.last() != Some(&address(block)) {
+            self.close_scope();
+        }
+    }
+
+    fn visit_stmt_end(&mut self, statement: &Stmt) {
+        match statement {
+            Stmt::LocalAssignment(local) => self.declare(local.names().iter().map(text)),
+            Stmt::ConstAssignment(local) => self.declare(local.names().iter().map(text)),
+            Stmt::Repeat(_) => {
+                self.repeated.pop();
+                self.close_scope();
+            }
+            _ => {}
+        }
     }
 
     fn visit_stmt(&mut self, statement: &Stmt) {
-        let block_end = self.block_ends.last().copied().unwrap_or(usize::MAX);
         match statement {
-            Stmt::LocalAssignment(local) => self.declare(local.names(), end(local)..block_end),
-            Stmt::ConstAssignment(local) => self.declare(local.names(), end(local)..block_end),
-            Stmt::LocalFunction(local) => self.declare([local.name()], start(local)..block_end),
-            Stmt::ConstFunction(local) => self.declare([local.name()], start(local)..block_end),
-            Stmt::NumericFor(it) => self.declare([it.index_variable()], start(it.do_token())..end(it)),
-            Stmt::GenericFor(it) => self.declare(it.names(), start(it.do_token())..end(it)),
-            Stmt::Repeat(it) => self.repeat_end = Some(end(it)),
+            Stmt::LocalFunction(local) => self.declare([text(local.name())]),
+            Stmt::ConstFunction(local) => self.declare([text(local.name())]),
+            Stmt::NumericFor(it) => self.declare_in(it.block(), [text(it.index_variable())]),
+            Stmt::GenericFor(it) => self.declare_in(it.block(), it.names().iter().map(text)),
+            Stmt::Repeat(it) => self.repeated.push(address(it.block())),
             Stmt::Assignment(it) => {
                 it.variables().iter().for_each(|target| {
                     if let Var::Name(name) = target {
@@ -151,7 +173,7 @@ impl Visitor for Outline {
             Stmt::FunctionDeclaration(it) => {
                 let (names, is_method) = (it.name().names(), it.name().method_name().is_some());
                 if is_method {
-                    self.locals.push(("self".to_owned(), start(it)..end(it)));
+                    self.declare_in(it.body().block(), ["self".to_owned()]);
                 }
                 for name in names.iter().take(1) {
                     if is_method || names.len() > 1 { self.note(name, [].iter()) } else { self.assign(name) }
@@ -164,7 +186,7 @@ impl Visitor for Outline {
     fn visit_function_body(&mut self, body: &ast::FunctionBody) {
         let names =
             body.parameters().iter().filter_map(|it| if let Parameter::Name(name) = it { Some(name) } else { None });
-        self.declare(names, start(body)..end(body));
+        self.declare_in(body.block(), names.map(text));
     }
 
     fn visit_var(&mut self, var: &Var) {

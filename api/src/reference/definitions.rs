@@ -26,7 +26,7 @@ fn declare(module: &Module) -> String {
     let constants =
         module.constants.iter().map(|it| format!("{}  {}: {},\n", comment(&[it.doc], "  "), it.name, it.luau));
     let members: String = constants.chain(module.functions().map(member)).collect();
-    let own = if module.replacements.is_empty() { String::new() } else { format!("typeof({}) & ", module.name) };
+    let own = if !module.extends_library() { String::new() } else { format!("typeof({}) & ", module.name) };
     format!("\ndeclare {}: {own}{{\n{members}}}\n", module.name)
 }
 

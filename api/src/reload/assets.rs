@@ -8,11 +8,14 @@ use super::Aftermath;
 use crate::Game;
 
 impl Game {
-    /// Its full name. One that is missing is reported, and stops nothing.
+    /// Its full name. One that is missing or damaged is reported, and stops nothing.
     pub(crate) fn asset(&self, name: &Name, media: Media) -> Text {
         let content = self.content();
         let (name, found) = content.find_asset(name, media);
-        found.unwrap_or_else(|error| content.note_problem(&name, error.at(self.calling_line())));
+        match found {
+            Ok(()) => self.vm.untimed(|| content.check_asset(&name)).0,
+            Err(error) => content.note_problem(&name, error.at(self.calling_line())),
+        }
         name
     }
 

@@ -167,7 +167,8 @@ impl Game {
 
     /// Checks that the objects which `after` names, and `before` did not, are alive or `arriving` with the scene.
     fn check_new_names(&self, before: Option<&Blueprint>, after: &Blueprint, arriving: &BTreeSet<Text>) -> Result<()> {
-        let old = before.map(|before| self.references(before)).transpose()?.unwrap_or_default();
+        // The old description may name a behaviour that has since gone, with its file or its mod.
+        let old = before.and_then(|before| self.references(before).ok()).unwrap_or_default();
         let new = self.references(after)?;
         let world = self.world.borrow();
         let is_missing = |name: &&Text| {

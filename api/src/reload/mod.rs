@@ -2,6 +2,7 @@
 
 mod assets;
 mod data;
+mod deletions;
 mod packs;
 mod scripts;
 
@@ -13,6 +14,7 @@ use orrery_content::{Content, Diagnostic, Node, Result, Save, Severity, Source, 
 use crate::Game;
 use crate::instances::Instance;
 use crate::scripts::is_test_path;
+use crate::vm::errors;
 
 #[derive(Default)]
 pub(crate) struct Reloads {
@@ -25,6 +27,8 @@ pub(crate) struct Reloads {
     /// For the next tick, if mods have come or gone.
     packs: Option<Content>,
     pub wants_reopening: bool,
+    /// The mods that have been stopped and are to be taken out as the next tick begins, each with the reason.
+    pub stopped_mods: BTreeMap<Text, Diagnostic>,
 }
 
 struct Rejected {
@@ -54,18 +58,36 @@ fn is_data(source: &Source) -> bool {
 
 impl Game {
     /// Queues a new version of a file for the next tick.
-    pub fn save(&self, mut save: Save) {
+    pub fn save(&self, save: Save) {
+        // A mod that was taken out gets another try.
+        if !self.content().has_pack(&save.pack) {
+            self.reloads.borrow_mut().wants_reopening = true;
+        }
+        self.note_save(&save);
+        self.queue(save);
+    }
+
+    fn queue(&self, mut save: Save) {
         let queued = &mut self.reloads.borrow_mut().queued;
         save.unchanged &= queued.get(&save.label()).is_none_or(|earlier| earlier.unchanged);
         queued.insert(save.label(), save);
     }
 
     pub(crate) fn reload(&self) {
-        let packs = self.reloads.borrow_mut().packs.take();
+        let is_needed = |it: &Reloads| !it.queued.is_empty() || it.packs.is_some() || !it.stopped_mods.is_empty();
+        if is_needed(&self.reloads.borrow()) {
+            self.vm.allowing(self.reload_allowance(), || self.apply_changes());
+        }
+    }
+
+    fn apply_changes(&self) {
         let before = self.content();
+        let has_lost_mods = self.take_out_stopped_mods();
+        let packs = self.reloads.borrow_mut().packs.take();
         packs.into_iter().for_each(|packs| self.take_up_packs(packs));
-        self.apply_saves();
+        self.apply_saves(has_lost_mods);
         let after = self.content();
+        self.load_limit.set(after.load_limit());
         if !Rc::ptr_eq(&before, &after)
             && !after.autoloads().map(|(name, _)| name).eq(before.autoloads().map(|(name, _)| name))
         {
@@ -73,14 +95,15 @@ impl Game {
         }
     }
 
-    fn apply_saves(&self) {
+    /// With `wakes`, resting instances wake even if no save is good.
+    fn apply_saves(&self, wakes: bool) {
+        let content = self.content();
+        self.reloads.borrow_mut().queued.retain(|_, save| content.has_pack(&save.pack));
+        let has_deleted = self.apply_deletions();
         let assets: Vec<_> =
             self.reloads.borrow_mut().queued.extract_if(.., |_, save| save.is_asset()).map(|(_, save)| save).collect();
         let fresh = self.take_saves();
-        if fresh.is_empty() && assets.is_empty() {
-            return;
-        }
-        let mut sources = self.with_retries(fresh);
+        let mut sources = self.with_retries(fresh, has_deleted);
         // What a patch changes may be new.
         sources.sort_by_key(|source| source.is_patch());
         let (data, scripts): (Vec<_>, Vec<_>) = sources.into_iter().partition(|source| is_data(source));
@@ -89,14 +112,17 @@ impl Game {
         // Scripts go before data, since they declare the properties that it sets.
         accepted.extend(self.accept_most(scripts, |batch| self.try_scripts(batch, &data, &mut aftermath)));
         accepted.extend(self.accept_most(data, |batch| self.try_data(batch, &mut aftermath)));
-        if accepted.is_empty() {
+        if has_deleted || !accepted.is_empty() {
+            self.report.borrow_mut().forget_asset_errors();
+            self.note_deleted_files_in_use();
+        }
+        if accepted.is_empty() && !wakes {
             return;
         }
-        if !self.testing {
+        if !self.testing && !accepted.is_empty() {
             self.note(Diagnostic::new(Severity::Note, format!("reloaded {}", accepted.join(", "))));
         }
         self.report.borrow_mut().forget_script_errors();
-        self.report.borrow_mut().forget_asset_errors();
         self.report_stale_data();
         self.note_old_tasks(&aftermath.rerun);
         self.carry_on(aftermath);
@@ -127,7 +153,7 @@ impl Game {
     }
 
     /// Puts before the fresh saves the rejected ones that they may have mended.
-    fn with_retries(&self, fresh: Vec<Rc<Source>>) -> Vec<Rc<Source>> {
+    fn with_retries(&self, fresh: Vec<Rc<Source>>, has_deleted: bool) -> Vec<Rc<Source>> {
         let content = self.content();
         let may_mend = |rejected: &Rejected, saved: &Source| {
             let may_declare_something = is_data(saved) || !content.has_good(&saved.label);
@@ -136,7 +162,9 @@ impl Game {
                 || (may_declare_something && !rejected.overran)
         };
         let reloads = self.reloads.borrow();
-        let retries = reloads.rejected.values().filter(|rejected| fresh.iter().any(|saved| may_mend(rejected, saved)));
+        let retries = reloads.rejected.values().filter(|rejected| {
+            (has_deleted && !rejected.overran) || fresh.iter().any(|saved| may_mend(rejected, saved))
+        });
         retries.map(|rejected| rejected.source.clone()).chain(fresh.iter().cloned()).collect()
     }
 
@@ -191,9 +219,13 @@ impl Game {
 
     /// Wakes what rests, gives every `self` what it lacks, and runs `onInit` where it is owed and `onReload` elsewhere.
     fn carry_on(&self, mut aftermath: Aftermath) {
+        let guard = self.scripts.borrow().guard.clone();
+        aftermath.errors.extend(guard.and_then(|guard| guard.switch_all_on.call::<()>(()).err()).map(errors::internal));
         let mut uninitialised = Vec::new();
         for behaviour in self.ranked_behaviours().iter() {
-            behaviour.halted.set(false);
+            if !behaviour.account.is_mod() {
+                behaviour.account.forgive();
+            }
             for instance in behaviour.instances() {
                 instance.wake();
                 self.refill_into(&instance, None, &mut aftermath);

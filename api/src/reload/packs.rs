@@ -3,19 +3,36 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use orrery_content::{Content, Diagnostic, Save, Severity, Text};
+use orrery_content::{Content, Diagnostic, Severity, Text};
 
 use crate::Game;
+use crate::vm::adapter;
 
 impl Game {
     /// Queues another set of packs for the next tick.
     pub fn change_packs(&self, content: Content) {
+        self.note_packs(&content);
         self.reloads.borrow_mut().packs = Some(content);
     }
 
     /// Whether a saved manifest has changed which packs there should be. It says so once.
     pub fn wants_reopening(&self) -> bool {
         std::mem::take(&mut self.reloads.borrow_mut().wants_reopening)
+    }
+
+    /// Returns whether there were any.
+    pub(super) fn take_out_stopped_mods(&self) -> bool {
+        let stopped = std::mem::take(&mut self.reloads.borrow_mut().stopped_mods);
+        let mut fewer = (*self.content()).clone();
+        if stopped.is_empty() || fewer.leave_out(stopped.clone()).is_err() {
+            return false;
+        }
+        self.take_up_packs(fewer);
+        for name in stopped.keys() {
+            adapter::disarm_functions_of(&self.vm.lua, name).ok();
+            self.vm.forgive_mod(name);
+        }
+        true
     }
 
     /// Unloads the packs that have gone, and queues a save of each file whose text or patches differ.
@@ -35,8 +52,7 @@ impl Game {
 
         self.report_left_out(&new);
         for source in outdated.iter().filter_map(|label| new.labelled(label)?.ok()) {
-            let save = Save::new(source.pack.clone(), source.path().to_owned(), source.text.as_bytes());
-            self.reloads.borrow_mut().queued.entry(save.label()).or_insert(save);
+            self.queue_again(&source);
         }
         self.reloads.borrow_mut().queued.retain(|_, save| new.has_pack(&save.pack));
         self.behaviours.borrow_mut().follow_load_order(&new);
@@ -56,6 +72,7 @@ impl Game {
         self.behaviours.borrow_mut().forget(pack);
 
         let (id, objects) = (self.pack_id(pack), self.world.borrow().objects());
+        self.schedule.borrow_mut().cancel_jobs_by(id);
         for object in objects {
             let stage = self.stage.borrow();
             let prefab = stage.spawned.get(object).and_then(|spawned| spawned.built.blueprint.prefabs.first());

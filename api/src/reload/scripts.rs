@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use mlua::Value;
+use mlua::{Function, Value};
 use orrery_content::{self as content, Content, Diagnostic, Kind, Location, Result, Severity, Source, Text, suggest};
 
 use super::Aftermath;
@@ -12,7 +12,7 @@ use crate::Game;
 use crate::behaviours::Behaviour;
 use crate::definition::{Definition, line_of};
 use crate::testing::is_test_file;
-use crate::vm::{self, errors};
+use crate::vm::{self, adapter, errors};
 
 /// How things stood before a batch of scripts was tried.
 struct Before {
@@ -52,13 +52,28 @@ impl Game {
             Ok(definitions)
         });
         let filled = self.scripts.borrow_mut().filled.take().unwrap_or_default();
+        let old_values: Vec<_> =
+            outdated.iter().filter_map(|label| Some((label, before.loaded.get(label)?.clone()))).collect();
         for (behaviour, definition) in definitions.inspect_err(|_| self.restore(before, filled))? {
             behaviour.redefine(definition).map_err(errors::internal)?;
+        }
+        self.update_classes(old_values).map_err(errors::internal)?;
+        for source in outdated.iter().filter_map(|label| candidate.labelled(label)?.ok()) {
+            self.vm.collect_after_replacing(&source);
         }
         self.content.replace(Rc::new(candidate));
         self.behaviours.borrow_mut().rank();
         aftermath.rerun.extend(outdated);
         Ok(())
+    }
+
+    /// Gives the living instances of the files' classes, and whatever holds the files' functions, the new versions.
+    fn update_classes(&self, old_values: Vec<(&Text, Value)>) -> mlua::Result<()> {
+        let with_new = |(label, old): (&Text, Value)| Some((old, self.scripts.borrow().loaded.get(label)?.clone()));
+        let (olds, news): (Vec<_>, Vec<_>) = old_values.into_iter().filter_map(with_new).unzip();
+        let upvalues = adapter::upvalue_reader(&self.vm.lua)?;
+        let pair_up: Function = self.vm.run_own("[orrery] classes", include_str!("classes.luau"), upvalues)?;
+        adapter::replace_everywhere(&self.vm.lua, &pair_up.call((olds, news))?)
     }
 
     /// Forgets the outdated files, so that they are run again from `content`.

@@ -7,6 +7,7 @@ use orrery_sim::Input;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::interventions::Intervention;
 use crate::storage::Values;
 
 /// The newest that this release reads, and the one that it writes.
@@ -54,6 +55,8 @@ pub(super) struct Second {
     pub until: u64,
     pub saved: BTreeMap<String, Values>,
     pub input: Vec<Change>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub interventions: Vec<Intervention>,
     pub transforms: String,
     pub fields: String,
     /// The run ended here, in good order.

@@ -1,6 +1,7 @@
 //! Recording a game, and playing a recording on the packs as they are now.
 
 mod file;
+mod interventions;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -9,6 +10,8 @@ use orrery_content::{Content, Diagnostic, Result, Severity};
 use orrery_sim::{Input, TICKS_PER_SECOND};
 
 use self::file::{Change, DIGITS, FORMAT, Header, Second, digits};
+pub(crate) use self::interventions::Journal;
+use self::interventions::Script;
 use crate::storage::Values;
 use crate::{Game, Options};
 
@@ -36,6 +39,7 @@ impl Recorder {
             packs,
             off: game.content().turned_off().iter().map(ToString::to_string).collect(),
         };
+        game.interventions.replace(Some(Journal::start(&game.content())));
         let recorder = Self { second: Second::default(), input: Input::default() };
         (recorder, serde_json::to_string(&header).unwrap_or_default() + "\n")
     }
@@ -59,7 +63,9 @@ impl Recorder {
     fn take_line(&mut self, game: &Game, last: bool) -> String {
         let next = Second { until: self.second.until, ..Second::default() };
         let second = std::mem::replace(&mut self.second, next);
-        Second { saved: game.take_first_reads(), fields: game.hash(), last, ..second }.line()
+        let interventions =
+            game.interventions.borrow_mut().as_mut().map(|it| std::mem::take(&mut it.unwritten)).unwrap_or_default();
+        Second { interventions, saved: game.take_first_reads(), fields: game.hash(), last, ..second }.line()
     }
 }
 
@@ -68,23 +74,40 @@ pub struct Replay {
     header: Header,
     seconds: Vec<Second>,
     changes: Vec<Change>,
+    script: Script,
+    notes: Vec<Diagnostic>,
     fields_have_differed: bool,
 }
 
 impl Replay {
-    /// `name` is for messages.
-    pub fn read(name: &str, bytes: &[u8]) -> Result<Self> {
+    /// `name` is for messages, and `content` has every pack that was found.
+    pub fn read(name: &str, bytes: &[u8], content: &Content) -> Result<Self> {
         let (header, mut seconds) = file::read(name, bytes)?;
         let changes = seconds.iter_mut().flat_map(|second| std::mem::take(&mut second.input)).collect();
-        Ok(Self { header, seconds, changes, fields_have_differed: false })
+        let interventions = seconds.iter_mut().flat_map(|second| std::mem::take(&mut second.interventions)).collect();
+        let (script, notes) = Script::new(interventions, content);
+        Ok(Self { header, seconds, changes, script, notes, fields_have_differed: false })
     }
 
     pub fn ticks(&self) -> u64 {
         self.seconds.last().map_or(0, |second| second.until)
     }
 
-    pub fn mods_off(&self) -> Vec<orrery_content::Text> {
-        self.header.off.iter().map(|name| name.as_str().into()).collect()
+    /// Whether the run that it is of ended in good order, and all of the file is there.
+    pub fn is_whole(&self) -> bool {
+        self.seconds.last().is_some_and(|second| second.last)
+    }
+
+    /// The packs to start the game with.
+    pub fn content(&self) -> Result<Content> {
+        let loaded: Vec<_> = self.header.packs.iter().map(|(name, _)| name.as_str()).collect();
+        self.script
+            .starting_content(&loaded, &self.header.off.iter().map(|name| name.as_str().into()).collect::<Vec<_>>())
+    }
+
+    /// Call it when the player takes the controls.
+    pub fn hand_over(self, game: &Game) {
+        self.script.hand_over(game);
     }
 
     pub fn scene(&self) -> Option<&str> {
@@ -109,22 +132,25 @@ impl Replay {
             Some(packs.collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty())
         };
         let release = &self.header.release;
-        let is_whole = self.seconds.last().is_some_and(|second| second.last);
         let warnings = [
             (release != RELEASE).then(|| format!("was recorded by Orrery {release}, and this is {RELEASE}")),
             only_in(then, &now).map(|packs| format!("was recorded with {packs}, which is not loaded")),
             only_in(&now, then).map(|packs| format!("was recorded without {packs}")),
-            (!is_whole).then(|| format!("was cut short, and plays up to tick {}", self.ticks())),
+            (!self.is_whole()).then(|| format!("was cut short, and plays up to tick {}", self.ticks())),
         ];
         warnings
             .into_iter()
             .flatten()
             .map(|text| Diagnostic::new(Severity::Warning, format!("the replay {text}")))
+            .chain(self.notes.clone())
             .collect()
     }
 
-    /// For the game's next tick.
-    pub fn input(&self, game: &Game) -> Input {
+    /// Does what was done to the game before its next tick, and returns the input for that tick.
+    pub fn prepare_tick(&self, game: &Game) -> Input {
+        if let Err(error) = self.script.play(game) {
+            game.report.borrow_mut().script_error(error);
+        }
         let tick = game.world().clock.ticks + 1;
         let past = &self.changes[..self.changes.partition_point(|change| change.tick <= tick)];
         past.last().map_or_else(Input::default, Change::input)

@@ -7,7 +7,7 @@ use mlua::Function;
 use orrery_content::{Content, Result, Source};
 
 use crate::scripts::is_test_path;
-use crate::{Execution, Game, Options};
+use crate::{Game, Options};
 
 /// By a file's label and a line that has code.
 #[derive(Default)]
@@ -49,10 +49,7 @@ impl Coverage {
 
 impl Game {
     pub(crate) fn note_chunk(&self, source: &Rc<Source>, function: &Function) {
-        if self.vm.execution == Execution::Counted
-            && source.pack == self.content().main().name
-            && !is_test_path(source.path())
-        {
+        if self.options.counts_lines && source.pack == self.content().main().name && !is_test_path(source.path()) {
             self.bench.borrow_mut().chunks.push((source.clone(), function.clone()));
         }
     }

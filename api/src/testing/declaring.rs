@@ -3,7 +3,7 @@
 use mlua::{Function, Table, Value};
 use orrery_content::{Diagnostic, Location, Result};
 
-use super::Bench;
+use super::{Bench, TESTING_CHUNK};
 use crate::Game;
 use crate::binding::Outcome;
 use crate::modules::{self, TEST_MODULES, suite};
@@ -56,7 +56,7 @@ impl Bench {
 impl Game {
     /// A pack's globals, with those of tests added.
     pub(crate) fn test_globals(&self, base: &Table, caller: &Kept) -> mlua::Result<Table> {
-        let known = self.bench.borrow().globals.clone();
+        let known = self.bench.borrow().globals.first().cloned();
         let globals = modules::install(&self.vm, base, TEST_MODULES, caller)?;
         if let Some(known) = known {
             for name in ["expect", "describe", "it"] {
@@ -65,8 +65,9 @@ impl Game {
         } else {
             let hidden = modules::install(&self.vm, &self.vm.lua.create_table()?, &[&suite::HIDDEN], caller)?;
             let function = |table: &Table, name| table.raw_get::<Function>(name);
-            let expect: Value =
-                self.vm.run_own(include_str!("expect.luau"), function(&hidden, "toMatchScreenshot")?)?;
+            let (expect, take_unfinished): (Value, Function) =
+                self.vm.run_own(TESTING_CHUNK, include_str!("expect.luau"), function(&hidden, "toMatchScreenshot")?)?;
+            self.bench.borrow_mut().take_unfinished = Some(take_unfinished);
             let (wanted, total) = self.bench.borrow().wanted.map(|(index, total)| (index + 1, total)).unzip();
             let plain = (
                 function(&globals, "describe")?,
@@ -76,12 +77,12 @@ impl Game {
                 total,
             );
             let (describe, it): (Value, Value) =
-                self.vm.run_own::<Function>(include_str!("suite.luau"), ())?.call(plain)?;
+                self.vm.run_own::<Function>(TESTING_CHUNK, include_str!("suite.luau"), ())?.call(plain)?;
             for (name, value) in [("expect", expect), ("describe", describe), ("it", it)] {
                 globals.raw_set(name, value)?;
             }
-            self.bench.borrow_mut().globals = Some(globals.clone());
         }
+        self.bench.borrow_mut().globals.push(globals.clone());
         globals.set_readonly(true);
         Ok(globals)
     }
@@ -122,8 +123,8 @@ impl Game {
 
     pub(crate) fn declare_hook(&self, hook: Hook, body: Function) -> Result<()> {
         let mut bench = self.bench.borrow_mut();
-        let groups = bench.place()?;
-        bench.hooks.push((hook, groups, body));
+        let group = bench.place()?.last().copied().unwrap_or(0);
+        bench.hooks.entry(group).or_default().push((hook, body));
         Ok(())
     }
 }

@@ -1,19 +1,34 @@
 //! Letting the game play from within a test.
 
 use glam::Vec2;
-use orrery_content::{Diagnostic, Result, Severity, Text, format_number, suggest};
+use orrery_content::{Content, Diagnostic, Result, Severity, Text, format_number, suggest};
 use orrery_sim::hud::view_size;
 
+use super::TestClock;
 use crate::Game;
 use crate::replay::{Recorder, Replay};
 
 /// Over four hours of play: it ends a loop of steps at the same place on every machine.
 const MAX_TICKS: u64 = 1_000_000;
 
+/// A replay that is cut off would pass without having played what it was made to test.
+fn read_whole(path: &str, content: &Content) -> Result<Replay> {
+    let replay = Replay::read(path, &content.main().bytes(path)?, content)?;
+    if replay.is_whole() {
+        return Ok(replay);
+    }
+    let error = Diagnostic::error(format!("`{path}` is cut off after tick {}", replay.ticks()));
+    Err(error
+        .help("get a whole copy; or, to keep what is left, run the game with --replay OLD --record NEW --headless"))
+}
+
 impl Game {
     /// Lets the game play for a while, each of its calls with a time limit of its own.
     pub(crate) fn drive<T>(&self, play: impl FnOnce() -> T) -> Result<T> {
-        if let Some((_, limit)) = self.bench.borrow().clock.filter(|(started, limit)| started.elapsed() > *limit) {
+        if self.vm.needs_native_code() {
+            return Err(Diagnostic::error("the test starts again, as native code"));
+        }
+        if let Some(limit) = self.bench.borrow().clock.as_ref().and_then(TestClock::limit_if_passed) {
             let error = Diagnostic::error(format!(
                 "the test ran for over {} s, and was stopped",
                 format_number(limit.as_secs_f64())
@@ -80,7 +95,7 @@ impl Game {
             format!("tests/{path}")
         };
         let Some(mut replay) = self.bench.borrow_mut().replay.take() else {
-            self.bench.borrow_mut().wanted_replay = Some(Replay::read(&path, &content.main().bytes(&path)?)?);
+            self.bench.borrow_mut().wanted_replay = Some(read_whole(&path, &content)?);
             return Err(Diagnostic::error("the test starts again, with the replay's seed"));
         };
         replay.warnings(&content).iter().for_each(|warning| self.options.console.tell(warning));
@@ -90,7 +105,7 @@ impl Game {
         let length = ticks.unwrap_or(u64::MAX).min(replay.ticks());
         let mut rewrite = (lab.updates && length == replay.ticks()).then(|| Recorder::start(self, replay.scene()));
         for _ in 0..length {
-            self.drive(|| self.tick(replay.input(self)))?;
+            self.drive(|| self.tick(replay.prepare_tick(self)))?;
             match &mut rewrite {
                 Some((recorder, text)) => text.extend(recorder.note_tick(self)),
                 None => replay.check(self)?,

@@ -177,38 +177,58 @@ end
 
 local Expectation = {}
 
--- An expectation is an empty table, so that every key comes here.
-local subjects, negated = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
--- Those that were given more values than the one that counts.
-local crowded = setmetatable({}, { __mode = "k" })
 local MOST_ARGUMENTS = { toBe = 1, toEqual = 1, toBeNear = 2 }
+-- An expectation has this one key, so that every other comes to `__index`.
+local STATE = {}
+
+-- `isCrowded` says that it was given more values than the one that counts.
+type State = { actual: any, never: boolean, isCrowded: boolean, number: number }
+
+-- The place of each `expect` whose matcher has yet to be called, by its number.
+local unfinished: { [number]: { file: string, line: number } }, count = {}, 0
 
 local function expect(actual: any, ...: any): any
-  local expectation = setmetatable({}, Expectation)
-  subjects[expectation], crowded[expectation] = actual, select("#", ...) > 0 or nil
-  return expectation
+  local file, line = debug.info(2, "sl")
+  count += 1
+  unfinished[count] = { file = file, line = line }
+  local state: State = { actual = actual, never = false, isCrowded = select("#", ...) > 0, number = count }
+  return setmetatable({ [STATE] = state }, Expectation)
+end
+
+-- Returns the file and the line of the first `expect` that has had no matcher, and forgets them all.
+local function takeUnfinished(): (string?, number?)
+  local first = math.huge
+  for number in unfinished do
+    first = math.min(first, number)
+  end
+  local place = unfinished[first]
+  table.clear(unfinished)
+  return place and place.file, place and place.line
 end
 
 function Expectation.__index(expectation: any, key: any): any
-  local actual, never = subjects[expectation], negated[expectation] == true
+  local state: State = rawget(expectation, STATE)
+  local actual, never = state.actual, state.never
   if key == "never" then
-    local opposite = expect(actual)
-    negated[opposite], crowded[opposite] = not never, crowded[expectation]
-    return opposite
+    local opposite = table.clone(state)
+    opposite.never = not never
+    return setmetatable({ [STATE] = opposite }, Expectation)
   end
   local matcher = matchers[key]
   if not matcher then
+    unfinished[state.number] = nil
     error(
       `there is no matcher {show(key)}\nhelp: choose from toBe, toEqual, toBeNear, toThrow, toContain and toMatchScreenshot`,
       2
     )
   end
   return function(...: any)
+    unfinished[state.number] = nil
     local first, second = ...
     if rawequal(first, expectation) then
       error(`a matcher is called with a dot\nhelp: write expect(value).{key}(...)`, 2)
     end
-    if crowded[expectation] and select("#", ...) > (MOST_ARGUMENTS[key] or math.huge) then
+    if state.isCrowded and select("#", ...) > (MOST_ARGUMENTS[key] or math.huge) then
       error(
         `{key} would compare only the first value\nhelp: put them in tables: expect(\{ f() }).{key} \{ 1, 2, 3 }`,
         2
@@ -227,4 +247,4 @@ end
 
 table.freeze(Expectation)
 
-return expect
+return expect, takeUnfinished

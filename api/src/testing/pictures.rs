@@ -5,6 +5,7 @@ use orrery_content::pictures::{self, MAX_SIDE};
 use orrery_content::{Diagnostic, Field, Origin, Result};
 use orrery_sim::Picture;
 
+use super::TESTING_CHUNK;
 use crate::Game;
 use crate::binding::{Fault, Outcome};
 
@@ -32,7 +33,7 @@ impl Game {
         let table =
             self.vm.lua.create_table_from([("width", width), ("height", height), ("drawCalls", draw_calls as u64)])?;
         table.raw_set("rgba", self.vm.lua.create_buffer(picture.rgba)?)?;
-        table.raw_set("getPixel", self.vm.run_own::<Function>(GET_PIXEL, ())?)?;
+        table.raw_set("getPixel", self.vm.run_own::<Function>(TESTING_CHUNK, GET_PIXEL, ())?)?;
         Ok(Screenshot(table))
     }
 
