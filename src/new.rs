@@ -1,5 +1,6 @@
 //! `orrery new`.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use orrery_content::{Bundle, Result, writing};
@@ -29,9 +30,13 @@ pub fn run(args: &Args) -> Result<u8> {
     }
     let (game_name, version) =
         game.as_ref().map(|game| (game.main().name.to_string(), game.main().version())).unwrap_or_default();
+    let id = format!("{:08x}", RandomState::new().hash_one(()) as u32);
     let kind = if game.is_some() { "mod" } else { "game" };
     for (path, bytes) in TEMPLATES.iter().filter(|template| template.name == kind).flat_map(|template| template.files) {
-        let text = String::from_utf8_lossy(bytes).replace("PACK_NAME", &name).replace("GAME_NAME", &game_name);
+        let text = String::from_utf8_lossy(bytes)
+            .replace("PACK_NAME", &name)
+            .replace("GAME_NAME", &game_name)
+            .replace("PACK_ID", &id);
         // Before 0.1.0, a caret would allow only that very version.
         let requirement = if version.starts_with("0.0.") { "*".to_owned() } else { format!("^{version}") };
         writing::write_file(&args.folder.join(path), text.replace("GAME_VERSION", &requirement).as_bytes())?;

@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "F.replay")]
     pub record: Option<PathBuf>,
     /// Play a recording, and name the first tick that differs
-    #[arg(long, value_name = "F.replay", conflicts_with_all = ["record", "seed", "scene"])]
+    #[arg(long, value_name = "F.replay", conflicts_with_all = ["seed", "scene"])]
     pub replay: Option<PathBuf>,
     /// Run the replay flat out to this tick, and then hand over the controls
     #[arg(long, value_name = "TICK", requires = "replay")]

@@ -38,6 +38,7 @@ pub struct Session {
     /// Until it has handed over the controls.
     replay: Option<Replay>,
     has_failed: bool,
+    has_lost_recording: bool,
 }
 
 impl Session {
@@ -52,27 +53,33 @@ impl Session {
         // Short enough to type into --seed.
         let fresh_seed = || RandomState::new().hash_one(()) % 1_000_000_000;
         let seed = args.seed.unwrap_or_else(|| if args.headless { 0 } else { fresh_seed() });
-        let replay = args.replay.as_deref().map(recording::read).transpose()?;
+        let replay = args.replay.as_deref().map(|path| recording::read(path, &content)).transpose()?;
         if let Some((until, length)) =
             args.until.zip(replay.as_ref().map(Replay::ticks)).filter(|(until, length)| until > length)
         {
             return Err(Diagnostic::error(format!("the replay ends before tick {until}"))
                 .help(format!("its last tick is {length}")));
         }
-        let data = args.packs.data.as_deref().filter(|_| replay.is_none()).map(|root| Rc::new(DataFolder::new(root)));
+        let data = args
+            .packs
+            .data
+            .as_deref()
+            .filter(|_| replay.is_none())
+            .map(|root| Rc::new(DataFolder::new(root, content.game(), args.packs.mods_folder.is_some())));
         let execution = if args.interpret { Execution::Interpreted } else { Execution::Native };
         let mut options = Options { seed, execution, ..Options::plain(Rc::new(Terminal)) };
         data.iter().for_each(|data| options.archive = data.clone());
         let options = replay.iter().fold(options, |options, replay| replay.options(options));
+        let on_disk = stored.cloned().unwrap_or_else(|| content.clone());
         match &replay {
-            Some(replay) => content.turn_off(&replay.mods_off())?,
+            Some(replay) => content = replay.content()?,
             None => content.turn_off(&orrery_api::settings::mods_off(&*options.archive, &content))?,
         }
         replay.iter().flat_map(|replay| replay.warnings(&content)).for_each(|warning| output::tell(&warning));
 
         let request = args.packs.request();
-        let watchers = (!args.is_flat_out())
-            .then(|| (Watcher::start(stored.unwrap_or(&content)), ModsWatcher::start(&request, &content)));
+        let watchers =
+            (!args.is_flat_out()).then(|| (Watcher::start(&on_disk), ModsWatcher::start(&request, &content)));
         // A game that is not in a folder has no other place for mods, and its players must be able to find this one.
         if let Some(folder) = request.mod_folders(content.main()).first().filter(|_| content.main().folder().is_none())
             && std::fs::create_dir_all(folder).is_ok()
@@ -96,11 +103,12 @@ impl Session {
             recording,
             replay,
             has_failed: false,
+            has_lost_recording: false,
         };
         if let Some(until) = session.args.until {
             while session.ticks() < until && session.tick(Input::default) {}
             if session.ticks() == until {
-                session.replay = None;
+                session.replay.take().into_iter().for_each(|replay| replay.hand_over(&session.game));
                 output::tell(&Diagnostic::new(Severity::Note, format!("the controls are yours from tick {until}")));
             }
         }
@@ -138,7 +146,7 @@ impl Session {
             return false;
         }
         self.pass_on_changes();
-        let input = self.replay.as_ref().map_or_else(input, |replay| replay.input(&self.game));
+        let input = self.replay.as_ref().map_or_else(input, |replay| replay.prepare_tick(&self.game));
         let started = Instant::now();
         self.game.tick(input);
         if self.args.stats.is_some() {
@@ -151,24 +159,29 @@ impl Session {
         let checked =
             self.replay.as_mut().filter(|_| !self.has_failed).map_or(Ok(()), |replay| replay.check(&self.game));
         let recorded = self.recording.as_mut().map_or(Ok(()), |recording| recording.note_tick(&self.game));
-        if let Err(error) = checked.and(recorded) {
+        self.has_failed |= checked.inspect_err(output::tell).is_err();
+        if let Err(error) = recorded {
             output::tell(&error);
-            (self.has_failed, self.recording) = (true, None);
+            (self.recording, self.has_lost_recording) = (None, true);
         }
-        if self.ticks().is_multiple_of(TICKS_BETWEEN_SAVES) && !self.args.is_flat_out() {
+        if self.ticks().is_multiple_of(TICKS_BETWEEN_SAVES) {
             self.save_values();
         }
         true
     }
 
     fn save_values(&self) {
-        self.data.iter().for_each(|data| data.save(self.game.take_changed_values()));
+        let changes = self.game.take_changed_values();
+        if let Some(data) = &self.data {
+            data.save(changes);
+        }
     }
 
     fn pass_on_changes(&mut self) {
         let Some((files, mods)) = &mut self.watchers else { return };
         files.take().into_iter().for_each(|save| self.game.save(save));
-        if !(mods.has_changed() | self.game.wants_reopening()) {
+        // A replay has the changes of packs that its game asked for.
+        if !(mods.has_changed() | (self.game.wants_reopening() && self.replay.is_none())) {
             return;
         }
         let request = self.args.packs.request();
@@ -208,7 +221,13 @@ impl Session {
         let audio = self.args.audio.as_ref().zip(self.soundtrack.take()).map_or(Ok(()), |(path, it)| it.write(path));
         let status = self.game.finish();
         self.save_values();
-        self.data.iter().for_each(|data| data.flush());
-        screenshot.and(stats).and(profile).and(recording).and(audio).map(|()| status.max(self.has_failed.into()))
+        let saved = self.data.as_ref().map_or(Ok(()), |data| data.flush());
+        saved
+            .and(screenshot)
+            .and(stats)
+            .and(profile)
+            .and(recording)
+            .and(audio)
+            .map(|()| if self.has_lost_recording { crate::COULD_NOT_RUN } else { status.max(self.has_failed.into()) })
     }
 }

@@ -92,6 +92,7 @@ fn run_once(args: &Args, packs: Vec<Rc<Content>>) -> Result<u8> {
     left_out.iter().for_each(output::tell);
     let bench = Bench::new(args, packs);
     let (mut jobs, has_files) = list(args, &bench);
+    let has_forgotten_only = apply_only(&mut jobs);
     let found = jobs.len();
     if let Some((index, count)) = args.shard {
         jobs = jobs.into_iter().skip(index - 1).step_by(count).collect();
@@ -110,7 +111,28 @@ fn run_once(args: &Args, packs: Vec<Rc<Content>>) -> Result<u8> {
                 .help("tests are calls of `it`, in files named tests/NAME_test.lua"),
         });
     }
-    Ok((!left_out.is_empty() || found == 0 || report.failed().next().is_some()).into())
+    Ok((has_forgotten_only || !left_out.is_empty() || found == 0 || report.failed().next().is_some()).into())
+}
+
+/// CI services set this variable, and some people set it to "false" or "0" to say that it is not.
+fn is_ci() -> bool {
+    std::env::var_os("CI").is_some_and(|value| !["", "0", "false"].iter().any(|no| value.eq_ignore_ascii_case(no)))
+}
+
+/// Skips the tests that are not marked `only`, if any is. In CI they all run, and the mark is an error: then it returns
+/// true.
+fn apply_only(jobs: &mut [Job]) -> bool {
+    let Some(marked) = jobs.iter().find(|job| job.choice == Choice::Only) else { return false };
+    if is_ci() {
+        let error = Diagnostic::error(format!("`{}` is marked `only`, which CI does not allow", marked.full_name()));
+        output::tell(&error.help("take out `.only`, or choose tests with --filter"));
+        return true;
+    }
+    output::tell(&Diagnostic::new(Severity::Warning, "a test is marked `only`, so the others are skipped"));
+    for job in jobs.iter_mut().filter(|job| job.choice == Choice::Run && job.total > 0) {
+        job.choice = Choice::Skip;
+    }
+    false
 }
 
 /// The tests that match, and whether there are any test files. A file that cannot be run fails whatever the
@@ -131,12 +153,6 @@ fn list(args: &Args, bench: &Bench) -> (Vec<Job>, bool) {
                 Err(_) => jobs.push(job(0, 0, "(loading the file)".to_owned(), Choice::Run)),
             }
         }
-    }
-    if jobs.iter().any(|job| job.choice == Choice::Only) {
-        output::tell(&Diagnostic::new(Severity::Warning, "a test is marked `only`, so the others are skipped"));
-        jobs.iter_mut()
-            .filter(|job| job.choice == Choice::Run && job.total > 0)
-            .for_each(|job| job.choice = Choice::Skip);
     }
     (jobs, has_files)
 }

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use orrery_api::testing::{Choice, Coverage, Lab, Photographer, TestFile};
-use orrery_api::{Console, Execution, Options};
+use orrery_api::testing::{Choice, Coverage, Lab, Photographer, TestFile, Worker};
+use orrery_api::{Console, Options};
 use orrery_content::{Content, Diagnostic};
 use orrery_render::{Frame, Headless};
 
@@ -91,20 +91,19 @@ pub struct Bench {
 impl Bench {
     pub fn new(args: &Args, packs: Vec<Rc<Content>>) -> Self {
         let capture = Rc::new(Capture::default());
-        let execution = if args.coverage.is_some() { Execution::Counted } else { Execution::Interpreted };
-        let options = Options { execution, ..Options::plain(capture.clone()) };
+        let options = Options { counts_lines: args.coverage.is_some(), ..Options::plain(capture.clone()) };
         let lab = Lab { options, photographer: photographer(), updates: args.update, time_limit: args.timeout };
         Self { packs, lab: Rc::new(lab), capture }
     }
 
-    fn run(&self, job: &Job, coverage: &mut Coverage) -> Outcome {
+    fn run(&self, job: &Job, worker: &mut Worker) -> Outcome {
         if job.choice == Choice::Skip {
             return Outcome::default();
         }
         let (started, restart) = (Instant::now(), || drop(self.capture.take()));
         restart();
         let file = TestFile { content: &self.packs[job.pack], lab: &self.lab, label: &job.file };
-        let failures = file.run(job.index, job.total, coverage, restart);
+        let failures = file.run((job.index, job.total), worker, restart);
         let failures = failures.into_iter().map(|failure| (failure.message.clone(), failure.to_string())).collect();
         Outcome { failures, output: self.capture.take(), time: started.elapsed() }
     }
@@ -130,13 +129,13 @@ pub fn run<'a>(args: &Args, bench: &Bench, jobs: &'a [Job], mut report: impl FnM
     let threads = args.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
     let (next, (sender, outcomes)) = (AtomicUsize::new(0), mpsc::channel());
     let work = |bench: &Bench, done: &mut dyn FnMut(usize, Outcome)| {
-        let mut coverage = Coverage::default();
+        let mut worker = Worker::default();
         for index in
             std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < jobs.len())
         {
-            done(index, bench.run(&jobs[index], &mut coverage));
+            done(index, bench.run(&jobs[index], &mut worker));
         }
-        coverage
+        worker.coverage
     };
     let (mut waiting, mut reported) = (BTreeMap::new(), 0);
     let mut take = |index, outcome| {
