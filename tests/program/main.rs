@@ -1,5 +1,6 @@
 //! End-to-end tests, in one binary so that they are linked once.
 
+mod blame;
 mod checking;
 mod display;
 mod editing;
@@ -10,6 +11,7 @@ mod packs;
 mod pictures;
 mod reference;
 mod released;
+mod repeating;
 mod replays;
 mod run;
 mod runner;

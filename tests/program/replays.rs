@@ -1,5 +1,6 @@
 //! `--record`, `--replay`, `sim.replay` and `--profile`.
 
+use crate::mods::add_mod;
 use crate::support::{Folder, Running};
 
 const SCRIPT: &str = "local seed = math.random()
@@ -178,4 +179,47 @@ fn the_hash_does_not_tell_the_sign_of_a_zero() {
         end }",
     );
     assert_eq!(folder.stats("--ticks 2")["hash"], folder.stats("--ticks 2 --interpret")["hash"]);
+}
+
+#[test]
+fn a_full_disk_leaves_a_replay_whole_and_a_cut_one_fails_its_test() {
+    let folder = recorded();
+    let whole = folder.read("tests/a.replay");
+    assert!(whole.len() > 512);
+    folder.write("behaviours/main.lua", SCRIPT.replace("+ seed", "- seed"));
+    assert!(folder.orrery_on_a_full_disk("test game --update").ends_with(1, &[]).out.contains("cannot write"));
+    folder
+        .orrery_on_a_full_disk("run game --headless --ticks 9000 --record game/b.replay")
+        .ends_with(2, &["cannot write"]);
+    assert_eq!(folder.read("tests/a.replay"), whole);
+    assert_eq!(std::fs::read_dir(folder.path("tests")).unwrap().count(), 2);
+
+    folder.write("behaviours/main.lua", SCRIPT);
+    folder.write("tests/a_test.lua", "it('plays', function() sim.replay('tests/a.replay') end)");
+    for end in [whole.len() - 40, whole.trim_end().rfind('\n').unwrap() + 1] {
+        folder.write("tests/a.replay", &whole[..end]);
+        assert!(folder.orrery("test game").ends_with(1, &[]).out.contains("is cut off"));
+    }
+}
+
+#[test]
+fn files_that_are_saved_and_mods_that_come_while_recording_are_in_the_recording() {
+    let folder = Folder::with_script(SCRIPT);
+    let mut game = Running::start(folder.command("run game --headless --record a.replay --stats game/stats.json"));
+    game.wait_for("tick\t5");
+    folder.write("behaviours/main.lua", SCRIPT.replace("+ seed", "- seed").replace("'tick'", "'tock'"));
+    game.wait_for("tock");
+    let patch = (
+        "patches/game/scenes/main.toml",
+        "objects.extra.orbit = { center = \"thing\", speed = 9 }\nobjects.extra.translation = [2, 0, 0]",
+    );
+    add_mod(&folder, "../extra", "", &[patch]);
+    std::fs::create_dir(folder.path("mods")).unwrap();
+    std::fs::rename(folder.path("../extra"), folder.path("mods/extra")).unwrap();
+    game.wait_for("loaded the mod");
+    (0..5).for_each(|_| drop(game.wait_for("tock")));
+    assert_eq!(game.interrupt(), 0);
+    let stats = folder.read("stats.json");
+    // The files are now as they were saved, and the recording knows how they began.
+    assert!(stats.contains(folder.stats("--replay a.replay")["hash"].as_str().unwrap()));
 }

@@ -208,3 +208,24 @@ fn a_screenshot_is_compared_with_its_reference() {
     folder.write("tests/a_test.lua", test("nil").replace("'sky'", "'../../../out'"));
     assert!(folder.orrery("test game --update").ends_with(1, &[]).out.contains("cannot write"));
 }
+
+#[test]
+fn only_fails_the_run_where_ci_is_set() {
+    let folder = Folder::with(&[("tests/a_test.lua", "it('a', print)\nit.only('b', print)")]);
+    for (value, status) in [("true", 1), ("1", 1), ("false", 0), ("", 0)] {
+        let mut command = folder.command("test game");
+        command.env("CI", value);
+        let ran = Ran::from(command).ends_with(status, &[]);
+        assert_eq!(format!("{}{}", ran.out, ran.err).contains("a_test.lua: b` is marked"), status == 1, "{ran:?}");
+    }
+}
+
+#[test]
+fn an_expect_with_no_matcher_fails_at_its_line() {
+    for unfinished in ["expect(1 == 2)", "local _ = expect(1).toBe", "local _ = expect(1).never"] {
+        let folder =
+            Folder::with(&[("tests/a_test.lua", &format!("it('a', function()\n{unfinished}\nexpect(1).toBe(1) end)"))]);
+        let out = folder.orrery("test game").ends_with(1, &[]).out;
+        assert!(out.contains("matcher") && out.contains("a_test.lua:2"), "{out}");
+    }
+}

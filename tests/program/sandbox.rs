@@ -1,12 +1,10 @@
 //! What a hostile mod cannot do. Each run has a cap on its processor time and its memory.
 #![cfg(target_os = "linux")]
 
-use std::process::Command;
-
 use orrery_sim::Random;
 
 use crate::mods::{add_mod, game, zip};
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Ran, Running};
 
 /// In each tick the game allocates, spawns, sends and sets a timer, and so would be the next to hit any shared limit.
 const BUSY: &str = "return { order = 1, onPing = function() end, onEnterFrame = function(self)
@@ -18,10 +16,7 @@ const BUSY: &str = "return { order = 1, onPing = function() end, onEnterFrame = 
 end }";
 
 fn capped(folder: &Folder, line: &str) -> Ran {
-    let mut shell = Command::new("sh");
-    shell.args(["-c", &format!("ulimit -t 30; ulimit -v 6000000; exec \"$0\" {line}"), env!("CARGO_BIN_EXE_orrery")]);
-    shell.current_dir(folder.path(".."));
-    Ran::from(shell)
+    folder.orrery_after("ulimit -t 30; ulimit -v 6000000", line)
 }
 
 /// `script` is a behaviour on a thousand objects. It must be told of once, and the game must play all its ticks.
@@ -162,4 +157,26 @@ fn damaged_files_never_stop_the_game() {
         survivors += usize::from(ran.status == 0);
     }
     assert!((5..100).contains(&survivors), "{survivors} were harmless");
+}
+
+#[test]
+fn the_limit_counts_processor_time_so_a_suspended_game_goes_on() {
+    let folder =
+        Folder::with_script(&each_frame("print('begun') for i = 1, 3e7 do self.sum = i % 7 end print('done')"));
+    let mut game = Running::start(folder.command("run game --headless --interpret"));
+    game.wait_for("begun");
+    game.signal("STOP");
+    std::thread::sleep(std::time::Duration::from_millis(2500));
+    game.signal("CONT");
+    (0..2).for_each(|_| drop(game.wait_for("done")));
+    assert_eq!(game.interrupt(), 0);
+}
+
+#[test]
+fn loading_has_a_limit_of_its_own_which_the_manifest_sets() {
+    let folder = Folder::with_script("return { onInit = function() while true do end end }");
+    folder.write("pack.toml", "name = \"game\"\nloadSeconds = 3");
+    folder.write("tests/a_test.lua", "it('loads', function() sim.load('main') end)");
+    capped(&folder, "run game --headless --ticks 1").ends_with(1, &["ran for over 3 s as it loaded", "`loadSeconds`"]);
+    assert!(capped(&folder, "test game").ends_with(1, &[]).out.contains("ran for over 3 s as it loaded"));
 }

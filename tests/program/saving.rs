@@ -133,3 +133,34 @@ fn a_dependency_s_module_reloads_those_that_require_it_and_a_note_names_old_task
         game.has_said("note: a waiting task of `game:main` (`nap`)") && game.has_said("game/behaviours/main.lua:2")
     );
 }
+
+#[test]
+fn a_file_that_nothing_uses_may_be_renamed_or_deleted() {
+    let folder = Folder::with_script(&version("first"));
+    let unused = [
+        ("lib/a.lua", "return 1"),
+        ("behaviours/a.lua", "return {}"),
+        ("prefabs/a.toml", "scale = 2"),
+        ("materials/a.toml", "color = \"#ff0000\""),
+    ];
+    unused.iter().for_each(|(path, text)| folder.write(path, text));
+    let mut game = Running::start(folder.command("run game --headless"));
+    game.wait_for("first");
+    for (path, _) in unused {
+        fs::rename(folder.path(path), folder.path(&path.replace("/a.", "/b."))).unwrap();
+    }
+    wait_ticks(&mut game, "first", 90);
+    ends_cleanly(game);
+}
+
+#[test]
+fn a_checkout_may_delete_a_module_together_with_its_use() {
+    let folder = Folder::with_script(&format!("require('helper') {}", version("first")));
+    folder.write("lib/helper.lua", "return 1");
+    let mut game = Running::start(folder.command("run game --headless"));
+    game.wait_for("first");
+    fs::remove_dir_all(folder.path("lib")).unwrap();
+    folder.write(SCRIPT, version("other"));
+    wait_ticks(&mut game, "other", 90);
+    assert_eq!(game.interrupt(), 0);
+}

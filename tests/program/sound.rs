@@ -19,6 +19,7 @@ fn heard(code: &str) -> [Vec<f64>; 2] {
         "return {{ onInit = function(self) scene.spawn {{ camera = {{}} }} {code} end }}"
     ));
     folder.write("assets/tone.wav", tone());
+    folder.write("assets/short.ogg", include_bytes!("tone.ogg"));
     folder.orrery("run game --headless --ticks 120 --audio game/out.wav").succeeds();
     let bytes = std::fs::read(folder.path("out.wav")).unwrap();
     let samples = bytes[44..].as_chunks().0.iter().map(|&sample| f64::from(i16::from_le_bytes(sample)) / 32_768.0);
@@ -60,4 +61,13 @@ fn a_sound_on_the_right_is_louder_there_and_fades_with_distance() {
     };
     let ([left, right], [_, far]) = (peaks(5), peaks(60));
     assert!(right > 2.0 * left && far < right / 2.0 && far > 0.0, "{left} {right} {far}");
+}
+
+/// `tone.ogg` is 4,800 samples of the same tone, which the encoder has padded to whole blocks.
+#[test]
+fn an_ogg_loops_without_its_padding() {
+    let [left, _] = heard("sound.playMusic('short', { fade = 0 }) settings.set('musicVolume', 1)");
+    let loudest_step = left[RATE / 2..].windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f64::max);
+    let drift = (RATE..RATE + 4800).map(|at| (left[at] - left[at + 4800]).abs()).fold(0.0, f64::max);
+    assert!(loudest_step < 0.1 && drift < 1e-3 && measure(&left, 6).0 > 0.4, "{loudest_step} {drift}");
 }

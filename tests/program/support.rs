@@ -58,6 +58,20 @@ impl Folder {
         Ran::from(self.command(line))
     }
 
+    /// Runs the program after some shell commands, such as `ulimit`.
+    pub fn orrery_after(&self, setup: &str, line: &str) -> Ran {
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", &format!("{setup}; exec \"$0\" {line}"), env!("CARGO_BIN_EXE_orrery")])
+            .current_dir(self.0.path());
+        Ran::from(shell)
+    }
+
+    /// Runs it as on a disk that is full once a file has 512 bytes.
+    pub fn orrery_on_a_full_disk(&self, line: &str) -> Ran {
+        self.orrery_after("trap '' XFSZ; ulimit -f 1", line)
+    }
+
     /// Runs the game flat out.
     pub fn play(&self, ticks: u32) -> Ran {
         self.orrery(&format!("run game --headless --ticks {ticks}"))
@@ -73,6 +87,7 @@ impl Folder {
 pub fn command(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_orrery"));
     command.current_dir(folder).args(line.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.env_remove("CI");
     command
 }
 
@@ -150,9 +165,15 @@ impl Running {
         self.seen.iter().any(|line| line.contains(phrase))
     }
 
+    pub fn signal(&self, name: &str) {
+        assert!(
+            Command::new("sh").args(["-c", &format!("kill -{name} {}", self.child.id())]).status().unwrap().success()
+        );
+    }
+
     /// Asks it to end, as Ctrl-C does, and returns its status.
     pub fn interrupt(&mut self) -> i32 {
-        assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", self.child.id())]).status().unwrap().success());
+        self.signal("INT");
         self.seen.extend(self.lines.iter());
         self.child.wait().unwrap().code().unwrap()
     }

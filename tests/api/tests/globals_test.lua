@@ -73,8 +73,9 @@ describe("globals:", function()
     local a, b = {}, {}
     expect(tostring(a)).toBe(tostring(a))
     expect(tostring(a)).never.toBe(tostring(b))
-    for _, text in { tostring(b), `{b}`, string.format("%*", b), tostring(print) } do
-      expect(tonumber(string.match(text, "0x%x+"))).toBeNear(0, 100)
+    -- The last digits count what the file has made.
+    for _, text in { tostring(b), `{b}`, string.format("%*", b) } do
+      expect(tonumber(text:sub(-6), 16) - tonumber(tostring(a):sub(-6), 16)).toBeNear(1, 1)
     end
   end)
 

@@ -104,8 +104,8 @@ describe("random:", function()
   end)
 
   it("an empty interval is an error", function()
-    rejects({}, "math.random", 0)
-    rejects({}, "math.random", 2, 1)
+    expect(support.try("math.random", 0)).toContain("invalid argument #1 to 'random' (interval is empty)")
+    expect(support.try("math.random", 2, 1)).toContain("invalid argument #2 to 'random' (interval is empty)")
   end)
 
   it("randomRange gives real numbers", function()

@@ -1,8 +1,7 @@
--- Calls that could outlast the time limit go to stand-ins, which must answer as Luau's own functions do.
+-- Calls that could outlast the time limit can be stopped part of the way, which must not change their answers.
 
--- A search is diverted when the two lengths multiply to over 2^30, and then goes in strides of 1e8 // #PART bytes.
 local PART = "<" .. string.rep("x", 9998) .. ">"
-local STRIDE, LENGTH = 10000, 120000
+local LENGTH = 120000
 
 -- Dots, with `PART` at each of the positions.
 local function textWith(...)
@@ -11,11 +10,10 @@ local function textWith(...)
   for _, position in { ... } do
     buffer.writestring(bytes, position - 1, PART)
   end
-  assert(LENGTH * #PART > 2 ^ 30, "too short to be diverted")
   return buffer.tostring(bytes)
 end
 
--- A search for one byte is never diverted, and "<" is found only where `PART` is.
+-- A search for one byte is quick, and "<" is found only where `PART` is.
 local function expectSameFind(text, init)
   local first = string.find(text, "<", init, true)
   local expected = table.pack(first)
@@ -27,8 +25,8 @@ local function expectSameFind(text, init)
 end
 
 describe("a long string.find", function()
-  it("finds a part at either end, and on each side of a stride's edge", function()
-    for _, position in { 1, 2, STRIDE - 1, STRIDE, STRIDE + 1, 2 * STRIDE, 2 * STRIDE + 1, LENGTH - #PART + 1 } do
+  it("finds a part at either end, and in between", function()
+    for _, position in { 1, 2, 9999, 10000, 20001, LENGTH - #PART + 1 } do
       expectSameFind(textWith(position))
     end
   end)
@@ -102,7 +100,7 @@ describe("table.sort with no order", function()
 end)
 
 describe("a long table.move", function()
-  -- Over a million items are diverted. Only the ends are marked, so a short move must leave the same ends.
+  -- Only the ends are marked, so a short move must leave the same ends.
   local LONG, SHORT = 1e6 + 2, 100
 
   local function marked(count)

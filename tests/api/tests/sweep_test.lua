@@ -119,6 +119,7 @@ local CALLS = {
   ["log.message"] = { { 1 } },
   ["log.warning"] = { {} },
   ["math.ease"] = { { "linear", 0.5 } },
+  ["math.random"] = { { 1, 6 } },
   ["mesh.block"] = { { { corners = POINTS, bottom = 0, top = 1, color = "#ffffff", sideColor = v(1, 0, 0) } } },
   ["mesh.create"] = {
     { with(TRIANGLES, { flat = true }) },
@@ -291,7 +292,7 @@ end
 
 local RUST =
   { "Orrery failed", "panicked", "%.rs:", "%w::%w", "Option<", "Vec3", "%f[%w][fiu]32%f[%W]", "%f[%w][fiu]64%f[%W]" }
-local ADVICE = { "\nhelp: ", " must be ", " expected" }
+local ADVICE = { "\nhelp: ", " must be ", " expected", "interval is " }
 
 local function matchesAny(message, patterns)
   for _, pattern in patterns do

@@ -363,6 +363,20 @@ describe("while paused,", function()
     expect({ at(moon), at(walker) }).toBeNear({ v(-1, 0, 0), v(0, 5, 0) })
   end)
 
+  it("a new scene ends the pause, unless it asks for one itself", function()
+    support.save {
+      ["scenes/paused.toml"] = "objects.a.behaviours.pauser = {}",
+      ["behaviours/pauser.lua"] = "return { onInit = function() application.setPaused(true) end }",
+    }
+    sim.load("main")
+    for name, isPaused in { main = false, paused = true } do
+      application.setPaused(true)
+      scene.load(name)
+      sim.step(2)
+      expect(application.isPaused()).toBe(isPaused)
+    end
+  end)
+
   it("sent events still arrive, and the destroyed are removed", function()
     local a, b = traced("a"), traced("b")
     application.setPaused(true)

@@ -47,6 +47,18 @@ describe("a timer", function()
     expect(trace.when("ring")).toBe("3 6 9")
   end)
 
+  for period, calls in { [0.04] = 1500, [1 / 7] = 420, [0.025] = 2400, [0.11] = 545 } do
+    it(`from every {period} s fires {calls} times a minute`, function()
+      local count = 0
+      trace.on.ring = function()
+        count += 1
+      end
+      timer.every(self, period, "ring")
+      sim.advance(60)
+      expect(count).toBe(calls)
+    end)
+  end
+
   it("from every fires at most once a tick", function()
     timer.every(self, 0, "ring")
     sim.step(3)

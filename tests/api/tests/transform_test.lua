@@ -252,9 +252,41 @@ describe("scale:", function()
     end
   end)
 
-  it("multiplies down axis by axis, with no shear", function()
+  it("stretches a turned child along the parent's axes", function()
     object.setScale(parent, 1, 2, 4)
-    expect(v(object.transformVector(child, Y, "local", "global"))).toBeNear(X * 6)
+    expect(v(object.transformVector(child, Y, "local", "global"))).toBeNear(X * 12)
+  end)
+
+  it("places points as the product of the whole lineage does, however it is mirrored, stretched and turned", function()
+    local random = math.newRandom(1)
+    local function any(size)
+      return v(random:randomRange(-size, size), random:randomRange(-size, size), random:randomRange(-size, size))
+    end
+    for _ = 1, 50 do
+      local lineage, point = {}, any(1)
+      for depth = 1, 4 do
+        local scale = any(1)
+        lineage[depth] = spawn { translation = any(2), rotation = any(180), scale = scale + vector.sign(scale) / 2 }
+        object.setParent(lineage[depth], lineage[depth - 1])
+      end
+      local expected = point
+      for depth = 4, 1, -1 do
+        local scaled, turnedAxes = expected * v(object.getScale(lineage[depth])), axes(lineage[depth], "parent")
+        local offset = turnedAxes[1] * scaled.x + turnedAxes[2] * scaled.y + turnedAxes[3] * scaled.z
+        expected = at(lineage[depth], "parent") + offset
+      end
+      local tip = spawn { translation = point }
+      object.setParent(tip, lineage[4])
+      expect({ at(tip), v(object.transformPoint(lineage[4], point, "local", "global")) }).toBeNear({ expected, expected }, 1e-3)
+      object.setTranslation(tip, 1, 2, 3)
+      expect(at(tip)).toBeNear(v(1, 2, 3), 1e-3)
+    end
+  end)
+
+  it("a mirror turns a child's facing with its place", function()
+    local arm = { rotation = { 0, 30, 45 }, children = { tip = { translation = { 0, 0, -1 } } } }
+    local body = spawn { scale = { -1, 1, 1 }, children = { arm = arm } }
+    expect(v(object.getDirection(object.findChild(body, "arm")))).toBeNear(at(object.findChild(body, "tip")))
   end)
 
   it("the bounding sphere holds the object's own shape, as scaled in the world", function()

@@ -19,6 +19,33 @@ local function diamond()
   return self
 end
 
+describe("a living instance of a saved module's class runs the new methods, where the class is", function()
+  for name, text in
+    {
+      ["the module"] = "M.__index = M function M.new() return setmetatable({}, M) end function M:speed() return 1 end",
+      ["behind a metatable of its own"] = [[function M.new() return setmetatable({}, { __index = M }) end
+        function M:speed() return 1 end]],
+      ["a local of the module"] = [[local Dog = {} Dog.__index = Dog function Dog:speed() return 1 end
+        function M.new() return setmetatable({}, Dog) end]],
+      ["a base class"] = [[local Base = {} Base.__index = Base function Base:speed() return 1 end
+        M.__index = M setmetatable(M, Base) function M.new() return setmetatable({}, M) end]],
+    }
+  do
+    it(name, function()
+      t.save("lib/dog.lua", t.lua(text))
+      t.behaviour("a", [[local Dog = require("dog") function M:onInit() self.pack = { [Dog.new()] = true } end]])
+      local dog = next(t.spawn("a").pack)
+      for speed = 2, 3 do
+        t.edit("lib/dog.lua", `return {speed - 1}`, `return {speed}`)
+        expect(dog:speed()).toBe(speed)
+      end
+      t.edit("lib/dog.lua", "return 3", "return 4 +")
+      t.expectError("lib/dog.lua")
+      expect(dog:speed()).toBe(3)
+    end)
+  end
+end)
+
 describe("a saved module", function()
   it("is run again, then each of its requirers at any remove, once", function()
     local self = diamond()

@@ -1,0 +1,109 @@
+//! Runs repeat: in another process, natively or interpreted, and under `test`.
+
+use crate::support::Folder;
+
+/// Walks sets of every kind of key, while garbage comes and goes, and prints a digest in each tick.
+const SETS: &str = "local set, weak, made = {}, setmetatable({}, { __mode = 'k' }), 0
+local MAKERS = {
+  function() return {} end,
+  function(n) return function() return n end end,
+  function() return coroutine.create(print) end,
+  function() return buffer.create(1) end,
+  function() return scene.spawn {} end,
+  function(n) return vector.create(n, 0.5, -n) end,
+  function(n) return `key {n}` end,
+}
+return { onEnterFrame = function(self)
+  for _ = 1, 30 do
+    made += 1
+    local key = MAKERS[math.random(#MAKERS)](made)
+    set[key], weak[{}] = made, made
+    self.litter = table.create(2000, key)
+  end
+  local digest = 0
+  for key, number in set do
+    digest = (digest * 31 + number) % 1000003
+    if digest % 5 == 0 then set[key] = nil end
+  end
+  for _, number in weak do digest = (digest * 31 + number) % 1000003 end
+  object.setTranslation(self.object, digest, 0, 0)
+  print(digest, {}, print)
+end }";
+
+#[test]
+fn sets_weak_tables_and_tostring_are_the_same_in_every_run() {
+    let folder = Folder::with_script(SETS);
+    let first = folder.orrery("run game --headless --ticks 400 --record game/tests/a.replay").succeeds().out;
+    for flags in ["", "--interpret", "--profile game/p.json"] {
+        assert!(folder.orrery(&format!("run game --headless --ticks 400 {flags}")).succeeds().out == first, "{flags}");
+    }
+    folder.write("tests/a_test.lua", "for _ = 1, 2 do it('plays', function() sim.replay('tests/a.replay') end) end");
+    folder.orrery("test game").succeeds();
+    folder.orrery("test game --coverage game/c.lcov").succeeds();
+}
+
+#[test]
+fn a_weak_table_lets_go_of_its_garbage() {
+    let folder = Folder::with_script(
+        "local weak, kept = setmetatable({}, { __mode = 'v' }), {}
+        weak.kept, weak.garbage = kept, {}
+        return { onQuit = function() print(weak.kept == kept, weak.garbage) end }",
+    );
+    assert_eq!(folder.play(301).out, "true\tnil\n");
+}
+
+/// Each expression is a function of its own, of values that the compiler cannot know, and prints exact bits.
+#[test]
+fn native_code_gives_the_interpreter_s_results() {
+    const OF_NUMBERS: &str = "a + b; a - b; a * b; a / b; a // b; a % b; a ^ b; a ^ 2; a ^ 0.5; a ^ 3; 2 ^ a; -a; a / 3; \
+        a * b + c; math.min(a, b); math.max(a, b, c); math.floor(a); math.ceil(a); math.round(a); math.sign(a); \
+        math.abs(a); math.sqrt(a); math.fmod(a, b); math.modf(a); math.frexp(a); math.ldexp(a, b); math.lerp(a, b, c); \
+        math.clamp(a, b, c); math.map(a, b, c, 1, 2); math.log(a); math.log(a, 2); math.log(a, b); math.log10(a); \
+        math.exp(a); math.sin(a); math.tan(a); math.atan2(a, b); math.rad(a); math.deg(a); math.noise(a, b, c); \
+        bit32.band(a, b); bit32.lshift(a, b); bit32.arshift(a, b); bit32.lrotate(a, b); bit32.bnot(a); \
+        bit32.extract(a, b); a < b; a == b; string.byte('abc', a); ({ 1, 2, 3 })[a]";
+    const OF_VECTORS: &str = "u + v; u * v; u / v; u // v; u * c; c / u; u // c; -u; u * c * a; vector.dot(u, v); \
+        vector.cross(u, v); vector.magnitude(u); vector.normalize(u); vector.angle(u, v); vector.floor(u); \
+        vector.sign(u); vector.abs(u); vector.min(u, v); vector.max(u, v); vector.clamp(u, v, v + vector.one); \
+        vector.lerp(u, v, c); u == v; u.x * c";
+    let function = |expression: &str| {
+        format!(
+            "{{ [[{expression} ]], function(a: number, b: number, c: number, u: vector, v: vector) return {expression} end }},\n"
+        )
+    };
+    let functions: String = OF_NUMBERS.split("; ").chain(OF_VECTORS.split("; ")).map(function).collect();
+    let folder = Folder::with_script(&format!(
+        "local CASES = {{ {functions} }}
+        local ODD = {{ 0, -0, 1, -1, 0.5, -2.5, 2, 3, 31, 32, 2^31, -2^31, 2^32, 2^53, 1e19, 1e300, 1e-320, 1/0, -1/0, 0/0 }}
+        local function any() return if math.random() < 0.4 then ODD[math.random(#ODD)] else math.randomRange(-9, 9) end
+        local function exact(value)
+          if type(value) == 'vector' then return `{{exact(value.x)}} {{exact(value.y)}} {{exact(value.z)}}` end
+          return if type(value) == 'number' then string.format('%.17g', value) else tostring(value)
+        end
+        return {{ onInit = function()
+          for _ = 1, 300 do
+            local a, b, c = any(), any(), any()
+            local u, v = vector.create(a, b, any()), vector.create(any(), c, any())
+            for _, case in CASES do
+              local _, result = pcall(case[2], a, b, c, u, v)
+              print(case[1], a, b, c, u, v, exact(result))
+            end
+          end
+        end }}"
+    ));
+    let [native, interpreted] =
+        ["", "--interpret"].map(|flag| folder.orrery(&format!("run game --headless --ticks 1 {flag}")).succeeds().out);
+    assert!(native.lines().count() > 20_000);
+    assert_eq!(native.lines().zip(interpreted.lines()).find(|(a, b)| a != b), None);
+}
+
+/// These bits come from the `libm` crate. The C libraries of Linux, Windows and the web each round some otherwise.
+#[test]
+fn powers_are_the_same_on_every_system() {
+    let folder = Folder::with_script(
+        "return { onInit = function() for n = 1, 2000 do print(string.format('%.17g', (n / 7) ^ (1.5 + n / 1e3))) end end }",
+    );
+    let out = folder.play(1).out;
+    let expected = (1..=2000).map(|n| libm::pow(f64::from(n) / 7.0, 1.5 + f64::from(n) / 1e3));
+    assert!(out.lines().map(|line| line.parse::<f64>().unwrap()).eq(expected));
+}
