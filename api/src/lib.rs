@@ -1,45 +1,33 @@
 //! Everything that touches Lua: the VM, the script API, behaviours, the tick, hot reload and script tests.
 //!
-//! The world sits in one `RefCell`, as does each other part of a [`Game`]. No borrow is held across a call into Lua.
+//! Each module may use only those below it in this list.
+//!
+//! | module | what it holds |
+//! |---|---|
+//! | `tools` | `check`, the test runner, the editor's preview and the API's reference |
+//! | `game` | [`Game`]: starting, the tick, hot reload and replays |
+//! | `bindings` | The script API, with a file or a folder for each of its tables |
+//! | `play` | A game's state, and the systems that change it |
+//! | `machine` | What belongs to the player's machine: saved values, settings and the profiler |
+//! | `scripts` | Running files: `require`, patches and `script.keep` |
+//! | `glue` | Declaring a function of the API, and converting its arguments and results |
+//! | `vm` | Luau, with the limits on time and memory |
+//! | `report`, `packs` | The errors that are showing, and the packs as they now stand |
+//! | `host` | What a game is handed from outside: a console, storage, clocks and threads |
 
-mod behaviours;
-mod binding;
-mod blame;
-mod by_object;
-mod calls;
-pub mod check;
-mod console;
-mod contacts;
-mod convert;
-mod crowding;
-mod definition;
-mod events;
+mod bindings;
 mod game;
-mod hash;
-mod instances;
-mod lint;
-mod meshes;
-mod modules;
-mod patching;
-pub mod preview;
-pub mod profile;
-mod properties;
-mod quota;
-pub mod reference;
-mod reload;
-pub mod replay;
+mod glue;
+pub mod host;
+mod machine;
+mod packs;
+mod play;
 mod report;
-mod scenes;
-mod schedule;
 mod scripts;
-pub mod settings;
-mod spawning;
-pub mod storage;
-mod tasks;
-pub mod testing;
-mod tick;
+mod tools;
 mod vm;
 
-pub use game::{Game, Options};
-pub use report::Console;
+pub use game::{Game, Options, replay};
+pub use machine::{profile, settings, storage};
+pub use tools::{check, preview, reference, testing};
 pub use vm::Execution;

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use orrery_content::{Diagnostic, Severity, Text};
+use orrery_content::{Content, Diagnostic, Severity, Text};
+
+use crate::host::Console;
 
 /// A message that holds a changing value is new every time. Past this many from one line, they count as repeats.
 const MAX_MESSAGES_A_LINE: usize = 10;
@@ -15,36 +17,25 @@ const MAX_ASSET_ERRORS: usize = 100;
 /// A player may be unable to mend a mod, and the list of mods still says what is wrong with it.
 const LEFT_OUT_TICKS: u64 = 480;
 
-/// Where a game's words go.
-pub trait Console {
-    /// A line that a script printed, without its line end.
-    fn print(&self, line: &[u8]);
-    /// A message of the runtime's own, or a line of a script's log.
-    fn tell(&self, diagnostic: &Diagnostic);
-}
-
 pub(crate) struct Report {
-    /// None in a test, which keeps errors in `untaken`.
-    console: Option<Rc<dyn Console>>,
-    untaken: Vec<Diagnostic>,
-    /// By place, each with its count.
+    console: Rc<dyn Console>,
+    /// The errors of scripts, by the place where they happened, each with its count.
     script_errors: IndexMap<String, Vec<(Diagnostic, u64)>>,
     had_script_error: bool,
-    /// By file: bad saves, and data that a script no longer agrees with.
+    /// The error of each file that had a bad save, or whose data a script no longer agrees with.
     file_errors: BTreeMap<Text, Diagnostic>,
-    /// By file: assets that are missing or broken. One that lasts past a good save is told again.
+    /// The error of each asset that is missing or broken. One that lasts past a good save is told again.
     asset_errors: BTreeMap<Text, Diagnostic>,
-    /// Why mods are not loaded.
+    /// The reason why each mod that was left out is not loaded.
     left_out: Vec<Diagnostic>,
     /// The last tick in which those show.
     left_out_until: u64,
 }
 
 impl Report {
-    pub fn new(console: Option<Rc<dyn Console>>) -> Self {
+    pub fn new(console: Rc<dyn Console>) -> Self {
         Self {
             console,
-            untaken: Vec::new(),
             script_errors: IndexMap::new(),
             had_script_error: false,
             file_errors: BTreeMap::new(),
@@ -63,24 +54,27 @@ impl Report {
             Some(index) => seen[index].1 += 1,
             None => {
                 seen.push((error.clone(), 1));
-                self.announce(error);
+                self.console.report(&error);
             }
         }
     }
 
-    /// It stands until the file's error is cleared, and is not told again while it stays the same.
+    /// Reports a file's error. It stands until it is cleared, and is not reported again while it stays the same.
     pub fn file_error(&mut self, file: Text, error: Diagnostic) {
         let is_known = self.file_errors.values().any(|known| known.brief() == error.brief());
         self.file_errors.insert(file, error.clone());
         if !is_known {
-            self.announce(error);
+            self.console.report(&error);
         }
     }
 
-    pub fn asset_error(&mut self, file: Text, error: Diagnostic) {
-        if !self.asset_errors.contains_key(&file) && self.asset_errors.len() < MAX_ASSET_ERRORS {
-            self.asset_errors.insert(file, error.clone());
-            self.announce(error);
+    /// Reports the missing and broken assets that `content` has noted since this was last called.
+    pub fn take_asset_errors(&mut self, content: &Content) {
+        for (file, error) in content.take_problems() {
+            if !self.asset_errors.contains_key(&file) && self.asset_errors.len() < MAX_ASSET_ERRORS {
+                self.console.report(&error);
+                self.asset_errors.insert(file, error);
+            }
         }
     }
 
@@ -89,21 +83,21 @@ impl Report {
     }
 
     /// Tells the reasons that are new.
-    pub fn set_left_out(&mut self, reasons: &[Diagnostic], tick: u64) {
+    pub fn set_left_out(&mut self, left_out_reasons: &[Diagnostic], tick: u64) {
         self.left_out_until = tick + LEFT_OUT_TICKS;
         let known: Vec<_> =
-            std::mem::replace(&mut self.left_out, reasons.to_vec()).iter().map(Diagnostic::brief).collect();
-        reasons
+            std::mem::replace(&mut self.left_out, left_out_reasons.to_vec()).iter().map(Diagnostic::brief).collect();
+        left_out_reasons
             .iter()
             .filter(|reason| !known.contains(&reason.brief()))
-            .for_each(|reason| self.announce(reason.clone()));
+            .for_each(|reason| self.console.report(reason));
     }
 
     /// Tells at once why a mod is about to be taken out.
     pub fn leave_out(&mut self, reason: Diagnostic) {
         self.had_script_error = true;
         self.left_out.push(reason.clone());
-        self.announce(reason);
+        self.console.report(&reason);
     }
 
     /// Stops showing the errors of a pack that has been taken out.
@@ -122,8 +116,9 @@ impl Report {
     pub fn forget_script_errors(&mut self) {
         for (place, seen) in std::mem::take(&mut self.script_errors) {
             let count: u64 = seen.iter().map(|(_, count)| count).sum();
-            if let Some(console) = self.console.as_ref().filter(|_| count > seen.len() as u64) {
-                console.tell(&Diagnostic::new(Severity::Note, format!("the error at {place} happened {count} times")));
+            if count > seen.len() as u64 {
+                self.console
+                    .report(&Diagnostic::new(Severity::Note, format!("the error at {place} happened {count} times")));
             }
         }
     }
@@ -142,23 +137,17 @@ impl Report {
         self.file_errors.is_empty() && self.script_errors.is_empty()
     }
 
-    /// A bad save or a mod that was mended is no failure.
+    /// Says whether the run should end with the status 1. A bad save or a mod that has been mended does not count.
     pub fn has_failed(&self) -> bool {
         self.had_script_error
             || !self.file_errors.is_empty()
             || !self.asset_errors.is_empty()
             || !self.left_out.is_empty()
     }
+}
 
-    pub fn take_errors(&mut self) -> Vec<Diagnostic> {
-        self.forget_script_errors();
-        std::mem::take(&mut self.untaken)
-    }
-
-    fn announce(&mut self, error: Diagnostic) {
-        match &self.console {
-            Some(console) => console.tell(&error),
-            None => self.untaken.push(error),
-        }
-    }
+/// Adds a line of help to an error, after any that it has.
+pub(crate) fn with_more_help(error: Diagnostic, more: String) -> Diagnostic {
+    let help = error.help.iter().cloned().chain([more]).collect::<Vec<_>>().join("\nhelp: ");
+    error.help(help)
 }

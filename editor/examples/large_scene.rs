@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use glam::Vec3;
-use orrery_content::{Name, Request, Result, Value, writing};
+use orrery_content::{LoadRequest, Name, Result, Value, writing};
 use orrery_editor::values::path;
 use orrery_editor::{Editor, Motion, Subject};
 
@@ -18,7 +18,7 @@ fn timed<T>(what: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
 fn main() -> Result<()> {
     let (folder, scripts) =
         (tempfile::tempdir().expect("there is a temporary folder"), concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts"));
-    for pack in (Request { pack: format!("{scripts}/skyway").into(), ..Request::default() }).open()?.packs() {
+    for pack in (LoadRequest { pack: format!("{scripts}/skyway").into(), ..LoadRequest::default() }).open()?.packs() {
         pack.copy_to(&folder.path().join(&*pack.name), |_| true)?;
     }
     let object = |index: usize| {
@@ -28,8 +28,9 @@ fn main() -> Result<()> {
     let pack = folder.path().join("skyway");
     writing::write_file(&pack.join("scenes/large.toml"), (0..COUNT).map(object).collect::<String>().as_bytes())?;
 
-    let editor =
-        &mut timed("opening 5,000 objects", || Editor::open(Request { pack, ..Request::default() }, Some("large")))?;
+    let editor = &mut timed("opening 5,000 objects", || {
+        Editor::open(LoadRequest { pack, ..LoadRequest::default() }, Some("large"))
+    })?;
     timed("picking one", || Ok(editor.stage.hit(Vec3::Y * 50.0, Vec3::NEG_Y)))?;
     timed("placing one", || editor.place_prefab(&Name::qualify("asteroid", "skyway"), Vec3::ZERO, Some(Vec3::Y)))?;
     let subject = [Subject::Object(editor.selection[0].clone())];

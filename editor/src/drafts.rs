@@ -37,7 +37,7 @@ pub struct Drafts {
 impl Drafts {
     pub fn claim(data: &Path, editor: &Editor) -> Result<Self> {
         let pack = editor.stored.main();
-        let place = xxhash_rust::xxh3::xxh3_64(pack.whereabouts().as_bytes());
+        let place = xxhash_rust::xxh3::xxh3_64(pack.location_text().as_bytes());
         let mut free = Vec::new();
         for number in 1.. {
             let path = data.join(&*pack.name).join(format!("drafts/{place:016x}-{number}.json"));

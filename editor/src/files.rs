@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use orrery_content::{Content, Diagnostic, Kind, Name, Result, Save, writing};
+use orrery_content::{Content, Diagnostic, FileKind, Name, Result, Save, writing};
 
 use crate::Editor;
 use crate::text::Document;
@@ -27,12 +27,12 @@ impl File {
 
 impl Editor {
     /// Returns the path of the file in which something is edited: its own, or for another pack's, a patch.
-    pub(crate) fn open_file(&mut self, kind: Kind, name: &Name) -> Result<String> {
+    pub(crate) fn open_file(&mut self, kind: FileKind, name: &Name) -> Result<String> {
         let path = self.path_for(kind, name);
         self.open_path(&path).map(|_| path)
     }
 
-    pub(crate) fn path_for(&self, kind: Kind, name: &Name) -> String {
+    pub(crate) fn path_for(&self, kind: FileKind, name: &Name) -> String {
         let is_own = *name.pack() == *self.stored.main().name;
         if is_own { kind.path_of(name) } else { format!("patches/{}/{}", name.pack(), kind.path_of(name)) }
     }
@@ -50,7 +50,7 @@ impl Editor {
     }
 
     /// Begins the file of something new in the main pack, and returns its name.
-    pub(crate) fn create(&mut self, kind: Kind, bare: &str, text: &str) -> Result<Name> {
+    pub(crate) fn create(&mut self, kind: FileKind, bare: &str, text: &str) -> Result<Name> {
         crate::check_file_name(bare)?;
         let name = Name::qualify(bare, &self.stored.main().name);
         if self.content.names_of(kind).iter().any(|known| known.text().eq_ignore_ascii_case(name.text())) {

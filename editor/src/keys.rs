@@ -1,6 +1,6 @@
 //! Setting, resetting, adding and taking out the keys of objects, the scene and materials.
 
-use orrery_content::{Diagnostic, Kind, Media, Name, Node, REMOVE, Result, Text, Value};
+use orrery_content::{AssetKind, Diagnostic, FileKind, Name, Node, REMOVE, Result, Text, Value};
 
 use crate::Editor;
 use crate::level::{self, Address, path_of};
@@ -96,18 +96,19 @@ impl Editor {
     /// The names of all things of a kind: the main pack's first. All but objects' are qualified.
     pub fn choices(&self, kind: &str) -> Vec<Text> {
         let files = |kind| self.content.names_of(kind).iter().map(|name| name.text().clone()).collect();
-        let assets =
-            |media| self.content.assets_of(media).iter().map(|name| name.replacen(":assets/", ":", 1).into()).collect();
+        let assets = |asset_kind| {
+            self.content.assets_of(asset_kind).iter().map(|name| name.replacen(":assets/", ":", 1).into()).collect()
+        };
         let mut names: Vec<Text> = match kind {
-            "prefab" => files(Kind::Prefab),
-            "material" => files(Kind::Material),
+            "prefab" => files(FileKind::Prefab),
+            "material" => files(FileKind::Material),
             "scene" => self.scenes().iter().map(|name| name.text().clone()).collect(),
-            "sky" => files(Kind::Sky),
-            "behaviour" => files(Kind::Behaviour),
-            "texture" => assets(Media::Texture),
-            "model" => assets(Media::Model),
-            "sound" => assets(Media::Sound),
-            "shader" => assets(Media::Shader),
+            "sky" => files(FileKind::Sky),
+            "behaviour" => files(FileKind::Behaviour),
+            "texture" => assets(AssetKind::Texture),
+            "model" => assets(AssetKind::Model),
+            "sound" => assets(AssetKind::Sound),
+            "shader" => assets(AssetKind::Shader),
             "action" => self.content.actions().names().cloned().collect(),
             _ => self.level.names().cloned().collect(),
         };
@@ -195,7 +196,7 @@ impl Editor {
     /// The file that holds a key, and its path there.
     fn locate(&mut self, subject: &Subject, keys: &[Text]) -> Result<(&mut Document, Path)> {
         let (file, mut path) = match subject {
-            Subject::Material(name) => (self.open_file(Kind::Material, name)?, Path::new()),
+            Subject::Material(name) => (self.open_file(FileKind::Material, name)?, Path::new()),
             Subject::Scene => (self.level.path.clone(), Path::new()),
             Subject::Object(address) if self.level.entry(address).is_some() => {
                 (self.level.path.clone(), path_of(address))
@@ -239,7 +240,7 @@ impl Editor {
             Subject::Scene => {
                 Node::merged(&self.level.under.iter().cloned().chain([self.scene_keys()]).collect::<Vec<_>>()).ok()
             }
-            Subject::Material(name) => Node::merged(&self.content.trees(Kind::Material, name).ok()?).ok(),
+            Subject::Material(name) => Node::merged(&self.content.trees(FileKind::Material, name).ok()?).ok(),
         }
     }
 

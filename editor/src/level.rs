@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use orrery_content::{
-    Blueprint, Content, Diagnostic, Entry, Field, Kind, Name, Node, Origin, REMOVE, Result, Text, Value,
+    Blueprint, Content, Diagnostic, Field, FileKind, Name, NamedBlueprint, Node, Origin, REMOVE, Result, Text, Value,
 };
 use orrery_sim::{Frame, Transform};
 use rustc_hash::FxHashMap;
@@ -36,7 +36,7 @@ pub struct Reference {
 
 pub struct Described {
     /// Of as much of it as is sound.
-    pub entry: Entry,
+    pub entry: NamedBlueprint,
     pub problem: Option<Diagnostic>,
     pub references: Vec<Reference>,
     /// What the file has for it.
@@ -71,7 +71,7 @@ impl Level {
     pub fn new(content: &Content, name: Name, path: String) -> Result<Self> {
         let label = format!("{}/{path}", content.main().name);
         let (mut under, mut inherited) = (Vec::new(), IndexMap::<_, Vec<_>>::new());
-        let files = if path.starts_with("patches/") { content.trees(Kind::Scene, &name)? } else { Vec::new() };
+        let files = if path.starts_with("patches/") { content.trees(FileKind::Scene, &name)? } else { Vec::new() };
         for file in files.iter().take_while(|file| !is_in(&file.origin, &label)) {
             under.push(values::changed(file, &[OBJECTS.into()], None));
             let objects = file.get(OBJECTS);
@@ -132,7 +132,7 @@ impl Level {
             }
         };
         let order =
-            inherited.map_or_else(|| (usize::MAX, document.place_of(&path)), |(index, ..)| (index, Place::new()));
+            inherited.map_or_else(|| (usize::MAX, document.load_index(&path)), |(index, ..)| (index, Place::new()));
         self.objects.insert(name.clone(), Described { entry, problem, references: Vec::new(), own, order });
         let mut references = Vec::new();
         for from in self.subtree(std::slice::from_ref(name)) {
@@ -150,13 +150,13 @@ impl Level {
     }
 
     /// The entries from the top of an address down, as far as they exist.
-    fn lineage<'a>(&'a self, address: &[Text]) -> impl Iterator<Item = &'a Entry> {
+    fn lineage<'a>(&'a self, address: &[Text]) -> impl Iterator<Item = &'a NamedBlueprint> {
         let mut names = address.iter();
         let top = names.next().and_then(|name| self.objects.get(name)).map(|described| &described.entry);
         std::iter::successors(top, move |parent| child(&parent.blueprint, names.next()?))
     }
 
-    pub fn entry(&self, address: &[Text]) -> Option<&Entry> {
+    pub fn entry(&self, address: &[Text]) -> Option<&NamedBlueprint> {
         self.lineage(address).nth(address.len().checked_sub(1)?)
     }
 
@@ -259,7 +259,7 @@ impl Level {
     }
 }
 
-fn child<'a>(parent: &'a Blueprint, name: &Text) -> Option<&'a Entry> {
+fn child<'a>(parent: &'a Blueprint, name: &Text) -> Option<&'a NamedBlueprint> {
     parent.children.iter().find(|child| child.name == *name)
 }
 
@@ -300,7 +300,7 @@ fn skeleton(own: &Node, rest: &[Text]) -> Node {
 }
 
 /// As much of a description as passes a test. What has lost its prefab becomes a magenta cube.
-fn salvaged(node: &Node, is_sound: &dyn Fn(&Node) -> bool) -> Node {
+fn salvaged(node: &Node, is_valid: &dyn Fn(&Node) -> bool) -> Node {
     let mut entries = node.entries().to_vec();
     entries.sort_by_key(|(key, _)| (**key != *"prefab", **key == *CHILDREN));
     let mut kept = node.with(values::empty_table());
@@ -308,12 +308,12 @@ fn salvaged(node: &Node, is_sound: &dyn Fn(&Node) -> bool) -> Node {
         let with = |kept: &Node, part: &Node| {
             values::rebuilt(kept, values::parts(kept).into_iter().chain([(key.clone(), part.clone())]))
         };
-        if is_sound(&with(&kept, &part)) {
+        if is_valid(&with(&kept, &part)) {
             kept = with(&kept, &part);
         } else if *key == *CHILDREN {
             let salvage = |(name, child): &(Text, Node)| {
                 let alone = |child: &Node| with(&kept, &values::rebuilt(&part, [(name.clone(), child.clone())]));
-                (name.clone(), salvaged(child, &|child| is_sound(&alone(child))))
+                (name.clone(), salvaged(child, &|child| is_valid(&alone(child))))
             };
             kept = with(
                 &kept,

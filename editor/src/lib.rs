@@ -21,8 +21,9 @@ pub mod values;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use orrery_api::host::Host;
 use orrery_api::preview::Preview;
-use orrery_content::{Content, Diagnostic, Entry, Kind, Name, Node, Request, Result, Scene, Text};
+use orrery_content::{Content, Diagnostic, FileKind, LoadRequest, Name, NamedBlueprint, Node, Result, Scene, Text};
 use orrery_sim::Transform;
 
 pub use self::drafts::Drafts;
@@ -41,7 +42,7 @@ use self::text::Document;
 const NEW_SCENE: &str = "sky = \"std:stars\"\npost = { bloom = 1 }\n";
 
 pub struct Editor {
-    request: Request,
+    request: LoadRequest,
     /// The packs as they are stored.
     stored: Content,
     /// The same, with the edits to every file but the scene's.
@@ -65,13 +66,13 @@ pub struct Editor {
 
 impl Editor {
     /// Opens `scene`, or else the one that the game starts in. A scene that does not exist is begun.
-    pub fn open(request: Request, scene: Option<&str>) -> Result<Self> {
+    pub fn open(request: LoadRequest, scene: Option<&str>) -> Result<Self> {
         let stored = request.open()?;
         let name = match scene {
             Some(scene) => stored.scene_named(scene),
             None => stored.start_scene().ok().flatten().unwrap_or_else(|| stored.scene_named("main")),
         };
-        let preview = Rc::new(Preview::start(&stored)?);
+        let preview = Rc::new(Preview::start(&stored, &Host::native())?);
         let mut editor = Self {
             request,
             content: stored.clone(),
@@ -95,7 +96,7 @@ impl Editor {
     pub fn open_scene(&mut self, name: &Name) -> Result<()> {
         let is_new = !self.scenes().contains(name);
         if is_new && *name.pack() != *self.content.main().name {
-            self.content.check_exists(Kind::Scene, name)?;
+            self.content.check_exists(FileKind::Scene, name)?;
         } else if is_new {
             check_file_name(name.bare())?;
         }
@@ -104,7 +105,7 @@ impl Editor {
     }
 
     fn show_scene(&mut self, name: &Name) -> Result<()> {
-        let path = self.open_file(Kind::Scene, name)?;
+        let path = self.open_file(FileKind::Scene, name)?;
         self.level = Level::new(&self.content, name.clone(), path)?;
         self.selection.clear();
         self.rebuild()
@@ -116,7 +117,7 @@ impl Editor {
 
     /// Those that are yet to be saved too.
     pub fn scenes(&self) -> Vec<Name> {
-        let mut scenes = self.content.names_of(Kind::Scene);
+        let mut scenes = self.content.names_of(FileKind::Scene);
         let is_unlisted =
             |name: &&Name| !scenes.contains(name) && self.files.get(&self.level.path).is_some_and(|it| it.is_changed);
         scenes.extend(Some(self.scene()).filter(is_unlisted).cloned());
@@ -137,7 +138,7 @@ impl Editor {
         &self.order
     }
 
-    pub fn entry(&self, address: &[Text]) -> Option<&Entry> {
+    pub fn entry(&self, address: &[Text]) -> Option<&NamedBlueprint> {
         self.level.entry(address)
     }
 
@@ -158,7 +159,7 @@ impl Editor {
     }
 
     /// Whether the file that is edited brings it about.
-    pub fn is_described_here(&self, entry: &Entry) -> bool {
+    pub fn is_described_here(&self, entry: &NamedBlueprint) -> bool {
         level::is_in(&entry.origin, &self.level.label)
     }
 
@@ -187,8 +188,8 @@ impl Editor {
         self.revision += 1;
         self.files.iter_mut().filter(|(path, _)| paths.contains(path)).for_each(|(_, file)| file.note_change());
         let others: Vec<_> = paths.iter().filter(|path| **path != self.level.path).collect();
-        let kinds: Vec<_> = others.iter().filter_map(|path| Kind::of(&self.stored.main().name, path)).collect();
-        if kinds.iter().any(|(kind, _)| *kind != Kind::Material) {
+        let kinds: Vec<_> = others.iter().filter_map(|path| FileKind::of(&self.stored.main().name, path)).collect();
+        if kinds.iter().any(|(kind, _)| *kind != FileKind::Material) {
             return self.rebuild();
         }
         if !kinds.is_empty() {
@@ -206,7 +207,7 @@ impl Editor {
     fn rebuild(&mut self) -> Result<()> {
         self.revision += 1;
         self.content = self.with_edits(false)?;
-        let preview = Rc::new(Preview::start(&self.content)?);
+        let preview = Rc::new(Preview::start(&self.content, &Host::native())?);
         self.level = Level::new(&self.content, self.level.name.clone(), self.level.path.clone())?;
         (self.specs, self.stage) = (Specs::new(preview.clone()), Stage::new(preview));
         self.order.clear();

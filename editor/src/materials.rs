@@ -1,6 +1,6 @@
 //! Materials: another pack's is edited as a patch, or copied.
 
-use orrery_content::{Kind, Name, Node, Result, Value};
+use orrery_content::{FileKind, Name, Node, Result, Value};
 
 use crate::level::is_in;
 use crate::text::Document;
@@ -10,8 +10,8 @@ use crate::{Editor, Subject};
 impl Editor {
     /// Those beneath the file in which it is edited, and that file.
     pub(crate) fn material_files(&self, name: &Name) -> (Vec<Node>, Option<Node>) {
-        let label = format!("{}/{}", self.stored.main().name, self.path_for(Kind::Material, name));
-        let mut files = self.content.trees(Kind::Material, name).unwrap_or_default();
+        let label = format!("{}/{}", self.stored.main().name, self.path_for(FileKind::Material, name));
+        let mut files = self.content.trees(FileKind::Material, name).unwrap_or_default();
         let own = files.split_off(files.iter().take_while(|file| !is_in(&file.origin, &label)).count());
         (files, own.into_iter().next())
     }
@@ -40,7 +40,7 @@ impl Editor {
             }
         }
         self.edit("New material", |editor| {
-            let name = editor.create(Kind::Material, bare, &document.text())?;
+            let name = editor.create(FileKind::Material, bare, &document.text())?;
             for subject in editor.selection.clone().into_iter().map(Subject::Object) {
                 if editor.value(&subject, &path("shape")).is_some() {
                     editor.write(&subject, &path("shape.material"), Some(values::text(name.text())))?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec3, Vec3};
-use orrery_content::{Diagnostic, Kind, Name, REMOVE, Result, Text, Value};
+use orrery_content::{Diagnostic, FileKind, Name, REMOVE, Result, Text, Value};
 use orrery_sim::{Transform, rotation};
 
 use crate::level::{CHILDREN, Reference, path_of};
@@ -150,7 +150,7 @@ impl Editor {
                 editor.qualify_names(&mut prefab, &address, &[]);
             }
             let text = Some(prefab.text()).filter(|text| !text.trim().is_empty());
-            let name = editor.create(Kind::Prefab, bare, text.as_deref().unwrap_or("tags = []\n"))?;
+            let name = editor.create(FileKind::Prefab, bare, text.as_deref().unwrap_or("tags = []\n"))?;
             let name = values::text(short(name.text(), editor.scope()));
             let document = editor.document();
             document.set(&joined(&path, "prefab"), &name);

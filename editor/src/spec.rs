@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use orrery_api::preview::Preview;
-use orrery_content::keys::{self, Form, Key};
-use orrery_content::{Field, Kind, Name, Node, Property, Text, Type, Value};
+use orrery_content::keys::{self, Key, ValueType};
+use orrery_content::{Field, FileKind, Name, Node, Property, PropertyType, Text, Value};
 use rustc_hash::FxHashMap;
 
 use crate::values::{self, Path, index_of};
@@ -60,27 +60,27 @@ impl Spec {
         Self::plain("", Input::Table(keys.map(|key| Self::of_form(key, key.form)).collect()))
     }
 
-    fn of_form(key: &Key, form: Form) -> Self {
-        let inner = |form: &Form| Self::of_form(key, *form);
+    fn of_form(key: &Key, form: ValueType) -> Self {
+        let inner = |form: &ValueType| Self::of_form(key, *form);
         let (input, default) = match form {
             _ if key.name == BEHAVIOURS => (Input::Behaviours, None),
-            Form::Number(number) => (Input::Number, Some(Value::Number(number))),
-            Form::Boolean(boolean) => (Input::Boolean, Some(Value::Boolean(boolean))),
-            Form::Text => (Input::Text, Some(values::text(""))),
-            Form::Vector(vector) => (Input::Vector, Some(values::vector(vector.into()))),
-            Form::Color(color) => (Input::Color, Some(values::color(color.into()))),
-            Form::Choice(choices) => (Input::Choice(choices), Some(values::text(choices[0]))),
-            Form::Name("mesh") => {
+            ValueType::Number(number) => (Input::Number, Some(Value::Number(number))),
+            ValueType::Boolean(boolean) => (Input::Boolean, Some(Value::Boolean(boolean))),
+            ValueType::Text => (Input::Text, Some(values::text(""))),
+            ValueType::Vector(vector) => (Input::Vector, Some(values::vector(vector.into()))),
+            ValueType::Color(color) => (Input::Color, Some(values::color(color.into()))),
+            ValueType::Choice(choices) => (Input::Choice(choices), Some(values::text(choices[0]))),
+            ValueType::Name("mesh") => {
                 (Input::Choice(&orrery_sim::mesh::NAMES), Some(values::text(orrery_sim::mesh::NAMES[0])))
             }
-            Form::Name(kind) => (Input::Name(kind), None),
-            Form::List(item) => (Input::List(inner(item).into()), Some(values::list([]))),
-            Form::Map(item) => (Input::Map(inner(item).into()), None),
-            Form::Table(keys) => (Self::of_keys(keys).input, None),
-            Form::Either(forms) => {
+            ValueType::Name(kind) => (Input::Name(kind), None),
+            ValueType::List(item) => (Input::List(inner(item).into()), Some(values::list([]))),
+            ValueType::Map(item) => (Input::Map(inner(item).into()), None),
+            ValueType::Table(keys) => (Self::of_keys(keys).input, None),
+            ValueType::Either(forms) => {
                 (Input::Either(forms.iter().map(inner).collect()), forms.iter().find_map(|form| inner(form).default))
             }
-            Form::Object | Form::Any => (Input::Unknown, None),
+            ValueType::Object | ValueType::Any => (Input::Unknown, None),
         };
         Self { doc: key.doc.into(), default, ..Self::plain(key.name, input) }
     }
@@ -89,20 +89,20 @@ impl Spec {
         let mut parts = property.parts.properties.iter().map(Self::of_property);
         let mut item = || Rc::new(parts.next().unwrap_or_else(|| Self::plain("", Input::Unknown)));
         let input = match property.kind {
-            Type::Number => Input::Number,
-            Type::Boolean => Input::Boolean,
-            Type::String => Input::Text,
-            Type::Vector => Input::Vector,
-            Type::Color => Input::Color,
-            Type::Object => Input::Name(OBJECT),
-            Type::File(Kind::Prefab) => Input::Name("prefab"),
-            Type::File(Kind::Material) => Input::Name("material"),
-            Type::File(_) => Input::Name("scene"),
-            Type::Sound => Input::Name("sound"),
-            Type::Action => Input::Name("action"),
-            Type::List => Input::List(item()),
-            Type::Map => Input::Map(item()),
-            Type::Record => Input::Properties(parts.collect()),
+            PropertyType::Number => Input::Number,
+            PropertyType::Boolean => Input::Boolean,
+            PropertyType::String => Input::Text,
+            PropertyType::Vector => Input::Vector,
+            PropertyType::Color => Input::Color,
+            PropertyType::Object => Input::Name(OBJECT),
+            PropertyType::File(FileKind::Prefab) => Input::Name("prefab"),
+            PropertyType::File(FileKind::Material) => Input::Name("material"),
+            PropertyType::File(_) => Input::Name("scene"),
+            PropertyType::Sound => Input::Name("sound"),
+            PropertyType::Action => Input::Name("action"),
+            PropertyType::List => Input::List(item()),
+            PropertyType::Map => Input::Map(item()),
+            PropertyType::Record => Input::Properties(parts.collect()),
         };
         let Property { name, doc, unit, meaning, min, max, default, .. } = property;
         let (name, doc, unit, meaning) = (name.clone(), doc.clone(), unit.clone(), meaning.clone());

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use glam::Vec3;
-use orrery_api::preview::{Preview, Shown};
-use orrery_content::{Built, Diagnostic, Text};
+use orrery_api::preview::{Preview, PreviewObject};
+use orrery_content::{BuiltObject, Diagnostic, Text};
 use orrery_sim::{Mesh, Object, Space, Transform, World};
 use rustc_hash::FxHashMap;
 
@@ -13,7 +13,7 @@ use crate::values::joined;
 
 pub struct Stage {
     pub preview: Rc<Preview>,
-    shown: FxHashMap<Text, Shown>,
+    shown: FxHashMap<Text, PreviewObject>,
     /// What each object in the world belongs to: never a prefab's part, but the object that it is a part of.
     owners: FxHashMap<Object, Address>,
 }
@@ -60,13 +60,13 @@ impl Stage {
         settle(&mut world);
     }
 
-    fn note_owners(&mut self, level: &Level, built: &Built, address: Address, above: &Address) {
+    fn note_owners(&mut self, level: &Level, built: &BuiltObject, address: Address, above: &Address) {
         let owner = if level.is_part(&address) { above } else { &address };
         self.owners.insert(built.object, owner.clone());
         built.children.iter().for_each(|(name, child)| self.note_owners(level, child, joined(&address, name), owner));
     }
 
-    fn built(&self, address: &[Text]) -> Option<&Built> {
+    fn built(&self, address: &[Text]) -> Option<&BuiltObject> {
         let top = self.shown.get(address.first()?)?.built.as_ref()?;
         address[1..].iter().try_fold(top, |built, name| built.children.iter().find(|it| it.0 == *name).map(|it| &it.1))
     }

@@ -5,7 +5,7 @@ use orrery_content::Result;
 
 use super::dialogs::{Dialog, Naming};
 use super::handles::Tool;
-use super::workbench::{Wish, Workbench};
+use super::workbench::{WindowRequest, Workbench};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Command {
@@ -61,7 +61,7 @@ const PLAY: &[Item] =
     &[(Command::Play, "▶ Play", NONE, Key::F5), (Command::PlayFromHere, "▶ From here", NONE, Key::F6)];
 
 impl Workbench {
-    /// The command whose keys are pressed. One that works while a field is typed in first leaves that field, so obey it
+    /// The command whose keys are pressed. One that works while a field is typed in first leaves that field, so run it
     /// after the panels have been shown.
     pub fn pressed(&self, context: &Context) -> Option<Command> {
         if self.dialog.is_some() || self.editor.conflict().is_some() || context.input(|input| input.pointer.any_down())
@@ -116,7 +116,7 @@ impl Workbench {
             self.editor.open_scene(&orrery_content::Name::qualify(&scene, ""))?;
             self.look_at_scene();
         }
-        chosen.map_or(Ok(()), |command| self.obey(command))
+        chosen.map_or(Ok(()), |command| self.run_command(command))
     }
 
     fn item(&self, ui: &mut Ui, &(command, label, modifiers, key): &Item) -> Option<Command> {
@@ -142,7 +142,7 @@ impl Workbench {
         }
     }
 
-    pub fn obey(&mut self, command: Command) -> Result<()> {
+    pub fn run_command(&mut self, command: Command) -> Result<()> {
         match command {
             _ if !self.allows(command) => {}
             Command::NewScene => self.dialog = Some(Dialog::naming(Naming::Scene, "")),
@@ -166,7 +166,7 @@ impl Workbench {
             Command::Frame => self.viewport.view.frame(&self.editor),
             Command::Use(tool) => self.viewport.handles.tool = tool,
             Command::Play | Command::PlayFromHere => {
-                self.wish = Some(Wish::Play { is_from_here: command == Command::PlayFromHere })
+                self.request = Some(WindowRequest::Play { is_from_here: command == Command::PlayFromHere })
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use orrery_content::{Diagnostic, Name, Result};
 use orrery_editor::{Address, Editor, Fate};
 
 use super::fields::{self, matching};
-use super::workbench::{Wish, Workbench};
+use super::workbench::{WindowRequest, Workbench};
 
 /// Of each list of a change of type.
 const MAX_LISTED: usize = 200;
@@ -69,8 +69,8 @@ impl Workbench {
 
     fn ask_whose(&mut self, ui: &mut Ui, path: &str) -> Result<()> {
         ui.heading(format!("{path} was changed outside the editor"));
-        if let Some(flaw) = self.editor.flaw_in_stored(path) {
-            ui.colored_label(ui.visuals().error_fg_color, orrery_content::printable(&flaw.brief()));
+        if let Some(problem) = self.editor.flaw_in_stored(path) {
+            ui.colored_label(ui.visuals().error_fg_color, orrery_content::printable(&problem.brief()));
             ui.label("Mend it there and choose then, or keep yours: theirs is copied beside it.");
             return buttons(ui, ["Keep mine"], false).map_or(Ok(()), |_| self.editor.keep_own(path));
         }
@@ -92,7 +92,7 @@ impl Workbench {
             self.save(true)?;
         }
         if answer == Some(1) || self.editor.unsaved().next().is_none() {
-            self.wish = Some(Wish::Quit);
+            self.request = Some(WindowRequest::Quit);
         }
         Ok(answer.is_some())
     }
@@ -137,7 +137,7 @@ impl Workbench {
                 self.editor.new_material(text, like.as_ref()).map(|name| self.inspector.material = Some(name))
             }
             &Naming::Copy { then_quits } => orrery_content::writing::check_is_new(text.as_ref())
-                .map(|()| self.wish = Some(Wish::SaveCopy { folder: text.into(), then_quits })),
+                .map(|()| self.request = Some(WindowRequest::SaveCopy { folder: text.into(), then_quits })),
         }
         .err();
         error.is_none()

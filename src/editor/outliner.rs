@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use egui::{Button, Modifiers, RichText, ScrollArea, Sense, TextEdit, Ui};
-use orrery_content::{Entry, Result};
+use orrery_content::{NamedBlueprint, Result};
 use orrery_editor::values::joined;
 use orrery_editor::{Address, Editor};
 
@@ -81,7 +81,7 @@ impl Outliner {
         }
     }
 
-    fn add(&mut self, address: Address, entry: &Entry, search: &str) {
+    fn add(&mut self, address: Address, entry: &NamedBlueprint, search: &str) {
         let names = [&entry.name].into_iter().chain(entry.blueprint.prefabs.first().map(|prefab| prefab.text()));
         if search.is_empty() || names.into_iter().any(|name| name.to_lowercase().contains(search)) {
             self.rows.push(address.clone());

@@ -18,13 +18,13 @@ const Z_AXIS: Vec4 = Vec4::new(0.3, 0.5, 1.0, 0.45);
 /// In metres.
 const SAMPLE_SIZE: f32 = 8.0;
 
-pub fn draw(bench: &Workbench, renderer: &mut Renderer) {
-    let (preview, viewport) = (&bench.editor.stage.preview, &bench.viewport);
+pub fn draw(workbench: &Workbench, renderer: &mut Renderer) {
+    let (preview, viewport) = (&workbench.editor.stage.preview, &workbench.viewport);
     let (mut world, content, (camera, mut eye)) = (preview.world_mut(), preview.game.content(), viewport.view.eye());
     (world.effects.outlines, world.effects.hides_colliders) = (!viewport.hides.outlines, !viewport.shows_colliders);
     world.effects.lines = if viewport.hides.grid { Vec::new() } else { grid(&viewport.view, viewport.floor) };
     world.settle();
-    let samples = bench.inspector.sample().and_then(|material| samples(&world, &content, material).ok());
+    let samples = workbench.inspector.sample().and_then(|material| samples(&world, &content, material).ok());
     if samples.is_some() {
         eye.translation = eye.rotation * Vec3::Z * 4.0 * SAMPLE_SIZE;
     }

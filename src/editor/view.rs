@@ -137,9 +137,9 @@ impl View {
         }
         if flies {
             let axis = |less, more| ui.input(|input| f32::from(input.key_down(more)) - f32::from(input.key_down(less)));
-            let wish = self.rotation() * Vec3::new(axis(Key::A, Key::D), 0.0, axis(Key::W, Key::S))
+            let request = self.rotation() * Vec3::new(axis(Key::A, Key::D), 0.0, axis(Key::W, Key::S))
                 + Vec3::Y * axis(Key::Q, Key::E);
-            self.focus += wish * self.distance * seconds * if modifiers.shift { 4.0 } else { 1.0 };
+            self.focus += request * self.distance * seconds * if modifiers.shift { 4.0 } else { 1.0 };
         }
         let notches =
             ui.input(|input| input.raw_scroll_delta.y) / ui.ctx().options(|options| options.line_scroll_speed);

@@ -11,14 +11,14 @@ use super::inspector::Inspector;
 use super::outliner::Outliner;
 use super::palette::Palette;
 use super::viewport::Viewport;
-use crate::output;
+use crate::desktop::output;
 use crate::window::Overlay;
 
 const HINT: &str =
     "Right button: look, with WASD QE to fly.  Middle or Alt: orbit, with Shift to pan.  Wheel: zoom.  F: frame.";
 
 /// What the panels leave to the window.
-pub enum Wish {
+pub enum WindowRequest {
     /// Or stop.
     Play {
         is_from_here: bool,
@@ -38,7 +38,7 @@ pub struct Workbench {
     pub inspector: Inspector,
     pub overlay: Overlay,
     pub dialog: Option<Dialog>,
-    pub wish: Option<Wish>,
+    pub request: Option<WindowRequest>,
     /// The last thing said, whether it is an error, and the revision that it was said of.
     notice: (String, bool, u64),
 }
@@ -46,11 +46,11 @@ pub struct Workbench {
 impl Workbench {
     pub fn new(editor: Editor) -> Self {
         let (viewport, outliner, palette, inspector, overlay, notice) = Default::default();
-        Self { editor, viewport, outliner, palette, inspector, overlay, dialog: None, wish: None, notice }
+        Self { editor, viewport, outliner, palette, inspector, overlay, dialog: None, request: None, notice }
     }
 
     pub fn say(&mut self, text: &str) {
-        output::say(text);
+        output::print_line(text);
         self.notice = (text.to_owned(), false, self.editor.revision);
     }
 
@@ -62,7 +62,7 @@ impl Workbench {
         };
         let text = printable(&error.brief().replace("\nhelp: ", ": ")).into_owned();
         if text != self.notice.0 {
-            output::tell(&error);
+            output::log(&error);
         }
         self.notice = (text, true, self.editor.revision);
         None
@@ -95,7 +95,7 @@ impl Workbench {
             }
         });
         outcomes.push(self.show_dialog(context));
-        outcomes.extend(command.map(|command| self.obey(command)));
+        outcomes.extend(command.map(|command| self.run_command(command)));
         self.overlay.show(context, &self.editor.stage.preview.game, false);
         self.report(outcomes.into_iter().collect::<Result<()>>());
     }

@@ -9,17 +9,19 @@ use orrery_sim::Input;
 
 use super::pads::{self, Pads};
 
-/// Of presses and releases of one button that no tick has seen yet. A spun wheel would otherwise play on for seconds.
+/// The most presses and releases of one button that may wait for a tick. A spun wheel would otherwise play on for
+/// seconds.
 const MAX_WAITING: usize = 8;
 
 #[derive(Default)]
 pub struct Controls {
     down: BTreeSet<&'static str>,
-    /// A tick takes one change of each button, so that even the quickest tap is seen.
+    /// The presses and releases that no tick has seen yet. A tick takes one change of each button, so that even the
+    /// quickest tap is seen.
     changes: VecDeque<(&'static str, bool)>,
-    /// In pixels from the top left.
+    /// Where the pointer is, in pixels from the top left.
     pointer: Option<Vec2>,
-    /// Since the last tick.
+    /// The mouse's motions since the last tick.
     motions: Vec<Vec2>,
     pads: Pads,
 }
@@ -52,12 +54,12 @@ impl Controls {
         self.pointer = Some(Vec2::new(x, y));
     }
 
-    /// In pixels, to the right and down.
+    /// Notes a motion of the mouse, in pixels to the right and down.
     pub fn move_by(&mut self, x: f32, y: f32) {
         self.motions.push(Vec2::new(x, -y));
     }
 
-    pub fn pad(&mut self, event: pads::Event) {
+    pub fn pad(&mut self, event: pads::PadEvent) {
         for (button, is_down) in self.pads.apply(event) {
             self.change(button, is_down);
         }
@@ -111,7 +113,8 @@ impl Controls {
     }
 }
 
-/// X11 tells miniquad of each motion once for the mouse, once for the pointer, and once more while that is held.
+/// Adds up the mouse's motions. X11 tells miniquad of each motion once for the mouse, once for the pointer, and once
+/// more while that is held.
 fn whole_motion(motions: &[Vec2]) -> Vec2 {
     let is_x11 = cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty());
     if is_x11 { without_copies(motions) } else { motions.iter().sum() }

@@ -1,10 +1,12 @@
-//! Opening a window, and what runs in one.
+//! Opening a window, and what runs in one: input devices, a game being played, and the developer's overlay.
+//!
+//! It may use `desktop` and `session`.
 
 mod controls;
-mod host;
+mod event_loop;
 mod overlay;
 mod pads;
-mod playing;
+mod player;
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -15,16 +17,17 @@ use miniquad::{EventHandler, window};
 use orrery_content::{Diagnostic, Result};
 use orrery_render::Renderer;
 
-use self::host::Host;
-pub use self::host::{App, Event};
+use self::event_loop::EventLoop;
+pub use self::event_loop::{App, WindowEvent};
 pub use self::overlay::Overlay;
-pub use self::playing::{Player, play};
-use crate::{COULD_NOT_RUN, output};
+pub use self::player::{Player, play};
+use crate::desktop::output;
+use crate::session::COULD_NOT_RUN;
 
 const USE_HEADLESS: &str = "run with --headless, which needs no display; add --screenshot F.png to see a frame";
 
-/// `start` is called once there is known to be a display. The app must end the process itself, with [`exit`]: on
-/// macOS, miniquad's loop never returns.
+/// Opens a window, and runs an app in it. `start` is called once there is known to be a display. The app must end the
+/// process itself, with [`exit`]: on macOS, miniquad's loop never returns.
 pub fn open<A: App + 'static>(
     title: &str,
     (width, height): (u32, u32),
@@ -46,7 +49,7 @@ pub fn open<A: App + 'static>(
         let opened = opened.clone();
         move || -> Box<dyn EventHandler> {
             opened.set(true);
-            Box::new(Host::new(
+            Box::new(EventLoop::new(
                 app,
                 Renderer::new(window::new_rendering_backend()).unwrap_or_else(|error| exit(Err(error))),
             ))
@@ -73,10 +76,10 @@ fn linux_backend() -> Result<LinuxBackend> {
 }
 
 pub fn exit(outcome: Result<u8>) -> ! {
-    std::process::exit(outcome.inspect_err(output::tell).unwrap_or(COULD_NOT_RUN).into())
+    std::process::exit(outcome.inspect_err(output::log).unwrap_or(COULD_NOT_RUN).into())
 }
 
-/// In pixels.
+/// Returns the window's size in pixels.
 pub fn size() -> (u32, u32) {
     let (width, height) = window::screen_size();
     ((width as u32).max(1), (height as u32).max(1))

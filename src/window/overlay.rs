@@ -6,7 +6,7 @@ use egui::{Context, Key, RichText, ScrollArea, TextEdit, Ui};
 use orrery_api::Game;
 use orrery_content::printable;
 
-use crate::profile;
+use crate::session::profile;
 
 /// The figures are the means over so long.
 const PERIOD: Duration = Duration::from_millis(500);
@@ -15,7 +15,7 @@ const MAX_LINES: usize = 200;
 #[derive(Default)]
 pub struct Overlay {
     pub is_open: bool,
-    /// No tick is run, but for those in `steps`.
+    /// While this is set, no tick is run but for the single `steps` that were asked for.
     pub is_paused: bool,
     pub steps: u32,
     /// Whether the keys, and the pointer, are its own and not the game's.
@@ -23,7 +23,7 @@ pub struct Overlay {
     pub has_pointer: bool,
     table: String,
     measured_at: Option<Instant>,
-    /// Each with whether it is an error.
+    /// The console's lines, each with whether it is an error.
     lines: Vec<(String, bool)>,
     typed: String,
     history: Vec<String>,
@@ -43,7 +43,7 @@ impl Overlay {
         };
     }
 
-    /// `ticks` says whether the game is one that runs.
+    /// Shows the overlay, if it is open. `ticks` says whether the game is one that runs.
     pub fn show(&mut self, context: &Context, game: &Game, ticks: bool) {
         if !self.is_open {
             return;
@@ -51,7 +51,7 @@ impl Overlay {
         let is_first = self.measured_at.is_none();
         if self.measured_at.is_none_or(|then| then.elapsed() > PERIOD) {
             self.measured_at = Some(Instant::now());
-            let profile = game.recent_profile();
+            let profile = game.profiler().take_recent();
             if !profile.costs.is_empty() || is_first || !ticks {
                 self.table = profile::table(game, &profile);
             }

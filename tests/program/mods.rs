@@ -161,7 +161,7 @@ fn a_zip_that_is_made_anew_still_gives_the_file_that_is_asked_for() {
     let folder = game();
     let (manifest, wanted): ((_, &[u8]), (_, &[u8])) = (("pack.toml", b"name = 'a'"), ("assets/z.bin", b"wanted"));
     folder.write("a.zip", zip(&[manifest, wanted]));
-    let request = orrery_content::Request { pack: folder.path("a.zip"), ..Default::default() };
+    let request = orrery_content::LoadRequest { pack: folder.path("a.zip"), ..Default::default() };
     let content = request.open().unwrap();
     folder.write("a.zip", zip(&[manifest, ("assets/a.bin", b"another"), wanted]));
     assert_eq!(*content.main().bytes("assets/z.bin").unwrap(), *b"wanted");

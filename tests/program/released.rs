@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use orrery_api::host::Host;
 use orrery_api::preview::Preview;
-use orrery_content::keys::{self, Form, Key};
-use orrery_content::{Kind, Media, Request};
+use orrery_content::keys::{self, Key, ValueType};
+use orrery_content::{AssetKind, FileKind, LoadRequest};
 
 use crate::support::{Folder, Ran, command};
 
@@ -51,25 +52,27 @@ fn flags() -> Vec<String> {
     commands.filter(|name| *name != "help").flat_map(flags).collect()
 }
 
-fn add_keys(path: &str, form: Form, lines: &mut Vec<String>) {
+fn add_keys(path: &str, form: ValueType, lines: &mut Vec<String>) {
     match form {
-        Form::Table(keys) => keys.iter().for_each(|key| add_keys(&format!("{path}.{}", key.name), key.form, lines)),
-        Form::List(item) => add_keys(&format!("{path}[]"), *item, lines),
-        Form::Map(item) => add_keys(&format!("{path}.*"), *item, lines),
-        Form::Either(forms) => forms.iter().for_each(|form| add_keys(path, *form, lines)),
-        Form::Choice(choices) => lines.extend(choices.iter().map(|choice| format!("key {path} = {choice}"))),
+        ValueType::Table(keys) => {
+            keys.iter().for_each(|key| add_keys(&format!("{path}.{}", key.name), key.form, lines))
+        }
+        ValueType::List(item) => add_keys(&format!("{path}[]"), *item, lines),
+        ValueType::Map(item) => add_keys(&format!("{path}.*"), *item, lines),
+        ValueType::Either(forms) => forms.iter().for_each(|form| add_keys(path, *form, lines)),
+        ValueType::Choice(choices) => lines.extend(choices.iter().map(|choice| format!("key {path} = {choice}"))),
         _ => lines.push(format!("key {path}")),
     }
 }
 
 /// Its files, assets and actions, its behaviours' properties and its modules' members.
 fn std() -> Vec<String> {
-    let content = Request { pack: root().join("scripts/std"), ..Request::default() }.open().unwrap();
-    let (preview, mut lines) = (Preview::start(&content).unwrap(), Vec::new());
-    for kind in [Kind::Behaviour, Kind::Prefab, Kind::Material, Kind::Sky] {
+    let content = LoadRequest { pack: root().join("scripts/std"), ..LoadRequest::default() }.open().unwrap();
+    let (preview, mut lines) = (Preview::start(&content, &Host::native()).unwrap(), Vec::new());
+    for kind in [FileKind::Behaviour, FileKind::Prefab, FileKind::Material, FileKind::Sky] {
         lines.extend(content.names_of(kind).iter().map(|name| format!("std {}", kind.path_of(name))));
     }
-    for name in content.names_of(Kind::Behaviour) {
+    for name in content.names_of(FileKind::Behaviour) {
         let line = |it: &orrery_content::Property| format!("std property {}.{}: {:?}", name.bare(), it.name, it.kind);
         lines.extend(
             preview.read_properties(&name, |schema| schema.properties.iter().map(line).collect::<Vec<_>>()).unwrap(),
@@ -80,7 +83,7 @@ fn std() -> Vec<String> {
         .map(|page| fs::read_to_string(page.unwrap().path()).unwrap())
         .collect();
     for name in content
-        .names_of(Kind::Module)
+        .names_of(FileKind::Module)
         .iter()
         .map(|it| it.bare())
         .filter(|name| manual.contains(&format!("@std/{name}")))
@@ -88,7 +91,9 @@ fn std() -> Vec<String> {
         let members = preview.game.evaluate(&format!("for key in require('{name}') do print(key) end")).unwrap();
         lines.extend(members.lines().map(|member| format!("std module {name}.{member}")));
     }
-    let assets = [Media::Texture, Media::Sound, Media::Shader].into_iter().flat_map(|media| content.assets_of(media));
+    let assets = [AssetKind::Texture, AssetKind::Sound, AssetKind::Shader]
+        .into_iter()
+        .flat_map(|asset_kind| content.assets_of(asset_kind));
     lines.extend(assets.map(|name| name.replacen(':', " ", 1)));
     lines.extend(content.actions().names().map(|name| name.replacen(':', " action ", 1)));
     lines
@@ -104,7 +109,7 @@ fn every_released_name_is_still_there_and_every_new_one_is_listed() {
         ("material", keys::MATERIAL),
         ("sky", keys::SKY),
     ];
-    files.into_iter().for_each(|(name, keys)| add_keys(name, Form::Table(keys), &mut now));
+    files.into_iter().for_each(|(name, keys)| add_keys(name, ValueType::Table(keys), &mut now));
     now.extend(orrery_api::settings::names().map(|name| format!("setting {name}")));
     let (now, path): (BTreeSet<_>, _) = (now.into_iter().collect(), root().join("tests/released/surface.txt"));
     let mut listed: BTreeSet<_> = fs::read_to_string(&path).unwrap().lines().map(String::from).collect();
@@ -149,7 +154,7 @@ fn unsaved_work_of_format_1_is_brought_back() {
     let folder = Folder::with(&[]);
     let samples = samples(&folder);
     let mut editor = orrery_editor::Editor::open(
-        Request { pack: samples.join("sample"), mods: vec![root().join("scripts/std")], ..Request::default() },
+        LoadRequest { pack: samples.join("sample"), mods: vec![root().join("scripts/std")], ..LoadRequest::default() },
         None,
     )
     .unwrap();

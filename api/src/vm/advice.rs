@@ -1,10 +1,13 @@
 //! What would work, for errors that Luau itself raises. The guesses come from the line that failed.
 
-use orrery_content::{Location, slips, suggest};
+use std::collections::BTreeMap;
 
-use crate::modules;
+use orrery_content::{Location, edit_distance, suggest};
 
-/// The line without its strings and its comment.
+/// The members of each table of the API, by the table's name.
+pub(super) type ApiMembers = BTreeMap<&'static str, Vec<&'static str>>;
+
+/// Returns the line without its strings and its comment.
 fn code_of(line: &str) -> String {
     let (mut code, mut quote, mut escaped) = (String::new(), None, false);
     for c in line.chars() {
@@ -48,7 +51,7 @@ pub(super) fn for_syntax(line: &str) -> Option<&'static str> {
     })
 }
 
-pub(super) fn for_run_time(message: &str, location: &Location) -> Option<String> {
+pub(super) fn for_run_time(message: &str, location: &Location, api: &ApiMembers) -> Option<String> {
     if message.contains("readonly table") {
         return Some("the API's tables and frozen ones cannot be changed: use a table of your own".to_owned());
     }
@@ -67,10 +70,13 @@ pub(super) fn for_run_time(message: &str, location: &Location) -> Option<String>
         return about_self();
     }
     let for_field = |path: &str| for_lone_field(path, &location.source.text);
-    paths_in(&code).find_map(for_missing).or_else(about_self).or_else(|| paths_in(&code).find_map(for_field))
+    paths_in(&code)
+        .find_map(|path| for_missing(path, api))
+        .or_else(about_self)
+        .or_else(|| paths_in(&code).find_map(for_field))
 }
 
-/// If the line is in a method that was defined with no `self`, or with two.
+/// Returns advice if the line is in a method that was defined with no `self`, or with two.
 pub(crate) fn for_wrong_self(location: &Location) -> Option<String> {
     let above: Vec<_> = location.source.text.lines().take(location.line? as usize).collect();
     let header = above.iter().rev().find_map(|line| line.split_once("function ")?.1.split_once(')'))?.0;
@@ -85,25 +91,27 @@ pub(crate) fn for_wrong_self(location: &Location) -> Option<String> {
     Some(format!("`self` comes from a colon: write function {owner}:{method}"))
 }
 
-/// If it is a field of `self` that the file has nowhere else, and is a slip or two from a word that it has.
+/// Returns advice if `path` is a field of `self` that the file has nowhere else, and looks like a misspelling of a word
+/// that it has.
 fn for_lone_field(path: &str, text: &str) -> Option<String> {
     let field = path.strip_prefix("self.")?.split('.').next().filter(|field| (3..64).contains(&field.len()))?;
     let words = || paths_in(text).flat_map(|path| path.split('.'));
-    let is_near = |word: &&str| *word != field && word.len() < 64 && slips(word, field) <= field.len().div_ceil(5);
+    let is_near =
+        |word: &&str| *word != field && word.len() < 64 && edit_distance(word, field) <= field.len().div_ceil(5);
     let meant = words().filter(|word| *word == field).nth(1).is_none().then(|| words().find(is_near))??;
     Some(format!("nothing in the file sets `self.{field}`; did you mean `self.{meant}`?"))
 }
 
-fn for_missing(path: &str) -> Option<String> {
+fn for_missing(path: &str, api: &ApiMembers) -> Option<String> {
     for_left_out(path).or_else(|| {
         let (table, rest) = path.split_once('.')?;
-        let members = modules::members_of(table)?;
+        let members = api.get(table)?;
         let member = rest.split('.').next().filter(|member| !rest.is_empty() && !members.contains(member))?;
         Some(format!("`{table}` has no `{member}`; {}", suggest(member, members)))
     })
 }
 
-/// For what other Luas have, and scripts do not.
+/// Returns advice if `path` is something that other versions of Lua have, and scripts do not.
 pub(crate) fn for_left_out(path: &str) -> Option<String> {
     let (table, member) = path.split_once('.').unwrap_or((path, ""));
     let instead = match table {

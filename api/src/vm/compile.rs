@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use mlua::chunk::Compiler;
-use orrery_content::{Diagnostic, Location, Source, Text};
+use orrery_content::{Diagnostic, Location, Result, Source, Text};
 use rustc_hash::FxHashMap;
 
 use super::{advice, errors};
@@ -20,7 +20,7 @@ thread_local! {
     static OWN: RefCell<FxHashMap<*const u8, Bytecode>> = RefCell::default();
 }
 
-/// Level 2 would inline functions, and so take frames out of tracebacks.
+/// Returns the compiler. Optimisation level 2 would inline functions, and so take frames out of tracebacks.
 fn compiler() -> Compiler {
     Compiler::new().set_optimization_level(1).set_type_info_level(1)
 }

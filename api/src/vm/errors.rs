@@ -2,12 +2,12 @@
 
 use orrery_content::{Content, Diagnostic, Location};
 
-use super::limits::{MOD_REFILL, TICK_LIMIT};
-use super::{Exceeded, Overrun, Vm, advice};
+use super::limits::{Limit, MOD_REFILL, Overrun, TICK_LIMIT};
+use super::{Vm, advice};
 
 /// The name of the runtime's own Lua code, which users are never shown.
 pub(crate) const OWN_CHUNK: &str = "[orrery]";
-/// The name of `patch_guard.luau`.
+/// The chunk name of `patch_guard.luau`.
 pub(crate) const GUARD_CHUNK: &str = "[orrery] guard";
 /// What is thrown in code that has passed a limit.
 pub(crate) const STOPPED: &str = "stopped for passing a limit";
@@ -16,16 +16,17 @@ pub(super) const THROWN_MESSAGE: &std::ffi::CStr = c"thrown message";
 /// The key of the place where it was thrown, as `label:line: `.
 pub(super) const THROWN_PLACE: &std::ffi::CStr = c"thrown place";
 pub(super) const MAX_FRAMES: usize = 12;
-/// In characters. A script can throw a string of any size, and each coroutine that it leaves adds a place to it.
+/// The most characters of a thrown error that are kept. A script can throw a string of any size, and each coroutine
+/// that it leaves adds a place to it.
 const MAX_THROWN: usize = 100_000;
 const MAX_MESSAGE: usize = 4000;
 
-/// For a failure of the VM itself, such as running out of references.
+/// Makes a diagnostic of a failure of the VM itself, such as running out of references.
 pub(crate) fn internal(error: mlua::Error) -> Diagnostic {
     Diagnostic::error(split(&error).0)
 }
 
-/// The message, and the lines of the traceback that mlua added to it.
+/// Returns the message, and the lines of the traceback that mlua added to it.
 pub(crate) fn split(error: &mlua::Error) -> (String, String) {
     let text = match error {
         mlua::Error::RuntimeError(text) => text,
@@ -38,34 +39,36 @@ pub(crate) fn split(error: &mlua::Error) -> (String, String) {
     (message.chars().take(MAX_THROWN).collect(), traceback.to_owned())
 }
 
-/// Whether an error is the one that is thrown in code that has passed a limit.
+/// Says whether an error is the one that is thrown in code that has passed a limit.
 pub(crate) fn is_stop(error: &mlua::Error) -> bool {
     split(error).0.ends_with(STOPPED)
 }
 
-/// The lines of scripts in a traceback, innermost first, each with the rest of its text.
+/// Returns the lines of scripts in a traceback, innermost first, each with the rest of its text.
 fn frames_in<'a>(content: &Content, lines: impl Iterator<Item = &'a str>) -> Vec<(Location, &'a str)> {
     lines.filter_map(|line| located(content, line.trim_start())).collect()
 }
 
 impl Vm {
-    /// As [`split`], but for an error that was thrown on, with the traceback from where it began.
+    /// Does as [`split`], but gives an error that was thrown on the traceback from where it began.
     fn split_at_origin(&self, error: &mlua::Error) -> (String, String) {
         let (message, traceback) = split(error);
         let rethrown = self.rethrown.borrow().clone().filter(|(known, _)| *known == message);
         rethrown.unwrap_or((message, traceback))
     }
 
-    /// The scripts' lines that led straight to an error, innermost first: up to the nearest call of a C function.
-    pub fn direct_callers(&self, content: &Content, error: &mlua::Error) -> Vec<Location> {
+    /// Returns the scripts' lines that led straight to an error, innermost first: up to the nearest call of a C
+    /// function.
+    pub fn direct_callers(&self, error: &mlua::Error) -> Vec<Location> {
         let traceback = self.split_at_origin(error).1;
         let is_script = |line: &&str| !line.is_empty() && !line.trim_start().starts_with('[');
         let lines = traceback.lines().skip_while(|line| !is_script(line)).take_while(is_script);
-        frames_in(content, lines).into_iter().map(|(location, _)| location).collect()
+        frames_in(&self.packs.content(), lines).into_iter().map(|(location, _)| location).collect()
     }
 
-    /// The place, the message and the help that an error's text holds.
-    pub fn diagnose(&self, content: &Content, error: &mlua::Error) -> Diagnostic {
+    /// Returns the place, the message and the help that an error's text holds.
+    pub fn diagnose(&self, error: &mlua::Error) -> Diagnostic {
+        let content = &self.packs.content();
         let (message, traceback) = self.split_at_origin(error);
         let frames = frames_in(content, traceback.lines());
         let noted = |key: &std::ffi::CStr| {
@@ -97,7 +100,9 @@ impl Vm {
         let location = location.or_else(|| frames.first().map(|(location, _)| location.clone()));
         let message = if function.is_empty() { rest.to_owned() } else { format!("{function}: {rest}") };
         Diagnostic {
-            help: help.map(String::from).or_else(|| advice::for_run_time(rest, location.as_ref()?)),
+            help: help
+                .map(String::from)
+                .or_else(|| advice::for_run_time(rest, location.as_ref()?, &self.api_members.borrow())),
             traceback: frames.iter().take(MAX_FRAMES).map(|(location, what)| describe_frame(location, what)).collect(),
             ..Diagnostic::error(message.chars().take(MAX_MESSAGE).collect::<String>()).at(location)
         }
@@ -108,8 +113,8 @@ impl Vm {
 pub(crate) fn overran(content: &Content, overrun: &Overrun, is_mod: bool) -> Diagnostic {
     const LOOPS: &str = "look for an endless loop; to spread work over several ticks, use task.spawn and task.wait";
     let seconds = |time: std::time::Duration| orrery_content::format_number((time.as_secs_f64() * 10.0).round() / 10.0);
-    let (message, help) = match overrun.exceeded {
-        Exceeded::Memory => (
+    let (message, help) = match overrun.limit {
+        Limit::Memory => (
             "the script filled the script memory (1 GiB) and was stopped".to_owned(),
             "look for a table or a string that keeps growing".to_owned(),
         ),
@@ -117,17 +122,17 @@ pub(crate) fn overran(content: &Content, overrun: &Overrun, is_mod: bool) -> Dia
             format!("its scripts, with the work that they set off, ran for over {} s", seconds(TICK_LIMIT)),
             format!("{LOOPS}. A mod gets back {} s of that time in each tick", seconds(MOD_REFILL)),
         ),
-        Exceeded::Time(limit) | Exceeded::LoadTime(limit) if overrun.is_indirect => (
+        Limit::Time(limit) | Limit::LoadTime(limit) if overrun.is_indirect => (
             format!(
                 "the handlers of the events that the script sent ran for over {} s, and it was stopped",
                 seconds(limit)
             ),
             "look for a handler that sends its own event again".to_owned(),
         ),
-        Exceeded::Time(limit) => {
+        Limit::Time(limit) => {
             (format!("the script ran for over {} s and was stopped", seconds(limit)), LOOPS.to_owned())
         }
-        Exceeded::LoadTime(limit) => (
+        Limit::LoadTime(limit) => (
             format!("the script ran for over {} s as it loaded, and was stopped", seconds(limit)),
             "look for an endless loop, or raise `loadSeconds` in pack.toml".to_owned(),
         ),
@@ -153,5 +158,5 @@ fn located<'a>(content: &Content, text: &'a str) -> Option<(Location, &'a str)> 
     let (place, rest) = text.split_once(": ")?;
     let numbered = place.rsplit_once(':').and_then(|(label, line)| Some((label, Some(line.parse().ok()?))));
     let (label, line) = numbered.unwrap_or((place, None));
-    Some((Location { source: content.labelled(label)?.ok()?, line }, rest))
+    Some((Location { source: content.source_by_label(label)?.ok()?, line }, rest))
 }

@@ -1,11 +1,13 @@
 //! An object's handle in Lua: a light userdata, which needs no allocation and no collection.
 
+use std::cell::RefCell;
 use std::ffi::c_void;
+use std::rc::Rc;
 
-use mlua::{LightUserData, Value};
-use orrery_sim::Object;
+use mlua::{LightUserData, Lua, Value};
+use orrery_sim::{Object, World};
 
-/// Luau hashes only the low 32 bits, so the generation is mixed into them. It is its own inverse.
+/// Mixes an object's generation into its low 32 bits, which are all that Luau hashes. It is its own inverse.
 #[inline]
 fn mix(bits: u64) -> u64 {
     bits ^ u64::from(((bits >> 32) as u32).wrapping_mul(0x9e37_79b1))
@@ -27,4 +29,18 @@ pub(crate) fn to_value(object: Object) -> Value {
 
 pub(crate) fn from_value(value: &Value) -> Option<Object> {
     from_bits(value.as_light_userdata()?.0.addr() as u64)
+}
+
+/// Makes `tostring` of a handle give its object's name and number.
+pub(crate) fn name_handles(lua: &Lua, world: Rc<RefCell<World>>) -> mlua::Result<()> {
+    let describe = lua.create_function(move |_, handle: Value| {
+        Ok(from_value(&handle).map(|object| {
+            let name = world.borrow().name(object).map(|name| format!(" {name}")).unwrap_or_default();
+            format!("Object{name} #{}.{}", object.to_bits() as u32, object.to_bits() >> 32)
+        }))
+    })?;
+    let metatable = lua.create_table_from([("__tostring", describe)])?;
+    metatable.set_readonly(true);
+    lua.set_type_metatable::<LightUserData>(Some(metatable));
+    Ok(())
 }

@@ -6,23 +6,19 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use cpu_time::ThreadTime;
-use orrery_content::Text;
+use orrery_content::{Content, Text};
 use rustc_hash::FxHashMap;
 
-use crate::scripts::is_test_path;
+use crate::host::Clock;
+use crate::packs::PackId;
 
-/// What one behaviour of the game may take in a tick, and the most that a mod may have saved up.
+/// The time that one behaviour of the game may take in a tick, and the most that a mod may have saved up.
 pub(crate) const TICK_LIMIT: Duration = Duration::from_secs(2);
 /// What a mod gets back in each tick. One that always takes more would hold the game under ten ticks a second.
 pub(crate) const MOD_REFILL: Duration = Duration::from_millis(100);
 
-/// A pack's number, for as long as the game runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct PackId(pub usize);
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Exceeded {
+pub(crate) enum Limit {
     /// The limit on time in a tick, with its length.
     Time(Duration),
     /// The limit on time while loading, with its length.
@@ -32,7 +28,7 @@ pub(crate) enum Exceeded {
 
 /// Why an account was stopped.
 pub(crate) struct Overrun {
-    pub exceeded: Exceeded,
+    pub limit: Limit,
     /// The calls that were under way, as the lines of a Lua traceback.
     pub traceback: String,
     /// The time went on work that the account's code had set off, such as the handlers of its events.
@@ -41,11 +37,11 @@ pub(crate) struct Overrun {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum AccountKind {
-    /// One behaviour of the game, or a test.
+    /// The account pays for one behaviour of the game, or for a test.
     Behaviour,
-    /// One of the game's files, as it loads.
+    /// The account pays for one of the game's files, as that loads.
     File,
-    /// All of a mod's code, and all that it sets off.
+    /// The account pays for all of a mod's code, and all that it sets off.
     Mod,
 }
 
@@ -53,7 +49,7 @@ pub(crate) struct Account {
     pub pack: PackId,
     kind: AccountKind,
     spent: Cell<Duration>,
-    /// When `spent` was last brought up to date: a tick for a mod, and otherwise a period.
+    /// When `spent` was last brought up to date. It counts ticks for a mod, and periods for the rest.
     as_of: Cell<u64>,
     is_stopped: Cell<bool>,
     overrun: RefCell<Option<Rc<Overrun>>>,
@@ -69,7 +65,7 @@ impl Account {
         self.kind == AccountKind::Mod
     }
 
-    /// None of a stopped account's code runs.
+    /// Says whether the account has been stopped, so that none of its code runs.
     #[inline]
     pub fn is_stopped(&self) -> bool {
         self.is_stopped.get()
@@ -79,13 +75,13 @@ impl Account {
         self.overrun.borrow().clone()
     }
 
-    /// The processor time that it has taken in a period, if it is one of the game's.
+    /// Returns the processor time that one of the game's accounts has taken in a period.
     pub(super) fn spent_in(&self, period: u64) -> Duration {
         if self.as_of.get() == period { self.spent.get() } else { Duration::ZERO }
     }
 
     /// Lets its code run again, with nothing spent.
-    pub fn forgive(&self) {
+    pub fn reset(&self) {
         self.is_stopped.set(false);
         self.spent.take();
         self.overrun.take();
@@ -94,23 +90,31 @@ impl Account {
 
 /// The time that each of the game's accounts may take in one period: a tick, a reload or the making of a scene.
 #[derive(Clone, Copy)]
-pub(crate) struct Allowance {
-    pub behaviours: Exceeded,
-    pub files: Exceeded,
+pub(crate) struct TimeLimits {
+    pub behaviours: Limit,
+    pub files: Limit,
+}
+
+impl TimeLimits {
+    /// Returns the limits that hold as a game starts, and as it makes a scene.
+    pub fn for_loading(content: &Content) -> Self {
+        let limit = Limit::LoadTime(content.load_limit());
+        Self { behaviours: limit, files: limit }
+    }
 }
 
 /// Work that is under way for an account.
 pub(super) struct Scope {
     account: Rc<Account>,
-    /// It is a call of the account's own code, and not work that the account has set off.
+    /// Whether this is a call of the account's own code, and not work that the account has set off.
     is_call: bool,
-    /// It was already open at the last sample.
+    /// Whether the scope was already open at the last sample.
     is_lasting: bool,
 }
 
 /// What the running Lua thread shows of whose work it is doing.
 #[derive(Default)]
-pub(super) struct Running<'a> {
+pub(super) struct RunningCode<'a> {
     pub owner: Option<PackId>,
     /// The chunk of the innermost function.
     pub chunk: Option<&'a str>,
@@ -119,7 +123,7 @@ pub(super) struct Running<'a> {
 }
 
 pub(super) struct Ledger {
-    pub allowance: Cell<Allowance>,
+    pub time_limits: Cell<TimeLimits>,
     /// A limit that holds for every account if it is the lower.
     cap: Duration,
     pub period: Cell<u64>,
@@ -127,10 +131,14 @@ pub(super) struct Ledger {
     pub scopes: RefCell<Vec<Scope>>,
     mods: RefCell<FxHashMap<Text, Rc<Account>>>,
     mods_by_id: RefCell<FxHashMap<PackId, Rc<Account>>>,
-    last_sample: Cell<ThreadTime>,
-    /// A period, and the time that the code of test files has taken in it.
-    in_test_files: Cell<(u64, Duration)>,
-    /// The most that one of the game's accounts has taken to load.
+    clock: Rc<dyn Clock>,
+    /// The thread's processor time at the last sample.
+    last_sample: Cell<Duration>,
+    /// Picks the files whose own code is held to [`TICK_LIMIT`]; see [`super::Vm::hold_to_tick_limit`].
+    pub is_held_file: Cell<fn(&str) -> bool>,
+    /// A period, and the time that the code of those files has taken in it.
+    in_held_files: Cell<(u64, Duration)>,
+    /// The longest time that one of the game's accounts has taken to load.
     pub longest_load: Cell<Duration>,
     /// The accounts that have been stopped and are yet to be reported.
     pub unreported: RefCell<Vec<Rc<Account>>>,
@@ -142,17 +150,19 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    pub fn new(allowance: Allowance, cap: Duration) -> Self {
+    pub fn new(clock: Rc<dyn Clock>, time_limits: TimeLimits, cap: Duration) -> Self {
         Self {
-            allowance: Cell::new(allowance),
+            time_limits: Cell::new(time_limits),
             cap,
             period: Cell::new(0),
             tick: Cell::new(0),
             scopes: RefCell::default(),
             mods: RefCell::default(),
             mods_by_id: RefCell::default(),
-            last_sample: Cell::new(ThreadTime::now()),
-            in_test_files: Cell::default(),
+            last_sample: Cell::new(clock.processor_time()),
+            clock,
+            is_held_file: Cell::new(|_| false),
+            in_held_files: Cell::default(),
             longest_load: Cell::default(),
             unreported: RefCell::default(),
             unwinding_to: Cell::new(None),
@@ -200,12 +210,12 @@ impl Ledger {
         unwinding_to.is_some()
     }
 
-    /// The mod whose own code is running.
-    pub fn running_mod(&self, running: &Running) -> Option<Rc<Account>> {
+    /// Returns the mod whose own code is running.
+    pub fn running_mod(&self, running: &RunningCode) -> Option<Rc<Account>> {
         running.owner.and_then(|pack| self.mod_of(pack)).or_else(|| self.mod_of_chunk(running.chunk))
     }
 
-    /// The innermost mod that has called or set off the present work.
+    /// Returns the innermost mod that has called or set off the present work.
     pub fn causing_mod(&self) -> Option<Rc<Account>> {
         self.scopes.borrow().iter().rev().map(|scope| &scope.account).find(|account| account.is_mod()).cloned()
     }
@@ -214,17 +224,17 @@ impl Ledger {
         self.scopes.borrow().last().map(|scope| scope.account.clone())
     }
 
-    /// The processor time since this was last called.
+    /// Returns the processor time since this was last called.
     pub fn lap(&self) -> Duration {
-        let now = ThreadTime::now();
-        now.duration_since(self.last_sample.replace(now))
+        let now = self.clock.processor_time();
+        now.saturating_sub(self.last_sample.replace(now))
     }
 
     /// Charges the time since the last sample, and returns the account if that has taken it past its limit.
     ///
     /// A mod pays while its code is running. Otherwise the payer is the innermost work that has lasted since the last
     /// sample: so a loop pays for the short calls that it makes, and a call that hangs pays for itself.
-    pub fn sample(&self, running: &Running) -> Option<(Rc<Account>, Exceeded)> {
+    pub fn sample(&self, running: &RunningCode) -> Option<(Rc<Account>, Limit)> {
         let time = self.lap();
         let mut scopes = self.scopes.borrow_mut();
         let lasting = scopes.iter().rev().find(|scope| scope.is_lasting).or(scopes.first())?.account.clone();
@@ -232,43 +242,43 @@ impl Ledger {
             scope.is_lasting = true;
         }
         let account = self.running_mod(running).or_else(|| self.mod_of_chunk(running.lasting_chunk)).unwrap_or(lasting);
-        self.charge(&account, time).or_else(|| self.charge_test_file(running, time)).map(|exceeded| (account, exceeded))
+        self.charge(&account, time).or_else(|| self.charge_held_file(running, time)).map(|limit| (account, limit))
     }
 
-    /// A test may call the game's code for as long as loading may take, but a loop of its own is stopped sooner.
-    fn charge_test_file(&self, running: &Running, time: Duration) -> Option<Exceeded> {
-        running.chunk?.split_once('/').filter(|(_, path)| is_test_path(path))?;
-        let (period, spent) = self.in_test_files.get();
+    /// Charges the time to the held files, if one of them is running. Returns the limit if they have now passed it.
+    fn charge_held_file(&self, running: &RunningCode, time: Duration) -> Option<Limit> {
+        running.chunk?.split_once('/').filter(|(_, path)| self.is_held_file.get()(path))?;
+        let (period, spent) = self.in_held_files.get();
         let spent = if period == self.period.get() { spent + time } else { time };
-        self.in_test_files.set((self.period.get(), spent));
-        (spent > TICK_LIMIT).then_some(Exceeded::Time(TICK_LIMIT))
+        self.in_held_files.set((self.period.get(), spent));
+        (spent > TICK_LIMIT).then_some(Limit::Time(TICK_LIMIT))
     }
 
     /// Returns the limit if the account has now passed it.
-    pub fn charge(&self, account: &Account, time: Duration) -> Option<Exceeded> {
+    pub fn charge(&self, account: &Account, time: Duration) -> Option<Limit> {
         let (now, refill, limit) = match account.kind {
-            AccountKind::Mod => (self.tick.get(), MOD_REFILL, Exceeded::Time(TICK_LIMIT)),
-            AccountKind::Behaviour => (self.period.get(), Duration::MAX, self.allowance.get().behaviours),
-            AccountKind::File => (0, Duration::ZERO, self.allowance.get().files),
+            AccountKind::Mod => (self.tick.get(), MOD_REFILL, Limit::Time(TICK_LIMIT)),
+            AccountKind::Behaviour => (self.period.get(), Duration::MAX, self.time_limits.get().behaviours),
+            AccountKind::File => (0, Duration::ZERO, self.time_limits.get().files),
         };
         let refills = u32::try_from(now - account.as_of.replace(now)).unwrap_or(u32::MAX);
         let spent = account.spent.get().saturating_sub(refill.saturating_mul(refills)) + time;
         account.spent.set(spent);
-        if let Exceeded::LoadTime(_) = limit {
+        if let Limit::LoadTime(_) = limit {
             self.longest_load.update(|longest| longest.max(spent));
         }
-        let (Exceeded::Time(length) | Exceeded::LoadTime(length)) = limit else { return None };
+        let (Limit::Time(length) | Limit::LoadTime(length)) = limit else { return None };
         Some(limit).filter(|_| spent > length.min(self.cap))
     }
 
     /// Stops an account, unless it has been. `traceback` says where it is, if its own code is running.
-    pub fn stop(&self, account: &Rc<Account>, exceeded: Exceeded, traceback: String) {
+    pub fn stop(&self, account: &Rc<Account>, limit: Limit, traceback: String) {
         let call = self.scopes.borrow().iter().position(|scope| scope.is_call && Rc::ptr_eq(&scope.account, account));
         if !account.is_stopped() {
             self.overruns.update(|count| count + 1);
-            self.has_run_out_of_time.update(|has| has || exceeded != Exceeded::Memory);
+            self.has_run_out_of_time.update(|has| has || limit != Limit::Memory);
             let is_indirect = call.is_none() && !account.is_mod();
-            self.stop_for(account, Rc::new(Overrun { exceeded, traceback, is_indirect }));
+            self.stop_for(account, Rc::new(Overrun { limit, traceback, is_indirect }));
         }
         if let Some(place) = call.filter(|_| !account.is_mod()) {
             self.unwinding_to.update(|outer| Some(outer.map_or(place, |outer| outer.min(place))));
@@ -279,7 +289,7 @@ impl Ledger {
     pub fn stop_innermost(&self, overrun: Rc<Overrun>) {
         let Some(account) = self.innermost() else { return };
         self.stop_for(&account, overrun.clone());
-        self.stop(&account, overrun.exceeded, String::new());
+        self.stop(&account, overrun.limit, String::new());
     }
 
     fn stop_for(&self, account: &Rc<Account>, overrun: Rc<Overrun>) {
@@ -297,14 +307,14 @@ impl Ledger {
         self.has_stopped_mods.update(|has| has || account.is_mod());
     }
 
-    /// Call it after mods have been forgiven.
+    /// Works out whether any mod is still stopped. Call it after a mod's account has been reset.
     pub fn look_for_stopped_mods(&self) {
         self.has_stopped_mods.set(self.mods.borrow().values().any(|account| account.is_stopped()));
     }
 
-    pub fn forget_mod(&self, name: &str) {
+    pub fn reset_mod(&self, name: &str) {
         if let Some(account) = self.mods.borrow().get(name) {
-            account.forgive();
+            account.reset();
         }
         self.look_for_stopped_mods();
     }

@@ -1,26 +1,33 @@
-//! The Luau VM: what scripts may touch, and calls into them under the limits.
+//! The Luau VM: what scripts may touch, and calls into them under the limits on time and memory.
+//!
+//! It knows nothing of the script API but what it is handed. It may use `packs` and `host`.
 
-pub(crate) mod adapter;
 pub(crate) mod advice;
 mod compile;
 pub(crate) mod errors;
 pub(crate) mod handle;
+pub(crate) mod layout;
 mod limits;
+pub(crate) mod raw;
+mod slots;
 mod watchdog;
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
 use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
-use orrery_content::{Diagnostic, Source, Text};
+use orrery_content::{Diagnostic, Location, Result, Source, Text};
 
-use self::adapter::layout;
+use self::advice::ApiMembers;
 pub(crate) use self::compile::check_syntax;
 use self::limits::Ledger;
-pub(crate) use self::limits::{Account, AccountKind, Allowance, Exceeded, Overrun, PackId, TICK_LIMIT};
+pub(crate) use self::limits::{Account, AccountKind, Limit, Overrun, TICK_LIMIT, TimeLimits};
+pub(crate) use self::slots::{HeapType, Results, Slot, Slots, ValueSlots};
 use self::watchdog::Watchdog;
-use crate::binding::Caller;
+use crate::host::Host;
+use crate::packs::{PackId, Packs};
 
 /// Luau's own globals that scripts may use. The rest reach outside, or tell of the clock or the collector.
 const KEPT_GLOBALS: &str = "assert getmetatable ipairs next pairs pcall rawequal rawget rawlen rawset select \
@@ -33,7 +40,7 @@ const NATIVE_BYTES_PER_BYTE: usize = 20;
 /// How scripts are run. They give the same results in each way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Execution {
-    /// As machine code, which pays for itself only in long runs.
+    /// Compiled to machine code, which pays for itself only in long runs.
     Native,
     Interpreted,
     /// Interpreted, and stopped at the first slow call. Whoever runs the game then starts it again as native code, so
@@ -42,16 +49,16 @@ pub enum Execution {
 }
 
 /// Why a call did not return.
-pub(crate) enum Failure {
+pub(crate) enum CallFailure {
     Error(mlua::Error),
-    /// It, or code that it called or was called by, passed a limit. That is reported as the account's.
+    /// The call, or code that it called or was called by, passed a limit. That is reported through the account.
     Stopped,
 }
 
 /// The runtime's own Lua functions; see `prelude.luau`.
 pub(crate) struct Prelude {
     pub run_each: Function,
-    pub close_up: Function,
+    pub compact: Function,
     pub reached: Function,
     pub copy: Function,
     join: Function,
@@ -66,24 +73,26 @@ pub(crate) struct Vm {
     counts_lines: bool,
     /// The text of an error that is being thrown on, and the traceback from where it began.
     pub rethrown: RefCell<Option<(String, String)>>,
-    /// These two come after `lua`, which points at them, so as to be dropped after it.
+    packs: Rc<Packs>,
+    api_members: RefCell<ApiMembers>,
+    /// The last two fields come after `lua`, which points at them, so that they are dropped after it.
     watchdog: Rc<Watchdog>,
-    callers: RefCell<Vec<Rc<Caller>>>,
+    kept_alive: RefCell<Vec<Rc<dyn Any>>>,
 }
 
 impl Vm {
-    pub fn new(execution: Execution, counts_lines: bool, allowance: Allowance) -> mlua::Result<Self> {
+    pub fn new(packs: Rc<Packs>, host: &Host, execution: Execution, counts_lines: bool) -> mlua::Result<Self> {
         let libraries = [StdLib::BIT, StdLib::BUFFER, StdLib::COROUTINE, StdLib::DEBUG, StdLib::MATH, StdLib::STRING];
         let libraries = libraries.into_iter().fold(StdLib::TABLE | StdLib::UTF8 | StdLib::VECTOR, |all, one| all | one);
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
         layout::prepare(&lua)?;
-        adapter::pace_collector(&lua);
+        raw::pace_collector(&lua);
         let (globals, base) = (lua.globals(), lua.create_table()?);
         for name in KEPT_GLOBALS.split(' ') {
             base.raw_set(name, globals.raw_get::<Value>(name)?)?;
         }
         base.raw_set("_VERSION", orrery_luau::VERSION)?;
-        base.raw_set("error", adapter::noting_thrown_tables(&lua, globals.raw_get("error")?)?)?;
+        base.raw_set("error", raw::noting_thrown_tables(&lua, globals.raw_get("error")?)?)?;
         let debug: Table = globals.raw_get("debug")?;
         let kept = |name| debug.raw_get::<Value>(name).map(|function| (name, function));
         base.raw_set("debug", lua.create_table_from([kept("traceback")?, kept("info")?])?)?;
@@ -91,7 +100,7 @@ impl Vm {
 
         let bytecode = compile::own(include_str!("prelude.luau"))?;
         let is_native = execution == Execution::Native;
-        let prelude: Table = adapter::load(&lua, errors::OWN_CHUNK, &bytecode, &globals, is_native)?.call(())?;
+        let prelude: Table = raw::load(&lua, errors::OWN_CHUNK, &bytecode, &globals, is_native)?.call(())?;
         for (_, value) in base.pairs::<Value, Value>().flatten() {
             value.as_table().inspect(|library| library.set_readonly(true));
         }
@@ -99,38 +108,68 @@ impl Vm {
         lua.type_metatable::<mlua::Vector>().inspect(|metatable| metatable.set_readonly(true));
 
         let cap = if execution == Execution::Tentative { TENTATIVE_LIMIT } else { Duration::MAX };
+        let ledger = Ledger::new(host.clock.clone(), TimeLimits::for_loading(&packs.content()), cap);
         Ok(Self {
             prelude: Prelude {
                 run_each: prelude.raw_get("runEach")?,
-                close_up: prelude.raw_get("closeUp")?,
+                compact: prelude.raw_get("compact")?,
                 reached: prelude.raw_get("reached")?,
                 copy: prelude.raw_get("copy")?,
                 join: prelude.raw_get("join")?,
             },
-            watchdog: Watchdog::start(&lua, Ledger::new(allowance, cap)),
+            watchdog: Watchdog::start(&lua, ledger, &*host.threads),
             lua,
             base,
             execution,
             counts_lines,
             rethrown: RefCell::default(),
-            callers: RefCell::default(),
+            packs,
+            api_members: RefCell::default(),
+            kept_alive: RefCell::default(),
         })
     }
 
-    /// The file as a function, with globals of its own in front of `shared`.
+    /// Keeps a value until the VM has closed, so that C functions may hold a pointer to it.
+    pub fn keep_alive(&self, value: Rc<dyn Any>) {
+        self.kept_alive.borrow_mut().push(value);
+    }
+
+    /// Tells the VM what a table of the API holds, so that its errors can suggest the member that was meant.
+    pub fn describe_table(&self, name: &'static str, members: impl FnOnce() -> Vec<&'static str>) {
+        self.api_members.borrow_mut().entry(name).or_insert_with(members);
+    }
+
+    /// Holds the code of some files to the limit of a tick, even within a call that may take longer. `is_held` is given
+    /// a file's path in its pack.
+    pub fn hold_to_tick_limit(&self, is_held: fn(&str) -> bool) {
+        self.watchdog.ledger.is_held_file.set(is_held);
+    }
+
+    /// Returns the innermost line of a pack's script that is running.
+    pub fn calling_line(&self) -> Option<Location> {
+        let content = self.packs.content();
+        let at_level = |level| {
+            self.lua.inspect_stack(level, |frame| {
+                let source = content.source_by_label(frame.source().source?.strip_prefix('=')?)?.ok()?;
+                Some(Location { source, line: frame.current_line().map(|line| line as u32) })
+            })
+        };
+        (0..).map_while(at_level).flatten().next()
+    }
+
+    /// Compiles a file to a function, with globals of its own in front of `shared`.
     pub fn load(&self, source: &Rc<Source>, shared: &Table) -> Result<Function, Diagnostic> {
         let bytecode = self.untimed(|| compile::compile(source, self.counts_lines)).0?;
         let load = || {
             let environment = self.environment_over(shared)?;
-            adapter::load(&self.lua, &source.label, &bytecode, &environment, self.is_native())
+            raw::load(&self.lua, &source.label, &bytecode, &environment, self.is_native())
         };
         load().map_err(errors::internal)
     }
 
-    /// The file as a function whose globals are `globals` themselves.
+    /// Compiles a file to a function whose globals are `globals` themselves.
     pub fn load_in(&self, source: &Rc<Source>, globals: &Table) -> Result<Function, Diagnostic> {
-        adapter::load(&self.lua, &source.label, &compile::compile(source, false)?, globals, false)
-            .map_err(errors::internal)
+        raw::load(&self.lua, &source.label, &compile::compile(source, false)?, globals, false).map_err(errors::internal)
     }
 
     /// Runs one of the runtime's own Lua files, under a chunk name that starts with [`errors::OWN_CHUNK`].
@@ -141,23 +180,23 @@ impl Vm {
         arguments: impl mlua::IntoLuaMulti,
     ) -> mlua::Result<T> {
         let environment = self.environment_over(&self.base)?;
-        adapter::load(&self.lua, chunk, &compile::own(text)?, &environment, self.is_native())?.call(arguments)
+        raw::load(&self.lua, chunk, &compile::own(text)?, &environment, self.is_native())?.call(arguments)
     }
 
     /// Has the collector work as if the machine code of a file's old version were garbage, which it cannot see.
     pub fn collect_after_replacing(&self, source: &Rc<Source>) {
         let bytes = compile::compile(source, self.counts_lines).map_or(0, |bytecode| bytecode.len());
-        adapter::step_collector(&self.lua, bytes * NATIVE_BYTES_PER_BYTE);
+        raw::step_collector(&self.lua, bytes * NATIVE_BYTES_PER_BYTE);
     }
 
     /// Calls an account's code under the limits on time and memory.
     #[inline]
-    pub fn guarded<T>(&self, account: &Rc<Account>, call: impl FnOnce() -> mlua::Result<T>) -> Result<T, Failure> {
+    pub fn guarded<T>(&self, account: &Rc<Account>, call: impl FnOnce() -> mlua::Result<T>) -> Result<T, CallFailure> {
         let (result, was_unwound) = self.within(account, true, || self.charged_to(account.pack, call));
         self.watchdog.recover_memory(&self.lua);
         match result {
-            Err(error) if was_unwound || account.is_stopped() || errors::is_stop(&error) => Err(Failure::Stopped),
-            result => result.map_err(Failure::Error),
+            Err(error) if was_unwound || account.is_stopped() || errors::is_stop(&error) => Err(CallFailure::Stopped),
+            result => result.map_err(CallFailure::Error),
         }
     }
 
@@ -185,39 +224,39 @@ impl Vm {
     /// Counts what `call` allocates, spawns and sends as the pack's.
     #[inline]
     pub fn charged_to<T>(&self, pack: PackId, call: impl FnOnce() -> T) -> T {
-        let outer = adapter::set_owner(&self.lua, Some(pack));
+        let outer = raw::set_owner(&self.lua, Some(pack));
         let result = call();
-        adapter::set_owner(&self.lua, outer);
+        raw::set_owner(&self.lua, outer);
         result
     }
 
-    /// The pack whose code is running, or whose instance is being made.
+    /// Returns the pack whose code is running, or whose instance is being made.
     pub fn running_pack(&self) -> Option<PackId> {
-        adapter::owner(&self.lua)
+        raw::owner(&self.lua)
     }
 
-    /// The one account of all of a mod's code.
-    pub fn mod_account(&self, name: &Text, pack: PackId) -> Rc<Account> {
-        self.watchdog.ledger.mod_account(name, pack)
+    /// Returns the one account that pays for all of a mod's code, or None if the pack is not a mod.
+    pub fn mod_account(&self, name: &Text) -> Option<Rc<Account>> {
+        self.packs.content().is_mod(name).then(|| self.watchdog.ledger.mod_account(name, self.packs.id_of(name)))
     }
 
-    /// None unless the pack is a mod whose code has run.
+    /// Returns a mod's account, or None unless the pack is a mod whose code has run.
     pub fn account_of_mod(&self, pack: PackId) -> Option<Rc<Account>> {
         self.watchdog.ledger.mod_of(pack)
     }
 
-    /// The mod whose code is running, or else the innermost one that has called or set off what is.
+    /// Returns the mod whose code is running, or else the innermost one that has called or set off what is.
     pub fn causing_mod(&self) -> Option<Rc<Account>> {
         let ledger = &self.watchdog.ledger;
         self.running_pack().and_then(|pack| ledger.mod_of(pack)).or_else(|| ledger.causing_mod())
     }
 
-    /// Who pays for the work that the running code sets off.
+    /// Returns who pays for the work that the running code sets off.
     pub fn payer(&self) -> Option<Rc<Account>> {
         self.causing_mod().or_else(|| self.watchdog.ledger.innermost())
     }
 
-    /// The processor time that one of the game's accounts has taken in this tick.
+    /// Returns the processor time that one of the game's accounts has taken in this tick.
     pub fn spent_by(&self, account: &Account) -> Duration {
         account.spent_in(self.watchdog.ledger.period.get())
     }
@@ -229,15 +268,15 @@ impl Vm {
         has_passed
     }
 
-    /// From now on, a mod's code throws as soon as it runs.
+    /// Stops an account. From now on, its mod's code throws as soon as it runs.
     pub fn halt(&self, account: &Account) {
         self.watchdog.ledger.halt(account);
         self.watchdog.set_interrupt(true);
     }
 
     /// Lets a mod that was stopped run again, if it is still there or comes back.
-    pub fn forgive_mod(&self, name: &str) {
-        self.watchdog.ledger.forget_mod(name);
+    pub fn reset_mod(&self, name: &str) {
+        self.watchdog.ledger.reset_mod(name);
     }
 
     /// Stops the work that was loading a file when that passed a limit.
@@ -246,28 +285,28 @@ impl Vm {
         self.watchdog.set_interrupt(true);
     }
 
-    /// The accounts that have been stopped since this was last called.
+    /// Returns the accounts that have been stopped since this was last called.
     #[inline]
     pub fn take_stopped(&self) -> Vec<Rc<Account>> {
         self.watchdog.ledger.unreported.take()
     }
 
-    /// How many times an account has been stopped.
+    /// Returns how many times an account has been stopped.
     pub fn overruns(&self) -> u64 {
         self.watchdog.ledger.overruns.get()
     }
 
-    /// Whether the run must be done again as native code; see [`Execution::Tentative`].
+    /// Says whether the run must be done again as native code; see [`Execution::Tentative`].
     pub fn needs_native_code(&self) -> bool {
         self.execution == Execution::Tentative && self.watchdog.ledger.has_run_out_of_time.get()
     }
 
-    /// The most processor time that one of the game's files or behaviours has taken to load.
+    /// Returns the most processor time that one of the game's files or behaviours has taken to load.
     pub fn longest_load(&self) -> Duration {
         self.watchdog.ledger.longest_load.get()
     }
 
-    /// Whether a guarded call is under way.
+    /// Says whether a guarded call is under way.
     pub fn is_running(&self) -> bool {
         !self.watchdog.ledger.scopes.borrow().is_empty()
     }
@@ -278,24 +317,24 @@ impl Vm {
     }
 
     /// Runs `work` with other limits on the game's time, which start afresh before it and after it.
-    pub fn allowing<T>(&self, allowance: Allowance, work: impl FnOnce() -> T) -> T {
+    pub fn with_limits<T>(&self, time_limits: TimeLimits, work: impl FnOnce() -> T) -> T {
         let ledger = &self.watchdog.ledger;
-        let outer = ledger.allowance.replace(allowance);
+        let outer = ledger.time_limits.replace(time_limits);
         ledger.begin_period();
         let result = work();
         ledger.begin_period();
-        ledger.allowance.set(outer);
+        ledger.time_limits.set(outer);
         result
     }
 
     /// Runs `work` as if no call were under way.
-    pub fn apart<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn outside_calls<T>(&self, work: impl FnOnce() -> T) -> T {
         self.sample_if_due();
-        let (scopes, owner) = (self.watchdog.ledger.scopes.take(), adapter::set_owner(&self.lua, None));
+        let (scopes, owner) = (self.watchdog.ledger.scopes.take(), raw::set_owner(&self.lua, None));
         let result = work();
         self.sample_if_due();
         self.watchdog.ledger.scopes.replace(scopes);
-        adapter::set_owner(&self.lua, owner);
+        raw::set_owner(&self.lua, owner);
         result
     }
 
@@ -306,22 +345,22 @@ impl Vm {
         (result, if self.watchdog.is_sample_due() { self.watchdog.skip_sample() } else { Duration::ZERO })
     }
 
-    /// In bytes, garbage included.
+    /// Returns the bytes that a pack's scripts hold, garbage included.
     pub fn memory_of(&self, pack: PackId) -> usize {
-        adapter::memory_in(&self.lua, watchdog::memory_category(Some(pack)))
+        raw::memory_in(&self.lua, watchdog::memory_category(Some(pack)))
     }
 
-    /// The bytes that have ever been asked for.
+    /// Returns the bytes that have ever been asked for.
     pub fn allocated(&self) -> u64 {
         self.watchdog.allocated.get()
     }
 
-    /// The values as `print` shows them.
+    /// Returns the values as `print` shows them.
     pub fn join(&self, values: MultiValue) -> mlua::Result<mlua::LuaString> {
         self.prelude.join.call(values)
     }
 
-    /// A frozen metatable that looks up missing keys in `table`.
+    /// Returns a frozen metatable that looks up missing keys in `table`.
     pub fn falling_back_on(&self, table: &Table) -> mlua::Result<Table> {
         let metatable = self.lua.create_table_from([("__index", table)])?;
         metatable.set_readonly(true);
@@ -346,7 +385,7 @@ impl Drop for Vm {
     }
 }
 
-/// A field of a table, or of the tables that it inherits from. Runs no metamethod, and so no script.
+/// Returns a field of a table, or of the tables that it inherits from. Runs no metamethod, and so no script.
 pub(crate) fn inherited(table: &Table, key: &str) -> Value {
     const MAX_ANCESTORS: usize = 32;
     let ancestors = std::iter::successors(Some(table.clone()), |table| table.metatable()?.raw_get("__index").ok());

@@ -15,7 +15,7 @@ local function runEach(selves: { any }, handler: (any, number) -> (), first: num
 end
 
 -- Keeps only some runs of a list: `runs` has the first index and the length of each.
-local function closeUp(list: { any }, runs: { number })
+local function compact(list: { any }, runs: { number })
   local kept = 0
   for run = 1, #runs, 2 do
     table.move(list, runs[run], runs[run] + runs[run + 1] - 1, kept + 1)
@@ -68,7 +68,7 @@ end
 
 return {
   runEach = runEach,
-  closeUp = closeUp,
+  compact = compact,
   reached = reached,
   copy = copy,
   join = join,

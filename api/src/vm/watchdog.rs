@@ -11,14 +11,16 @@ use std::fmt::Write;
 use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicPtr, AtomicU64};
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use mlua::Lua;
 use mlua::ffi::{self, lua_State};
 
 use super::errors::{GUARD_CHUNK, MAX_FRAMES, STOPPED};
-use super::limits::{Exceeded, Ledger, PackId, Running};
+use super::limits::{Ledger, Limit, RunningCode};
+use crate::host::Threads;
+use crate::packs::PackId;
 
 const BEAT: Duration = Duration::from_millis(10);
 const MAX_MEMORY: usize = 1 << 30;
@@ -31,7 +33,7 @@ static BEATS: AtomicU64 = AtomicU64::new(0);
 /// The `interrupt` field of each open VM, which Luau allows another thread to set.
 static INTERRUPT_FIELDS: Mutex<Vec<AtomicPtr<*mut c_void>>> = Mutex::new(Vec::new());
 
-/// The VM's callbacks reach it through the main thread's data.
+/// Counts one VM's time and memory. The VM's callbacks reach it through the main thread's data.
 pub(super) struct Watchdog {
     pub ledger: Ledger,
     interrupt_field: *mut *mut c_void,
@@ -48,10 +50,9 @@ pub(super) struct Watchdog {
 }
 
 impl Watchdog {
-    /// Call [`Watchdog::stop`] before `lua` is dropped, and drop the watchdog after it.
-    pub fn start(lua: &Lua, ledger: Ledger) -> Rc<Self> {
-        static THREAD: Once = Once::new();
-        THREAD.call_once(|| drop(std::thread::spawn(beat)));
+    /// Starts to watch a VM. Call [`Watchdog::stop`] before `lua` is dropped, and drop the watchdog after it.
+    pub fn start(lua: &Lua, ledger: Ledger, threads: &dyn Threads) -> Rc<Self> {
+        threads.start_heartbeat(BEAT, beat);
         let state = lua.state();
         let watchdog = Rc::new(Self {
             ledger,
@@ -85,7 +86,7 @@ impl Watchdog {
         unsafe { &*ffi::lua_getthreaddata(ffi::lua_mainthread(state)).cast() }
     }
 
-    /// Whether there has been a beat since the last sample.
+    /// Says whether there has been a beat since the last sample.
     #[inline]
     pub fn is_sample_due(&self) -> bool {
         BEATS.load(Relaxed) != self.last_beat.get()
@@ -110,11 +111,11 @@ impl Watchdog {
         self.last_beat.set(BEATS.load(Relaxed));
         // SAFETY: by the caller's promise. The names live as long as their functions run.
         let running = unsafe {
-            Running { lasting_chunk: text(orrery_luau::orrery_sample_lasting_chunk(state)), ..running(state) }
+            RunningCode { lasting_chunk: text(orrery_luau::orrery_sample_lasting_chunk(state)), ..running(state) }
         };
-        if let Some((account, exceeded)) = self.ledger.sample(&running) {
+        if let Some((account, limit)) = self.ledger.sample(&running) {
             // SAFETY: by the caller's promise.
-            self.ledger.stop(&account, exceeded, unsafe { traceback(state) });
+            self.ledger.stop(&account, limit, unsafe { traceback(state) });
             self.set_interrupt(true);
         }
     }
@@ -143,13 +144,10 @@ unsafe fn set_interrupt(field: *mut *mut c_void, is_on: bool) {
 }
 
 fn beat() {
-    loop {
-        std::thread::sleep(BEAT);
-        BEATS.fetch_add(1, Relaxed);
-        for field in INTERRUPT_FIELDS.lock().unwrap_or_else(PoisonError::into_inner).iter() {
-            // SAFETY: `Watchdog::stop` takes a field off the list, under this lock, before its VM is closed.
-            unsafe { set_interrupt(field.load(Relaxed), true) }
-        }
+    BEATS.fetch_add(1, Relaxed);
+    for field in INTERRUPT_FIELDS.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+        // SAFETY: `Watchdog::stop` takes a field off the list, under this lock, before its VM is closed.
+        unsafe { set_interrupt(field.load(Relaxed), true) }
     }
 }
 
@@ -157,7 +155,7 @@ pub(super) fn memory_category(pack: Option<PackId>) -> u8 {
     pack.map_or(0, |pack| (1 + pack.0 % PACK_CATEGORIES) as u8)
 }
 
-/// The pack that a thread is working for.
+/// Returns the pack that a thread is working for.
 ///
 /// # Safety
 /// `state` must be a thread of an open VM.
@@ -190,14 +188,14 @@ unsafe fn text<'a>(pointer: *const c_char) -> Option<&'a str> {
 
 /// # Safety
 /// `state` must be a running thread, and must not go on while the result lives.
-unsafe fn running<'a>(state: *mut lua_State) -> Running<'a> {
+unsafe fn running<'a>(state: *mut lua_State) -> RunningCode<'a> {
     // SAFETY: by the caller's promise.
     unsafe {
-        Running { owner: owner(state), chunk: text(orrery_luau::orrery_running_chunk(state)), lasting_chunk: None }
+        RunningCode { owner: owner(state), chunk: text(orrery_luau::orrery_running_chunk(state)), lasting_chunk: None }
     }
 }
 
-/// In the form of mlua's tracebacks.
+/// Returns the calls that are under way, in the form of mlua's tracebacks.
 ///
 /// # Safety
 /// `state` must be a running thread.
@@ -218,8 +216,9 @@ unsafe fn traceback(state: *mut lua_State) -> String {
     lines
 }
 
-/// Past the limit, the pack that holds the most is stopped as soon as it asks for more; the others have headroom.
-/// The allocation itself succeeds: a failed one would be an ordinary error, which `pcall` catches.
+/// Counts an allocation. Past the limit, the pack that holds the most is stopped as soon as it asks for more; the
+/// others have headroom. The allocation itself succeeds: a failed one would be an ordinary error, which `pcall`
+/// catches.
 unsafe extern "C-unwind" fn on_allocate(
     state: *mut lua_State,
     _: *mut c_void,
@@ -275,7 +274,7 @@ unsafe fn must_throw(state: *mut lua_State) -> bool {
     {
         // SAFETY: by the caller's promise; -1 stands for all categories.
         let (traceback, used) = unsafe { (traceback(state), ffi::lua_totalbytes(state, -1)) };
-        ledger.stop(&account, Exceeded::Memory, traceback);
+        ledger.stop(&account, Limit::Memory, traceback);
         watchdog.max_memory.set(used + HEADROOM);
         watchdog.owes_collection.set(true);
     }

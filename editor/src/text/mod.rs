@@ -72,7 +72,7 @@ impl Document {
     }
 
     /// Sorts keys into file order.
-    pub(crate) fn place_of(&self, path: &[Text]) -> Place {
+    pub(crate) fn load_index(&self, path: &[Text]) -> Place {
         self.lines.holder(path).or_else(|| self.lines.under(path).map(|it| it.0).min().cloned()).unwrap_or_default()
     }
 

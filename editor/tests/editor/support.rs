@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use orrery_content::{Name, Request, Save, Text, Value};
+use orrery_content::{LoadRequest, Name, Save, Text, Value};
 use orrery_editor::values::{path, spelled};
 use orrery_editor::{Editor, Subject};
 
@@ -107,7 +107,7 @@ impl Pack {
     }
 
     pub fn open_as(&self, place: &str, scene: Option<&str>) -> Editor {
-        Editor::open(Request { pack: self.path(place), ..Request::default() }, scene).unwrap()
+        Editor::open(LoadRequest { pack: self.path(place), ..LoadRequest::default() }, scene).unwrap()
     }
 }
 

@@ -11,16 +11,16 @@ use glam::Vec3;
 use kira::sound::PlaybackState;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle, StaticSoundSettings};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Panning, Tween};
-use orrery_content::{Content, Recording};
+use orrery_content::{Content, DecodedSound};
 use orrery_sim::sounds::Voice;
 use orrery_sim::{Center, World};
 
-use self::output::Output;
+use self::output::AudioOutput;
 pub use self::output::RATE;
 
-/// Of a change, so that it does not click.
-const GLIDE: f32 = 0.02;
-/// A sound straight to one side is still heard a little in the other ear.
+/// How long a change of a sound takes, so that it does not click.
+const FADE_SECONDS: f32 = 0.02;
+/// How far a sound is panned at most. One straight to the side is still heard a little in the other ear.
 const MAX_PAN: f32 = 0.8;
 
 /// The player's, each from 0 to 1.
@@ -30,24 +30,24 @@ pub struct Volumes {
     pub sounds: f32,
 }
 
-struct Playing {
+struct PlayingVoice {
     voice: Voice,
-    recording: Rc<Recording>,
+    sound: Rc<DecodedSound>,
     handle: StaticSoundHandle,
 }
 
 /// A version of a sound, and its frames as kira takes them.
-type Converted = (Rc<Recording>, Arc<[Frame]>);
+type Converted = (Rc<DecodedSound>, Arc<[Frame]>);
 
 pub struct Mixer {
-    manager: AudioManager<Output>,
-    /// By the voice's id.
-    playing: BTreeMap<u64, Playing>,
+    manager: AudioManager<AudioOutput>,
+    /// The sounds that are playing, by their voices' ids.
+    playing: BTreeMap<u64, PlayingVoice>,
     converted: BTreeMap<Arc<str>, Converted>,
 }
 
 impl Mixer {
-    /// None if the machine has no sound device.
+    /// Returns a mixer that plays through the sound device, or None if the machine has none.
     pub fn with_speakers() -> Option<Self> {
         // With no card and no sound server to try, ALSA would fill the terminal with its complaints.
         let server = std::env::var_os("XDG_RUNTIME_DIR").map(|folder| std::path::Path::new(&folder).join("pulse"));
@@ -57,7 +57,7 @@ impl Mixer {
         may_have_device.then(|| Self::new(true)).flatten()
     }
 
-    /// One whose sound is taken with [`Mixer::render`].
+    /// Returns a mixer whose sound is taken with [`Mixer::render`].
     pub fn offline() -> Option<Self> {
         Self::new(false)
     }
@@ -77,23 +77,25 @@ impl Mixer {
 
     /// Stops all, for a new world.
     pub fn silence(&mut self) {
-        std::mem::take(&mut self.playing).into_values().for_each(|mut playing| playing.handle.stop(tween(GLIDE)));
+        std::mem::take(&mut self.playing)
+            .into_values()
+            .for_each(|mut playing| playing.handle.stop(tween(FADE_SECONDS)));
     }
 
-    /// Call it after every tick.
+    /// Starts, changes and stops sounds to match the world. Call it after every tick.
     pub fn follow(&mut self, world: &World, content: &Content, volumes: Volumes) {
         let sounds = &world.sounds;
-        self.playing.retain(|id, Playing { voice, recording, handle }| {
+        self.playing.retain(|id, PlayingVoice { voice, sound, handle }| {
             let now = sounds.voices.get(id).inspect(|now| *voice = (*now).clone());
-            let was_saved = || content.sound(&voice.sound).is_some_and(|new| !Rc::ptr_eq(&new, recording));
+            let was_saved = || content.sound(&voice.sound).is_some_and(|new| !Rc::ptr_eq(&new, sound));
             if sounds.stopped.contains(id) || (voice.loops && (now.is_none() || was_saved())) {
-                handle.stop(tween(voice.fade.max(GLIDE)));
+                handle.stop(tween(voice.fade.max(FADE_SECONDS)));
                 return false;
             }
-            if let Some((volume, panning)) = hear(world, voice, volumes) {
-                handle.set_volume(volume, tween(GLIDE));
-                handle.set_panning(panning, tween(GLIDE));
-                handle.set_playback_rate(f64::from(voice.pitch), tween(GLIDE));
+            if let Some((volume, panning)) = volume_and_panning(world, voice, volumes) {
+                handle.set_volume(volume, tween(FADE_SECONDS));
+                handle.set_panning(panning, tween(FADE_SECONDS));
+                handle.set_playback_rate(f64::from(voice.pitch), tween(FADE_SECONDS));
             }
             handle.state() != PlaybackState::Stopped
         });
@@ -106,22 +108,22 @@ impl Mixer {
         }
     }
 
-    fn start(&mut self, world: &World, content: &Content, voice: &Voice, volumes: Volumes) -> Option<Playing> {
-        let (recording, (volume, panning)) = (content.sound(&voice.sound)?, hear(world, voice, volumes)?);
-        if self.converted.get(&voice.sound).is_none_or(|(from, _)| !Rc::ptr_eq(from, &recording)) {
-            let frames = recording.frames.iter().map(|&[left, right]| Frame { left, right }).collect();
-            self.converted.insert(voice.sound.clone(), (recording.clone(), frames));
+    fn start(&mut self, world: &World, content: &Content, voice: &Voice, volumes: Volumes) -> Option<PlayingVoice> {
+        let (sound, (volume, panning)) = (content.sound(&voice.sound)?, volume_and_panning(world, voice, volumes)?);
+        if self.converted.get(&voice.sound).is_none_or(|(from, _)| !Rc::ptr_eq(from, &sound)) {
+            let frames = sound.frames.iter().map(|&[left, right]| Frame { left, right }).collect();
+            self.converted.insert(voice.sound.clone(), (sound.clone(), frames));
         }
         let settings = StaticSoundSettings::new().volume(volume).panning(panning).playback_rate(f64::from(voice.pitch));
         let settings = if voice.loops { settings.loop_region(..) } else { settings }
             .fade_in_tween((voice.fade > 0.0).then(|| tween(voice.fade)));
         let data = StaticSoundData {
-            sample_rate: recording.rate,
+            sample_rate: sound.rate,
             frames: self.converted[&voice.sound].1.clone(),
             settings,
             slice: None,
         };
-        Some(Playing { voice: voice.clone(), recording, handle: self.manager.play(data).ok()? })
+        Some(PlayingVoice { voice: voice.clone(), sound, handle: self.manager.play(data).ok()? })
     }
 }
 
@@ -129,8 +131,8 @@ fn tween(seconds: f32) -> Tween {
     Tween { duration: Duration::from_secs_f32(seconds), ..Tween::default() }
 }
 
-/// As the active camera hears it. None if the object that it follows has gone.
-fn hear(world: &World, voice: &Voice, volumes: Volumes) -> Option<(Decibels, Panning)> {
+/// Returns how the active camera hears a voice, or None if the object that the voice follows has gone.
+fn volume_and_panning(world: &World, voice: &Voice, volumes: Volumes) -> Option<(Decibels, Panning)> {
     let drawn = world.drawn(1.0);
     let ear = world.active_camera().map(|camera| drawn.transform(camera)).unwrap_or_default();
     let offset = match voice.place {

@@ -8,7 +8,7 @@ use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 /// Frames a second. miniaudio converts it to the device's.
 pub const RATE: u32 = 48_000;
 
-pub(crate) enum Output {
+pub(crate) enum AudioOutput {
     Speakers(Option<Device<f32>>),
     Offline(Option<Box<Renderer>>),
 }
@@ -18,7 +18,7 @@ fn fill(renderer: &mut Renderer, samples: &mut [f32]) {
     renderer.process(samples, 2);
 }
 
-impl Output {
+impl AudioOutput {
     pub fn render(&mut self, samples: &mut [f32]) {
         if let Self::Offline(Some(renderer)) = self {
             fill(renderer, samples);
@@ -26,8 +26,8 @@ impl Output {
     }
 }
 
-impl Backend for Output {
-    /// Whether it is for the speakers.
+impl Backend for AudioOutput {
+    /// The setting says whether the output is for the speakers.
     type Settings = bool;
     type Error = ();
 

@@ -1,66 +1,52 @@
 //! Packs and what is in them. This is the only code that reads a pack's files.
 //!
 //! Files and scripts' tables both become a [`Node`] tree that remembers where each value came from. Trees are
-//! merged first, then converted to plain [`Blueprint`]s, which [`Assembly`] makes into objects.
+//! merged first, then converted to plain [`Blueprint`]s, which an [`Assembler`] makes into objects.
+//!
+//! Each module may use only those below it in this list.
+//!
+//! | module | what it holds |
+//! |---|---|
+//! | `watch` | Noticing saves, and mods that come and go |
+//! | `describe` | Blueprints of objects, scenes, materials and skies, and making them in the world |
+//! | `library` | [`Content`]: the packs of a run, in load order, with their patches |
+//! | `pack` | One pack and its manifest |
+//! | `assets` | Decoding textures, models, sounds and shaders |
+//! | `files` | Folders, zips and bundles, and writing files |
+//! | `data` | The tree, merging, and the keys of data files |
+//! | `diagnostic` | Errors, source text and names |
 
-mod actions;
-mod archive;
-mod assembly;
 mod assets;
-mod binaries;
-mod blueprint;
-mod conflicts;
-mod content;
+mod data;
+mod describe;
 mod diagnostic;
-mod fields;
-mod finding;
-mod folder;
-pub mod glsl;
-pub mod keys;
-mod kind;
-mod layers;
-mod load_order;
-pub mod looks;
-mod lookup;
-mod manifest;
-mod materials;
-mod models;
-mod mods_watcher;
-mod name;
+mod files;
+mod library;
 mod pack;
-mod patches;
-pub mod physics;
-pub mod pictures;
-mod properties;
-mod pruning;
-mod recordings;
-mod scene;
-pub mod schemas;
-mod skies;
-mod source;
-mod toml_file;
-mod tree;
-mod watcher;
-pub mod writing;
+mod watch;
 
-pub use actions::{Actions, button_named};
-pub use assembly::{Assembly, Built, Made, find_object};
-pub use assets::{Glsl, Media};
-pub use blueprint::{Attachment, Blueprint, Entry, OrbitKey};
-pub use conflicts::Setting;
-pub use content::Content;
-pub use diagnostic::{Diagnostic, Location, Result, Severity, printable, slips, suggest};
-pub use fields::{Field, format_number};
-pub use finding::{Bundle, Request};
-pub use folder::neighbour;
-pub use kind::Kind;
-pub use layers::{MAX_NESTING, REMOVE};
-pub use mods_watcher::ModsWatcher;
-pub use name::{Name, Text};
+pub use assets::sounds::DecodedSound;
+pub use assets::{AssetKind, Glsl, glsl, pictures};
+pub use data::fields::{Field, format_number};
+pub use data::merge::{MAX_NESTING, REMOVE};
+pub use data::tree::{Node, Origin, Value};
+pub use data::{keys, schemas};
+pub use describe::assembler::{Assembler, BuiltObject, ObjectChange, find_object};
+pub use describe::blueprint::{Attachment, Blueprint, NamedBlueprint, OrbitKey};
+pub use describe::properties::{Property, PropertyType, Schema};
+pub use describe::scene::Scene;
+pub use describe::{looks, physics};
+pub use diagnostic::name::{Name, Text};
+pub use diagnostic::source::{FileProblem, Source};
+pub use diagnostic::{Diagnostic, Location, Result, Severity, edit_distance, printable, suggest};
+pub use files::kind::FileKind;
+pub use files::paths::{FAILURE_PICTURES, resolve_relative};
+pub use files::save::Save;
+pub use files::{Bundle, writing};
+pub use library::Content;
+pub use library::conflicts::PatchedValue;
+pub use library::finding::LoadRequest;
 pub use pack::Pack;
-pub use properties::{Property, Schema, Type};
-pub use recordings::Recording;
-pub use scene::Scene;
-pub use source::{Flaw, Save, Source};
-pub use tree::{Node, Origin, Value};
-pub use watcher::Watcher;
+pub use pack::actions::{Actions, button_named};
+pub use watch::files_watcher::FileWatcher;
+pub use watch::mods_watcher::ModsWatcher;

@@ -110,7 +110,7 @@ impl Hud {
         let focused = hovered
             .or(self.reachable().find(|button| Some(&button.id) == self.focus.as_ref()))
             .or(self.reachable().next());
-        let focused = focused.map(|from| self.neighbour(from, gesture.step, view).unwrap_or(from));
+        let focused = focused.map(|from| self.resolve_relative(from, gesture.step, view).unwrap_or(from));
         let pressed = hovered.filter(|_| gesture.clicks).or(focused.filter(|_| gesture.accepts));
         let [focus, pressed] = [focused, pressed].map(|button| button.map(|button| button.id.clone()));
         (self.focus, self.pressed, self.blur) = (focus, pressed, 0.0);
@@ -119,7 +119,7 @@ impl Hud {
     }
 
     /// Sideways it keeps to the row. Up and down it wraps round.
-    fn neighbour(&self, from: &Button, step: Vec2, view: Vec2) -> Option<&Button> {
+    fn resolve_relative(&self, from: &Button, step: Vec2, view: Vec2) -> Option<&Button> {
         let step = if step.y == 0.0 { step.try_normalize()? } else { Vec2::new(0.0, step.y) };
         let cost = |button: &Button| {
             let offset = button.frame.center(view) - from.frame.center(view);

@@ -63,7 +63,8 @@ fn eccentric_anomaly(mean: f64, eccentricity: f64) -> f64 {
     anomaly
 }
 
-/// Where a Kepler orbit is after so many degrees of mean anomaly: along and across the way to its start, as parts of that.
+/// Where a Kepler orbit is after so many degrees of mean anomaly: along and across the way to its start, as parts of
+/// that.
 #[inline(never)]
 fn on_ellipse(degrees: f64, e: f64) -> (f64, f64) {
     let (sin, cos) = libm::sincos(eccentric_anomaly(degrees.to_radians(), e));

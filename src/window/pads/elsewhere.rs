@@ -4,7 +4,7 @@ use std::sync::mpsc::Sender;
 
 use gilrs::{Axis, Button, EventType, Gilrs};
 
-use super::Event;
+use super::PadEvent;
 
 const BUTTONS: [(Button, &str); 16] = [
     (Button::South, "pad:south"),
@@ -31,18 +31,18 @@ const AXES: [(Axis, &str); 4] = [
     (Axis::RightStickY, "pad:rightY"),
 ];
 
-pub(super) fn watch(events: &Sender<Event>) {
+pub(super) fn watch(events: &Sender<PadEvent>) {
     let Ok(mut gilrs) = Gilrs::new() else { return };
     loop {
         let Some(gilrs::Event { id, event, .. }) = gilrs.next_event_blocking(None) else { continue };
         let event = match event {
             EventType::ButtonChanged(button, value, _) => {
-                BUTTONS.iter().find(|it| it.0 == button).map(|it| Event::Moved(id.into(), it.1, value))
+                BUTTONS.iter().find(|it| it.0 == button).map(|it| PadEvent::Moved(id.into(), it.1, value))
             }
             EventType::AxisChanged(axis, value, _) => {
-                AXES.iter().find(|it| it.0 == axis).map(|it| Event::Moved(id.into(), it.1, value))
+                AXES.iter().find(|it| it.0 == axis).map(|it| PadEvent::Moved(id.into(), it.1, value))
             }
-            EventType::Disconnected => Some(Event::Unplugged(id.into())),
+            EventType::Disconnected => Some(PadEvent::Unplugged(id.into())),
             _ => None,
         };
         if event.is_some_and(|event| events.send(event).is_err()) {

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use evdev::{AbsoluteAxisCode as Axis, Device, EventSummary, KeyCode as Key};
 
-use super::Event;
+use super::PadEvent;
 
-/// Between looks for new ones.
+/// The time between searches for new pads.
 const INTERVAL: Duration = Duration::from_secs(1);
 
 const BUTTONS: [(Key, &str); 16] = [
@@ -32,7 +32,7 @@ const BUTTONS: [(Key, &str); 16] = [
     (Key::BTN_DPAD_RIGHT, "pad:right"),
 ];
 
-pub(super) fn watch(events: &Sender<Event>) {
+pub(super) fn watch(events: &Sender<PadEvent>) {
     // A device that is no pad has no thread. One that cannot be opened is tried again: its permissions come late.
     let (mut known, mut count) = (BTreeMap::<PathBuf, Option<JoinHandle<()>>>::new(), 0);
     loop {
@@ -50,15 +50,15 @@ pub(super) fn watch(events: &Sender<Event>) {
     }
 }
 
-fn read(mut device: Device, pad: usize, events: &Sender<Event>) {
+fn read(mut device: Device, pad: usize, events: &Sender<PadEvent>) {
     let ranges: Vec<_> =
         device.get_absinfo().into_iter().flatten().map(|(axis, info)| (axis, info.minimum(), info.maximum())).collect();
     while let Ok(batch) = device.fetch_events() {
         for (control, value) in batch.flat_map(|event| translate(event.destructure(), &ranges)) {
-            events.send(Event::Moved(pad, control, value)).ok();
+            events.send(PadEvent::Moved(pad, control, value)).ok();
         }
     }
-    events.send(Event::Unplugged(pad)).ok();
+    events.send(PadEvent::Unplugged(pad)).ok();
 }
 
 fn translate(event: EventSummary, ranges: &[(Axis, i32, i32)]) -> Vec<(&'static str, f32)> {

@@ -71,7 +71,7 @@ impl Geometry {
             vertices: vertices.as_chunks().0.iter().map(vertex).collect(),
             indices: indices.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect(),
         };
-        Some(geometry).filter(Self::is_sound)
+        Some(geometry).filter(Self::is_valid)
     }
 
     pub fn is_within_limits(&self) -> bool {
@@ -79,7 +79,7 @@ impl Geometry {
     }
 
     /// Whether it is whole triangles of finite vertices, within the limits.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.is_within_limits()
             && self.indices.len().is_multiple_of(3)
             && self.indices.iter().all(|&index| (index as usize) < self.vertices.len())

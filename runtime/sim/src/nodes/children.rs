@@ -41,7 +41,7 @@ impl Tally {
     }
 
     /// The place of the child that has `rank` others before it, or the list's length if there is none.
-    fn place_of(&self, mut rank: usize) -> usize {
+    fn load_index(&self, mut rank: usize) -> usize {
         let mut place = 0;
         for step in (0..=self.0.len().ilog2()).rev().map(|bit| 1 << bit) {
             if let Some(&count) = self.0.get(place + step - 1).filter(|&&count| count as usize <= rank) {
@@ -59,7 +59,7 @@ impl Nodes {
     }
 
     pub fn child_at(&self, parent: Object, rank: usize) -> Option<Object> {
-        *self[parent].children.get(self.tallies.get(&parent).map_or(rank, |tally| tally.place_of(rank)))?
+        *self[parent].children.get(self.tallies.get(&parent).map_or(rank, |tally| tally.load_index(rank)))?
     }
 
     pub fn adopt(&mut self, parent: Object, child: Object) {

@@ -17,7 +17,8 @@ use crate::{Error, Object, Result, Space, TICK_SECONDS, World, rotation};
 const MAX_SPIN: f32 = 1000.0;
 /// A body may sleep below the speed that its gravity gives it in this many seconds, and so never while it drifts.
 const SLEEP_SECONDS: f32 = 0.005;
-/// The part of a tick's travel ahead at which gravity is taken. With Rapier's four substeps, an orbit then keeps its energy.
+/// The part of a tick's travel ahead at which gravity is taken. With Rapier's four substeps, an orbit then keeps its
+/// energy.
 const GRAVITY_LEAD: f32 = 3.0 / 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -65,12 +65,12 @@ pub(super) struct Index {
 
 impl Index {
     #[inline]
-    fn place_of(&self, slot: usize) -> Option<usize> {
+    fn load_index(&self, slot: usize) -> Option<usize> {
         Some(self.slots.get(slot)?.place? as usize)
     }
 
     pub fn get(&self, object: Object) -> Option<&Volume> {
-        Some(&self.volumes[self.place_of(object.index())?]).filter(|volume| volume.object == object)
+        Some(&self.volumes[self.load_index(object.index())?]).filter(|volume| volume.object == object)
     }
 
     /// In no order that may reach a script.
@@ -81,7 +81,7 @@ impl Index {
     /// Those whose bounds pass the test, in no order that may reach a script. Call [`Self::catch_up`] first.
     pub fn search(&self, test: impl Fn(&BvhNode) -> bool) -> impl Iterator<Item = &Volume> {
         debug_assert!(self.moved.is_empty());
-        self.tree.bvh.leaves(test).filter_map(|leaf| Some(&self.volumes[self.place_of(leaf as usize)?]))
+        self.tree.bvh.leaves(test).filter_map(|leaf| Some(&self.volumes[self.load_index(leaf as usize)?]))
     }
 
     pub fn touching(&self, bounds: Aabb) -> impl Iterator<Item = &Volume> {
@@ -127,7 +127,7 @@ impl Index {
 
     /// The parts are its form, its layers, and whether it is swept.
     pub fn set(&mut self, object: Object, parts: Option<(Form, Layers, bool)>, nodes: &mut Nodes) {
-        let old = self.place_of(object.index()).map(|place| {
+        let old = self.load_index(object.index()).map(|place| {
             self.slots[self.volumes[self.volumes.len() - 1].object.index()].place = Some(place as u32);
             self.slots[object.index()].place = None;
             self.volumes.swap_remove(place)
@@ -178,7 +178,7 @@ impl Index {
     }
 
     pub fn shift_sweep(&mut self, object: Object, offset: Vec3) {
-        let volume = self.place_of(object.index()).map(|place| &mut self.volumes[place]);
+        let volume = self.load_index(object.index()).map(|place| &mut self.volumes[place]);
         volume.into_iter().flat_map(|volume| &mut volume.from).for_each(|from| *from += offset);
     }
 
@@ -186,7 +186,7 @@ impl Index {
     pub fn catch_up(&mut self) {
         while let Some(slot) = self.moved.pop() {
             self.slots[slot as usize].has_moved = false;
-            if let Some(place) = self.place_of(slot as usize) {
+            if let Some(place) = self.load_index(slot as usize) {
                 self.tree.insert(self.volumes[place].bounds, slot);
             }
         }
@@ -195,7 +195,7 @@ impl Index {
 
     #[inline]
     fn change(&mut self, object: Object, change: impl FnOnce(&mut Volume)) {
-        let Some(volume) = self.place_of(object.index()).map(|place| &mut self.volumes[place]) else { return };
+        let Some(volume) = self.load_index(object.index()).map(|place| &mut self.volumes[place]) else { return };
         change(volume);
         let bounds = match volume.radius {
             Some(radius) => Aabb::from_half_extents(volume.pose.translation, Vec3::splat(radius)),

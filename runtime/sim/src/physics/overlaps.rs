@@ -44,7 +44,7 @@ struct Entry {
 
 impl Entry {
     /// Where it is among the partners, or else where it would go.
-    fn place_of(&self, partner: Object) -> Result<usize, usize> {
+    fn load_index(&self, partner: Object) -> Result<usize, usize> {
         self.partners.binary_search_by_key(&partner.to_bits(), |(other, _)| other.to_bits())
     }
 }
@@ -96,12 +96,12 @@ impl Overlaps {
     }
 
     fn holds(&self, [a, b]: [Object; 2]) -> bool {
-        self.entries.get(a.index()).is_some_and(|entry| entry.place_of(b).is_ok())
+        self.entries.get(a.index()).is_some_and(|entry| entry.load_index(b).is_ok())
     }
 
     fn part(&mut self, object: Object, partner: Object) {
         let entry = self.entry(object);
-        if let Ok(place) = entry.place_of(partner) {
+        if let Ok(place) = entry.load_index(partner) {
             entry.partners.remove(place);
             self.partner_count -= 1;
         }
@@ -109,7 +109,7 @@ impl Overlaps {
 
     fn join(&mut self, object: Object, partner: Object) {
         let entry = self.entry(object);
-        if let Err(place) = entry.place_of(partner) {
+        if let Err(place) = entry.load_index(partner) {
             entry.partners.insert(place, (partner, false));
             self.partner_count += 1;
         }
@@ -119,7 +119,7 @@ impl Overlaps {
     fn confirm(&mut self, [a, b]: [Object; 2]) -> bool {
         [(a, b), (b, a)].into_iter().all(|(object, partner)| {
             let entry = self.entry(object);
-            entry.place_of(partner).map(|place| entry.partners[place].1 = entry.stirred == Some(object)).is_ok()
+            entry.load_index(partner).map(|place| entry.partners[place].1 = entry.stirred == Some(object)).is_ok()
         })
     }
 

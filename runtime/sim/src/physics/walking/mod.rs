@@ -129,14 +129,14 @@ impl World {
             normal,
             up,
             spot,
-            carried_to: self.whereabouts(object, ground, spot),
+            carried_to: self.location_text(object, ground, spot),
             found_in: self.clock.played,
             teleports: self.teleports(ground),
         }
     }
 
     /// A spot on the ground and the ground's rotation, in the walker's parent space.
-    fn whereabouts(&mut self, object: Object, ground: Object, spot: Vec3) -> (Vec3, Quat) {
+    fn location_text(&mut self, object: Object, ground: Object, spot: Vec3) -> (Vec3, Quat) {
         let (ground, parent) = (self.frame(ground), self.nodes.parent_frame(object).unwrap_or_default());
         (parent.point_in(ground.point_out(spot)), parent.rotation_in(ground.transform.rotation))
     }
@@ -153,7 +153,7 @@ impl World {
         {
             return;
         }
-        let carried_to = self.whereabouts(object, ground.object, ground.spot);
+        let carried_to = self.location_text(object, ground.object, ground.spot);
         if carried_to == ground.carried_to {
             return;
         }

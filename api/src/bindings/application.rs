@@ -1,0 +1,64 @@
+use orrery_sim::TICK_SECONDS;
+
+use super::settings::refuse_mods;
+use crate::glue::{ApiTable, BindingError, Bindings, WholeNumber, fast_bindings, full_bindings};
+use crate::play::Gameplay;
+
+pub(super) const TABLE: ApiTable<Gameplay> = ApiTable::new(
+    "application",
+    "The run as a whole: its time, its seed and its end.",
+    &[Bindings::Fast(FUNCTIONS), Bindings::Full(RUN)],
+);
+
+fast_bindings! {
+    FUNCTIONS in "application": |world, _|
+
+    /// Returns the length of a tick in seconds: always 1/60.
+    fn getLastFrameTime() -> f64 {
+        TICK_SECONDS
+    }
+
+    /// Returns the seconds that have been played. They stop while the game is paused.
+    fn getTotalFrameTime() -> f64 {
+        world.clock.seconds_played()
+    }
+
+    /// Returns the ticks begun, paused or not: 0 as the first scene is made, and 1 in the first tick.
+    fn getTick() -> f64 {
+        world.clock.ticks as f64
+    }
+
+    /// Pauses the game, or lets it go on. While paused, orbits, bodies and locks stand still, and only behaviours with
+    /// `whilePaused = true` get frames, timers and tasks. It takes effect at once.
+    fn setPaused(paused: bool) {
+        world.clock.paused = paused;
+    }
+
+    /// Returns whether the game is paused.
+    fn isPaused() -> bool {
+        world.clock.paused
+    }
+}
+
+full_bindings! {
+    RUN in "application": |play: &Gameplay, caller|
+
+    /// Returns the run's seed.
+    fn getSeed() -> f64 {
+        play.state.random_streams.seed as f64
+    }
+
+    /// Plays a bundled game in this one's place, after this tick. When that game quits, this one starts again. A mod
+    /// may not call it.
+    fn launch(name: &str) {
+        refuse_mods(play, &caller.pack)?;
+        play.state.launched.replace(Some(name.into()));
+    }
+
+    /// Ends the run after this tick, with an exit status from 0, the default, to 255. A run that had a script error
+    /// ends with 1 in place of 0.
+    fn quit(status: Option<WholeNumber>) {
+        let status = u8::try_from(status.map_or(0, |status| status.0));
+        play.state.quit_status.set(Some(status.map_err(|_| BindingError::usage("status must be from 0 to 255"))?));
+    }
+}

@@ -1,0 +1,43 @@
+use glam::{DVec2, Vec3};
+use orrery_sim::{Camera, Error, Object};
+
+use crate::glue::{ApiTable, BindingError, Bindings, fast_bindings};
+use crate::play::Gameplay;
+
+const DOC: &str = "Which object the world is seen from. A camera is an object with a `camera` key.";
+
+pub(super) const TABLE: ApiTable<Gameplay> = ApiTable::new("camera", DOC, &[Bindings::Fast(FUNCTIONS)]);
+
+fast_bindings! {
+    FUNCTIONS in "camera": |world, _|
+
+    /// Returns the camera that the world is seen from. That is the one last set, for as long as it lives, or else the
+    /// oldest. Returns nil if there is no camera.
+    fn getActive() -> Option<Object> {
+        world.active_camera()
+    }
+
+    /// Shows the world from this camera.
+    fn setActive(object: Object) {
+        world.set_active_camera(object)?;
+    }
+
+    /// Returns a camera's vertical field of view, in degrees.
+    fn getFov(object: Object) -> f64 {
+        world.camera(object).ok_or(Error::NotACamera)?.fov.into()
+    }
+
+    /// Sets a camera's vertical field of view, which must be above 0 and under 180 degrees.
+    fn setFov(object: Object, fov: f64) {
+        let camera = world.camera(object).ok_or(Error::NotACamera)?;
+        let fov = Some(fov as f32).filter(|fov| Camera::FOVS.contains(fov));
+        let fov = fov.ok_or_else(|| BindingError::usage("fov (argument 2) must be above 0 and under 180"))?;
+        world.set_camera(object, Some(Camera { fov, ..camera }));
+    }
+
+    /// Returns the ray through a point of a camera's view: the x, y, z of its origin, and then those of its unit
+    /// direction. Give the point as `input.getPointer` returns it. With no window the view is 16:9.
+    fn getRay(object: Object, x: f64, y: f64) -> (Vec3, Vec3) {
+        world.camera_ray(object, DVec2::new(x, y).as_vec2())?
+    }
+}

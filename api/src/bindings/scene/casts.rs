@@ -1,0 +1,65 @@
+//! The functions of `scene` that search by sensors and colliders.
+
+use glam::{DVec3, Vec3};
+use mlua::Table;
+use orrery_content::{Field, Result, Value, physics};
+use orrery_sim::physics::{Filter, Hit};
+use orrery_sim::{MAX_MAGNITUDE, Object, rotation};
+
+use crate::glue::{Caller, NonNegative, full_bindings};
+use crate::play::Gameplay;
+
+full_bindings! {
+    pub(super) FUNCTIONS in "scene": |play: &Gameplay, caller|
+
+    /// Finds the first collider along a ray. Returns its object, the distance, the x, y, z of the point and those of
+    /// the normal; or nil if there is none. The direction may be of any length. A ray passes out of a collider that it
+    /// starts inside. See [Queries](../physics.md#queries).
+    fn raycast(origin: Vec3, direction: DVec3, length: NonNegative, filter: Option<Table>) -> Option<Hit> {
+        let filter = read_filter(play, caller, filter, false)?;
+        direction.try_normalize().and_then(|unit| play.state.world.borrow_mut().raycast(origin, unit.as_vec3(), reach(length), &filter))
+    }
+
+    /// Does as `raycast` for a whole shape, such as `{ sphere = 0.5 }` or
+    /// `{ box = { 1, 2, 1 }, rotation = { 0, 45, 0 } }`. The distance is how far the shape's centre goes. A collider
+    /// that it starts in is hit at 0.
+    fn shapecast(shape: Table, origin: Vec3, direction: DVec3, length: NonNegative, filter: Option<Table>) -> Option<Hit> {
+        let tree = caller.description(play, Some(&shape))?;
+        let keys = Field::new("shape", &tree).table(&["sphere", "box", "capsule", "hull", "rotation"])?;
+        let turn = rotation::from_euler(keys.read("rotation", Field::vector)?.unwrap_or_default().as_dvec3());
+        let (form, filter) = (physics::form(keys)?, read_filter(play, caller, filter, false)?);
+        let mut world = play.state.world.borrow_mut();
+        direction.try_normalize().and_then(|unit| world.shapecast((&form, turn), origin, unit.as_vec3(), reach(length), &filter))
+    }
+
+    /// Returns the objects whose sensor or collider reaches into a sphere, oldest first.
+    fn findInSphere(center: Vec3, radius: NonNegative, filter: Option<Table>) -> Vec<Object> {
+        let filter = read_filter(play, caller, filter, true)?;
+        play.state.world.borrow_mut().find_in_sphere(center, reach(radius), &filter)
+    }
+}
+
+/// Limits a length to the greatest distance that two things in the world can be apart.
+fn reach(length: NonNegative) -> f32 {
+    (length.0 as f32).min(4.0 * MAX_MAGNITUDE)
+}
+
+fn read_filter(play: &Gameplay, caller: &Caller, table: Option<Table>, sensors: bool) -> Result<Filter> {
+    if table.is_none() {
+        return Ok(Filter { sensors, ..Filter::default() });
+    }
+    let tree = caller.description(play, table.as_ref())?;
+    let keys = Field::new("filter", &tree).table(&["ignore", "layers", "tag", "sensors"])?;
+    let object = |field: Field| match field.node.value {
+        Value::Object(object) => Ok(object),
+        _ => Err(field.wrong("an object, or a list of objects")),
+    };
+    let objects =
+        |field: Field| field.list().map_or_else(|_| Ok(vec![object(field)?]), |list| list.map(object).collect());
+    Ok(Filter {
+        ignore: keys.read("ignore", objects)?.unwrap_or_default(),
+        layers: keys.read("layers", Field::strings)?,
+        tag: keys.read("tag", Field::string)?.cloned(),
+        sensors: keys.read("sensors", Field::boolean)?.unwrap_or(sensors),
+    })
+}

@@ -1,0 +1,92 @@
+//! Mods that come and go while the game runs.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use orrery_content::{Content, Diagnostic, Severity, Text};
+
+use super::Reloader;
+use crate::vm::raw;
+
+impl Reloader {
+    /// Returns whether there were any.
+    pub(super) fn take_out_stopped_mods(&self) -> bool {
+        let stopped = self.play.state.stopped_mods.take();
+        let mut fewer = (*self.play.packs.content()).clone();
+        if stopped.is_empty() || fewer.leave_out(stopped.clone()).is_err() {
+            return false;
+        }
+        self.switch_to_packs(fewer);
+        for name in stopped.keys() {
+            raw::disarm_functions_of(&self.play.vm.lua, name).ok();
+            self.play.vm.reset_mod(name);
+        }
+        true
+    }
+
+    /// Unloads the packs that have gone, and queues a save of each file whose text or patches differ.
+    pub(super) fn switch_to_packs(&self, new: Content) {
+        let old = self.play.packs.content();
+        for (these, others, verb) in [(&*old, &new, "unloaded"), (&new, &*old, "loaded")] {
+            for pack in these.packs().iter().filter(|pack| !others.has_pack(&pack.name)) {
+                self.note(Diagnostic::new(Severity::Note, format!("{verb} the mod `{}`", pack.name)));
+            }
+        }
+        let mut outdated = differing(&old, &new);
+        outdated.extend(differing(&new, &old).into_iter().filter(|label| old.has_good(label)));
+        for gone in outdated.clone().iter().filter(|label| !new.has_good(label)) {
+            outdated.extend(self.play.state.files.borrow_mut().requirers.remove(gone).unwrap_or_default());
+        }
+        old.packs().iter().filter(|pack| !new.has_pack(&pack.name)).for_each(|pack| self.unload(&pack.name));
+
+        self.play.report.borrow_mut().set_left_out(&new.left_out(), self.play.state.world.borrow().clock.ticks);
+        for source in outdated.iter().filter_map(|label| new.source_by_label(label)?.ok()) {
+            self.queue_again(&source);
+        }
+        self.pending.borrow_mut().queued.retain(|_, save| new.has_pack(&save.pack));
+        self.play.state.behaviours.follow_load_order(&new);
+        self.play.packs.replace(Rc::new(new));
+    }
+
+    /// Removes a pack's behaviours from all objects, destroys what it made, and forgets its files.
+    fn unload(&self, pack: &Text) {
+        let behaviours = self.play.state.behaviours.ranked();
+        for instance in behaviours.iter().filter(|it| *it.name.pack() == **pack).flat_map(|it| it.instances()) {
+            self.play.lifecycle.remove_behaviour(instance.object, &instance.behaviour.name);
+        }
+        self.play.state.behaviours.forget(pack);
+
+        let (id, objects) = (self.play.packs.id_of(pack), self.play.state.world.borrow().objects());
+        self.play.state.schedule.borrow_mut().cancel_jobs_by(id);
+        for object in objects {
+            let scene_state = self.play.state.scene_state.borrow();
+            let prefab = scene_state.spawned.get(object).and_then(|spawned| spawned.built.blueprint.prefabs.first());
+            let is_its = scene_state.spawned_by.get(object) == Some(&id)
+                || prefab.is_some_and(|prefab| *prefab.pack() == **pack);
+            drop(scene_state);
+            if is_its {
+                self.play.spawner.destroy(object);
+            }
+        }
+        let mut scene_state = self.play.state.scene_state.borrow_mut();
+        scene_state.prefabs.retain(|name, _| *name.pack() != **pack);
+        scene_state.current.take_if(|running| *running.name.pack() == **pack);
+
+        let is_its = |label: &str| label.split_once('/').is_some_and(|(owner, _)| *owner == **pack);
+        let mut files = self.play.state.files.borrow_mut();
+        files.loaded.retain(|label, _| !is_its(label));
+        files.kept.retain(|(label, _), _| !is_its(label));
+        self.pending.borrow_mut().rejected.retain(|label, _| !is_its(label));
+        self.play.report.borrow_mut().forget_pack(pack);
+    }
+}
+
+/// Returns the labels of the files of `these` that `others` lacks, or has with other text. A patch stands for the file
+/// that it patches.
+fn differing(these: &Content, others: &Content) -> BTreeSet<Text> {
+    let sources = these.packs().iter().flat_map(|pack| pack.paths().filter_map(|path| pack.source(path)?.ok()));
+    let changed = sources.filter(
+        |source| !matches!(others.source_by_label(&source.label), Some(Ok(other)) if other.text == source.text),
+    );
+    changed.map(|source| these.target_of(&source).ok().flatten().unwrap_or(source).label.clone()).collect()
+}

@@ -1,0 +1,84 @@
+//! The tick, step by step.
+
+use glam::Vec2;
+use orrery_sim::Input;
+use orrery_sim::hud::Gesture;
+
+use super::Game;
+use crate::vm::{Limit, TICK_LIMIT, TimeLimits, raw};
+
+/// The actions that work the HUD's buttons.
+pub(crate) const CLICK: &str = "std:menuClick";
+const ACCEPT: &str = "std:menuAccept";
+const STEPS: [&str; 2] = ["std:menuX", "std:menuY"];
+
+/// Clearing weak tables takes a whole collection, so it is done seldom, and only in a game that has some.
+const TICKS_BETWEEN_WEAK_CLEARINGS: u64 = 300;
+
+impl Game {
+    /// Advances the world by 1/60 s.
+    pub fn tick(&self, input: Input) {
+        let play = &self.play;
+        play.vm.begin_tick();
+        play.vm.with_limits(self.tick_limits(), || play.machine.profiler.measure("tick", || self.run_steps(input)));
+        play.report_asset_errors();
+    }
+
+    fn run_steps(&self, input: Input) {
+        let (play, world, profiler) = (&self.play, &self.play.state.world, &self.play.machine.profiler);
+        // The events that a step sends are delivered before the next one.
+        let step = |name, work: &dyn Fn()| {
+            profiler.measure(name, || {
+                work();
+                play.events.deliver_sent();
+            });
+        };
+        self.begin_tick(input);
+        step("reloads", &|| self.reload());
+        step("timers and tasks", &|| play.scheduler.run_due_jobs());
+        step("onEnterFrame", &|| play.calls.run_frames("onEnterFrame"));
+        if !world.borrow().clock.paused {
+            step("orbits and bodies", &|| play.crowding.step_world());
+        }
+        step("contacts", &|| play.contacts.run_contacts());
+        step("onLateFrame", &|| play.calls.run_frames("onLateFrame"));
+        profiler.measure("effects", || world.borrow_mut().update_effects());
+        profiler.measure("removals", || play.spawner.remove_destroyed());
+        profiler.measure("scene changes", || play.scenes.change_scene());
+        profiler.measure("transforms", || world.borrow_mut().settle());
+        if world.borrow().clock.ticks.is_multiple_of(TICKS_BETWEEN_WEAK_CLEARINGS) {
+            profiler.measure("weak tables", || raw::clear_weak_tables(&play.vm.lua));
+        }
+    }
+
+    /// Takes in the tick's input, and starts afresh all that is counted or shown for one tick.
+    pub(crate) fn begin_tick(&self, input: Input) {
+        let state = &self.play.state;
+        state.event_queue.borrow_mut().begin_tick();
+        state.hud_counts.borrow_mut().clear();
+        state.behaviours.begin_tick(&self.play.vm);
+        let world = &mut *state.world.borrow_mut();
+        world.begin_tick(input);
+        let (input, clicks) = (&world.input, world.input.was_pressed(CLICK));
+        world.hud.begin_tick(&Gesture {
+            step: Vec2::new(input.nudge(STEPS[0]), -input.nudge(STEPS[1])),
+            accepts: input.was_pressed(ACCEPT),
+            clicks,
+            pointer: (clicks || input.has_pointer_moved()).then_some(input.now.pointer),
+            aspect: input.now.aspect,
+        });
+    }
+
+    fn reload(&self) {
+        if self.reloader.has_work() {
+            // An endless loop in a save must not hold the game for long, but a file that was slow at the start still is.
+            let limit = Limit::Time(TICK_LIMIT.max(3 * self.play.vm.longest_load()));
+            self.play.vm.with_limits(TimeLimits { behaviours: limit, files: limit }, || self.reloader.apply_changes());
+            self.load_limit.set(self.content().load_limit());
+        }
+    }
+
+    pub(super) fn tick_limits(&self) -> TimeLimits {
+        TimeLimits { behaviours: Limit::Time(TICK_LIMIT), files: Limit::LoadTime(self.load_limit.get()) }
+    }
+}

@@ -1,0 +1,10 @@
+//! The tools that work on a game without a player: `check`, the test runner, the editor's preview and the API's reference.
+//!
+//! They may use every other module of the crate, and nothing uses them.
+
+pub mod check;
+mod error_collector;
+mod lint;
+pub mod preview;
+pub mod reference;
+pub mod testing;

@@ -1,0 +1,134 @@
+//! Letting the game play from within a test.
+
+use glam::Vec2;
+use orrery_content::{Content, Diagnostic, Result, Severity, Text, format_number, suggest};
+use orrery_sim::hud::view_size;
+
+use super::test_game::TestGame;
+use crate::game::replay::{Recorder, Replay};
+use crate::game::tick::CLICK;
+
+/// The most ticks that a test may run, which is over four hours of play. It ends an endless loop at the same place on
+/// every machine.
+const MAX_TICKS: u64 = 1_000_000;
+
+/// Reads a replay, and refuses one that is cut off. That would pass without having played what it was made to test.
+fn read_whole(path: &str, content: &Content) -> Result<Replay> {
+    let replay = Replay::read(path, &content.main().bytes(path)?, content)?;
+    if replay.is_whole() {
+        return Ok(replay);
+    }
+    let error = Diagnostic::error(format!("`{path}` is cut off after tick {}", replay.ticks()));
+    Err(error
+        .help("get a whole copy; or, to keep what is left, run the game with --replay OLD --record NEW --headless"))
+}
+
+impl TestGame {
+    /// Lets the game play for a while, each of its calls with a time limit of its own.
+    pub fn drive<T>(&self, play: impl FnOnce() -> T) -> Result<T> {
+        if self.play.vm.needs_native_code() {
+            return Err(Diagnostic::error("the test starts again, as native code"));
+        }
+        if let Some(limit) =
+            self.state.borrow().clock.as_ref().and_then(|it| it.limit_if_passed(&*self.play.machine.host.clock))
+        {
+            let error = Diagnostic::error(format!(
+                "the test ran for over {} s, and was stopped",
+                format_number(limit.as_secs_f64())
+            ));
+            return Err(error.help("give it more seconds, as in it(name, body, 300), or use --timeout"));
+        }
+        if self.play.is_nested() || std::mem::replace(&mut self.state.borrow_mut().driving, true) {
+            return Err(Diagnostic::error("it was called from within the game")
+                .help("call it from the test itself, not from a handler or a task"));
+        }
+        let result = self.play.vm.outside_calls(play);
+        self.state.borrow_mut().driving = false;
+        Ok(result)
+    }
+
+    pub fn step(&self, ticks: u64) -> Result<()> {
+        (0..ticks).try_for_each(|_| {
+            if self.play.state.world.borrow().clock.ticks >= MAX_TICKS {
+                let error = Diagnostic::error("the test has run for 1,000,000 ticks, and was stopped");
+                return Err(error.help("look for a loop that waits for something which never happens"));
+            }
+            let input = self.state.borrow().input.clone();
+            self.state.borrow_mut().input.motion = Vec2::ZERO;
+            self.drive(|| self.game.tick(input))
+        })
+    }
+
+    pub fn hold(&self, action: &Text, value: f32) {
+        self.state.borrow_mut().input.actions.insert(action.clone(), value);
+    }
+
+    pub fn tap(&self, action: &Text, value: f32) -> Result<()> {
+        [value, 0.0].into_iter().try_for_each(|value| {
+            self.hold(action, value);
+            self.step(1)
+        })
+    }
+
+    pub fn click(&self, name: &str) -> Result<()> {
+        let view = view_size(self.state.borrow().input.aspect);
+        let center = {
+            let hud = &self.play.state.world.borrow().hud;
+            let help = || suggest(name, hud.reachable().map(|button| &button.label));
+            let button = hud.reachable().find(|button| *button.label == *name || *button.id == *name);
+            button
+                .ok_or_else(|| Diagnostic::error(format!("the HUD has no button `{name}` to click")).help(help()))?
+                .frame
+                .center(view)
+        };
+        self.state.borrow_mut().input.pointer = (center / view - 0.5) * Vec2::new(2.0, -2.0);
+        self.tap(&CLICK.into(), 1.0)
+    }
+
+    pub fn replay(&self, path: &str, ticks: Option<u64>) -> Result<()> {
+        let (content, setup) = (self.play.packs.content(), self.setup()?);
+        if self.play.state.world.borrow().created() > 0
+            || self.play.state.world.borrow().clock.ticks > 0
+            || !self.state.borrow().declared
+        {
+            return Err(
+                Diagnostic::error("a replay needs a new game").help("call it first, in a test or in `beforeEach`")
+            );
+        }
+        let path = if path.starts_with("tests/") || path.starts_with("assets/") {
+            path.to_owned()
+        } else {
+            format!("tests/{path}")
+        };
+        let Some(mut replay) = self.state.borrow_mut().replay.take() else {
+            self.state.borrow_mut().wanted_replay = Some(read_whole(&path, &content)?);
+            return Err(Diagnostic::error("the test starts again, with the replay's seed"));
+        };
+        replay.warnings(&content).iter().for_each(|warning| self.play.machine.host.console.log(warning));
+        let scene = replay.scene().map_or_else(|| content.start_scene(), |name| Ok(Some(content.scene_named(name))))?;
+        self.drive(|| self.play.scenes.enter(scene.as_ref()))??;
+
+        let length = ticks.unwrap_or(u64::MAX).min(replay.ticks());
+        let mut rewrite =
+            (setup.updates && length == replay.ticks()).then(|| Recorder::start(&self.game, replay.scene()));
+        for _ in 0..length {
+            self.drive(|| self.game.tick(replay.prepare_tick(&self.game)))?;
+            match &mut rewrite {
+                Some((recorder, text)) => text.extend(recorder.note_tick(&self.game)),
+                None => replay.check(&self.game)?,
+            }
+        }
+        if let Some(text) = rewrite.map(|(mut recorder, text)| text + &recorder.finish(&self.game))
+            && *content.main().bytes(&path)? != *text.as_bytes()
+        {
+            self.update_reference(&path, text.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn update_reference(&self, path: &str, bytes: &[u8]) -> Result<()> {
+        let written = self.play.packs.content().main().write_for_test(path, bytes)?;
+        self.play.machine.host.console.log(&Diagnostic::new(Severity::Note, format!("updated {written}")));
+        Ok(())
+    }
+}

@@ -1,0 +1,135 @@
+use glam::DVec2;
+use mlua::{Function, Value};
+use orrery_content::{Content, Save, Text, format_number, suggest};
+use orrery_sim::hud::Paint;
+use orrery_sim::ticks_in;
+
+use super::test_game::TestGame;
+use crate::glue::{
+    ApiTable, BindingError, BindingResult, Bindings, NonNegative, Positive, Screenshot, WholeNumber, full_bindings,
+};
+use crate::vm::Slot;
+
+pub(super) const TABLE: ApiTable<TestGame> =
+    ApiTable::new("sim", "Driving the game from a [test](../testing.md).", &[Bindings::Full(FUNCTIONS)]);
+
+fn strength(value: &Value) -> BindingResult<f32> {
+    match Slot::of(value) {
+        Slot::Boolean(down) => Ok(f32::from(down)),
+        Slot::Number(number) if number.is_finite() => Ok(number.clamp(-1.0, 1.0) as f32),
+        other => Err(BindingError::usage(format!(
+            "value (argument 2) must be true, false or a number, not {}",
+            other.phrase()
+        ))),
+    }
+}
+
+full_bindings! {
+    FUNCTIONS in "sim": |test: &TestGame, caller|
+
+    /// Changes to a scene at once, after spawning the autoloads the first time.
+    fn load(scene: &str) {
+        test.drive(|| test.play.scenes.enter(Some(&caller.qualify(scene))))??;
+    }
+
+    /// Runs that many ticks, by default one.
+    fn step(ticks: Option<WholeNumber>) {
+        test.step(ticks.map_or(1, |ticks| ticks.0))?;
+    }
+
+    /// Runs the nearest whole number of ticks.
+    fn advance(seconds: NonNegative) {
+        test.step(ticks_in(seconds.0))?;
+    }
+
+    /// Runs ticks until `isDone` returns something true, and fails if that takes longer than `seconds`. It is asked
+    /// before the first tick too.
+    fn advanceUntil(seconds: NonNegative, isDone: Function) {
+        let mut ticks = 0..ticks_in(seconds.0);
+        while !isDone.call::<bool>(())? {
+            if ticks.next().is_none() {
+                let message = format!("it had not happened after {} s", format_number(seconds.0));
+                return Err(BindingError::new(message, "allow more seconds, or look for what holds it up"));
+            }
+            test.step(1)?;
+        }
+    }
+
+    /// Holds an action at true, false or a number, which is clamped to -1..1, from the next tick on.
+    fn setInput(action: &str, value: Value) {
+        test.hold(caller.action(action)?.text(), strength(&value)?);
+    }
+
+    /// Holds an action for a tick, by default at true, and lets go of it for another.
+    fn tap(action: &str, value: Option<Value>) {
+        let action = caller.action(action)?;
+        test.tap(action.text(), value.as_ref().map_or(Ok(1.0), strength)?)?;
+    }
+
+    /// Puts the pointer there, from the next tick on.
+    fn setPointer(x: f64, y: f64) {
+        test.state.borrow_mut().input.pointer = DVec2::new(x, y).as_vec2();
+    }
+
+    /// Moves the mouse by a number of pixels, to the right and up, in the next tick.
+    fn movePointer(x: f64, y: f64) {
+        test.state.borrow_mut().input.motion = DVec2::new(x, y).as_vec2();
+    }
+
+    /// Sets the ratio of the view's width to its height, from the next tick on. It starts at 16/9.
+    fn setAspect(aspect: Positive) {
+        test.state.borrow_mut().input.aspect = aspect.0.clamp(0.01, 100.0) as f32;
+    }
+
+    /// Returns every text and button's label that the HUD shows, a line each.
+    fn getHudText() -> Text {
+        let hud = &test.play.state.world.borrow().hud;
+        let texts = hud.elements.iter().filter_map(|it| if let Paint::Text { text, .. } = &it.paint { Some(&**text) } else { None });
+        texts.collect::<Vec<_>>().join("\n").into()
+    }
+
+    /// Clicks the button of that label or id with the mouse, which takes two ticks.
+    fn click(button: &str) {
+        test.click(button)?;
+    }
+
+    /// Returns the full names of the sounds that have been started since the last call, as "sol:assets/shot.wav".
+    fn takeSounds() -> Vec<String> {
+        test.state.borrow_mut().sounds.drain(..).map(|name| name.to_string()).collect()
+    }
+
+    /// Returns the game that `application.launch` has asked for, or "".
+    fn getLaunched() -> Text {
+        test.play.state.launched.borrow().clone().unwrap_or_default()
+    }
+
+    /// Plays a [recording](../replays.md) at a path in the pack, to its end or for a number of ticks, and fails at the
+    /// first tick that differs. It must come before all else that the test does to the world.
+    fn replay(path: &str, ticks: Option<WholeNumber>) {
+        test.replay(path, ticks.map(|ticks| ticks.0))?;
+    }
+
+    /// Draws the world, by default 320 by 180 pixels: see [Pictures](../testing.md#pictures).
+    fn screenshot(width: Option<WholeNumber>, height: Option<WholeNumber>) -> Screenshot {
+        test.screenshot(width.map_or(320, |width| width.0), height.map_or(180, |height| height.0))?
+    }
+
+    /// Saves a file of the pack as an editor would, but in memory only. It takes effect at the next tick.
+    fn save(path: &str, text: &[u8]) {
+        Content::check_path(path)?;
+        test.game.save(Save::new(caller.pack.clone(), path.to_owned(), text));
+    }
+
+    /// Returns the last good text of one of the pack's scripts or data files, so that you can change a part of it and
+    /// save it.
+    fn read(path: &str) -> Text {
+        let source = test.play.packs.content().source_by_label(&format!("{}/{path}", caller.pack));
+        let missing = || BindingError::new(format!("the pack has no file `{path}`"), &suggest(path, test.play.packs.content().main().paths()));
+        source.ok_or_else(missing)??.text.as_str().into()
+    }
+
+    /// Returns the messages of the script and reload errors so far, which then do not fail the test.
+    fn takeErrors() -> Vec<String> {
+        test.take_errors().iter().map(ToString::to_string).collect()
+    }
+}

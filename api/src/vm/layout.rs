@@ -1,0 +1,246 @@
+//! Luau's own structures, read directly: going through its C API for each argument would cost as much as a call's work.
+//! [`prepare`] checks each layout before any script runs.
+#![expect(unsafe_code, reason = "it reads and writes the structures of Luau's C++")]
+
+use std::ffi::{c_int, c_void};
+
+use glam::Vec3;
+use mlua::ffi::{self, lua_State};
+use mlua::{Function, Lua};
+use orrery_sim::Object;
+
+use super::handle;
+use super::slots::{HeapType, Results, Slot, Slots};
+
+/// Luau's `TValue`.
+#[repr(C)]
+pub(crate) struct StackValue {
+    payload: [u32; 3],
+    tag: c_int,
+}
+
+/// The start of Luau's `lua_State`.
+#[repr(C)]
+struct StateHead {
+    header: [u8; 8],
+    top: *mut StackValue,
+    base: *mut StackValue,
+}
+
+/// The start of Luau's `TString`.
+#[repr(C)]
+struct StringHead {
+    header: [u32; 5],
+    length: u32,
+}
+
+/// The `Closure` of a C function.
+#[repr(C)]
+struct ClosureHead {
+    header: [u8; 8],
+    serial: u64,
+    pointers: [usize; 5],
+    first_upvalue: StackValue,
+}
+
+impl StackValue {
+    #[inline(always)]
+    fn pointer<T>(&self) -> *const T {
+        // SAFETY: any eight bytes are a pointer.
+        unsafe { self.payload.as_ptr().cast::<*const T>().read_unaligned() }
+    }
+}
+
+/// # Safety
+/// `state` must be in a C function.
+#[inline(always)]
+pub(crate) unsafe fn running_function(state: *mut lua_State) -> *const StackValue {
+    // SAFETY: the function itself stands right below its arguments.
+    unsafe { (*state.cast::<StateHead>()).base.sub(1) }
+}
+
+/// # Safety
+/// The slot must hold a C function whose first upvalue is a light userdata.
+#[inline(always)]
+pub(crate) unsafe fn first_upvalue(function: *const StackValue) -> *const c_void {
+    // SAFETY: by the caller's promise.
+    unsafe { (*(*function).pointer::<ClosureHead>()).first_upvalue.pointer() }
+}
+
+/// The arguments of the running C function.
+pub(crate) struct Stack<'a> {
+    values: &'a [StackValue],
+}
+
+impl Stack<'_> {
+    /// # Safety
+    /// `state` must be in a C function, and nothing may push to it or run on it while the result lives.
+    #[inline(always)]
+    pub(crate) unsafe fn of(state: *mut lua_State) -> Self {
+        // SAFETY: the values from `base` up to `top` are the function's arguments.
+        unsafe {
+            let StateHead { top, base, .. } = *state.cast::<StateHead>();
+            Self::between(base, top)
+        }
+    }
+
+    /// # Safety
+    /// The slots from `base` up to `top` must be on a stack that stays as it is while the result lives.
+    #[inline(always)]
+    pub(crate) unsafe fn between(base: *const StackValue, top: *const StackValue) -> Self {
+        // SAFETY: by the caller's promise.
+        Self { values: unsafe { std::slice::from_raw_parts(base, top.offset_from_unsigned(base)) } }
+    }
+}
+
+impl Slots for Stack<'_> {
+    #[inline(always)]
+    fn slot(&self, index: usize) -> Slot<'_> {
+        let Some(value @ StackValue { payload, tag }) = self.values.get(index) else { return Slot::Absent };
+        // SAFETY: any eight bytes are a `u64`.
+        let bits = || unsafe { payload.as_ptr().cast::<u64>().read_unaligned() };
+        match *tag {
+            ffi::LUA_TNUMBER => Slot::Number(f64::from_bits(bits())),
+            ffi::LUA_TLIGHTUSERDATA => handle::from_bits(bits()).map_or(Slot::Other(HeapType::Userdata), Slot::Object),
+            ffi::LUA_TVECTOR => Slot::Vector(Vec3::from_array(payload.map(f32::from_bits))),
+            // SAFETY: the stack keeps the string alive, and its bytes follow its head.
+            ffi::LUA_TSTRING => Slot::String(unsafe {
+                let head = value.pointer::<StringHead>();
+                std::slice::from_raw_parts(head.add(1).cast(), (*head).length as usize)
+            }),
+            ffi::LUA_TNIL => Slot::Nil,
+            ffi::LUA_TBOOLEAN => Slot::Boolean(payload[0] != 0),
+            ffi::LUA_TTABLE => Slot::Other(HeapType::Table),
+            ffi::LUA_TFUNCTION => Slot::Other(HeapType::Function),
+            ffi::LUA_TTHREAD => Slot::Other(HeapType::Thread),
+            ffi::LUA_TBUFFER => Slot::Other(HeapType::Buffer),
+            _ => Slot::Other(HeapType::Userdata),
+        }
+    }
+}
+
+/// Writes a value that the collector does not look after.
+///
+/// # Safety
+/// `slot` must be a free slot of a stack.
+#[inline(always)]
+unsafe fn write_plain(slot: *mut StackValue, bits: u64, tag: c_int) {
+    // SAFETY: by the caller's promise.
+    unsafe {
+        // Luau copies it whole straight away, and would stall if it were written in parts.
+        #[cfg(target_arch = "x86_64")]
+        std::arch::asm!(
+            "movups [{}], {}",
+            in(reg) slot,
+            in(xmm_reg) std::arch::x86_64::_mm_set_epi64x(i64::from(tag) << 32, bits as i64),
+            options(nostack, preserves_flags),
+        );
+        #[cfg(not(target_arch = "x86_64"))]
+        slot.write(StackValue { payload: [bits as u32, (bits >> 32) as u32, 0], tag });
+    }
+}
+
+/// Writes the results of a direct call. There is room for five, and only types with plain results are called so.
+pub(crate) struct Written {
+    pub first: *mut StackValue,
+    pub count: usize,
+}
+
+impl Results for Written {
+    #[inline(always)]
+    fn push(&mut self, result: Slot) {
+        let (bits, tag) = match result {
+            Slot::Number(number) => (number.to_bits(), ffi::LUA_TNUMBER),
+            Slot::Boolean(boolean) => (boolean.into(), ffi::LUA_TBOOLEAN),
+            Slot::Object(object) => (handle::to_pointer(object).addr() as u64, ffi::LUA_TLIGHTUSERDATA),
+            _ => (0, ffi::LUA_TNIL),
+        };
+        // SAFETY: there is room, as above.
+        unsafe { write_plain(self.first.add(self.count), bits, tag) };
+        self.count += 1;
+    }
+
+    fn push_objects(&mut self, _: &[Object]) {
+        self.push(Slot::Nil);
+    }
+}
+
+/// Pushes a fast binding's results. Luau gives a C function 20 free slots, and none has as many results.
+pub(crate) struct Pushed {
+    pub state: *mut lua_State,
+    pub count: c_int,
+}
+
+impl Results for Pushed {
+    #[inline(always)]
+    fn push(&mut self, result: Slot) {
+        self.count += 1;
+        // SAFETY: there is room, as above, and nothing is borrowed if an allocation throws.
+        unsafe {
+            match result {
+                Slot::Number(number) => ffi::lua_pushnumber(self.state, number),
+                Slot::Boolean(boolean) => ffi::lua_pushboolean(self.state, boolean.into()),
+                Slot::Object(object) => ffi::lua_pushlightuserdata(self.state, handle::to_pointer(object)),
+                Slot::String(bytes) => ffi::lua_pushlstring_(self.state, bytes.as_ptr().cast(), bytes.len()),
+                Slot::Vector(v) => ffi::lua_pushvector(self.state, v.x, v.y, v.z),
+                Slot::Nil | Slot::Absent | Slot::Other(_) => ffi::lua_pushnil(self.state),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn push_numbers<const N: usize>(&mut self, numbers: [f64; N]) {
+        self.count += N as c_int;
+        // SAFETY: there is room, as above.
+        unsafe {
+            let top = &mut (*self.state.cast::<StateHead>()).top;
+            for number in numbers {
+                write_plain(*top, number.to_bits(), ffi::LUA_TNUMBER);
+                *top = top.add(1);
+            }
+        }
+    }
+
+    fn push_objects(&mut self, objects: &[Object]) {
+        self.count += 1;
+        // SAFETY: as in `push`; each handle is popped into the table at once.
+        unsafe {
+            ffi::lua_createtable(self.state, objects.len() as c_int, 0);
+            for (index, &object) in (1..).zip(objects) {
+                ffi::lua_pushlightuserdata(self.state, handle::to_pointer(object));
+                ffi::lua_rawseti_(self.state, -2, index);
+            }
+        }
+    }
+}
+
+/// Names handles, and checks that this Luau lays things out as they are read here.
+pub(super) fn prepare(lua: &Lua) -> mlua::Result<()> {
+    unsafe extern "C-unwind" fn check(state: *mut lua_State) -> c_int {
+        // SAFETY: the stack is read only once its bounds have been seen to span the arguments, and what they point at
+        // only once their tags have been seen to be right.
+        unsafe {
+            let StateHead { top, base, .. } = *state.cast::<StateHead>();
+            let matches = top.addr().wrapping_sub(base.addr()) == 3 * size_of::<StackValue>() && {
+                let stack = Stack::of(state);
+                [stack.slot(0), stack.slot(1)] == [Slot::Number(0.25), Slot::Vector(Vec3::new(1.0, 2.0, 3.0))]
+                    && (*stack.values[2].pointer::<StringHead>()).length == 4
+                    && stack.slot(2) == Slot::String(b"text")
+                    && first_upvalue(running_function(state))
+                        == ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1))
+            };
+            ffi::lua_pushboolean(state, matches.into());
+        }
+        1
+    }
+    let mark = mlua::LightUserData(std::ptr::without_provenance_mut(0x0123_4567));
+    // SAFETY: the one argument becomes the upvalue.
+    let check: Function = unsafe {
+        lua.exec_raw(mark, |state| {
+            ffi::lua_setlightuserdataname(state, 0, c"Object".as_ptr());
+            ffi::lua_pushcclosure(state, check, 1);
+        })
+    }?;
+    let matches = check.call((0.25, mlua::Vector::new(1.0, 2.0, 3.0), "text"))?;
+    if matches { Ok(()) } else { Err(mlua::Error::runtime("this program was built with a Luau that it does not know")) }
+}

@@ -1,0 +1,127 @@
+//! The keys of materials, skies and effects.
+
+use super::ValueType::{self, Boolean, Choice, Color, Either, List, Map, Name, Number, Table, Vector};
+use super::{Key, WHITE, ZERO, key};
+
+const NUMBERS: ValueType = Either(&[Number(1.0), List(&Number(1.0))]);
+const BLENDINGS: ValueType = Choice(&["mix", "add"]);
+const SHADER: Key = key("shader", Name("shader"), "A GLSL file in assets.");
+const PARAMETERS: Key =
+    key("parameters", Map(&Either(&[Number(0.0), WHITE])), "Numbers, colours and vectors for the shader.");
+
+pub const SHAPE: &[Key] = &[
+    key("mesh", Choice(&orrery_sim::mesh::NAMES), "A built-in mesh."),
+    key("material", Name("material"), "Its look."),
+];
+
+pub const MODEL: &[Key] = &[
+    key("file", Name("model"), "A .glb or .gltf file in assets."),
+    key("animation", ValueType::Text, "One of its animations, to play."),
+    key("speed", Number(1.0), "Of the animation."),
+    key("loop", Boolean(true), "Whether the animation repeats."),
+];
+
+pub const MATERIAL: &[Key] = &[
+    key("color", Color([0.8; 3]), "Its colour."),
+    key("unlit", Boolean(false), "Drawn in exactly its colour."),
+    key("emission", Color([0.0; 3]), "The light that it gives off."),
+    key("glow", Number(1.0), "Multiplies its emission or, if it is unlit, its colour. Above 1 it blooms."),
+    key("roughness", Number(0.9), "From 0, a mirror, to 1."),
+    key("metalness", Number(0.0), "From 0 to 1."),
+    key("opacity", Number(1.0), "From 0 to 1."),
+    key("cutout", Number(0.0), "Where its layers' alpha is lower, it is not drawn."),
+    key("blend", BLENDINGS, "Makes it transparent: mixed with, or added to, what is behind."),
+    key("doubleSided", Boolean(false), "Its back faces are drawn too."),
+    key("castsShadow", Boolean(true), "By default, unless it is unlit or transparent."),
+    key("mapping", Choice(&["mesh", "box"]), "The mesh's own UVs, or a tile to a metre from six sides."),
+    key("layers", Map(&Table(LAYER)), "Up to four textures, by name, from the bottom up."),
+    SHADER,
+    PARAMETERS,
+];
+
+const WAVES: ValueType = Either(&[Table(WAVE), List(&Table(WAVE))]);
+
+pub const LAYER: &[Key] = &[
+    key("texture", Name("texture"), "A PNG or JPEG in assets."),
+    key("blend", Choice(&["multiply", "add", "screen", "mix"]), "With the layers below."),
+    key("into", Choice(&["both", "color", "emission", "bump"]), "What it changes."),
+    key("strength", Number(1.0), "How much it counts. For a bump, its height in centimetres."),
+    key("tiling", NUMBERS, "Tiles to a unit: one number, or [u, v]."),
+    key("offset", List(&Number(0.0)), "In tiles: [u, v]."),
+    key("scrollU", WAVES, "A wave that moves it in U, or a list of them."),
+    key("scrollV", WAVES, "A wave that moves it in V, or a list of them."),
+];
+
+pub const WAVE: &[Key] = &[
+    key("wave", Choice(&["sine", "sawtooth"]), "To and fro, or steadily on."),
+    key("amplitude", Number(1.0), "In tiles: how far a sine swings, or how far a sawtooth goes in a period."),
+    key("period", Number(1.0), "In seconds."),
+    key("phase", Number(0.0), "In periods."),
+];
+
+pub const SKY: &[Key] = &[
+    key("from", Name("sky"), "A file in skies; the keys here are merged over it."),
+    key("color", Color([0.05, 0.06, 0.09]), "Of the background."),
+    key(
+        "images",
+        Either(&[Name("texture"), List(&Name("texture"))]),
+        "One panorama, or six faces: +X, -X, +Y, -Y, +Z, -Z.",
+    ),
+    SHADER,
+    PARAMETERS,
+    key("ambient", Color([0.35; 3]), "The light from all sides."),
+    key("light", Number(1.0), "How much its shader or its images light the scene."),
+    key("sun", Table(SUN), "The light from one side."),
+    key("fog", Table(FOG), "Hides what is far away."),
+];
+
+pub const SUN: &[Key] = &[
+    key("color", Color([0.95; 3]), "Its colour."),
+    key("intensity", Number(1.0), "Multiplies its light."),
+    key("direction", Vector([0.36, 0.8, 0.48]), "Toward the sun."),
+    key("shadowRange", Number(100.0), "How far from the camera it casts shadows, in metres."),
+];
+
+pub const FOG: &[Key] = &[
+    key("color", WHITE, "By default, that of the sky behind."),
+    key("near", Number(0.0), "Where it starts, in metres."),
+    key("far", Number(500.0), "Where it hides all, in metres."),
+];
+
+pub const POST: &[Key] = &[
+    key("bloom", Number(0.0), "How much bright things glow; 1 is usual."),
+    key("outline", Number(0.0), "How dark the lines at edges are; 1 is usual."),
+    key("shaders", Map(&Table(POST_SHADER)), "Effects of the pack's own, by name."),
+];
+
+pub const POST_SHADER: &[Key] = &[SHADER, PARAMETERS];
+
+const SIZE: Key = key("size", NUMBERS, "In metres across: one number, or a list to pass through.");
+const COLORS: Key = key("color", Either(&[WHITE, List(&WHITE)]), "One colour, or a list to pass through.");
+const OPACITY: Key = key("opacity", NUMBERS, "One number, or a list to pass through; by default [1, 0].");
+const GLOW: Key = key("glow", Number(1.0), "Multiplies the colour. Above 1 it blooms.");
+const BLEND: Key = key("blend", Choice(&["add", "mix"]), "Added to, or mixed with, what is behind.");
+const TEXTURE: Key = key("texture", Name("texture"), "By default, a soft spot.");
+
+pub const EMITTER: &[Key] = &[
+    key("rate", Number(0.0), "Particles a second."),
+    key("burst", Number(0.0), "Particles at once, as the object appears."),
+    key("life", NUMBERS, "In seconds: one number, or [least, most]."),
+    key("speed", NUMBERS, "In m/s: one number, or [least, most]."),
+    key("spin", NUMBERS, "In degrees a second: one number, or [least, most]."),
+    key("direction", Vector([0.0, 1.0, 0.0]), "In the object's frame."),
+    key("spread", Number(180.0), "In degrees off the direction."),
+    key("radius", Number(0.0), "Of the ball that they start in."),
+    key("gravity", ZERO, "In m/s²."),
+    key("drag", Number(0.0), "How quickly they slow."),
+    key("stretch", Number(0.0), "Draws each out by so many seconds of its motion."),
+    key("attached", Boolean(false), "They move with the object."),
+    SIZE,
+    COLORS,
+    OPACITY,
+    GLOW,
+    BLEND,
+    TEXTURE,
+];
+
+pub const TRAIL: &[Key] = &[key("life", Number(1.0), "In seconds."), SIZE, COLORS, OPACITY, GLOW, BLEND, TEXTURE];

@@ -1,0 +1,230 @@
+//! Textures, models, sounds and shaders, by name. One that is missing or broken stops nothing: it is noted as a
+//! problem, and its user shows a placeholder.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use orrery_sim::Picture;
+
+use super::Content;
+use super::patches::Patches;
+use crate::assets::models::Model;
+use crate::assets::sounds::DecodedSound;
+use crate::assets::{Asset, AssetFile, AssetKind, Glsl, part_of_model};
+use crate::data::fields::Field;
+use crate::data::keys;
+use crate::data::tree::Value;
+use crate::diagnostic::name::{Name, Text};
+use crate::diagnostic::source::{FileProblem, Source, patch_target};
+use crate::diagnostic::{Diagnostic, Location, Result};
+use crate::files::save::Save;
+use crate::files::{ByteSource, paths};
+use crate::pack::Pack;
+
+const FOLDER: &str = "assets/";
+/// The most that one pack's textures, sounds and models may take once they are decoded, in MiB.
+const MAX_DECODED_MIB: usize = 1024;
+
+/// The problems that have been noted and not yet taken, by the asset's label.
+pub(crate) type AssetProblems = RefCell<BTreeMap<Text, Diagnostic>>;
+
+fn label_of(name: &str) -> Text {
+    name.replacen(':', "/", 1).into()
+}
+
+impl Content {
+    /// Returns a copy with a list of problems of its own, for another game.
+    pub fn with_own_problems(&self) -> Self {
+        let mut copy = self.clone();
+        copy.problems = Rc::default();
+        copy
+    }
+
+    /// Returns the problems so far, by the asset's label. One that lasts is noted again at its next use.
+    pub fn take_problems(&self) -> BTreeMap<Text, Diagnostic> {
+        self.problems.take()
+    }
+
+    pub fn note_problem(&self, name: &str, problem: Diagnostic) {
+        self.problems.borrow_mut().entry(label_of(name)).or_insert(problem);
+    }
+
+    /// Returns an asset's full name, such as `std:assets/rock.png` for `std:rock`, and an error if it is not there.
+    pub fn find_asset(&self, name: &Name, asset_kind: AssetKind) -> (Text, Result<()>) {
+        let stem = format!("{}:{FOLDER}{}", name.pack(), name.bare().strip_prefix(FOLDER).unwrap_or(name.bare()));
+        let names: Vec<Text> = match AssetKind::of(&stem) {
+            None => asset_kind.endings().iter().map(|ending| format!("{stem}.{ending}").into()).collect(),
+            Some(found) if found == asset_kind => vec![stem.into()],
+            Some(_) => {
+                let error = Diagnostic::error(format!("`{name}` is the wrong kind of file"));
+                return (
+                    stem.into(),
+                    Err(error.help(format!("give one that ends in .{}", asset_kind.endings().join(" or .")))),
+                );
+            }
+        };
+        let was_there =
+            |name: &&Text| self.owning_pack(name).is_ok_and(|(pack, path)| pack.deleted_assets.contains_key(&path));
+        let present = names.iter().find(|name| self.owning_pack(name).is_ok_and(|(pack, path)| pack.has_binary(&path)));
+        match present.or_else(|| names.iter().find(was_there)) {
+            Some(found) => (found.clone(), Ok(())),
+            None => {
+                (names[0].clone(), self.owning_pack(&names[0]).and_then(|(pack, path)| pack.bytes(&path)).map(drop))
+            }
+        }
+    }
+
+    pub fn asset_named_by(&self, field: Field, asset_kind: AssetKind) -> Result<Text> {
+        let (name, found) = self.find_asset(&field.name()?, asset_kind);
+        found.unwrap_or_else(|error| self.note_problem(&name, field.node.origin.blame(error)));
+        Ok(name)
+    }
+
+    pub(crate) fn model_named_by(&self, field: Field) -> Result<Text> {
+        let is_name = matches!(field.node.value, Value::String(_));
+        self.asset_named_by(
+            if is_name { field } else { field.keys(keys::MODEL)?.require("file", "\"ship.glb\"")? },
+            AssetKind::Model,
+        )
+    }
+
+    /// Returns the full names of all assets of a kind.
+    pub fn assets_of(&self, asset_kind: AssetKind) -> Vec<Text> {
+        let paths = self.packs.iter().flat_map(|pack| pack.assets.keys().map(move |path| (&pack.name, path)));
+        paths
+            .filter(|(_, path)| path.starts_with(FOLDER) && AssetKind::of(path) == Some(asset_kind))
+            .map(|(pack, path)| format!("{pack}:{path}").into())
+            .collect()
+    }
+
+    /// Returns a texture. A picture within a model is named by its file, `#`, and its number.
+    pub fn texture(&self, name: &str) -> Option<Rc<Picture>> {
+        match part_of_model(name) {
+            Some((file, index)) => self.model(file)?.pictures.get(index)?.clone(),
+            None => {
+                if let Asset::Texture(picture) = self.asset(name)? {
+                    Some(picture)
+                } else {
+                    None
+                }
+            }
+        }
+    }
+
+    pub(crate) fn model(&self, name: &str) -> Option<Rc<Model>> {
+        if let Asset::Model(model) = self.asset(name)? { Some(model) } else { None }
+    }
+
+    pub fn sound(&self, name: &str) -> Option<Rc<DecodedSound>> {
+        if let Asset::Sound(recording) = self.asset(name)? { Some(recording) } else { None }
+    }
+
+    pub fn shader(&self, name: &str) -> Option<Rc<Glsl>> {
+        if let Asset::Shader(glsl) = self.asset(name)? { Some(glsl) } else { None }
+    }
+
+    /// Returns the errors of all assets that cannot be decoded, and of patches that replace none.
+    pub fn check_assets(&self) -> Vec<Diagnostic> {
+        let check =
+            |pack: &Pack, path: &String| match patch_target(path).map(|(owner, inner)| (self.pack(owner), inner)) {
+                Some((Err(_), _)) => None,
+                Some((Ok(owner), inner)) if !owner.has_binary(inner) && AssetKind::of(inner).is_some() => {
+                    owner.bytes(inner).err().map(|error| error.at(whole(pack, path)))
+                }
+                _ => AssetKind::of(path).filter(|_| paths::is_asset(path)).and_then(|_| decoded(pack, path).err()),
+            };
+        self.packs.iter().flat_map(|pack| pack.assets.keys().filter_map(|path| check(pack, path))).collect()
+    }
+
+    /// Takes in a saved asset, unless it is broken. Returns the full names of the models that it may have changed.
+    pub fn replace_asset(&mut self, save: &Save) -> Result<Vec<Name>> {
+        let place = self.load_index(&save.pack)?;
+        let mut pack = self.packs[place].clone();
+        if save.is_deletion() {
+            let old = Rc::make_mut(&mut pack.assets).remove(&save.path);
+            if let Some(Ok(asset)) = old.as_ref().and_then(|old| old.decoded.get()) {
+                Rc::make_mut(&mut pack.deleted_assets).insert(save.path.clone(), asset.clone());
+            }
+        } else {
+            Rc::make_mut(&mut pack.deleted_assets).remove(&save.path);
+            Rc::make_mut(&mut pack.assets).insert(
+                save.path.clone(),
+                save.bytes.clone().map_or(ByteSource::InFolder, ByteSource::InMemory).into(),
+            );
+        }
+        // A file of no known kind may be a model's buffer.
+        let is_touched =
+            |path: &&String| **path == save.path || (AssetKind::of(&save.path).is_none() && path.ends_with(".gltf"));
+        let touched: Vec<_> =
+            pack.assets.keys().filter(is_touched).filter(|path| AssetKind::of(path).is_some()).cloned().collect();
+        for path in &touched {
+            Rc::make_mut(&mut pack.assets).entry(path.clone()).and_modify(|binary| *binary = binary.undecoded());
+            decoded(&pack, path)?;
+        }
+        self.packs[place] = pack;
+        self.patches = Rc::new(Patches::gather(&self.packs));
+        let models = touched.iter().chain([&save.path]).filter(|path| AssetKind::of(path) == Some(AssetKind::Model));
+        Ok(models.map(|path| full_name(&save.pack, path)).collect())
+    }
+
+    /// Decodes an asset now, so that a damaged one is noted even where nothing is drawn or heard.
+    pub fn check_asset(&self, name: &str) {
+        self.asset(name);
+    }
+
+    fn asset(&self, name: &str) -> Option<Asset> {
+        // One that was missing when it was named may have come since with another ending.
+        let is_there = |(pack, path): &(&Pack, String)| pack.has_binary(path);
+        let other = || {
+            let (stem, asset_kind) = (name.rsplit_once('.')?.0, AssetKind::of(name)?);
+            asset_kind
+                .endings()
+                .iter()
+                .find_map(|ending| self.owning_pack(&format!("{stem}.{ending}")).ok().filter(is_there))
+        };
+        let owning_pack = self.owning_pack(name).map_err(|error| self.note_problem(name, error)).ok()?;
+        let (pack, path) = if is_there(&owning_pack) { owning_pack } else { other().unwrap_or(owning_pack) };
+        if let Some(last_good) = pack.deleted_assets.get(&path) {
+            self.note_problem(name, FileProblem::Missing.diagnostic(&whole(pack, &path).source));
+            return Some(last_good.clone());
+        }
+        decoded(pack, &path).map_err(|error| self.note_problem(name, error)).ok()
+    }
+
+    /// Returns the pack whose file counts, and its path there.
+    fn owning_pack(&self, name: &str) -> Result<(&Pack, String)> {
+        let ((pack, path), label) = (name.split_once(':').unwrap_or_default(), label_of(name));
+        match self.patches.assets.get(&*label) {
+            Some(&place) => Ok((&self.packs[place], format!("patches/{label}"))),
+            None => Ok((self.pack(pack)?, path.to_owned())),
+        }
+    }
+}
+
+/// Returns the full name of an asset or, for a patch, of the asset that it replaces.
+fn full_name(pack: &str, path: &str) -> Name {
+    let (pack, path) = patch_target(path).unwrap_or((pack, path));
+    Name::qualify(&format!("{pack}:{path}"), pack)
+}
+
+fn whole(pack: &Pack, path: &str) -> Location {
+    Location::new(&Source::new(&pack.name, path, String::new()), None)
+}
+
+fn decoded(pack: &Pack, path: &str) -> Result<Asset> {
+    let Some(binary) = pack.assets.get(path) else {
+        return pack.bytes(path).and(Err(Diagnostic::error("the file has gone")));
+    };
+    let read = || {
+        let held: usize =
+            pack.assets.values().filter_map(|other| Some(other.decoded.get()?.as_ref().ok()?.bytes())).sum();
+        if held > MAX_DECODED_MIB << 20 {
+            return Err(Diagnostic::error("the pack's assets take over 1 GiB once they are decoded")
+                .help("use fewer or smaller ones"));
+        }
+        let name = full_name(&pack.name, path);
+        AssetFile { pack: &pack.name, path, name: name.text(), read: &|path| pack.bytes(path) }.decode()
+    };
+    binary.decoded.get_or_init(|| read().map_err(|error| error.at(whole(pack, path)))).clone()
+}

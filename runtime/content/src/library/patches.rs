@@ -1,0 +1,70 @@
+//! Patches: files under `patches/PACK/` that change another pack's.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::Content;
+use crate::diagnostic::source::{Source, patch_target};
+use crate::diagnostic::{Diagnostic, Location, Result};
+use crate::files::kind::FileKind;
+use crate::pack::{Pack, TextFile};
+
+/// Returns the key of a file's patches. It leaves out a script's ending, since a patch may have either.
+fn key(pack: &str, path: &str) -> String {
+    format!("{pack}/{}", path.strip_suffix(".luau").or(path.strip_suffix(".lua")).unwrap_or(path))
+}
+
+/// The patches of each file, in load order.
+#[derive(Debug, Default)]
+pub(crate) struct Patches {
+    files: FxHashMap<String, Vec<Rc<TextFile>>>,
+    /// The load index of the last pack that replaces each asset, by the asset's label.
+    pub assets: FxHashMap<String, usize>,
+}
+
+impl Patches {
+    pub fn gather(packs: &[Pack]) -> Self {
+        let mut patches = Self::default();
+        let files = packs.iter().flat_map(|pack| pack.files.iter()).filter(|(_, file)| file.has_been_good());
+        for ((pack, path), file) in files.filter_map(|(path, file)| Some((patch_target(path)?, file))) {
+            patches.files.entry(key(pack, path)).or_default().push(file.clone());
+        }
+        for (place, pack) in packs.iter().enumerate() {
+            patches
+                .assets
+                .extend(pack.assets.keys().filter_map(|path| Some((path.strip_prefix("patches/")?.to_owned(), place))));
+        }
+        patches
+    }
+
+    pub fn of(&self, source: &Source) -> &[Rc<TextFile>] {
+        self.files.get(&key(&source.pack, source.path())).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Content {
+    /// Returns the patches of a file, in load order.
+    pub fn patches_of(&self, source: &Source) -> Result<Vec<Rc<Source>>> {
+        self.patches.of(source).iter().map(|file| file.source()).collect()
+    }
+
+    /// Returns the file that a patch changes. None if it is no patch, or one for an optional dependency that is absent.
+    pub fn target_of(&self, patch: &Rc<Source>) -> Result<Option<Rc<Source>>> {
+        let Some(rest) = patch.path().strip_prefix("patches/") else { return Ok(None) };
+        let (pack, path) = rest.split_once('/').unwrap_or_default();
+        let is_optional = |owner: &Pack| owner.optional_dependencies().any(|name| **name == *pack);
+        if self.pack(pack).is_err() && self.pack(&patch.pack).is_ok_and(is_optional) {
+            return Ok(None);
+        }
+        let unpatchable = || {
+            let help = "put it at patches/PACK/ and the path of a behaviour, module, prefab, scene, material, sky or asset of PACK";
+            Diagnostic::error("the patch is not in the place of a file that can be patched").help(help)
+        };
+        let found = FileKind::of(pack, path)
+            .filter(|_| patch_target(path).is_none())
+            .ok_or_else(unpatchable)
+            .and_then(|(kind, name)| self.source(kind, &name));
+        found.map(Some).map_err(|error| error.at(Location::new(patch, None)))
+    }
+}

@@ -1,0 +1,189 @@
+//! One pack: its manifest, its assets, and the last good text of each script and data file.
+//!
+//! It may use `assets` and the modules below that.
+
+pub(crate) mod actions;
+pub(crate) mod binaries;
+pub(crate) mod manifest;
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use self::binaries::BinaryFile;
+use self::manifest::Manifest;
+use crate::assets::Asset;
+use crate::data::toml_file;
+use crate::data::tree::{Node, Origin};
+use crate::diagnostic::name::{Name, Text};
+use crate::diagnostic::source::{FileProblem, Source};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::paths::{self, MANIFEST_FILE};
+use crate::files::{Bundle, ByteSource, Listing, folder, zip_file};
+
+#[derive(Debug)]
+pub(crate) struct TextFile {
+    source: Rc<Source>,
+    problem: Option<FileProblem>,
+    tree: OnceCell<Result<Node>>,
+    /// Whether the file was deleted as the game ran. It still serves, and each use of it is noted as a problem.
+    pub is_deleted: bool,
+}
+
+impl TextFile {
+    pub fn new(source: Rc<Source>) -> Self {
+        Self { source, problem: None, tree: OnceCell::new(), is_deleted: false }
+    }
+
+    pub fn from_text(pack: &Text, path: &str, text: Result<String, FileProblem>) -> Self {
+        Self { problem: text.as_ref().err().cloned(), ..Self::new(Source::new(pack, path, text.unwrap_or_default())) }
+    }
+
+    pub fn with_tree(&self, tree: Node) -> Self {
+        Self { source: self.source.clone(), problem: None, tree: Ok(tree).into(), is_deleted: false }
+    }
+
+    pub fn deleted(&self) -> Self {
+        Self { source: self.source.clone(), problem: self.problem.clone(), tree: self.tree.clone(), is_deleted: true }
+    }
+
+    pub fn has_been_good(&self) -> bool {
+        self.problem != Some(FileProblem::NeverGood)
+    }
+
+    pub fn text(&self) -> Result<String, FileProblem> {
+        self.problem.clone().map_or_else(|| Ok(self.source.text.clone()), Err)
+    }
+
+    pub fn source(&self) -> Result<Rc<Source>> {
+        self.problem.as_ref().map_or_else(|| Ok(self.source.clone()), |problem| Err(problem.diagnostic(&self.source)))
+    }
+
+    pub fn tree(&self) -> Result<Node> {
+        self.tree.get_or_init(|| toml_file::parse(&self.source()?)).clone()
+    }
+}
+
+/// A pack, which is cheap to copy. Every text file is read as the pack is opened, so that each has a last good version.
+#[derive(Clone, Debug)]
+pub struct Pack {
+    pub name: Text,
+    /// The canonical path of the pack's folder or zip. A bundled pack has none.
+    pub(crate) place: Option<PathBuf>,
+    pub(crate) manifest: Rc<Manifest>,
+    pub(crate) files: Rc<BTreeMap<String, Rc<TextFile>>>,
+    /// All the pack's files that are not text, by path.
+    pub(crate) assets: Rc<BTreeMap<String, Rc<BinaryFile>>>,
+    /// The last good versions of the assets that were deleted as the game ran, by path.
+    pub(crate) deleted_assets: Rc<BTreeMap<String, Asset>>,
+    /// The pack's readme, licence and the like.
+    pub(crate) notices: Rc<BTreeMap<String, ByteSource>>,
+    is_zip: bool,
+}
+
+impl Pack {
+    /// Opens a folder or a zip.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let place = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let is_zip = zip_file::is_zip(path);
+        let listing = if is_zip { zip_file::read(path)? } else { folder::read_all(&place)? };
+        let pack = Self::new(&place.file_name().unwrap_or_default().to_string_lossy(), listing)?;
+        Ok(Self { place: Some(place), is_zip, ..pack })
+    }
+
+    pub(crate) fn from_bundle(bundle: &Bundle) -> Result<Self> {
+        Self::new(bundle.name, bundle.listing())
+    }
+
+    /// Returns the name of the pack in a folder or a zip, if it holds one.
+    pub(crate) fn name_at(path: &Path) -> Option<Text> {
+        let text = if zip_file::is_zip(path) {
+            zip_file::read(path).ok()?.texts.remove(MANIFEST_FILE)?
+        } else {
+            let root = path.canonicalize().ok().filter(|root| root.join(MANIFEST_FILE).is_file())?;
+            folder::read(&root, &root.join(MANIFEST_FILE))
+        };
+        Manifest::name_in(&TextFile::from_text(&"".into(), MANIFEST_FILE, text).tree().ok()?).ok()
+    }
+
+    /// Makes a pack from its files. Until the manifest has given the pack's name, messages call it `stand_in`.
+    fn new(stand_in: &str, Listing { texts, assets, notices }: Listing) -> Result<Self> {
+        // Some systems would find the file and others not, so none does.
+        if let Some(path) = texts.keys().find(|path| paths::rightly_cased(path) != **path) {
+            let error = Diagnostic::error(format!("the name of `{stand_in}/{path}` is in the wrong case"));
+            return Err(error.help(format!("rename it `{}`", paths::rightly_cased(path))));
+        }
+        let manifest_tree = |name: &Text| {
+            TextFile::from_text(
+                name,
+                MANIFEST_FILE,
+                texts.get(MANIFEST_FILE).cloned().unwrap_or(Err(FileProblem::Missing)),
+            )
+            .tree()
+        };
+        let name = Manifest::name_in(&manifest_tree(&stand_in.into())?)?;
+        let manifest = Rc::new(Manifest::read(&manifest_tree(&name)?)?);
+        let files =
+            texts.into_iter().map(|(path, text)| (path.clone(), Rc::new(TextFile::from_text(&name, &path, text))));
+        Ok(Self {
+            files: Rc::new(files.collect()),
+            assets: Rc::new(assets.into_iter().map(|(path, bytes_at)| (path, bytes_at.into())).collect()),
+            deleted_assets: Rc::default(),
+            notices: Rc::new(notices),
+            name,
+            place: None,
+            is_zip: false,
+            manifest,
+        })
+    }
+
+    pub fn autoloads(&self) -> &[(Name, Origin)] {
+        &self.manifest.autoload
+    }
+
+    /// Returns the names of the packs that this one uses only if they are there.
+    pub fn optional_dependencies(&self) -> impl Iterator<Item = &Text> {
+        self.manifest.depends.iter().filter(|needed| needed.optional).map(|needed| &needed.name)
+    }
+
+    pub fn id(&self) -> Option<&Text> {
+        self.manifest.id.as_ref()
+    }
+
+    pub fn version(&self) -> String {
+        self.manifest.version.to_string()
+    }
+
+    /// Returns the path of the pack's folder or zip, or says that it is bundled.
+    pub fn location_text(&self) -> String {
+        self.place.as_ref().map_or("(bundled)".to_owned(), |place| place.display().to_string())
+    }
+
+    pub fn is_bundled(&self) -> bool {
+        self.place.is_none()
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        self.place.as_deref().filter(|_| !self.is_zip)
+    }
+
+    /// Returns a finding for each of its folders that is passed over for a slip in its name.
+    pub fn check_folders(&self) -> Vec<Diagnostic> {
+        let finding = |(name, meant)| {
+            Diagnostic::error(format!("nothing reads the folder {}/{name}", self.name))
+                .help(format!("did you mean `{meant}`?"))
+        };
+        self.folder().map(folder::misnamed).unwrap_or_default().into_iter().map(finding).collect()
+    }
+
+    /// Returns the paths of its scripts and data files, sorted.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    /// Returns a script or a data file. It is None if there is no such file, and an error if the file is not text.
+    pub fn source(&self, path: &str) -> Option<Result<Rc<Source>>> {
+        self.files.get(path).map(|file| file.source())
+    }
+}

@@ -1,0 +1,47 @@
+//! `orrery check`.
+
+use orrery_api::host::Host;
+use orrery_content::{Diagnostic, LoadRequest, Location, Result};
+use serde_json::json;
+
+use crate::desktop::output;
+use crate::session::pack_args::PackArgs;
+
+#[derive(clap::Args)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    pub packs: PackArgs,
+    /// Print the findings as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// Returns the exit status. A pack that cannot load is a finding too, unless there is no such pack.
+pub fn run(request: &LoadRequest, as_json: bool) -> Result<u8> {
+    let content = request.open();
+    let path_of =
+        |at: &Location| Some(content.as_ref().ok()?.pack(&at.source.pack).ok()?.folder()?.join(at.source.path()));
+    let findings = match content.clone().and_then(|content| orrery_api::check::findings(content, &Host::native())) {
+        Err(error) if !request.pack.exists() && error.location.is_none() => return Err(error),
+        found => found.unwrap_or_else(|error| vec![error]),
+    };
+    if as_json {
+        let describe = |Diagnostic { message, location, help, .. }: &Diagnostic| {
+            let (file, line) = location.as_ref().map(|at| (&*at.source.label, at.line)).unzip();
+            let path = location.as_ref().and_then(path_of).map(|it| it.display().to_string());
+            json!({ "file": file, "path": path, "line": line, "message": message, "help": help })
+        };
+        let text = format!("{:#}", json!({ "findings": findings.iter().map(describe).collect::<Vec<_>>() }));
+        // JSON leaves some control codes as they are.
+        let escaped = |c: char| if c.is_control() && c != '\n' { format!("\\u{:04x}", c as u32) } else { c.into() };
+        output::print_line(&text.chars().map(escaped).collect::<String>());
+    } else {
+        findings.iter().for_each(output::log);
+        output::print_line(&match findings.len() {
+            0 => "no problems found".to_owned(),
+            1 => "1 problem found".to_owned(),
+            count => format!("{count} problems found"),
+        });
+    }
+    Ok((!findings.is_empty()).into())
+}

@@ -1,0 +1,78 @@
+//! The command line, with a file for each command.
+//!
+//! It may use every other module of the program.
+
+mod bundle;
+mod check;
+pub mod export;
+mod new;
+mod packs;
+mod run;
+mod setup;
+mod test;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use orrery_content::Diagnostic;
+
+use crate::bundles::MENU;
+use crate::desktop::output;
+use crate::editor::{self, EditArgs};
+use crate::session::pack_args::PackArgs;
+use crate::session::run_args::RunArgs;
+
+/// A 3D game runtime whose gameplay is hot-reloaded Lua.
+///
+/// With no command, it shows a menu of the bundled games. Exit status: 0 all well; 1 a script error, a failed test, a
+/// finding or a replay that diverged; 2 wrong usage, or a pack that could not be loaded.
+#[derive(Parser)]
+#[command(name = "orrery", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a pack, reloading its files as they are saved
+    Run(RunArgs),
+    /// Run packs' script tests, with no display
+    Test(test::TestArgs),
+    /// Report the mistakes in packs' files, and the conflicts between mods, without playing
+    Check(check::CheckArgs),
+    /// Edit a pack's scenes and materials in a window
+    Edit(EditArgs),
+    /// Print the load order, and which pack set each patched value
+    Packs(PackArgs),
+    /// Check a pack, and write its zip
+    Bundle(bundle::BundleArgs),
+    /// Check a game, and write a folder that a player starts by its one program
+    Export(export::ExportArgs),
+    /// Make a small working game or mod, with a test
+    New(new::NewArgs),
+    /// Write or refresh a pack's type definitions and schemas, for editors
+    Setup(setup::SetupArgs),
+    /// Print a script that makes a shell complete these commands
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the command that the program was started with, and returns the exit status.
+pub fn dispatch() -> Result<u8, Diagnostic> {
+    match Cli::parse().command {
+        Some(Command::Run(args)) => run::run(args),
+        Some(Command::Test(args)) => test::run(&args),
+        Some(Command::Check(args)) => check::run(&args.packs.request(), args.json),
+        Some(Command::Edit(args)) => editor::run(args),
+        Some(Command::Packs(args)) => packs::run(&args.request()),
+        Some(Command::Bundle(args)) => bundle::run(&args),
+        Some(Command::Export(args)) => export::run(&args),
+        Some(Command::New(args)) => new::run(&args),
+        Some(Command::Setup(args)) => setup::run(&args),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "orrery", &mut script);
+            output::print_line(String::from_utf8_lossy(&script).trim_end());
+            Ok(0)
+        }
+        None => run::run(RunArgs::playing(MENU, None)),
+    }
+}

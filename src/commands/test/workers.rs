@@ -1,0 +1,180 @@
+//! Running tests on several threads, each with its own copy of the packs.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::time::{Duration, Instant};
+
+use orrery_api::Options;
+use orrery_api::host::{Console, Host};
+use orrery_api::testing::{Coverage, ScreenshotTaker, TestFile, TestMode, TestSetup, TestWorker};
+use orrery_content::{Content, Diagnostic};
+use orrery_render::{Frame, Headless};
+
+use super::TestArgs;
+use crate::session::presenting;
+
+/// The most output that is kept of one test. What it writes after that is dropped.
+const MAX_OUTPUT_BYTES: usize = 1 << 20;
+/// A worker's stack is no smaller than a main thread's, since Lua and Rust call each other deeply.
+const STACK_BYTES: usize = 16 << 20;
+
+pub struct TestJob {
+    /// The index of the test's pack among those that were named.
+    pub pack: usize,
+    pub file: String,
+    /// The test's index among the `total` tests of its file.
+    pub index: usize,
+    pub total: usize,
+    pub name: String,
+    pub mode: TestMode,
+}
+
+impl TestJob {
+    pub fn full_name(&self) -> String {
+        format!("{}: {}", self.file, self.name)
+    }
+}
+
+pub enum OutputLine {
+    Printed(Vec<u8>),
+    Logged(String),
+}
+
+#[derive(Default)]
+pub struct TestOutcome {
+    /// Each failure's message, with its whole report.
+    pub failures: Vec<(String, String)>,
+    pub output: Vec<OutputLine>,
+    pub time: Duration,
+}
+
+#[derive(Default)]
+struct CapturedOutput {
+    lines: RefCell<Vec<OutputLine>>,
+    bytes: Cell<usize>,
+}
+
+impl CapturedOutput {
+    fn add(&self, bytes: usize, line: impl FnOnce() -> OutputLine) {
+        let before = self.bytes.replace(self.bytes.get() + bytes + 1);
+        if self.bytes.get() <= MAX_OUTPUT_BYTES {
+            self.lines.borrow_mut().push(line());
+        } else if before <= MAX_OUTPUT_BYTES {
+            self.lines
+                .borrow_mut()
+                .push(OutputLine::Logged("note: the test's output past 1 MiB is not shown".to_owned()));
+        }
+    }
+
+    fn take(&self) -> Vec<OutputLine> {
+        self.bytes.set(0);
+        self.lines.take()
+    }
+}
+
+impl Console for CapturedOutput {
+    fn print(&self, line: &[u8]) {
+        self.add(line.len(), || OutputLine::Printed(line.to_vec()));
+    }
+
+    fn log(&self, diagnostic: &Diagnostic) {
+        self.add(diagnostic.message.len(), || OutputLine::Logged(diagnostic.to_string()));
+    }
+}
+
+/// What one thread runs tests with.
+pub struct TestRunner {
+    pub packs: Vec<Rc<Content>>,
+    pub setup: Rc<TestSetup>,
+    capture: Rc<CapturedOutput>,
+}
+
+impl TestRunner {
+    pub fn new(args: &TestArgs, packs: Vec<Rc<Content>>) -> Self {
+        let capture = Rc::new(CapturedOutput::default());
+        let options = Options {
+            counts_lines: args.coverage.is_some(),
+            ..Options::new(Host { console: capture.clone(), ..Host::native() })
+        };
+        let setup =
+            TestSetup { options, take_screenshot: screenshot_taker(), updates: args.update, time_limit: args.timeout };
+        Self { packs, setup: Rc::new(setup), capture }
+    }
+
+    fn run(&self, job: &TestJob, worker: &mut TestWorker) -> TestOutcome {
+        if job.mode == TestMode::Skip {
+            return TestOutcome::default();
+        }
+        let (started, restart) = (Instant::now(), || drop(self.capture.take()));
+        restart();
+        let file = TestFile { content: &self.packs[job.pack], setup: &self.setup, label: &job.file };
+        let failures = file.run((job.index, job.total), worker, restart);
+        let failures = failures.into_iter().map(|failure| (failure.message.clone(), failure.to_string())).collect();
+        TestOutcome { failures, output: self.capture.take(), time: started.elapsed() }
+    }
+}
+
+/// Returns a function that draws screenshots. It loads the driver for the first one.
+fn screenshot_taker() -> ScreenshotTaker {
+    /// miniquad keeps OpenGL's functions in globals, which each new context writes.
+    static DRAWING: Mutex<()> = Mutex::new(());
+    let driver = RefCell::new(None);
+    Box::new(move |game, size| {
+        let _turn = DRAWING.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut driver = driver.borrow_mut();
+        let renderer = &mut driver.get_or_insert_with(Headless::new).as_mut().map_err(|error| error.clone())?.renderer;
+        let picture = presenting::with_frame(game, 1.0, size, |frame| renderer.capture(&Frame { errors: "", ..frame }));
+        Ok((picture, renderer.draw_calls().unwrap_or(0)))
+    })
+}
+
+/// Runs the jobs on several threads. `report` gets the outcomes in the order of `jobs`, each as soon as this thread is
+/// between tests.
+pub fn run<'a>(
+    args: &TestArgs,
+    runner: &TestRunner,
+    jobs: &'a [TestJob],
+    mut report: impl FnMut(&'a TestJob, TestOutcome),
+) -> Coverage {
+    let threads = args.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+    let (next, (sender, outcomes)) = (AtomicUsize::new(0), mpsc::channel());
+    let work = |runner: &TestRunner, done: &mut dyn FnMut(usize, TestOutcome)| {
+        let mut worker = TestWorker::default();
+        for index in
+            std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < jobs.len())
+        {
+            done(index, runner.run(&jobs[index], &mut worker));
+        }
+        worker.coverage
+    };
+    let (mut waiting, mut reported) = (BTreeMap::new(), 0);
+    let mut take = |index, outcome| {
+        waiting.insert(index, outcome);
+        while let Some(outcome) = waiting.remove(&reported) {
+            report(&jobs[reported], outcome);
+            reported += 1;
+        }
+    };
+    std::thread::scope(|scope| {
+        // A thread that cannot start, or cannot open the packs, leaves its share to the others.
+        let spawn = |sender: mpsc::Sender<_>| {
+            let help = move || {
+                Some(work(&TestRunner::new(args, args.open().ok()?), &mut |index, it| drop(sender.send((index, it)))))
+            };
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help).ok()
+        };
+        let helpers: Vec<_> =
+            std::iter::repeat_n(sender, threads.min(jobs.len()).saturating_sub(1)).filter_map(spawn).collect();
+        let mut coverage = work(runner, &mut |index, outcome| {
+            outcomes.try_iter().chain([(index, outcome)]).for_each(|(index, outcome)| take(index, outcome));
+        });
+        outcomes.iter().for_each(|(index, outcome)| take(index, outcome));
+        for helper in helpers {
+            coverage.add(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).unwrap_or_default());
+        }
+        coverage
+    })
+}

@@ -1,0 +1,110 @@
+//! What a desktop system gives a session: files, the watcher, the data folder, the terminal and the sound device.
+//!
+//! It may use `session`.
+
+pub mod data_folder;
+pub mod interrupts;
+pub mod output;
+
+use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
+use std::io::Write;
+use std::path::Path;
+use std::rc::Rc;
+
+use orrery_api::host::Host;
+use orrery_audio::Mixer;
+use orrery_content::{Content, FileWatcher, LoadRequest, ModsWatcher, Pack, Result, Save, writing};
+
+use self::data_folder::DataFolder;
+use self::output::Terminal;
+use crate::session::platform::{PackWatcher, Platform, Storage};
+
+pub struct Desktop {
+    host: Host,
+}
+
+impl Desktop {
+    pub fn new() -> Rc<Self> {
+        Rc::new(Self { host: Host { console: Rc::new(Terminal), ..Host::native() } })
+    }
+
+    /// Opens the packs that can be played. A mod with a mistake in it is left out.
+    pub fn open_packs(&self, request: &LoadRequest) -> Result<Content> {
+        orrery_api::check::without_broken_mods(request.open()?, &self.host)
+    }
+}
+
+impl Platform for Desktop {
+    fn host(&self) -> Host {
+        self.host.clone()
+    }
+
+    fn show(&self, text: &str) {
+        output::log(&text);
+    }
+
+    fn random_number(&self) -> u64 {
+        RandomState::new().hash_one(())
+    }
+
+    fn is_interrupted(&self) -> bool {
+        interrupts::is_interrupted()
+    }
+
+    fn reopen_packs(&self, request: &LoadRequest, running: &Content) -> Result<Content> {
+        request.reopen(running)
+    }
+
+    fn watch(&self, request: &LoadRequest, stored: &Content, loaded: &Content) -> Box<dyn PackWatcher> {
+        Box::new((FileWatcher::start(stored), ModsWatcher::start(request, loaded)))
+    }
+
+    fn make_folder(&self, path: &Path) -> bool {
+        std::fs::create_dir_all(path).is_ok()
+    }
+
+    fn open_storage(&self, root: &Path, game: &Pack, is_exported: bool) -> Rc<dyn Storage> {
+        Rc::new(DataFolder::new(root, game, is_exported))
+    }
+
+    fn read_file(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        std::fs::read(path)
+    }
+
+    fn check_writable(&self, path: &Path) -> Result<()> {
+        writing::check_writable(path)
+    }
+
+    fn write_file(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        writing::write_file(path, bytes)
+    }
+
+    fn start_file(&self, path: &Path, start: &[u8]) -> Result<Box<dyn Write>> {
+        let failed = |error| writing::cannot_write(path, &error);
+        // A pipe's reader would take the end of a first write for the end of the file.
+        let is_pipe = path.metadata().is_ok_and(|it| !it.is_file());
+        if !is_pipe {
+            writing::write_file(path, start)?;
+        }
+        let mut file = File::options().append(true).open(path).map_err(failed)?;
+        if is_pipe {
+            file.write_all(start).map_err(failed)?;
+        }
+        Ok(Box::new(file))
+    }
+
+    fn open_speakers(&self) -> Option<Mixer> {
+        Mixer::with_speakers()
+    }
+}
+
+impl PackWatcher for (FileWatcher, ModsWatcher) {
+    fn take_saves(&mut self) -> Vec<Save> {
+        self.0.take()
+    }
+
+    fn have_mods_changed(&mut self) -> bool {
+        self.1.has_changed()
+    }
+}
