@@ -1,4 +1,4 @@
--- Generated from the declarations in api/src/modules.
+-- Generated from the declarations in api/src/bindings.
 
 --- A handle to an object.
 declare extern type Object with end
@@ -33,9 +33,9 @@ export type Picture = {
 }
 
 export type Random = {
-  --- As `math.random`.
+  --- Does as `math.random`, from this stream.
   random: (stream: any, m: number?, n: number?) -> (number),
-  --- As `math.randomRange`.
+  --- Does as `math.randomRange`, from this stream.
   randomRange: (stream: any, a: number, b: number) -> (number),
 }
 
@@ -43,20 +43,20 @@ export type Random = {
 declare print: (...any) -> ()
 
 declare application: {
-  --- The length of a tick in seconds: always 1/60.
+  --- Returns the length of a tick in seconds: always 1/60.
   getLastFrameTime: () -> (number),
-  --- The seconds played. They stop while the game is paused.
+  --- Returns the seconds that have been played. They stop while the game is paused.
   getTotalFrameTime: () -> (number),
-  --- The ticks begun, paused or not: 0 as the first scene is made, and 1 in the first tick.
+  --- Returns the ticks begun, paused or not: 0 as the first scene is made, and 1 in the first tick.
   getTick: () -> (number),
-  --- The run's seed.
-  getSeed: () -> (number),
-  --- While paused, orbits, bodies and locks stand still, and only behaviours with `whilePaused = true` get frames, timers
-  --- and tasks. It takes effect at once.
+  --- Pauses the game, or lets it go on. While paused, orbits, bodies and locks stand still, and only behaviours with
+  --- `whilePaused = true` get frames, timers and tasks. It takes effect at once.
   setPaused: (paused: boolean) -> (),
-  --- Whether the game is paused.
+  --- Returns whether the game is paused.
   isPaused: () -> (boolean),
-  --- After this tick, plays a bundled game in this one's place. When that one quits, this one starts again. A mod
+  --- Returns the run's seed.
+  getSeed: () -> (number),
+  --- Plays a bundled game in this one's place, after this tick. When that game quits, this one starts again. A mod
   --- may not call it.
   launch: (name: string) -> (),
   --- Ends the run after this tick, with an exit status from 0, the default, to 255. A run that had a script error
@@ -65,21 +65,22 @@ declare application: {
 }
 
 declare camera: {
-  --- The one last set, while it lives; otherwise the oldest; nil if there is none.
+  --- Returns the camera that the world is seen from. That is the one last set, for as long as it lives, or else the
+  --- oldest. Returns nil if there is no camera.
   getActive: () -> (Object?),
   --- Shows the world from this camera.
   setActive: (object: Object) -> (),
-  --- Its vertical field of view, in degrees.
+  --- Returns a camera's vertical field of view, in degrees.
   getFov: (object: Object) -> (number),
-  --- Sets it, above 0 and under 180.
+  --- Sets a camera's vertical field of view, which must be above 0 and under 180 degrees.
   setFov: (object: Object, fov: number) -> (),
-  --- The ray through a point of its view, given as `input.getPointer` gives it: the origin's x, y, z, then the unit
-  --- direction's. With no window the view is 16:9.
+  --- Returns the ray through a point of a camera's view: the x, y, z of its origin, and then those of its unit
+  --- direction. Give the point as `input.getPointer` returns it. With no window the view is 16:9.
   getRay: (object: Object, x: number, y: number) -> (number, number, number, number, number, number),
 }
 
 declare draw: {
-  --- A straight line.
+  --- Draws a straight line.
   line: ((fx: number, fy: number, fz: number, tx: number, ty: number, tz: number, cx: number, cy: number, cz: number, seconds: number?) -> ())
     & ((fx: number, fy: number, fz: number, tx: number, ty: number, tz: number, color: vector?, seconds: number?) -> ())
     & ((fx: number, fy: number, fz: number, to: vector, cx: number, cy: number, cz: number, seconds: number?) -> ())
@@ -88,7 +89,7 @@ declare draw: {
     & ((from: vector, tx: number, ty: number, tz: number, color: vector?, seconds: number?) -> ())
     & ((from: vector, to: vector, cx: number, cy: number, cz: number, seconds: number?) -> ())
     & ((from: vector, to: vector, color: vector?, seconds: number?) -> ()),
-  --- Three circles.
+  --- Draws a sphere as three circles.
   sphere: ((px: number, py: number, pz: number, radius: number, cx: number, cy: number, cz: number, seconds: number?) -> ())
     & ((px: number, py: number, pz: number, radius: number, color: vector?, seconds: number?) -> ())
     & ((position: vector, radius: number, cx: number, cy: number, cz: number, seconds: number?) -> ())
@@ -98,115 +99,122 @@ declare draw: {
 }
 
 declare dynamics: {
-  --- In m/s: a body's, or what the last `moveAndSlide` left; for any other object, zero.
+  --- Returns a body's velocity in m/s. For a character it is the velocity that the last `moveAndSlide` left, and for
+  --- any other object it is zero.
   getLinearVelocity: (object: Object, space: Space?) -> (number, number, number),
-  --- Sets it, in m/s.
+  --- Sets a body's velocity, in m/s.
   setLinearVelocity: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
     & ((object: Object, velocity: vector, space: Space?) -> ()),
-  --- A body's axis of spin, as long as its degrees a second; for any other object, zero.
+  --- Returns a body's spin as a vector along its axis, whose length is the degrees a second. For any other object it
+  --- is zero.
   getAngularVelocity: (object: Object, space: Space?) -> (number, number, number),
-  --- Sets it, in degrees a second.
+  --- Sets a body's spin, as a vector along its axis whose length is the degrees a second.
   setAngularVelocity: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
     & ((object: Object, velocity: vector, space: Space?) -> ()),
-  --- Pushes with so many newtons for one tick. Call it in every tick for a steady push.
+  --- Pushes a body with a force in newtons, for one tick. Call it in every tick for a steady push.
   addForce: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
     & ((object: Object, force: vector, space: Space?) -> ()),
-  --- Twists with so many newton metres for one tick.
+  --- Twists a body with a torque in newton metres, for one tick.
   addTorque: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
     & ((object: Object, torque: vector, space: Space?) -> ()),
-  --- Changes its velocity at once, by the impulse over its mass.
+  --- Changes a body's velocity at once, by the impulse divided by its mass.
   addLinearImpulse: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
     & ((object: Object, impulse: vector, space: Space?) -> ()),
-  --- Changes its spin at once, by so many newton metre seconds.
+  --- Changes a body's spin at once, by an impulse in newton metre seconds.
   addAngularImpulse: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
     & ((object: Object, impulse: vector, space: Space?) -> ()),
-  --- A global impulse at a global point, which spins it too.
+  --- Gives a body an impulse at a point, which spins it too. Both are in global space.
   addImpulseAt: ((object: Object, ix: number, iy: number, iz: number, px: number, py: number, pz: number) -> ())
     & ((object: Object, ix: number, iy: number, iz: number, point: vector) -> ())
     & ((object: Object, impulse: vector, px: number, py: number, pz: number) -> ())
     & ((object: Object, impulse: vector, point: vector) -> ()),
-  --- In kg; 0 if it has no body.
+  --- Returns a body's mass in kg, or 0 if the object has no body.
   getMass: (object: Object) -> (number),
-  --- Whether it is alive and has a sensor.
+  --- Returns whether the object is alive and has a sensor.
   hasSensor: (object: Object) -> (boolean),
-  --- Whether it has a collider. One that is destroyed in this tick still says what it had.
+  --- Returns whether the object has a collider. An object that was destroyed in this tick still says what it had.
   hasCollider: (object: Object) -> (boolean),
-  --- The living objects that it has had `onOverlapBegin` for, and not yet `onOverlapEnd`; oldest first.
+  --- Returns the living objects that overlap this one, oldest first. They are those for which it has had
+  --- `onOverlapBegin`, and not yet `onOverlapEnd`.
   getOverlaps: (object: Object) -> ({ Object }),
-  --- The gravity at a point, in m/s²: the nearest attractor's within its range, or else the scene's.
+  --- Returns the gravity at a point, in m/s²: the nearest attractor's within its range, or else the scene's.
   getGravityAt: ((x: number, y: number, z: number) -> (number, number, number))
     & ((point: vector) -> (number, number, number)),
-  --- The gravity that an object feels: as `getGravityAt`, without its own attractor, and times its gravity scale.
+  --- Returns the gravity that an object feels. It is that of `getGravityAt`, without the object's own attractor, and
+  --- multiplied by its gravity scale.
   getGravityOn: (object: Object) -> (number, number, number),
-  --- 1, unless it has been set.
+  --- Returns the factor on the gravity that an object feels, which is 1 unless it has been set.
   getGravityScale: (object: Object) -> (number),
-  --- Multiplies the gravity that it feels.
+  --- Multiplies the gravity that an object feels.
   setGravityScale: (object: Object, scale: number) -> (),
-  --- Moves its collider by one tick of a global velocity, sliding along other colliders, and returns the velocity
-  --- left. `options` may have `up`, `maxSlope` and `stepHeight`: see [Characters](../physics.md#characters).
+  --- Moves the object's collider by one tick of a global velocity, sliding along other colliders, and returns the
+  --- velocity left. `options` may have `up`, `maxSlope` and `stepHeight`: see [Characters](../physics.md#characters).
   moveAndSlide: ((object: Object, x: number, y: number, z: number, options: any?) -> (number, number, number))
     & ((object: Object, velocity: vector, options: any?) -> (number, number, number)),
-  --- What it stood on after its last `moveAndSlide`, and the x, y, z of the normal there; nil in the air.
+  --- Returns what it stood on after its last `moveAndSlide`, and the x, y, z of the normal there; nil in the air.
   getGround: (object: Object) -> (Object?, number, number, number),
-  --- Replaces its sensor, from a table like the `sensor` key; nil takes it away.
+  --- Replaces the object's sensor, from a table like the `sensor` key; nil takes it away.
   setSensor: (object: Object, sensor: any?) -> (),
-  --- Likewise, its collider.
+  --- Replaces the object's collider, from a table like the `collider` key. nil takes it away.
   setCollider: (object: Object, collider: any?) -> (),
-  --- Likewise, its body. A body that is replaced keeps its velocity, unless the table gives one.
+  --- Replaces the object's body, from a table like the `body` key. nil takes it away. A body that is replaced keeps
+  --- its velocity, unless the table gives one.
   setBody: (object: Object, body: any?) -> (),
-  --- Likewise, its attractor.
+  --- Replaces the object's attractor, from a table like the `attractor` key. nil takes it away.
   setAttractor: (object: Object, attractor: any?) -> (),
 }
 
 declare hud: {
-  --- Lines of text. It also takes `size` (24), `align` and `shadow` (true), and wraps at its `width` if it has one.
+  --- Draws text. It also takes `size` (24), `align` and `shadow` (true), and wraps at its `width` if it has one.
   text: (text: string, options: any?) -> (),
-  --- A rectangle. It also takes `radius`, for its corners, and `border`, the width of a line to draw in place of a fill.
+  --- Draws a rectangle. It also takes `radius`, for its corners, and `border`, the width of a line to draw in place
+  --- of a fill.
   panel: (options: any) -> (),
-  --- A texture, multiplied by `color`.
+  --- Draws a texture, multiplied by `color`.
   image: (name: string, options: any?) -> (),
-  --- A bar, filled from the left by a part from 0 to 1. It also takes `background` and `radius`.
+  --- Draws a bar that is filled from the left by `part`, from 0 to 1. It also takes `background` and `radius`.
   bar: (part: number, options: any?) -> (),
-  --- Returns whether it was pressed in this tick, and whether it has the focus. It also takes `id` (its label), `size`,
-  --- `radius`, `background`, `focusColor`, and `plain = true` to draw nothing.
+  --- Draws a button. Returns whether it was pressed in this tick, and whether it has the focus. It also takes `id`
+  --- (its label), `size`, `radius`, `background`, `focusColor`, and `plain = true` to draw nothing.
   button: (label: string, options: any?) -> (boolean, boolean),
   --- Blurs the world behind the HUD in this tick, by an amount from 0 to 1.
   blur: (amount: number) -> (),
   --- Gives the focus to the button of that id.
   setFocus: (id: string) -> (),
-  --- The view's width and height in units: at least 960 by 720.
+  --- Returns the view's width and height in units: at least 960 by 720.
   getSize: () -> (number, number),
-  --- Where the active camera sees a point, in units from the top left; nil if it is behind.
+  --- Returns where the active camera sees a point, in units from the top left; nil if it is behind.
   project: ((x: number, y: number, z: number) -> (number?, number))
     & ((point: vector) -> (number?, number)),
 }
 
 declare input: {
-  --- Whether its value is other than 0.
+  --- Returns whether the action is held, which is whenever its value is not 0.
   isDown: (action: string) -> (boolean),
-  --- Whether it is down, and was not in the last tick.
+  --- Returns whether the action is down now, and was not in the last tick.
   wasPressed: (action: string) -> (boolean),
-  --- Whether it was down in the last tick, and is not now.
+  --- Returns whether the action was down in the last tick, and is not now.
   wasReleased: (action: string) -> (boolean),
-  --- Its value, from -1 to 1.
+  --- Returns the action's value, from -1 to 1.
   getAxis: (action: string) -> (number),
-  --- How far the mouse has moved since the last tick, in pixels, to the right and up. It goes on past the window's edge.
+  --- Returns how far the mouse has moved since the last tick, in pixels, to the right and up. It goes on past the
+  --- window's edge.
   getPointerMotion: () -> (number, number),
   --- Hides the mouse and holds it in the window, for looking about. It is let go while a button of the HUD shows, the
   --- game is paused or the window lacks the focus, and when the scene changes.
   setPointerCaptured: (captured: boolean) -> (),
-  --- Whether a script has asked for that.
+  --- Returns whether a script has asked for the mouse to be captured.
   isPointerCaptured: () -> (boolean),
-  --- Where the pointer is: x from -1 at the left to 1 at the right, y from -1 at the bottom to 1 at the top.
+  --- Returns where the pointer is: x from -1 at the left to 1 at the right, y from -1 at the bottom to 1 at the top.
   getPointer: () -> (number, number),
 }
 
 declare log: {
   --- Logs the values, as `print` would show them.
   message: (...any) -> (),
-  --- Logs them as a warning.
+  --- Logs the values as a warning.
   warning: (...any) -> (),
-  --- Logs them as an error.
+  --- Logs the values as an error.
   error: (...any) -> (),
 }
 
@@ -217,106 +225,110 @@ declare math: typeof(math) & {
   kEpsilon: number,
   --- Larger than every number, as `math.huge`.
   kInfinity: number,
-  --- `a + b`.
+  --- Returns `a + b`.
   vectorAdd: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number) -> (number, number, number))
     & ((ax: number, ay: number, az: number, b: vector) -> (number, number, number))
     & ((a: vector, bx: number, by: number, bz: number) -> (number, number, number))
     & ((a: vector, b: vector) -> (number, number, number)),
-  --- `a - b`.
+  --- Returns `a - b`.
   vectorSubtract: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number) -> (number, number, number))
     & ((ax: number, ay: number, az: number, b: vector) -> (number, number, number))
     & ((a: vector, bx: number, by: number, bz: number) -> (number, number, number))
     & ((a: vector, b: vector) -> (number, number, number)),
-  --- `a · b`.
+  --- Returns the dot product `a · b`.
   vectorDotProduct: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number) -> (number))
     & ((ax: number, ay: number, az: number, b: vector) -> (number))
     & ((a: vector, bx: number, by: number, bz: number) -> (number))
     & ((a: vector, b: vector) -> (number)),
-  --- `a × b`.
+  --- Returns the cross product `a × b`.
   vectorCrossProduct: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number) -> (number, number, number))
     & ((ax: number, ay: number, az: number, b: vector) -> (number, number, number))
     & ((a: vector, bx: number, by: number, bz: number) -> (number, number, number))
     & ((a: vector, b: vector) -> (number, number, number)),
-  --- `a` bounced off a surface whose normal is `b`, which need not be of unit length.
+  --- Returns `a` bounced off a surface whose normal is `b`, which need not be of unit length.
   vectorReflect: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number) -> (number, number, number))
     & ((ax: number, ay: number, az: number, b: vector) -> (number, number, number))
     & ((a: vector, bx: number, by: number, bz: number) -> (number, number, number))
     & ((a: vector, b: vector) -> (number, number, number)),
-  --- `a` at `t` = 0, `b` at 1, and on along the line outside them.
+  --- Returns `a` at `t` = 0, `b` at 1, and on along the line outside them.
   vectorInterpolate: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number, t: number) -> (number, number, number))
     & ((ax: number, ay: number, az: number, b: vector, t: number) -> (number, number, number))
     & ((a: vector, bx: number, by: number, bz: number, t: number) -> (number, number, number))
     & ((a: vector, b: vector, t: number) -> (number, number, number)),
-  --- Its length.
+  --- Returns the vector's length.
   vectorLength: ((x: number, y: number, z: number) -> (number))
     & ((v: vector) -> (number)),
-  --- The vector at unit length. Zero stays zero.
+  --- Returns the vector at unit length. Zero stays zero.
   vectorNormalize: ((x: number, y: number, z: number) -> (number, number, number))
     & ((v: vector) -> (number, number, number)),
-  --- The vector times a number.
+  --- Returns the vector times a number.
   vectorScale: ((x: number, y: number, z: number, factor: number) -> (number, number, number))
     & ((v: vector, factor: number) -> (number, number, number)),
-  --- The vector at that length. Zero stays zero.
+  --- Returns the vector at that length. Zero stays zero.
   vectorSetLength: ((x: number, y: number, z: number, length: number) -> (number, number, number))
     & ((v: vector, length: number) -> (number, number, number)),
-  --- `a` at `t` = 0, `b` at 1, and on along the line outside them.
+  --- Returns `a` at `t` = 0, `b` at 1, and on along the line outside them.
   interpolate: (a: number, b: number, t: number) -> (number),
-  --- Halves go away from zero.
+  --- Returns the nearest whole number. A half is rounded away from zero.
   roundToNearestInteger: (n: number) -> (number),
-  --- The cubic Bézier curve from `a` to `d`.
+  --- Returns the value at `t` of the cubic Bézier curve from `a` to `d`.
   evaluateBezier: (a: number, b: number, c: number, d: number, t: number) -> (number),
-  --- The Catmull-Rom curve from `b` to `c`.
+  --- Returns the value at `t` of the Catmull-Rom curve from `b` to `c`.
   evaluateCatmullRom: (a: number, b: number, c: number, d: number, t: number) -> (number),
-  --- The span of a uniform cubic B-spline from near `b` to near `c`.
+  --- Returns the value at `t` of a uniform cubic B-spline, which runs from near `b` to near `c`.
   evaluateBSpline: (a: number, b: number, c: number, d: number, t: number) -> (number),
-  --- The shortest rotation from direction `a` to direction `b`, as x, y, z, w. Opposite directions give a half
-  --- turn, and a zero one no rotation.
+  --- Returns the shortest rotation from direction `a` to direction `b`, as x, y, z, w. Opposite directions give a
+  --- half turn, and a zero one no rotation.
   quaternionFromTo: ((ax: number, ay: number, az: number, bx: number, by: number, bz: number) -> (number, number, number, number))
     & ((ax: number, ay: number, az: number, b: vector) -> (number, number, number, number))
     & ((a: vector, bx: number, by: number, bz: number) -> (number, number, number, number))
     & ((a: vector, b: vector) -> (number, number, number, number)),
-  --- An easing curve at `t`, which is clamped to 0..1: "linear", or one of quad, cubic, quart, quint, sine, expo,
-  --- circ, back, elastic and bounce followed by In, Out or InOut, as in "quadOut".
+  --- Returns an easing curve at `t`, which is clamped to 0..1: "linear", or one of quad, cubic, quart, quint, sine,
+  --- expo, circ, back, elastic and bounce followed by In, Out or InOut, as in "quadOut".
   ease: (name: string, t: number) -> (number),
-  --- Smooth OpenSimplex noise from -1 to 1, with features about one unit across. Each `seed`, a whole number and by
-  --- default 0, gives other noise. For fewer dimensions, hold the other coordinates still.
-  --- Coordinates end at 1e8.
+  --- Returns smooth OpenSimplex noise from -1 to 1, with features about one unit across. Each `seed`, a whole number
+  --- and by default 0, gives other noise. For fewer dimensions, hold the other coordinates still. Coordinates end at
+  --- 1e8.
   simplexNoise: ((x: number, y: number, z: number, seed: number?) -> (number))
     & ((point: vector, seed: number?) -> (number)),
-  --- As Lua's: from 0 up to 1, a whole number from 1 to `m`, or one from `m` to `n`. Each pack has a stream of
-  --- its own, from the run's seed, so a mod that draws numbers does not change the game's.
+  --- Returns a random number, as in any Lua: a real one from 0 up to 1, a whole one from 1 to `m`, or a whole one
+  --- from `m` to `n`. Each pack has a stream of its own, from the run's seed, so a mod that draws numbers does not
+  --- change the game's.
   random: (m: number?, n: number?) -> (number),
-  --- A real number from `a` up to `b`, from the same stream.
+  --- Returns a real number from `a` up to `b`, from the same stream.
   randomRange: (a: number, b: number) -> (number),
   --- Starts the pack's stream again from a seed.
   randomseed: (seed: number) -> (),
-  --- A stream of its own, with the methods `:random` and `:randomRange`. The same seed gives the same numbers.
+  --- Makes a separate stream of random numbers, with the methods `:random` and `:randomRange`. The same seed gives
+  --- the same numbers.
   newRandom: (seed: number) -> (Random),
 }
 
 declare mesh: {
-  --- From `vertices`, a list of points, and `triangles`, a list of three vertices each, counted from 1. For each
-  --- vertex it may have `normals`, `colors` and `uvs` (pairs). With no normals it is smooth, or with `flat = true`
-  --- faceted.
+  --- Makes a mesh from `vertices`, a list of points, and `triangles`, a list of three vertices each, counted from 1.
+  --- You may also give `normals`, `colors` and `uvs` (pairs), with one for each vertex. With no normals it is smooth,
+  --- or with `flat = true` faceted.
   create: (parts: any) -> (buffer),
-  --- A tube, open at its ends, through `points`. It has a `radius` (1) and a `color`, or a list of either with one for
-  --- each point, and `sides` (16). `directions` and `ups` say how it lies at each point, which by default follows from
-  --- the points with no twist; give them where tubes must join. `inside = true` makes it face inward. U runs once
-  --- round from the top, and V counts metres along.
+  --- Makes a tube through `points`, open at both ends. It takes `sides` (16), a `radius` (1) and a `color`; either of
+  --- the last two may be a list with one for each point. `directions` and `ups` say how it lies at each point. By
+  --- default it follows the points with no twist, so give them only where tubes must join. `inside = true` makes it
+  --- face inward. U runs once round from the top, and V counts metres along.
   tube: (parts: any) -> (buffer),
-  --- A flat-topped block with no underside, from the height `bottom` (0) to `top` (1), on `corners`: points whose Y is
-  --- ignored, and all of which their middle can see. It may have a `color` and a `sideColor`. UVs count metres.
+  --- Makes a flat-topped block with no underside, from the height `bottom` (0) to `top` (1). `corners` is its
+  --- outline, as points whose Y is ignored. Every corner must be in sight from their middle. It also takes a `color`
+  --- and a `sideColor`. UVs count metres.
   block: (parts: any) -> (buffer),
-  --- One mesh from a list. Each is a mesh, a built-in one's name, or a table with one as its `mesh` and any of
-  --- `translation`, `rotation`, `scale` and `color`.
+  --- Joins a list of parts into one mesh. Each part is a mesh, a built-in one's name, or a table with one of those as
+  --- its `mesh` and any of `translation`, `rotation`, `scale` and `color`.
   merge: (parts: any) -> (buffer),
-  --- The `vertices`, `normals` and `triangles` of a mesh or a built-in one, as lists of vectors that `create` takes.
+  --- Returns a table of a mesh's `vertices`, `normals` and `triangles`, as lists of vectors that `create` takes. The
+  --- mesh may be a built-in one's name.
   read: (mesh: any) -> (any),
 }
 
 declare mods: {
-  --- A table for each mod, by name: its `name`, whether it is `enabled` and `loaded`, and its `version` if it is loaded
-  --- or its `error` if it was left out.
+  --- Returns a list of the mods, sorted by name. Each is a table with its `name`, whether it is `enabled` and
+  --- `loaded`, and its `version` if it is loaded or its `error` if it was left out.
   list: () -> (any),
   --- Turns a mod on or off, now and in later runs of this game.
   setEnabled: (name: string, enabled: boolean) -> (),
@@ -329,185 +341,193 @@ declare object: {
   kParentSpace: Space,
   --- The object's own frame.
   kLocalSpace: Space,
-  --- Where its origin is.
+  --- Returns where the object's origin is.
   getTranslation: (object: Object, space: Space?) -> (number, number, number),
-  --- Puts its origin at a point.
+  --- Puts the object's origin at a point.
   setTranslation: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
     & ((object: Object, point: vector, space: Space?) -> ()),
-  --- Moves it by an offset.
+  --- Moves the object by an offset.
   translate: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
     & ((object: Object, offset: vector, space: Space?) -> ()),
-  --- Moves it the part `factor` of the way to a point.
+  --- Moves the object the fraction `factor` of the way to a point.
   translateTo: ((object: Object, x: number, y: number, z: number, space: Space?, factor: number?) -> ())
     & ((object: Object, point: vector, space: Space?, factor: number?) -> ()),
-  --- Puts it at a global point at once: it is not drawn on its way there.
+  --- Puts the object at a global point at once: it is not drawn on its way there.
   teleport: ((object: Object, x: number, y: number, z: number) -> ())
     & ((object: Object, point: vector) -> ()),
-  --- Gives it the translation that `other` has, each in its own `space`.
+  --- Gives the object the translation that `other` has, each in its own `space`.
   matchTranslation: (object: Object, other: Object, space: Space?) -> (),
-  --- Puts it at the origin of `space`.
+  --- Puts the object at the origin of `space`.
   resetTranslation: (object: Object, space: Space?) -> (),
-  --- The straight distance between two origins, in metres.
+  --- Returns the straight distance between two origins, in metres.
   getDistanceToObject: (object: Object, other: Object) -> (number),
-  --- Its Euler angles: pitch (x) in -90..90, yaw (y) and roll (z) in -180..180.
+  --- Returns the object's Euler angles: pitch (x) in -90..90, yaw (y) and roll (z) in -180..180.
   getRotation: (object: Object, space: Space?) -> (number, number, number),
-  --- Sets its rotation to Euler angles.
+  --- Sets the object's rotation to Euler angles.
   setRotation: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
     & ((object: Object, angles: vector, space: Space?) -> ()),
-  --- Turns it by Euler angles about the axes of `space`.
+  --- Turns the object by Euler angles about the axes of `space`.
   rotate: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
     & ((object: Object, angles: vector, space: Space?) -> ()),
-  --- Turns it the part `factor` of the way to Euler angles.
+  --- Turns the object the fraction `factor` of the way to Euler angles.
   rotateTo: ((object: Object, x: number, y: number, z: number, space: Space?, factor: number?) -> ())
     & ((object: Object, angles: vector, space: Space?, factor: number?) -> ()),
-  --- Turns it by `angle` degrees about an axis through its own origin. The axis need not be of unit length;
+  --- Turns the object by `angle` degrees about an axis through its own origin. The axis need not be of unit length;
   --- a zero axis is no rotation.
   rotateAxisAngle: ((object: Object, x: number, y: number, z: number, angle: number, space: Space?) -> ())
     & ((object: Object, axis: vector, angle: number, space: Space?) -> ()),
-  --- Sets its rotation to `angle` degrees about an axis.
+  --- Sets the object's rotation to `angle` degrees about an axis.
   setRotationAxisAngle: ((object: Object, x: number, y: number, z: number, angle: number, space: Space?) -> ())
     & ((object: Object, axis: vector, angle: number, space: Space?) -> ()),
-  --- Turns it the part `factor` of the way to `angle` degrees about an axis.
+  --- Turns the object the fraction `factor` of the way to `angle` degrees about an axis.
   rotateToAxisAngle: ((object: Object, x: number, y: number, z: number, angle: number, space: Space?, factor: number?) -> ())
     & ((object: Object, axis: vector, angle: number, space: Space?, factor: number?) -> ()),
-  --- Its rotation as a quaternion: x, y, z, w.
+  --- Returns the object's rotation as a quaternion: x, y, z, w.
   getRotationQuaternion: (object: Object, space: Space?) -> (number, number, number, number),
-  --- Sets its rotation to a quaternion, which need not be of unit length.
+  --- Sets the object's rotation to a quaternion, which need not be of unit length.
   setRotationQuaternion: (object: Object, x: number, y: number, z: number, w: number, space: Space?) -> (),
-  --- Turns it by a quaternion.
+  --- Turns the object by a quaternion.
   rotateQuaternion: (object: Object, x: number, y: number, z: number, w: number, space: Space?) -> (),
-  --- Turns it the part `factor` of the way to a quaternion.
+  --- Turns the object the fraction `factor` of the way to a quaternion.
   rotateToQuaternion: (object: Object, x: number, y: number, z: number, w: number, space: Space?, factor: number?) -> (),
-  --- As `setRotation`, with the yaw first.
+  --- Does as `setRotation`, but takes the yaw first.
   setRotationYPR: (object: Object, yaw: number, pitch: number, roll: number, space: Space?) -> (),
-  --- As `rotate`, with the yaw first.
+  --- Does as `rotate`, but takes the yaw first.
   rotateYPR: (object: Object, yaw: number, pitch: number, roll: number, space: Space?) -> (),
-  --- As `rotateTo`, with the yaw first.
+  --- Does as `rotateTo`, but takes the yaw first.
   rotateToYPR: (object: Object, yaw: number, pitch: number, roll: number, space: Space?, factor: number?) -> (),
-  --- Carries and turns it about a point, by Euler angles. No other turn moves an origin.
+  --- Carries and turns the object about a point, by Euler angles. No other turn moves an origin.
   rotateAround: ((object: Object, px: number, py: number, pz: number, rx: number, ry: number, rz: number, space: Space?) -> ())
     & ((object: Object, px: number, py: number, pz: number, rotation: vector, space: Space?) -> ())
     & ((object: Object, pivot: vector, rx: number, ry: number, rz: number, space: Space?) -> ())
     & ((object: Object, pivot: vector, rotation: vector, space: Space?) -> ()),
-  --- Turns its -Z toward a point, with its +Y as near the world's up as can be. Straight up or down it still
+  --- Turns the object's -Z toward a point, with its +Y as near the world's up as can be. Straight up or down it still
   --- aims true; at its own position nothing changes.
   lookAt: ((object: Object, x: number, y: number, z: number, space: Space?, factor: number?) -> ())
     & ((object: Object, target: vector, space: Space?, factor: number?) -> ()),
-  --- As `lookAt`, with an up direction that is given in `space` too.
+  --- Does as `lookAt`, with an up direction of your own, which is also given in `space`.
   lookAtWithUp: ((object: Object, tx: number, ty: number, tz: number, ux: number, uy: number, uz: number, space: Space?, factor: number?) -> ())
     & ((object: Object, tx: number, ty: number, tz: number, up: vector, space: Space?, factor: number?) -> ())
     & ((object: Object, target: vector, ux: number, uy: number, uz: number, space: Space?, factor: number?) -> ())
     & ((object: Object, target: vector, up: vector, space: Space?, factor: number?) -> ()),
-  --- Gives it the rotation that `other` has, each in its own `space`.
+  --- Gives the object the rotation that `other` has, each in its own `space`.
   matchRotation: (object: Object, other: Object, space: Space?) -> (),
-  --- Lines it up with the axes of `space`.
+  --- Lines the object up with the axes of `space`.
   resetRotation: (object: Object, space: Space?) -> (),
-  --- The unit vector that it faces along: its -Z.
+  --- Returns the unit vector along which the object faces, which is its -Z.
   getDirection: (object: Object, space: Space?) -> (number, number, number),
-  --- The unit vector to its right.
+  --- Returns the unit vector that points to the object's right.
   getXAxis: (object: Object, space: Space?) -> (number, number, number),
-  --- The unit vector of its up.
+  --- Returns the unit vector that points up from the object.
   getYAxis: (object: Object, space: Space?) -> (number, number, number),
-  --- The unit vector to its back.
+  --- Returns the unit vector that points behind the object.
   getZAxis: (object: Object, space: Space?) -> (number, number, number),
-  --- Its own scale, without its parents'.
+  --- Returns the object's own scale, without its parents'.
   getScale: (object: Object) -> (number, number, number),
-  --- Sets its own scale along each of its axes.
+  --- Sets the object's own scale along each of its axes.
   setScale: ((object: Object, x: number, y: number, z: number) -> ())
     & ((object: Object, scale: vector) -> ()),
-  --- Sets its own scale along all three.
+  --- Sets the object's own scale along all three.
   setUniformScale: (object: Object, scale: number) -> (),
-  --- A point given in one of its spaces, in another. Here local space does include its scale.
+  --- Converts a point from one of the object's spaces to another. Here local space does include the object's scale.
   transformPoint: ((object: Object, x: number, y: number, z: number, from: Space?, to: Space?) -> (number, number, number))
     & ((object: Object, point: vector, from: Space?, to: Space?) -> (number, number, number)),
-  --- As `transformPoint`, for an offset or a direction.
+  --- Does as `transformPoint`, for an offset or a direction.
   transformVector: ((object: Object, x: number, y: number, z: number, from: Space?, to: Space?) -> (number, number, number))
     & ((object: Object, offset: vector, from: Space?, to: Space?) -> (number, number, number)),
-  --- The global centre of the sphere that holds its shape.
+  --- Returns the global centre of the sphere that holds the object's shape.
   getBoundingSphereCenter: (object: Object) -> (number, number, number),
-  --- The radius of the sphere that holds its own shape, as scaled in the world; 0 if it has none.
+  --- Returns the radius of the sphere that holds the object's own shape, as scaled in the world. It is 0 if there is
+  --- no shape.
   getBoundingSphereRadius: (object: Object) -> (number),
-  --- False from the moment that it is destroyed, and for nil.
+  --- Returns whether the object is alive. That is false from the moment that it is destroyed, and for nil.
   isAlive: (object: Object?) -> (boolean),
-  --- Its key in a scene or among children, else its `name`, else its prefab's name, else "".
+  --- Returns the object's name. That is its key in a scene or among children, or else its `name`, or else its
+  --- prefab's name, or else "".
   getName: (object: Object) -> (string),
-  --- Its parent, or nil.
+  --- Returns the object's parent, or nil.
   getParent: (object: Object) -> (Object?),
-  --- How many children it has. A destroyed child stops counting at once.
+  --- Returns how many children the object has. A destroyed child stops counting at once.
   getChildCount: (object: Object) -> (number),
-  --- A child, counting from 0 in the order in which they joined.
+  --- Returns a child by its index, counting from 0 in the order in which the children joined.
   getChildAt: (object: Object, index: number) -> (Object),
-  --- Its nearest descendant of that name, or nil.
+  --- Returns the object's nearest descendant of that name, or nil.
   findChild: (object: Object, name: string) -> (Object?),
-  --- Shows or hides it, and with it its descendants.
+  --- Shows or hides the object, and with it its descendants.
   setVisible: (object: Object, visible: boolean) -> (),
-  --- Its own setting; a hidden ancestor hides it all the same.
+  --- Returns whether the object itself is set to be visible. A hidden ancestor hides it all the same.
   isVisible: (object: Object) -> (boolean),
-  --- Whether it has the tag. Tags are common to all packs.
+  --- Returns whether the object has the tag. Tags are common to all packs.
   hasTag: (object: Object, tag: string) -> (boolean),
-  --- Gives it the tag, unless it has it.
+  --- Gives the object the tag, unless it has it.
   addTag: (object: Object, tag: string) -> (),
-  --- Takes the tag from it, if it has it.
+  --- Takes the tag from the object, if it has it.
   removeTag: (object: Object, tag: string) -> (),
-  --- Multiplies the colour of its own shape, particles and trail by red, green and blue, given as x, y, z. Tinted
-  --- objects are still drawn together.
+  --- Multiplies the colour of the object's own shape, particles and trail by red, green and blue, given as x, y, z.
+  --- Tinted objects are still drawn together.
   setTint: ((object: Object, x: number, y: number, z: number) -> ())
     & ((object: Object, tint: vector) -> ()),
-  --- Its tint's red, green and blue.
+  --- Returns the red, green and blue of the object's tint.
   getTint: (object: Object) -> (number, number, number),
-  --- Multiplies the opacity of its own shape. It is clamped to 0..1.
+  --- Multiplies the opacity of the object's own shape. It is clamped to 0..1.
   setOpacity: (object: Object, opacity: number) -> (),
-  --- 1, unless it has been set.
+  --- Returns the factor on the object's opacity, which is 1 unless it has been set.
   getOpacity: (object: Object) -> (number),
-  --- The qualified name of its shape's material; "" if it has none.
+  --- Returns the qualified name of the material of the object's shape, or "" if it has none.
   getMaterial: (object: Object) -> (string),
-  --- Stops its model's animation, and leaves the nodes where they are.
+  --- Stops the animation of the object's model, and leaves the nodes where they are.
   stopAnimation: (object: Object) -> (),
-  --- Gives its shape another material; "" is the default one. It must have a shape.
+  --- Gives the object's shape another material; "" is the default one. It must have a shape.
   setMaterial: (object: Object, name: string) -> (),
-  --- Gives it a built-in mesh, by name, or [one that was built](mesh.md). It keeps its material. nil takes its shape away.
+  --- Gives the object a built-in mesh, by name, or [one that was built](mesh.md). It keeps its material. nil takes
+  --- its shape away.
   setMesh: (object: Object, mesh: any) -> (),
-  --- Replaces its light, from a table like the `light` key; nil takes it away.
+  --- Replaces the object's light, from a table like the `light` key; nil takes it away.
   setLight: (object: Object, light: any) -> (),
-  --- Likewise, its trail. What it has laid fades as it would have.
+  --- Replaces the object's trail, from a table like the `trail` key. nil takes it away. What it has already laid
+  --- fades as it would have.
   setTrail: (object: Object, trail: any) -> (),
-  --- Plays one of its model's animations from the start. `options` may have `speed` (1) and `loop` (true).
+  --- Plays one of the animations of the object's model, from the start. `options` may have `speed` (1) and `loop`
+  --- (true).
   playAnimation: (object: Object, name: string, options: any?) -> (),
-  --- The names of its model's animations.
+  --- Returns the names of the animations of the object's model.
   getAnimations: (object: Object) -> ({ string }),
-  --- Gives it a new parent, or with nil none. With `keepGlobal` it stays where it is; without, its transform is
-  --- taken as relative to the new parent. Under a destroyed parent it is destroyed too.
+  --- Gives the object a new parent, or with nil none. With `keepGlobal` it stays where it is; without, its transform
+  --- is taken as relative to the new parent. Under a destroyed parent it is destroyed too.
   setParent: (object: Object, parent: Object?, keepGlobal: boolean?) -> (),
-  --- Calls the handler `event` of one of its behaviours, or with "*" of each, after the present step of the tick.
-  --- Nothing happens if the object lacks the behaviour, the behaviour lacks the handler, or the object is destroyed.
+  --- Calls the handler `event` of one of the object's behaviours, or with "*" of each, after the present step of the
+  --- tick. Nothing happens if the object lacks the behaviour, the behaviour lacks the handler, or the object is
+  --- destroyed.
   sendEvent: (object: Object, behaviour: string, event: string, ...any) -> (),
-  --- As `sendEvent`, but before it returns. An error in the handler is the receiver's, not the sender's.
+  --- Does as `sendEvent`, but calls the handler before it returns. An error in the handler is the receiver's, not the
+  --- sender's.
   sendEventImmediate: (object: Object, behaviour: string, event: string, ...any) -> (),
-  --- As `sendEvent`, after `delay` seconds of play: to the nearest tick, and at least one.
+  --- Does as `sendEvent`, after `delay` seconds of play. The delay goes to the nearest tick, and is at least one
+  --- tick.
   postEvent: (object: Object, delay: number, behaviour: string, event: string, ...any) -> (),
-  --- Attaches a behaviour that it does not have, runs its `onInit`, and returns its `self`.
+  --- Attaches a behaviour that the object does not have, runs its `onInit`, and returns its `self`.
   addBehaviour: (object: Object, name: string, properties: any?) -> (any),
   --- Runs the behaviour's `onDestroy`, and ends its timers and tasks. Nothing happens if the object lacks it.
   removeBehaviour: (object: Object, name: string) -> (),
-  --- The `self` of its behaviour of that name, or nil.
+  --- Returns the `self` of the object's behaviour of that name, or nil.
   getBehaviour: (object: Object, name: string) -> (any),
 }
 
 declare orbit: {
   --- Sets an orbit, from a table like the `orbit` key. It starts from where the object is when orbits next move.
   start: (object: Object, orbit: any) -> (),
-  --- Leaves the object where it is.
+  --- Stops an object's orbit, and leaves the object where it is.
   stop: (object: Object) -> (),
-  --- The unit axis that a body turns about, given its offset from the centre and the orbit's bank.
-  --- A zero offset gives +Y.
+  --- Returns the unit axis that a body turns about, given its offset from the centre and the orbit's bank. A zero
+  --- offset gives +Y.
   getNormal: ((x: number, y: number, z: number, bank: number) -> (number, number, number))
     & ((radial: vector, bank: number) -> (number, number, number)),
 }
 
 declare particles: {
-  --- Lets out so many from each of its emitters, or by default each one's `burst`.
+  --- Emits `count` particles at once from each of the object's emitters. By default each emits its `burst`.
   emit: (object: Object, count: number?) -> (),
-  --- Multiplies the `rate` of each of its emitters: 0 turns them off.
+  --- Multiplies the `rate` of each of the object's emitters: 0 turns them off.
   setRate: (object: Object, factor: number) -> (),
 }
 
@@ -515,12 +535,12 @@ declare scene: {
   --- Makes an object from a prefab's name, or from a [description](../objects.md). Its behaviours' `onInit` runs
   --- before this returns, and their first frame is in the next tick.
   spawn: (description: any) -> (Object),
-  --- Destroys it and its descendants. Their handles work until the end of the tick, when `onDestroy` runs.
+  --- Destroys the object and its descendants. Their handles work until the end of the tick, when `onDestroy` runs.
   --- Destroying an object again does nothing.
   destroy: (object: Object) -> (),
-  --- At the end of the tick, removes all but the autoloads, without `onDestroy`, and makes that scene.
+  --- Changes to another scene at the end of the tick. Every object but the autoloads is removed, without `onDestroy`.
   load: (name: string) -> (),
-  --- The qualified name of the scene that is running, or nil.
+  --- Returns the qualified name of the scene that is running, or nil.
   getName: () -> (string?),
   --- Moves the whole world by an offset, to keep a long run near the origin. Nothing is swept, pushed or seen to
   --- move. Each behaviour that has it gets `onWorldShifted(offset)` at once, to move the points that it keeps.
@@ -528,26 +548,29 @@ declare scene: {
     & ((offset: vector) -> ()),
   --- Sends an event, after the present step of the tick, to every behaviour that has the handler.
   broadcast: (event: string, ...any) -> (),
-  --- The living object of that name, or nil. Of several, the oldest that was made without a parent.
+  --- Returns the living object of that name, or nil. If there are several, it is the oldest that was made without a
+  --- parent.
   find: (name: string) -> (Object?),
-  --- The living objects with that tag, oldest first.
+  --- Returns the living objects with that tag, oldest first.
   findTagged: (tag: string) -> ({ Object }),
   --- Replaces the `gravity` key, until the next scene.
   setGravity: ((x: number, y: number, z: number) -> ())
     & ((gravity: vector) -> ()),
-  --- The first collider along a ray: its object, the distance, the point's x, y, z and the normal's; or nil. The
-  --- direction may be of any length. A ray passes out of a collider that it starts inside. See [Queries](../physics.md#queries).
+  --- Finds the first collider along a ray. Returns its object, the distance, the x, y, z of the point and those of
+  --- the normal; or nil if there is none. The direction may be of any length. A ray passes out of a collider that it
+  --- starts inside. See [Queries](../physics.md#queries).
   raycast: ((ox: number, oy: number, oz: number, dx: number, dy: number, dz: number, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number))
     & ((ox: number, oy: number, oz: number, direction: vector, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number))
     & ((origin: vector, dx: number, dy: number, dz: number, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number))
     & ((origin: vector, direction: vector, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number)),
-  --- As `raycast`, for a shape such as `{ sphere = 0.5 }` or `{ box = { 1, 2, 1 }, rotation = { 0, 45, 0 } }`. The
-  --- distance is how far its centre goes; what it starts in is hit at 0.
+  --- Does as `raycast` for a whole shape, such as `{ sphere = 0.5 }` or
+  --- `{ box = { 1, 2, 1 }, rotation = { 0, 45, 0 } }`. The distance is how far the shape's centre goes. A collider
+  --- that it starts in is hit at 0.
   shapecast: ((shape: any, ox: number, oy: number, oz: number, dx: number, dy: number, dz: number, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number))
     & ((shape: any, ox: number, oy: number, oz: number, direction: vector, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number))
     & ((shape: any, origin: vector, dx: number, dy: number, dz: number, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number))
     & ((shape: any, origin: vector, direction: vector, length: number, filter: any?) -> (Object?, number, number, number, number, number, number, number)),
-  --- The objects whose sensor or collider reaches into a sphere, oldest first.
+  --- Returns the objects whose sensor or collider reaches into a sphere, oldest first.
   findInSphere: ((x: number, y: number, z: number, radius: number, filter: any?) -> ({ Object }))
     & ((center: vector, radius: number, filter: any?) -> ({ Object })),
   --- Replaces the sky, until the next scene: with one in a file, by name, or from a table like the `sky` key.
@@ -557,17 +580,17 @@ declare scene: {
 }
 
 declare script: {
-  --- A table that outlives reloads: `initial` the first time, and afterwards that same table, with any named
-  --- fields that it lacks filled in from `initial`. Each file has names of its own.
+  --- Returns a table that outlives reloads. The first time, that is `initial`. Later it is the same table as before,
+  --- with any named fields that it lacks filled in from `initial`. Each file has names of its own.
   keep: (name: string, initial: any) -> (any),
-  --- Whether a pack of that name is loaded.
+  --- Returns whether a pack of that name is loaded.
   hasPack: (name: string) -> (boolean),
 }
 
 declare settings: {
-  --- Its value.
+  --- Returns a setting's value.
   get: (name: string) -> (any),
-  --- Changes and saves it. Setting "quality" sets every switch of an effect too.
+  --- Changes a setting, and saves it. Setting "quality" sets every switch of an effect too.
   set: (name: string, value: any) -> (),
 }
 
@@ -578,7 +601,7 @@ declare sound: {
   --- Loops music in place of what is playing, from scene to scene; nil stops it. If it is playing already, it plays
   --- on. `options` may have `volume` (1) and `fade` (1 s).
   playMusic: (name: string?, options: any?) -> (),
-  --- Nothing happens for nil, or if it has ended.
+  --- Stops a sound. Nothing happens for nil, or if the sound has ended.
   stop: (id: number?) -> (),
   --- Changes a loop's volume.
   setVolume: (id: number, volume: number) -> (),
@@ -587,23 +610,24 @@ declare sound: {
 }
 
 declare sphere: {
-  --- Holds it `radius` from a centre, an object or a point, with its +Y outward: at once, and in every tick.
+  --- Holds the object `radius` from a centre, an object or a point, with its +Y outward: at once, and in every tick.
   lock: ((object: Object, center: Object | vector, radius: number) -> ())
     & ((object: Object, x: number, y: number, z: number, radius: number) -> ()),
-  --- Lets it go.
+  --- Frees the object from its sphere.
   unlock: (object: Object) -> (),
-  --- Whether it is locked to a sphere.
+  --- Returns whether the object is locked to a sphere.
   isLocked: (object: Object) -> (boolean),
-  --- Moves it that many metres along the great circle, carrying its heading along.
+  --- Moves the object that many metres along the great circle, carrying its heading along.
   move: (object: Object, right: number, forward: number) -> (),
-  --- Turns it about its own up toward `other`, the shortest way. Toward its own spot or the antipode it does not turn.
+  --- Turns the object about its own up toward `other`, the shortest way. Toward its own spot or the antipode it does
+  --- not turn.
   turnToward: (object: Object, other: Object, maxDegrees: number) -> (),
-  --- The arc between the two in metres, at the radius of `object`.
+  --- Returns the distance between the two along the sphere, in metres, at the radius of `object`.
   getDistance: (object: Object, other: Object) -> (number),
 }
 
 declare storage: {
-  --- A copy of what was saved under the key; if nothing was, `default`.
+  --- Returns a copy of what was saved under the key, or `default` if nothing was.
   get: (key: string, default: any) -> (any),
   --- Saves a copy of a number, a boolean, a string, a vector, or a table of them. nil deletes the key.
   set: (key: string, value: any) -> (),
@@ -619,7 +643,8 @@ declare task: {
 declare timer: {
   --- Calls `owner:method(...)` once. `owner` is a behaviour's `self`. Returns the timer's id.
   after: (owner: any, seconds: number, method: string, ...any) -> (number),
-  --- As `after`, again and again.
+  --- Does as `after`, but again and again. Each call comes at the tick nearest to its true time, so a period of 0.04
+  --- s gives 25 calls a second.
   every: (owner: any, seconds: number, method: string, ...any) -> (number),
   --- Ends a timer. Nothing happens for nil, or if it has ended.
   cancel: (id: number?) -> (),
@@ -647,27 +672,28 @@ declare sim: {
   tap: (action: string, value: any?) -> (),
   --- Puts the pointer there, from the next tick on.
   setPointer: (x: number, y: number) -> (),
-  --- Moves the mouse by so many pixels, to the right and up, in the next tick.
+  --- Moves the mouse by a number of pixels, to the right and up, in the next tick.
   movePointer: (x: number, y: number) -> (),
-  --- Makes the view's width so many times its height, from the next tick on. It starts at 16/9.
+  --- Sets the ratio of the view's width to its height, from the next tick on. It starts at 16/9.
   setAspect: (aspect: number) -> (),
-  --- Every text and button's label that the HUD shows, a line each.
+  --- Returns every text and button's label that the HUD shows, a line each.
   getHudText: () -> (string),
   --- Clicks the button of that label or id with the mouse, which takes two ticks.
   click: (button: string) -> (),
-  --- The full names of the sounds that have been started since the last call, as "sol:assets/shot.wav".
+  --- Returns the full names of the sounds that have been started since the last call, as "sol:assets/shot.wav".
   takeSounds: () -> ({ string }),
-  --- The game that `application.launch` has asked for, or "".
+  --- Returns the game that `application.launch` has asked for, or "".
   getLaunched: () -> (string),
-  --- Plays a [recording](../replays.md) at a path in the pack, to its end or for so many ticks, and fails at the
+  --- Plays a [recording](../replays.md) at a path in the pack, to its end or for a number of ticks, and fails at the
   --- first tick that differs. It must come before all else that the test does to the world.
   replay: (path: string, ticks: number?) -> (),
   --- Draws the world, by default 320 by 180 pixels: see [Pictures](../testing.md#pictures).
   screenshot: (width: number?, height: number?) -> (Picture),
   --- Saves a file of the pack as an editor would, but in memory only. It takes effect at the next tick.
   save: (path: string, text: string) -> (),
-  --- The text of a script or a data file of the pack, as it last was good: to change a part of it and save it.
+  --- Returns the last good text of one of the pack's scripts or data files, so that you can change a part of it and
+  --- save it.
   read: (path: string) -> (string),
-  --- The messages of the script and reload errors so far, which then do not fail the test.
+  --- Returns the messages of the script and reload errors so far, which then do not fail the test.
   takeErrors: () -> ({ string }),
 }

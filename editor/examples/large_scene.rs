@@ -5,7 +5,7 @@ use std::time::Instant;
 use glam::Vec3;
 use orrery_content::{LoadRequest, Name, Result, Value, writing};
 use orrery_editor::values::path;
-use orrery_editor::{Editor, Motion, Subject};
+use orrery_editor::{Editor, Subject, TransformEdit};
 
 const COUNT: usize = 5000;
 const PREFABS: [&str; 4] = ["platform", "asteroid", "lava", "tower"];
@@ -29,22 +29,22 @@ fn main() -> Result<()> {
     writing::write_file(&pack.join("scenes/large.toml"), (0..COUNT).map(object).collect::<String>().as_bytes())?;
 
     let editor = &mut timed("opening 5,000 objects", || {
-        Editor::open(LoadRequest { pack, ..LoadRequest::default() }, Some("large"))
+        Editor::open(LoadRequest { pack, ..LoadRequest::default() }, Some("large"), orrery_api::host::Host::native())
     })?;
-    timed("picking one", || Ok(editor.stage.hit(Vec3::Y * 50.0, Vec3::NEG_Y)))?;
+    timed("picking one", || Ok(editor.scene_view.hit(Vec3::Y * 50.0, Vec3::NEG_Y)))?;
     timed("placing one", || editor.place_prefab(&Name::qualify("asteroid", "skyway"), Vec3::ZERO, Some(Vec3::Y)))?;
     let subject = [Subject::Object(editor.selection[0].clone())];
     timed("setting a value", || editor.set(&subject, &path("scale"), &Value::Number(3.0)))?;
-    timed("moving one", || editor.apply(Motion::Move(Vec3::X)))?;
+    timed("moving one", || editor.apply(TransformEdit::Move(Vec3::X)))?;
     timed("renaming one", || editor.rename(&editor.selection[0].clone(), "rock"))?;
     timed("deleting one", || editor.delete())?;
     timed("undoing that", || editor.undo())?;
     timed("saving", || editor.save())?;
     editor.selection = editor.objects().iter().map(|name| vec![name.clone()]).collect();
     timed("a frame of dragging all", || {
-        editor.rehearse(Motion::Move(Vec3::X));
+        editor.preview_edit(TransformEdit::Move(Vec3::X));
         Ok(())
     })?;
-    timed("letting all go", || editor.apply(Motion::Move(Vec3::X)))?;
+    timed("letting all go", || editor.apply(TransformEdit::Move(Vec3::X)))?;
     timed("deleting all", || editor.delete())
 }

@@ -11,17 +11,17 @@ use orrery_sim::{Frame, Transform};
 use rustc_hash::FxHashMap;
 
 use crate::spec::{BEHAVIOURS, Specs};
-use crate::text::{Document, Place, Role};
-use crate::values::{self, Path, joined};
+use crate::text::{Document, StatementOrder, StatementRole};
+use crate::values::{self, KeyPath, joined};
 
 pub const OBJECTS: &str = "objects";
 pub const CHILDREN: &str = "children";
 
-/// The name of one of the scene's objects, and then those of children.
+/// The way to an object: the name of a top-level object, and then the names of children.
 pub type Address = Vec<Text>;
 
-/// Where an object's keys are in the scene's file.
-pub fn path_of(address: &[Text]) -> Path {
+/// Returns where an object's keys are in the scene's file.
+pub fn path_of(address: &[Text]) -> KeyPath {
     let keys = [OBJECTS].into_iter().chain(std::iter::repeat(CHILDREN));
     keys.zip(address).flat_map(|(key, name)| [key.into(), name.clone()]).collect()
 }
@@ -30,44 +30,44 @@ pub fn path_of(address: &[Text]) -> Path {
 #[derive(Clone)]
 pub struct Reference {
     pub from: Address,
-    pub keys: Path,
+    pub keys: KeyPath,
     pub name: Text,
 }
 
-pub struct Described {
-    /// Of as much of it as is sound.
+pub struct DescribedObject {
+    /// The object's blueprint, made from as many of its keys as are valid.
     pub entry: NamedBlueprint,
     pub problem: Option<Diagnostic>,
     pub references: Vec<Reference>,
     /// What the file has for it.
     own: Option<Node>,
-    /// Those of a patch come after those that it inherits.
-    order: (usize, Place),
+    /// The object's place in the order of creation. A patch's own objects come after the inherited ones.
+    order: (usize, StatementOrder),
 }
 
 pub struct Level {
     pub name: Name,
-    /// Of the file that is edited, in the main pack.
+    /// The path of the file that is being edited, in the main pack.
     pub path: String,
     pub label: String,
-    /// If that is a patch: the files beneath it, without their objects; and those objects.
+    /// If the edited file is a patch, these are the files beneath it without their objects, and then those objects.
     pub under: Vec<Node>,
     inherited: IndexMap<Text, Vec<Node>>,
-    pub objects: FxHashMap<Text, Described>,
-    /// For each name, the objects that have it or have a descendant with it.
-    bearers: FxHashMap<Text, BTreeSet<Text>>,
+    pub objects: FxHashMap<Text, DescribedObject>,
+    /// For each name, the top-level objects that have it or have a descendant with it.
+    holders: FxHashMap<Text, BTreeSet<Text>>,
 }
 
-/// What has changed.
+/// The objects and names that have changed since the scene was last shown.
 #[derive(Default)]
-pub struct News {
+pub struct LevelChanges {
     pub objects: BTreeSet<Text>,
-    /// Those that an object has gained or lost.
+    /// The names that some object has gained or lost.
     pub names: BTreeSet<Text>,
 }
 
 impl Level {
-    /// With no objects until [`Self::update`].
+    /// Makes a level that has no objects until [`Self::update`] is called.
     pub fn new(content: &Content, name: Name, path: String) -> Result<Self> {
         let label = format!("{}/{path}", content.main().name);
         let (mut under, mut inherited) = (Vec::new(), IndexMap::<_, Vec<_>>::new());
@@ -80,16 +80,16 @@ impl Level {
                 inherited.entry(name.clone()).or_default().push(node.clone());
             }
         }
-        Ok(Self { name, path, label, under, inherited, objects: FxHashMap::default(), bearers: FxHashMap::default() })
+        Ok(Self { name, path, label, under, inherited, objects: FxHashMap::default(), holders: FxHashMap::default() })
     }
 
     /// Reads again the objects that changes to the file have touched.
-    pub fn update(&mut self, document: &mut Document, content: &Content, specs: &Specs, news: &mut News) {
+    pub fn update(&mut self, document: &mut Document, content: &Content, specs: &Specs, changes: &mut LevelChanges) {
         let (mut names, mut is_all) = (BTreeSet::new(), false);
         for (role, path) in std::mem::take(&mut document.lines.touched) {
             match &path[..] {
                 [objects, name] if **objects == *OBJECTS && **name != *REMOVE => drop(names.insert(name.clone())),
-                [objects, ..] => is_all |= **objects == *OBJECTS && role == Role::Pair,
+                [objects, ..] => is_all |= **objects == *OBJECTS && role == StatementRole::Pair,
                 [] => is_all = true,
             }
         }
@@ -102,14 +102,14 @@ impl Level {
             let old: BTreeSet<_> = self.objects.remove(&name).iter().flat_map(|old| old.entry.names()).collect();
             self.describe(&name, removed.contains(&name), document, content, specs);
             let new: BTreeSet<_> = self.objects.get(&name).iter().flat_map(|new| new.entry.names()).collect();
-            for borne in old.symmetric_difference(&new) {
-                let bearers = self.bearers.entry(borne.clone()).or_default();
-                if !bearers.remove(&name) {
-                    bearers.insert(name.clone());
+            for held in old.symmetric_difference(&new) {
+                let holders = self.holders.entry(held.clone()).or_default();
+                if !holders.remove(&name) {
+                    holders.insert(name.clone());
                 }
-                news.names.insert(borne.clone());
+                changes.names.insert(held.clone());
             }
-            news.objects.insert(name);
+            changes.objects.insert(name);
         }
     }
 
@@ -131,15 +131,17 @@ impl Level {
                 (entry, Some(problem))
             }
         };
-        let order =
-            inherited.map_or_else(|| (usize::MAX, document.load_index(&path)), |(index, ..)| (index, Place::new()));
-        self.objects.insert(name.clone(), Described { entry, problem, references: Vec::new(), own, order });
+        let order = inherited
+            .map_or_else(|| (usize::MAX, document.place_of(&path)), |(index, ..)| (index, StatementOrder::new()));
+        self.objects.insert(name.clone(), DescribedObject { entry, problem, references: Vec::new(), own, order });
         let mut references = Vec::new();
         for from in self.subtree(std::slice::from_ref(name)) {
-            let mut note = |keys: &Path, name: &Text| {
+            let mut note = |keys: &KeyPath, name: &Text| {
                 references.push(Reference { from: from.clone(), keys: keys.clone(), name: name.clone() })
             };
-            self.keys(&from).inspect(|keys| specs.each_reference(&specs.object, keys, &mut Path::new(), &mut note));
+            if let Some(keys) = self.keys(&from) {
+                specs.each_reference(&specs.object, &keys, &mut KeyPath::new(), &mut note);
+            }
         }
         self.objects.entry(name.clone()).and_modify(|described| described.references = references);
     }
@@ -149,28 +151,28 @@ impl Level {
         self.objects.get(name).map(|described| (&described.order, &described.entry.name))
     }
 
-    /// The entries from the top of an address down, as far as they exist.
-    fn lineage<'a>(&'a self, address: &[Text]) -> impl Iterator<Item = &'a NamedBlueprint> {
+    /// Returns the entries from the top of an address down, as far as they exist.
+    fn ancestry<'a>(&'a self, address: &[Text]) -> impl Iterator<Item = &'a NamedBlueprint> {
         let mut names = address.iter();
         let top = names.next().and_then(|name| self.objects.get(name)).map(|described| &described.entry);
         std::iter::successors(top, move |parent| child(&parent.blueprint, names.next()?))
     }
 
     pub fn entry(&self, address: &[Text]) -> Option<&NamedBlueprint> {
-        self.lineage(address).nth(address.len().checked_sub(1)?)
+        self.ancestry(address).nth(address.len().checked_sub(1)?)
     }
 
-    /// As described, before anything moves. That of no address is the world's.
+    /// Returns an object's global transform as it is described, before anything moves. An empty address is the world.
     pub fn global(&self, address: &[Text]) -> Transform {
         self.frame(address).transform
     }
 
-    /// The frame that an object's children are placed in.
+    /// Returns the frame that an object's children are placed in.
     pub fn frame(&self, address: &[Text]) -> Frame {
-        self.lineage(address).fold(Frame::default(), |frame, entry| frame.child(&entry.blueprint.transform))
+        self.ancestry(address).fold(Frame::default(), |frame, entry| frame.child(&entry.blueprint.transform))
     }
 
-    /// It and its descendants, nearest first.
+    /// Returns the addresses of an object and its descendants, nearest first.
     pub fn subtree(&self, address: &[Text]) -> Vec<Address> {
         let (mut found, mut next) = (Vec::from_iter(self.entry(address).map(|entry| (address.to_vec(), entry))), 0);
         while let Some((address, entry)) = found.get(next).cloned() {
@@ -180,29 +182,29 @@ impl Level {
         found.into_iter().map(|(address, _)| address).collect()
     }
 
-    /// Whether this file brings it about, and not a prefab, a model or the scene beneath a patch.
+    /// Returns whether this file defines an object, rather than a prefab, a model or the scene beneath a patch.
     pub fn is_own(&self, address: &[Text]) -> bool {
         self.own(address).is_some() && self.entry(address).is_some_and(|entry| is_in(&entry.origin, &self.label))
     }
 
-    /// Whether it comes with a prefab or a model.
+    /// Returns whether an object comes with a prefab or a model.
     pub fn is_part(&self, address: &[Text]) -> bool {
         address.len() > 1 && !self.is_own(address) && self.beneath(address).is_empty()
     }
 
-    /// What this file has for it.
+    /// Returns the keys that this file gives an object.
     pub fn own(&self, address: &[Text]) -> Option<&Node> {
         values::at(self.objects.get(address.first()?)?.own.as_ref()?, &path_of(address)[2..])
     }
 
-    /// What the scene beneath a patch has for it, file by file.
+    /// Returns the keys that the scene beneath a patch gives an object, file by file.
     pub fn beneath(&self, address: &[Text]) -> Vec<&Node> {
         let is_inherited = self.objects.get(&address[0]).is_some_and(|top| top.order.0 < usize::MAX);
         let layers = self.inherited.get(&address[0]).filter(|_| is_inherited).into_iter().flatten();
         layers.filter_map(|layer| values::at(layer, &path_of(address)[2..])).collect()
     }
 
-    /// Its merged keys, with those that are at fault, and with its own tags alone.
+    /// Returns an object's merged keys, including invalid ones. Of its tags, only its own are included.
     pub fn keys(&self, address: &[Text]) -> Option<Node> {
         let (mut keys, own) = (self.entry(address)?.blueprint.keys.clone(), self.own(address));
         if let Some(own) = own.filter(|_| self.objects[&address[0]].problem.is_some()) {
@@ -221,7 +223,7 @@ impl Level {
         ))
     }
 
-    /// What it would be with none of its own keys but its prefab.
+    /// Returns the blueprint that an object would have with none of its own keys but its prefab.
     pub fn bare(&self, content: &Content, address: &[Text]) -> Option<Rc<Blueprint>> {
         let top = self.objects.get(address.first()?)?;
         let under = self.beneath(&address[..1]).into_iter();
@@ -231,24 +233,24 @@ impl Level {
     }
 
     pub fn has_name(&self, name: &str) -> bool {
-        self.bearers.get(name).is_some_and(|bearers| !bearers.is_empty()) || self.inherited.contains_key(name)
+        self.holders.get(name).is_some_and(|holders| !holders.is_empty()) || self.inherited.contains_key(name)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &Text> {
-        self.bearers.iter().filter(|(_, bearers)| !bearers.is_empty()).map(|(name, _)| name)
+        self.holders.iter().filter(|(_, holders)| !holders.is_empty()).map(|(name, _)| name)
     }
 
-    /// The object that a reference means: the nearest of that name, and else the first.
+    /// Returns the object that a reference means: the nearest of that name, and else the first.
     pub fn target_of(&self, Reference { from, name, .. }: &Reference) -> Option<Address> {
         let within = |root: &[Text]| self.subtree(root).into_iter().find(|found| found.last() == Some(name));
-        let first = || self.bearers.get(name)?.iter().min_by_key(|top| self.order_of(top));
+        let first = || self.holders.get(name)?.iter().min_by_key(|top| self.order_of(top));
         (1..=from.len())
             .rev()
             .find_map(|length| within(&from[..length]))
             .or_else(|| within(std::slice::from_ref(first()?)))
     }
 
-    /// Each reference to one of these objects, with the one that it means; in a fixed order.
+    /// Returns each reference to one of these objects, with the one that it means; in a fixed order.
     pub fn references_to(&self, targets: &BTreeSet<Address>) -> Vec<(Reference, Address)> {
         let names: BTreeSet<_> = targets.iter().filter_map(|address| address.last()).collect();
         let all = self.objects.values().flat_map(|described| &described.references);
@@ -267,18 +269,18 @@ pub fn is_in(origin: &Origin, label: &str) -> bool {
     matches!(origin, Origin::File { source, .. } if *source.label == *label)
 }
 
-/// The keys in a `remove` list.
+/// Returns the keys in a `remove` list.
 pub fn removals(list: Option<&Node>) -> Vec<Text> {
     list.and_then(|list| Field::new(REMOVE, list).strings().ok()).unwrap_or_default()
 }
 
-/// An object's description without its children, and with the names of its behaviours qualified.
+/// Returns an object's description without its children, and with the names of its behaviours qualified.
 pub fn as_keys(description: &Node) -> Node {
     let keys = description.entries().iter().filter(|(key, _)| **key != *CHILDREN);
     values::rebuilt(description, keys.map(|(key, node)| (key.clone(), qualified(key, node))))
 }
 
-/// The value of one of an object's keys, with the names of its behaviours qualified.
+/// Returns the value of one of an object's keys, with the names of its behaviours qualified.
 fn qualified(key: &str, node: &Node) -> Node {
     if key != BEHAVIOURS || !matches!(node.value, Value::Table(_)) {
         return node.clone();
@@ -287,7 +289,7 @@ fn qualified(key: &str, node: &Node) -> Node {
     values::rebuilt(node, named.map(|(name, given)| (node.origin.qualify(name).text().clone(), given.clone())))
 }
 
-/// The keys of a description that decide what the descendant at `rest` inherits.
+/// Returns the keys of a description that decide what the descendant at `rest` inherits.
 fn skeleton(own: &Node, rest: &[Text]) -> Node {
     let part = |(key, node): &(Text, Node)| match (&**key, rest.split_first()) {
         ("prefab", _) | ("model", Some(_)) => Some((key.clone(), node.clone())),
@@ -299,7 +301,7 @@ fn skeleton(own: &Node, rest: &[Text]) -> Node {
     own.with(Value::Table(own.entries().iter().filter_map(part).collect()))
 }
 
-/// As much of a description as passes a test. What has lost its prefab becomes a magenta cube.
+/// Returns as much of a description as passes a test. An object that has lost its prefab becomes a magenta cube.
 fn salvaged(node: &Node, is_valid: &dyn Fn(&Node) -> bool) -> Node {
     let mut entries = node.entries().to_vec();
     entries.sort_by_key(|(key, _)| (**key != *"prefab", **key == *CHILDREN));

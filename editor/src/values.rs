@@ -6,7 +6,7 @@ use glam::Vec3;
 use orrery_content::{Node, Origin, Text, Value};
 
 /// Keys, and items of lists.
-pub type Path = Vec<Text>;
+pub type KeyPath = Vec<Text>;
 
 /// Starts the part of a path that is a list's item.
 const ITEM: char = '\0';
@@ -19,15 +19,15 @@ pub fn index_of(part: &str) -> Option<usize> {
     part.strip_prefix(ITEM)?.parse().ok()
 }
 
-pub fn path(dotted: &str) -> Path {
+pub fn path(dotted: &str) -> KeyPath {
     dotted.split('.').map(Text::from).collect()
 }
 
-pub fn joined(path: &[Text], key: &str) -> Path {
+pub fn joined(path: &[Text], key: &str) -> KeyPath {
     path.iter().cloned().chain([key.into()]).collect()
 }
 
-/// Of no file.
+/// Wraps a value in a node that comes from no file.
 pub fn node(value: Value) -> Node {
     Node { value, origin: Origin::Script("".into()) }
 }
@@ -48,7 +48,7 @@ pub fn list(items: impl IntoIterator<Item = Value>) -> Value {
     Value::List(items.into_iter().map(node).collect())
 }
 
-/// To four decimals, which is all that a file needs.
+/// Rounds a number to four decimals, which is all that a file needs.
 pub fn rounded(number: f64) -> f64 {
     (number * 1e4).round() / 1e4 + 0.0
 }
@@ -57,7 +57,7 @@ pub fn vector(vector: Vec3) -> Value {
     list(vector.to_array().map(|axis| Value::Number(rounded(widened(axis)))))
 }
 
-/// The shortest decimal that stands for it.
+/// Returns the shortest decimal that stands for it.
 pub fn widened(number: f32) -> f64 {
     number.to_string().parse().unwrap_or_default()
 }
@@ -67,7 +67,7 @@ pub fn color(color: Vec3) -> Value {
     text(&format!("#{red:02x}{green:02x}{blue:02x}"))
 }
 
-/// A table's entries, or a list's items.
+/// Returns a table's entries, or a list's items.
 pub fn parts(node: &Node) -> Vec<(Text, Node)> {
     match &node.value {
         Value::List(items) => items.iter().enumerate().map(|(index, node)| (item(index), node.clone())).collect(),
@@ -82,7 +82,7 @@ pub fn at<'a>(node: &'a Node, path: &[Text]) -> Option<&'a Node> {
     })
 }
 
-/// A table or a list of the same kind as `like`.
+/// Returns a table or a list of the same kind as `like`.
 pub fn rebuilt(like: &Node, parts: impl IntoIterator<Item = (Text, Node)>) -> Node {
     like.with(match like.value {
         Value::List(_) => Value::List(parts.into_iter().map(|(_, node)| node).collect()),
@@ -90,7 +90,7 @@ pub fn rebuilt(like: &Node, parts: impl IntoIterator<Item = (Text, Node)>) -> No
     })
 }
 
-/// With another value at a path, or with none.
+/// Returns a copy of `whole` with another value at a path, or with none.
 pub fn changed(whole: &Node, path: &[Text], value: Option<Value>) -> Node {
     let Some((first, rest)) = path.split_first() else { return whole.with(value.unwrap_or_else(empty_table)) };
     let mut parts = parts(whole);
@@ -101,9 +101,4 @@ pub fn changed(whole: &Node, path: &[Text], value: Option<Value>) -> Node {
         (None, None) => {}
     }
     rebuilt(whole, parts)
-}
-
-/// As a file would have it.
-pub fn spelled(value: &Value) -> String {
-    crate::text::to_toml(value).to_string()
 }

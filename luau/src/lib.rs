@@ -2,6 +2,10 @@
 //!
 //! mlua calls the library that this crate builds. The functions here are those that the changes add to Luau's C API.
 //! The crate knows nothing of the rest of Orrery.
+//!
+//! | module | what it holds |
+//! |---|---|
+//! | `portable_math` | `sin`, `pow` and their kin, with the same bits on every system |
 #![expect(unsafe_code, reason = "it declares C functions, and exports some to C++")]
 
 mod portable_math;

@@ -16,7 +16,7 @@ use orrery_content::{Diagnostic, Pack, Result, Severity, Text, writing};
 use serde_json::{Value, json};
 
 use super::output;
-use crate::session::platform::Storage;
+use crate::session::platform::PersistentStore;
 
 const FORMAT: u64 = 1;
 const FILE: &str = "storage.json";
@@ -79,7 +79,7 @@ impl DataFolder {
     }
 }
 
-impl Storage for DataFolder {
+impl PersistentStore for DataFolder {
     fn save(&self, changed: Vec<(Text, Changes)>) {
         for (pack, changes) in changed.into_iter().filter(|(pack, _)| !self.too_new.borrow().contains(&**pack)) {
             let start = || {

@@ -18,7 +18,7 @@ use orrery_content::{Content, FileWatcher, LoadRequest, ModsWatcher, Pack, Resul
 
 use self::data_folder::DataFolder;
 use self::output::Terminal;
-use crate::session::platform::{PackWatcher, Platform, Storage};
+use crate::session::platform::{PackWatcher, PersistentStore, Platform};
 
 pub struct Desktop {
     host: Host,
@@ -64,7 +64,7 @@ impl Platform for Desktop {
         std::fs::create_dir_all(path).is_ok()
     }
 
-    fn open_storage(&self, root: &Path, game: &Pack, is_exported: bool) -> Rc<dyn Storage> {
+    fn open_storage(&self, root: &Path, game: &Pack, is_exported: bool) -> Rc<dyn PersistentStore> {
         Rc::new(DataFolder::new(root, game, is_exported))
     }
 

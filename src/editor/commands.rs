@@ -3,12 +3,12 @@
 use egui::{Button, Context, DragValue, Key, KeyboardShortcut, Modifiers, Ui};
 use orrery_content::Result;
 
-use super::dialogs::{Dialog, Naming};
+use super::dialogs::{Dialog, NamePurpose};
 use super::handles::Tool;
 use super::workbench::{WindowRequest, Workbench};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Command {
+pub enum EditorCommand {
     NewScene,
     Save,
     Quit,
@@ -28,47 +28,47 @@ pub enum Command {
     PlayFromHere,
 }
 
-type Item = (Command, &'static str, Modifiers, Key);
+type Item = (EditorCommand, &'static str, Modifiers, Key);
 
 const NONE: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 const FILE: &[Item] = &[
-    (Command::NewScene, "New scene", CTRL, Key::N),
-    (Command::Save, "Save", CTRL, Key::S),
-    (Command::Quit, "Quit", CTRL, Key::Q),
+    (EditorCommand::NewScene, "New scene", CTRL, Key::N),
+    (EditorCommand::Save, "Save", CTRL, Key::S),
+    (EditorCommand::Quit, "Quit", CTRL, Key::Q),
 ];
 const EDIT: &[Item] = &[
-    (Command::Undo, "Undo", CTRL, Key::Z),
-    (Command::Redo, "Redo", CTRL, Key::Y),
-    (Command::SelectAll, "Select all", CTRL, Key::A),
-    (Command::Place, "Find a prefab to place", CTRL, Key::P),
-    (Command::Duplicate, "Duplicate", CTRL, Key::D),
-    (Command::Rename, "Rename", NONE, Key::F2),
-    (Command::Delete, "Delete", NONE, Key::Delete),
-    (Command::Retype, "Change type", CTRL, Key::T),
-    (Command::SaveAsPrefab, "Save as a prefab", CTRL, Key::G),
-    (Command::Unparent, "Take out of its parent", CTRL, Key::U),
-    (Command::Frame, "Frame the selection", NONE, Key::F),
+    (EditorCommand::Undo, "Undo", CTRL, Key::Z),
+    (EditorCommand::Redo, "Redo", CTRL, Key::Y),
+    (EditorCommand::SelectAll, "Select all", CTRL, Key::A),
+    (EditorCommand::Place, "Find a prefab to place", CTRL, Key::P),
+    (EditorCommand::Duplicate, "Duplicate", CTRL, Key::D),
+    (EditorCommand::Rename, "Rename", NONE, Key::F2),
+    (EditorCommand::Delete, "Delete", NONE, Key::Delete),
+    (EditorCommand::Retype, "Change type", CTRL, Key::T),
+    (EditorCommand::SaveAsPrefab, "Save as a prefab", CTRL, Key::G),
+    (EditorCommand::Unparent, "Take out of its parent", CTRL, Key::U),
+    (EditorCommand::Frame, "Frame the selection", NONE, Key::F),
 ];
 const TOOLS: &[Item] = &[
-    (Command::Use(Tool::Move), "Move", NONE, Key::W),
-    (Command::Use(Tool::Rotate), "Rotate", NONE, Key::E),
-    (Command::Use(Tool::Scale), "Scale", NONE, Key::R),
+    (EditorCommand::Use(Tool::Move), "Move", NONE, Key::W),
+    (EditorCommand::Use(Tool::Rotate), "Rotate", NONE, Key::E),
+    (EditorCommand::Use(Tool::Scale), "Scale", NONE, Key::R),
 ];
 const PLAY: &[Item] =
-    &[(Command::Play, "▶ Play", NONE, Key::F5), (Command::PlayFromHere, "▶ From here", NONE, Key::F6)];
+    &[(EditorCommand::Play, "▶ Play", NONE, Key::F5), (EditorCommand::PlayFromHere, "▶ From here", NONE, Key::F6)];
 
 impl Workbench {
-    /// The command whose keys are pressed. One that works while a field is typed in first leaves that field, so run it
-    /// after the panels have been shown.
-    pub fn pressed(&self, context: &Context) -> Option<Command> {
+    /// Returns the command whose keys are pressed. A command that works while a field is being typed in first leaves
+    /// that field, so run it after the panels have been shown.
+    pub fn pressed(&self, context: &Context) -> Option<EditorCommand> {
         if self.dialog.is_some() || self.editor.conflict().is_some() || context.input(|input| input.pointer.any_down())
         {
             return None;
         }
-        let other_redo: &[Item] = &[(Command::Redo, "", CTRL_SHIFT, Key::Z)];
+        let other_redo: &[Item] = &[(EditorCommand::Redo, "", CTRL_SHIFT, Key::Z)];
         let lists: &[_] =
             if context.wants_keyboard_input() { &[FILE, PLAY] } else { &[other_redo, FILE, EDIT, TOOLS, PLAY] };
         let is_pressed = |(.., modifiers, key): &&Item| context.input_mut(|input| input.consume_key(*modifiers, *key));
@@ -91,7 +91,7 @@ impl Workbench {
             });
             ui.separator();
             for (command, label, _, key) in TOOLS {
-                let button = ui.selectable_label(*command == Command::Use(self.viewport.handles.tool), *label);
+                let button = ui.selectable_label(*command == EditorCommand::Use(self.viewport.handles.tool), *label);
                 chosen = chosen.or(button.on_hover_text(key.name()).clicked().then_some(*command));
             }
             let handles = &mut self.viewport.handles;
@@ -119,10 +119,10 @@ impl Workbench {
         chosen.map_or(Ok(()), |command| self.run_command(command))
     }
 
-    fn item(&self, ui: &mut Ui, &(command, label, modifiers, key): &Item) -> Option<Command> {
+    fn item(&self, ui: &mut Ui, &(command, label, modifiers, key): &Item) -> Option<EditorCommand> {
         let [undone, redone] = self.editor.next_steps();
         let label = match (command, undone, redone) {
-            (Command::Undo, Some(step), _) | (Command::Redo, _, Some(step)) => format!("{label}: {step}"),
+            (EditorCommand::Undo, Some(step), _) | (EditorCommand::Redo, _, Some(step)) => format!("{label}: {step}"),
             _ => label.to_owned(),
         };
         let button = Button::new(label).shortcut_text(ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key)));
@@ -130,54 +130,56 @@ impl Workbench {
         is_clicked.then(|| ui.close_menu()).map(|()| command)
     }
 
-    fn allows(&self, command: Command) -> bool {
+    fn allows(&self, command: EditorCommand) -> bool {
         match command {
-            Command::Undo => self.editor.next_steps()[0].is_some(),
-            Command::Redo => self.editor.next_steps()[1].is_some(),
-            Command::Rename => self.editor.selection.len() == 1,
-            Command::Duplicate | Command::Delete | Command::Retype | Command::SaveAsPrefab | Command::Unparent => {
-                !self.editor.selection.is_empty()
-            }
+            EditorCommand::Undo => self.editor.next_steps()[0].is_some(),
+            EditorCommand::Redo => self.editor.next_steps()[1].is_some(),
+            EditorCommand::Rename => self.editor.selection.len() == 1,
+            EditorCommand::Duplicate
+            | EditorCommand::Delete
+            | EditorCommand::Retype
+            | EditorCommand::SaveAsPrefab
+            | EditorCommand::Unparent => !self.editor.selection.is_empty(),
             _ => true,
         }
     }
 
-    pub fn run_command(&mut self, command: Command) -> Result<()> {
+    pub fn run_command(&mut self, command: EditorCommand) -> Result<()> {
         match command {
             _ if !self.allows(command) => {}
-            Command::NewScene => self.dialog = Some(Dialog::naming(Naming::Scene, "")),
-            Command::Save => self.save(false)?,
-            Command::Quit => self.dialog = Some(Dialog::Closing),
-            Command::Undo => self.editor.undo()?,
-            Command::Redo => self.editor.redo()?,
-            Command::SelectAll => {
+            EditorCommand::NewScene => self.dialog = Some(Dialog::naming(NamePurpose::Scene, "")),
+            EditorCommand::Save => self.save(false)?,
+            EditorCommand::Quit => self.dialog = Some(Dialog::Closing),
+            EditorCommand::Undo => self.editor.undo()?,
+            EditorCommand::Redo => self.editor.redo()?,
+            EditorCommand::SelectAll => {
                 self.editor.selection = self.editor.objects().iter().map(|name| vec![name.clone()]).collect()
             }
-            Command::Place => self.palette.search(),
-            Command::Duplicate => self.editor.duplicate()?,
-            Command::Rename => {
+            EditorCommand::Place => self.palette.search(),
+            EditorCommand::Duplicate => self.editor.duplicate()?,
+            EditorCommand::Rename => {
                 let address = self.editor.selection[0].clone();
-                self.dialog = Some(Dialog::naming(Naming::Object(address.clone()), &address[address.len() - 1]));
+                self.dialog = Some(Dialog::naming(NamePurpose::Object(address.clone()), &address[address.len() - 1]));
             }
-            Command::Delete => self.editor.delete()?,
-            Command::Retype => self.dialog = Some(Dialog::retyping()),
-            Command::SaveAsPrefab => self.dialog = Some(Dialog::naming(Naming::Prefab, "")),
-            Command::Unparent => self.editor.set_parent(&[])?,
-            Command::Frame => self.viewport.view.frame(&self.editor),
-            Command::Use(tool) => self.viewport.handles.tool = tool,
-            Command::Play | Command::PlayFromHere => {
-                self.request = Some(WindowRequest::Play { is_from_here: command == Command::PlayFromHere })
+            EditorCommand::Delete => self.editor.delete()?,
+            EditorCommand::Retype => self.dialog = Some(Dialog::retyping()),
+            EditorCommand::SaveAsPrefab => self.dialog = Some(Dialog::naming(NamePurpose::Prefab, "")),
+            EditorCommand::Unparent => self.editor.set_parent(&[])?,
+            EditorCommand::Frame => self.viewport.view.frame(&self.editor),
+            EditorCommand::Use(tool) => self.viewport.handles.tool = tool,
+            EditorCommand::Play | EditorCommand::PlayFromHere => {
+                self.request = Some(WindowRequest::Play { is_from_here: command == EditorCommand::PlayFromHere })
             }
         }
         Ok(())
     }
 
-    /// A pack that is not in a folder is asked for one.
+    /// Saves the edits. If the pack is not in a folder, the designer is asked for one.
     pub fn save(&mut self, then_quits: bool) -> Result<()> {
         let (main, paths) = (self.editor.stored().main(), self.editor.unsaved().collect::<Vec<_>>().join(", "));
         if main.folder().is_none() {
             let folder = std::env::current_dir().unwrap_or_default().join(format!("my-{}", main.name));
-            self.dialog = Some(Dialog::naming(Naming::Copy { then_quits }, &folder.display().to_string()));
+            self.dialog = Some(Dialog::naming(NamePurpose::Copy { then_quits }, &folder.display().to_string()));
             return Ok(());
         }
         self.editor.save()?;

@@ -2,48 +2,48 @@
 
 use egui::{Context, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
 use orrery_content::{Diagnostic, Name, Result};
-use orrery_editor::{Address, Editor, Fate};
+use orrery_editor::{Address, Editor, ValueFate};
 
 use super::fields::{self, matching};
 use super::workbench::{WindowRequest, Workbench};
 
-/// Of each list of a change of type.
+/// The most values that are shown in each list of the Change type dialog.
 const MAX_LISTED: usize = 200;
 const LISTS_HEIGHT: f32 = 230.0;
 
 pub enum Dialog {
-    Naming { what: Naming, text: String, error: Option<Diagnostic>, is_new: bool },
-    Retyping(Retyping),
+    Naming { what: NamePurpose, text: String, error: Option<Diagnostic>, is_new: bool },
+    Retyping(RetypeDialog),
     Closing,
 }
 
 /// What a name is asked for.
-pub enum Naming {
+pub enum NamePurpose {
     Object(Address),
     Scene,
     Prefab,
-    /// Like this one.
+    /// A new material, which is a copy of this one if it is given.
     Material(Option<Name>),
-    /// A folder.
+    /// The folder for a copy of the pack.
     Copy {
         then_quits: bool,
     },
 }
 
 #[derive(Default)]
-pub struct Retyping {
+pub struct RetypeDialog {
     search: String,
-    /// The prefab, and its three lists.
+    /// The chosen prefab, with the values that it would keep, translate and drop.
     plan: Option<(Name, Result<[Vec<String>; 3]>)>,
 }
 
 impl Dialog {
-    pub fn naming(what: Naming, text: &str) -> Self {
+    pub fn naming(what: NamePurpose, text: &str) -> Self {
         Self::Naming { what, text: text.to_owned(), error: None, is_new: true }
     }
 
     pub fn retyping() -> Self {
-        Self::Retyping(Retyping::default())
+        Self::Retyping(RetypeDialog::default())
     }
 }
 
@@ -69,7 +69,7 @@ impl Workbench {
 
     fn ask_whose(&mut self, ui: &mut Ui, path: &str) -> Result<()> {
         ui.heading(format!("{path} was changed outside the editor"));
-        if let Some(problem) = self.editor.flaw_in_stored(path) {
+        if let Some(problem) = self.editor.problem_in_stored(path) {
             ui.colored_label(ui.visuals().error_fg_color, orrery_content::printable(&problem.brief()));
             ui.label("Mend it there and choose then, or keep yours: theirs is copied beside it.");
             return buttons(ui, ["Keep mine"], false).map_or(Ok(()), |_| self.editor.keep_own(path));
@@ -77,7 +77,7 @@ impl Workbench {
         ui.label("It has unsaved changes here too. Whichever you choose, Undo brings up the other.");
         match buttons(ui, ["Keep mine", "Take theirs"], false) {
             Some(0) => self.editor.keep_own(path),
-            Some(_) => self.editor.take_in(path),
+            Some(_) => self.editor.load_stored(path),
             None => Ok(()),
         }
     }
@@ -100,17 +100,17 @@ impl Workbench {
     fn ask_name(
         &mut self,
         ui: &mut Ui,
-        what: &Naming,
+        what: &NamePurpose,
         text: &mut String,
         error: &mut Option<Diagnostic>,
         is_new: bool,
     ) -> bool {
         ui.heading(match what {
-            Naming::Object(_) => "Rename",
-            Naming::Scene => "New scene",
-            Naming::Prefab => "Save the selection as a prefab",
-            Naming::Material(_) => "New material",
-            Naming::Copy { .. } => "This pack cannot be changed. Save a copy in the folder:",
+            NamePurpose::Object(_) => "Rename",
+            NamePurpose::Scene => "New scene",
+            NamePurpose::Prefab => "Save the selection as a prefab",
+            NamePurpose::Material(_) => "New material",
+            NamePurpose::Copy { .. } => "This pack cannot be changed. Save a copy in the folder:",
         });
         let mut field = TextEdit::singleline(text).show(ui);
         field.response.request_focus();
@@ -121,22 +121,24 @@ impl Workbench {
             )));
             field.state.store(ui.ctx(), field.response.id);
         }
-        error.iter().for_each(|error| fields::problem(ui, error));
+        if let Some(error) = &error {
+            fields::problem(ui, error);
+        }
         let (answer, text) = (buttons(ui, ["OK", "Cancel"], true), text.trim());
         if answer != Some(0) {
             return answer.is_some();
         }
         *error = match what {
-            Naming::Object(address) => self.editor.rename(address, text),
-            Naming::Scene => {
+            NamePurpose::Object(address) => self.editor.rename(address, text),
+            NamePurpose::Scene => {
                 let name = Name::qualify(text, &self.editor.content().main().name);
                 self.editor.open_scene(&name).map(|()| self.look_at_scene())
             }
-            Naming::Prefab => self.editor.save_as_prefab(text),
-            Naming::Material(like) => {
+            NamePurpose::Prefab => self.editor.save_as_prefab(text),
+            NamePurpose::Material(like) => {
                 self.editor.new_material(text, like.as_ref()).map(|name| self.inspector.material = Some(name))
             }
-            &Naming::Copy { then_quits } => orrery_content::writing::check_is_new(text.as_ref())
+            &NamePurpose::Copy { then_quits } => orrery_content::writing::check_is_new(text.as_ref())
                 .map(|()| self.request = Some(WindowRequest::SaveCopy { folder: text.into(), then_quits })),
         }
         .err();
@@ -144,7 +146,7 @@ impl Workbench {
     }
 }
 
-impl Retyping {
+impl RetypeDialog {
     fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Result<bool> {
         ui.set_width(560.0);
         ui.heading("Change type");
@@ -174,7 +176,9 @@ impl Retyping {
             .max_height(LISTS_HEIGHT)
             .auto_shrink(false)
             .show(ui, |ui| {
-                lists.as_ref().err().iter().for_each(|error| fields::problem(ui, error));
+                if let Err(error) = &lists {
+                    fields::problem(ui, error);
+                }
                 for (title, lines) in ["Kept", "Translated", "Dropped"].into_iter().zip(lists.iter().flatten()) {
                     ui.strong(title);
                     lines
@@ -192,13 +196,14 @@ impl Retyping {
 
 fn lists(editor: &Editor, prefab: &Name) -> Result<[Vec<String>; 3]> {
     let (outcomes, is_one) = (editor.plan_retype(prefab)?, editor.selection.len() == 1);
-    Ok([Fate::Kept, Fate::Translated, Fate::Dropped].map(|fate| {
+    Ok([ValueFate::Kept, ValueFate::Translated, ValueFate::Dropped].map(|fate| {
         let listed = outcomes.iter().filter(|outcome| outcome.fate == fate);
         listed.map(|it| if is_one { it.to_string() } else { format!("{}: {it}", it.object.join(".")) }).collect()
     }))
 }
 
-/// The index of the one that was pressed. Enter presses the first, if it `has_default`.
+/// Shows a row of buttons, and returns the index of the one that was pressed. With `has_default`, Enter presses the
+/// first.
 fn buttons<const COUNT: usize>(ui: &mut Ui, labels: [&str; COUNT], has_default: bool) -> Option<usize> {
     ui.separator();
     let clicked = ui.horizontal(|ui| labels.map(|label| ui.button(label).clicked())).inner;

@@ -2,18 +2,18 @@
 
 use egui::{Color32, Painter, Pos2, Rect, Stroke};
 use glam::{Quat, Vec2, Vec3};
-use orrery_editor::{Editor, Motion};
+use orrery_editor::{Editor, TransformEdit};
 
-use super::view::View;
+use super::view::OrbitCamera;
 
 const COLORS: [Color32; 3] =
     [Color32::from_rgb(240, 80, 80), Color32::from_rgb(110, 220, 90), Color32::from_rgb(80, 140, 255)];
-/// These are in points of the screen.
+/// The sizes of the handles, in points of the screen.
 const LENGTH: f32 = 90.0;
 const REACH: f32 = 8.0;
 const TIP: f32 = 5.0;
 const RING_STEPS: usize = 48;
-/// Of a factor of scale, when snapping.
+/// The step that a factor of scale snaps to.
 const SCALE_STEP: f32 = 0.1;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,9 +23,9 @@ pub enum Tool {
     Scale,
 }
 
-/// Each with its axis.
+/// A part of the gizmo that can be dragged, with its axis.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Grip {
+pub enum GizmoPart {
     Along(usize),
     /// Moves in the plane across it.
     Across(usize),
@@ -38,7 +38,7 @@ pub struct Handles {
     pub tool: Tool,
     pub is_local: bool,
     pub snaps: bool,
-    /// In metres, and in degrees.
+    /// The snapping steps, in metres and in degrees.
     pub step: f32,
     pub angle: f32,
 }
@@ -49,36 +49,36 @@ impl Default for Handles {
     }
 }
 
-/// Where the handles are.
+/// Where the handles for moving, turning and scaling are.
 #[derive(Clone, Copy)]
-pub struct Rig {
+pub struct Gizmo {
     pub pivot: Vec3,
     axes: [Vec3; 3],
 }
 
 impl Handles {
-    pub fn rig(&self, editor: &Editor) -> Option<Rig> {
+    pub fn rig(&self, editor: &Editor) -> Option<Gizmo> {
         let first = editor.global(editor.selection.first()?);
         let sum: Vec3 = editor.selection.iter().map(|address| editor.global(address).translation).sum();
         let turn = if self.is_local || self.tool == Tool::Scale { first.rotation } else { Quat::IDENTITY };
-        Some(Rig { pivot: sum / editor.selection.len() as f32, axes: Vec3::AXES.map(|axis| turn * axis) })
+        Some(Gizmo { pivot: sum / editor.selection.len() as f32, axes: Vec3::AXES.map(|axis| turn * axis) })
     }
 
-    /// Each grip as a line through points of the screen.
-    fn outlines(&self, Rig { pivot, axes }: Rig, view: &View) -> Vec<(Grip, Vec<Pos2>)> {
+    /// Returns each part of the gizmo as a line through points of the screen.
+    fn outlines(&self, Gizmo { pivot, axes }: Gizmo, view: &OrbitCamera) -> Vec<(GizmoPart, Vec<Pos2>)> {
         let in_plane = |axis: usize, at: Vec2| axes[(axis + 1) % 3] * at.x + axes[(axis + 2) % 3] * at.y;
         let square = [(0.25, 0.25), (0.42, 0.25), (0.42, 0.42), (0.25, 0.42), (0.25, 0.25)];
         let ring =
             (0..=RING_STEPS).map(|step| Vec2::from_angle(step as f32 / RING_STEPS as f32 * std::f32::consts::TAU));
-        let mut grips = Vec::from_iter((self.tool == Tool::Scale).then(|| (Grip::Middle, vec![Vec3::ZERO; 2])));
+        let mut grips = Vec::from_iter((self.tool == Tool::Scale).then(|| (GizmoPart::Middle, vec![Vec3::ZERO; 2])));
         for (axis, direction) in axes.into_iter().enumerate() {
             grips.push(match self.tool {
-                Tool::Rotate => (Grip::Ring(axis), ring.clone().map(|at| in_plane(axis, at)).collect()),
-                _ => (Grip::Along(axis), vec![direction * 0.2, direction]),
+                Tool::Rotate => (GizmoPart::Ring(axis), ring.clone().map(|at| in_plane(axis, at)).collect()),
+                _ => (GizmoPart::Along(axis), vec![direction * 0.2, direction]),
             });
             grips.extend(
                 (self.tool == Tool::Move)
-                    .then(|| (Grip::Across(axis), square.map(|at| in_plane(axis, at.into())).to_vec())),
+                    .then(|| (GizmoPart::Across(axis), square.map(|at| in_plane(axis, at.into())).to_vec())),
             );
         }
         let project = |offset: Vec3| {
@@ -90,7 +90,7 @@ impl Handles {
             .collect()
     }
 
-    pub fn grip_at(&self, rig: Rig, view: &View, pointer: Pos2) -> Option<Grip> {
+    pub fn grip_at(&self, rig: Gizmo, view: &OrbitCamera, pointer: Pos2) -> Option<GizmoPart> {
         let gap = |ends: &[Pos2]| {
             let (along, offset) = (ends[1] - ends[0], pointer - ends[0]);
             (offset - along * (offset.dot(along) / along.length_sq().max(1e-3)).clamp(0.0, 1.0)).length()
@@ -102,15 +102,15 @@ impl Handles {
         gaps.filter(|(_, gap)| *gap < REACH).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(grip, _)| grip)
     }
 
-    pub fn paint(&self, painter: &Painter, rig: Rig, view: &View, lit: Option<Grip>) {
+    pub fn paint(&self, painter: &Painter, rig: Gizmo, view: &OrbitCamera, lit: Option<GizmoPart>) {
         for (grip, line) in self.outlines(rig, view) {
             let color = match grip {
                 _ if Some(grip) == lit => Color32::YELLOW,
-                Grip::Along(axis) | Grip::Across(axis) | Grip::Ring(axis) => COLORS[axis],
-                Grip::Middle => Color32::WHITE,
+                GizmoPart::Along(axis) | GizmoPart::Across(axis) | GizmoPart::Ring(axis) => COLORS[axis],
+                GizmoPart::Middle => Color32::WHITE,
             };
             match (grip, self.tool) {
-                (Grip::Across(_), _) => painter.add(egui::Shape::convex_polygon(
+                (GizmoPart::Across(_), _) => painter.add(egui::Shape::convex_polygon(
                     line[1..].to_vec(),
                     color.gamma_multiply(0.5),
                     Stroke::NONE,
@@ -121,41 +121,41 @@ impl Handles {
                 (_, Tool::Move) => painter.circle_filled(line[1], TIP, color),
                 _ => painter.add(egui::Shape::Noop),
             };
-            if !matches!(grip, Grip::Across(_) | Grip::Middle) {
+            if !matches!(grip, GizmoPart::Across(_) | GizmoPart::Middle) {
                 painter.line(line, Stroke::new(2.5, color));
             }
         }
     }
 
-    /// What a drag of a grip from one point of the screen to another means, and that in words.
+    /// Returns what a drag of a grip from one point of the screen to another means, and that in words.
     pub fn motion(
         &self,
-        Rig { pivot, axes }: Rig,
-        view: &View,
-        grip: Grip,
+        Gizmo { pivot, axes }: Gizmo,
+        view: &OrbitCamera,
+        grip: GizmoPart,
         drag: [Pos2; 2],
         snaps: bool,
-    ) -> Option<(Motion, String)> {
+    ) -> Option<(TransformEdit, String)> {
         let snapped = |amount: f32, step: f32| if snaps { (amount / step).round() * step } else { amount };
         let toward_eye = view.position() - pivot;
         let on_plane = |normal: Vec3| {
             Some([view.on_plane(drag[0], pivot, normal)? - pivot, view.on_plane(drag[1], pivot, normal)? - pivot])
         };
         let along = |axis: Vec3| Some(on_plane(toward_eye.reject_from_normalized(axis))?.map(|point| point.dot(axis)));
-        let moved = |offset: Vec3| Some((Motion::Move(offset), format!("{:.2} m", offset.length())));
+        let moved = |offset: Vec3| Some((TransformEdit::Move(offset), format!("{:.2} m", offset.length())));
         let scaled = |factor: f32, of: Vec3| {
             let factor = Some(snapped(factor, SCALE_STEP).max(SCALE_STEP / 10.0)).filter(|it| it.is_finite())?;
-            Some((Motion::Scale(Vec3::ONE + of * (factor - 1.0)), format!("× {factor:.2}")))
+            Some((TransformEdit::Scale(Vec3::ONE + of * (factor - 1.0)), format!("× {factor:.2}")))
         };
         match grip {
-            Grip::Along(axis) if self.tool == Tool::Scale => {
+            GizmoPart::Along(axis) if self.tool == Tool::Scale => {
                 along(axes[axis]).and_then(|[from, to]| scaled(to / from, Vec3::AXES[axis]))
             }
-            Grip::Middle => scaled(((drag[1] - drag[0]).dot(egui::vec2(1.0, -1.0)) / LENGTH).exp2(), Vec3::ONE),
-            Grip::Along(axis) => {
+            GizmoPart::Middle => scaled(((drag[1] - drag[0]).dot(egui::vec2(1.0, -1.0)) / LENGTH).exp2(), Vec3::ONE),
+            GizmoPart::Along(axis) => {
                 along(axes[axis]).and_then(|[from, to]| moved(axes[axis] * snapped(to - from, self.step)))
             }
-            Grip::Across(axis) => {
+            GizmoPart::Across(axis) => {
                 let [from, to] = on_plane(axes[axis])?;
                 moved(
                     [1, 2]
@@ -165,7 +165,7 @@ impl Handles {
                         .sum(),
                 )
             }
-            Grip::Ring(axis) => {
+            GizmoPart::Ring(axis) => {
                 // A ring that is seen nearly edge on is turned by going round the pivot on the screen.
                 let is_open = toward_eye.normalize_or_zero().dot(axes[axis]).abs() > 0.2;
                 let normal = if is_open {
@@ -176,7 +176,7 @@ impl Handles {
                 let [from, to] = on_plane(normal)?;
                 let degrees = snapped(from.cross(to).dot(normal).atan2(from.dot(to)).to_degrees(), self.angle);
                 Some((
-                    Motion::Turn(Quat::from_axis_angle(axes[axis], degrees.to_radians()), pivot),
+                    TransformEdit::Turn(Quat::from_axis_angle(axes[axis], degrees.to_radians()), pivot),
                     format!("{degrees:.1}°"),
                 ))
             }

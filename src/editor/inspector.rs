@@ -3,19 +3,19 @@
 use egui::collapsing_header::CollapsingState;
 use egui::{Color32, RichText, ScrollArea, Ui};
 use orrery_content::{Name, Result, Text, Value, format_number};
-use orrery_editor::spec::{Input, short};
-use orrery_editor::values::{Path, empty_table, joined};
-use orrery_editor::{Editor, Row, Subject};
+use orrery_editor::spec::{InputKind, short};
+use orrery_editor::values::{KeyPath, empty_table, joined};
+use orrery_editor::{Editor, InspectorRow, Subject};
 
-use super::dialogs::{Dialog, Naming};
-use super::fields::{self, Edit};
+use super::dialogs::{Dialog, NamePurpose};
+use super::fields::{self, FieldEdit};
 
-/// Of a key that the edited file sets.
+/// The colour of a key that the edited file sets.
 const OWN: Color32 = Color32::from_rgb(255, 196, 90);
 const LABEL_WIDTH: f32 = 84.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Tab {
+enum InspectorTab {
     #[default]
     Object,
     Material,
@@ -24,57 +24,66 @@ enum Tab {
 
 #[derive(Default)]
 pub struct Inspector {
-    tab: Tab,
+    tab: InspectorTab,
     pub material: Option<Name>,
     /// The selection's material, as last seen: the tab follows it when it changes.
     followed: Option<Name>,
     shows_samples: bool,
-    /// With the revision and the subjects that it was made of.
-    sheet: Option<(u64, Vec<Subject>, Option<Row>)>,
+    /// The cached rows, with the revision and the subjects that they were made from.
+    inspector_rows: Option<(u64, Vec<Subject>, Option<InspectorRow>)>,
 }
 
-enum Action {
-    Edit(Edit),
+enum InspectorAction {
+    Edit(FieldEdit),
     Reset,
     Remove,
     Add,
 }
 
 impl Inspector {
-    /// The material to show on plain shapes, in place of the scene.
+    /// Returns the material to show on plain shapes, in place of the scene.
     pub fn sample(&self) -> Option<&Name> {
-        self.material.as_ref().filter(|_| self.tab == Tab::Material && self.shows_samples)
+        self.material.as_ref().filter(|_| self.tab == InspectorTab::Material && self.shows_samples)
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, dialog: &mut Option<Dialog>) -> Result<()> {
         let scene = if editor.has_scene_problem { "⚠ Scene" } else { "Scene" };
         ui.horizontal(|ui| {
-            for (tab, label) in [(Tab::Object, "Object"), (Tab::Material, "Material"), (Tab::Scene, scene)] {
+            for (tab, label) in
+                [(InspectorTab::Object, "Object"), (InspectorTab::Material, "Material"), (InspectorTab::Scene, scene)]
+            {
                 ui.selectable_value(&mut self.tab, tab, label);
             }
         });
         ui.separator();
         let subjects: Vec<_> = match self.tab {
-            Tab::Object => object_heading(ui, editor, dialog),
-            Tab::Material => self.material_heading(ui, editor, dialog).into_iter().collect(),
-            Tab::Scene => vec![Subject::Scene],
+            InspectorTab::Object => object_heading(ui, editor, dialog),
+            InspectorTab::Material => self.material_heading(ui, editor, dialog).into_iter().collect(),
+            InspectorTab::Scene => vec![Subject::Scene],
         };
-        subjects.iter().find_map(|subject| editor.problem_of(subject)).inspect(|error| fields::problem(ui, error));
-        self.sheet.take_if(|(revision, of, _)| *revision != editor.revision || *of != subjects);
-        let (.., sheet) =
-            self.sheet.get_or_insert_with(|| (editor.revision, subjects.clone(), editor.sheet(&subjects)));
-        let (Some(sheet), mut form) = (sheet, Form { editor, action: None }) else { return Ok(()) };
+        if let Some(error) = subjects.iter().find_map(|subject| editor.problem_of(subject)) {
+            fields::problem(ui, &error);
+        }
+        self.inspector_rows.take_if(|(revision, of, _)| *revision != editor.revision || *of != subjects);
+        let (.., inspector_rows) = self
+            .inspector_rows
+            .get_or_insert_with(|| (editor.revision, subjects.clone(), editor.inspector_rows(&subjects)));
+        let (Some(inspector_rows), mut form) = (inspector_rows, PropertyGrid { editor, action: None }) else {
+            return Ok(());
+        };
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             // What is half typed for one object must not reach the next.
-            ui.push_id(editor.selection.first(), |ui| form.table(ui, sheet));
+            ui.push_id(editor.selection.first(), |ui| form.table(ui, inspector_rows));
         });
         match form.action {
-            Some((keys, Action::Edit(Edit::Whole(value)))) => editor.set(&subjects, &keys, &value),
-            Some((keys, Action::Edit(Edit::Axis(axis, number)))) => editor.set_axis(&subjects, &keys, axis, number),
-            Some((keys, Action::Edit(Edit::Append(item)))) => editor.append(&subjects, &keys, &item),
-            Some((keys, Action::Reset)) => editor.reset(&subjects, &keys),
-            Some((keys, Action::Remove)) => editor.remove(&subjects, &keys),
-            Some((keys, Action::Add)) => editor.add(&subjects, &keys),
+            Some((keys, InspectorAction::Edit(FieldEdit::Whole(value)))) => editor.set(&subjects, &keys, &value),
+            Some((keys, InspectorAction::Edit(FieldEdit::Axis(axis, number)))) => {
+                editor.set_axis(&subjects, &keys, axis, number)
+            }
+            Some((keys, InspectorAction::Edit(FieldEdit::Append(item)))) => editor.append(&subjects, &keys, &item),
+            Some((keys, InspectorAction::Reset)) => editor.reset(&subjects, &keys),
+            Some((keys, InspectorAction::Remove)) => editor.remove(&subjects, &keys),
+            Some((keys, InspectorAction::Add)) => editor.add(&subjects, &keys),
             None => Ok(()),
         }
     }
@@ -91,7 +100,7 @@ impl Inspector {
             self.material = picked.inner.flatten().map(|name| Name::qualify(&name, "")).or(self.material.take());
             let hint = "Make a material in this pack, and give it to the selected shapes";
             if ui.button(if self.material.is_some() { "Copy" } else { "New" }).on_hover_text(hint).clicked() {
-                *dialog = Some(Dialog::naming(Naming::Material(self.material.clone()), ""));
+                *dialog = Some(Dialog::naming(NamePurpose::Material(self.material.clone()), ""));
             }
             ui.checkbox(&mut self.shows_samples, "On samples");
         });
@@ -121,7 +130,7 @@ fn object_heading(ui: &mut Ui, editor: &Editor, dialog: &mut Option<Dialog>) -> 
         if editor.selection.len() > 1 {
             ui.strong(format!("{} objects", editor.selection.len()));
         } else if ui.button(RichText::new(first.join(" / ")).strong()).on_hover_text("Rename (F2)").clicked() {
-            *dialog = Some(Dialog::naming(Naming::Object(first.clone()), &first[first.len() - 1]));
+            *dialog = Some(Dialog::naming(NamePurpose::Object(first.clone()), &first[first.len() - 1]));
         }
         if ui.button(format!("{prefab} ⏷")).on_hover_text("Change type (Ctrl+T)").clicked() {
             *dialog = Some(Dialog::retyping());
@@ -135,17 +144,17 @@ fn object_heading(ui: &mut Ui, editor: &Editor, dialog: &mut Option<Dialog>) -> 
 }
 
 /// Draws rows, and notes what is asked of them.
-struct Form<'a> {
+struct PropertyGrid<'a> {
     editor: &'a Editor,
-    action: Option<(Path, Action)>,
+    action: Option<(KeyPath, InspectorAction)>,
 }
 
-impl Form<'_> {
-    fn table(&mut self, ui: &mut Ui, table: &Row) {
+impl PropertyGrid<'_> {
+    fn table(&mut self, ui: &mut Ui, table: &InspectorRow) {
         for row in table.rows.iter().flatten() {
             ui.push_id(&row.spec.name, |ui| match &row.rows {
                 None => self.leaf(ui, row, table),
-                Some(_) if matches!(row.spec.input, Input::Behaviours) => self.table(ui, row),
+                Some(_) if matches!(row.spec.input, InputKind::Behaviours) => self.table(ui, row),
                 Some(_) => self.branch(ui, row),
             });
         }
@@ -154,15 +163,15 @@ impl Form<'_> {
             ui.menu_button(label, |ui| fields::pick(ui, &names(), editor.scope())).inner.flatten()
         };
         let added = match form.input {
-            Input::Behaviours => menu("+ behaviour", &|| editor.choices("behaviour")),
-            Input::Map(_) => fields::text(ui, "", "name a new entry", 120.0).map(Text::from),
+            InputKind::Behaviours => menu("+ behaviour", &|| editor.choices("behaviour")),
+            InputKind::Map(_) => fields::text(ui, "", "name a new entry", 120.0).map(Text::from),
             _ if table.absent.is_empty() => None,
             _ => menu("+ key", &|| table.absent.iter().map(|spec| spec.name.clone()).collect()),
         };
-        self.action = added.map(|key| (joined(&table.keys, &key), Action::Add)).or(self.action.take());
+        self.action = added.map(|key| (joined(&table.keys, &key), InspectorAction::Add)).or(self.action.take());
     }
 
-    fn branch(&mut self, ui: &mut Ui, row: &Row) {
+    fn branch(&mut self, ui: &mut Ui, row: &InspectorRow) {
         let state = CollapsingState::load_with_default_open(ui.ctx(), ui.id().with("open"), true);
         let header = state.show_header(ui, |ui| {
             ui.label(self.name(ui, row).strong()).on_hover_text(explanation(row));
@@ -171,11 +180,11 @@ impl Form<'_> {
         header.body(|ui| self.table(ui, row));
     }
 
-    /// A list goes under its name, where it has room.
-    fn leaf(&mut self, ui: &mut Ui, row: &Row, table: &Row) {
-        let has_default =
-            (table.keys.is_empty() && row.spec.default.is_some()) || matches!(table.spec.input, Input::Properties(_));
-        let is_list = matches!(row.spec.fitting(row.value.as_ref()).input, Input::List(_));
+    /// Shows the row of a key that is not a table. A list goes under its name, where it has room.
+    fn leaf(&mut self, ui: &mut Ui, row: &InspectorRow, table: &InspectorRow) {
+        let has_default = (table.keys.is_empty() && row.spec.default.is_some())
+            || matches!(table.spec.input, InputKind::Properties(_));
+        let is_list = matches!(row.spec.fitting(row.value.as_ref()).input, InputKind::List(_));
         let goes_under = is_list && matches!(&row.value, Some(Value::List(items)) if !items.is_empty());
         ui.horizontal(|ui| {
             let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
@@ -193,28 +202,29 @@ impl Form<'_> {
         }
     }
 
-    fn value(&mut self, ui: &mut Ui, row: &Row) {
+    fn value(&mut self, ui: &mut Ui, row: &InspectorRow) {
         if let Some(edit) = fields::value(ui, self.editor, &row.spec, row.value.as_ref(), row.is_mixed) {
-            self.action = Some((row.keys.clone(), Action::Edit(edit)));
+            self.action = Some((row.keys.clone(), InspectorAction::Edit(edit)));
         }
     }
 
-    fn buttons(&mut self, ui: &mut Ui, row: &Row, value: Option<&Value>, is_removable: bool) {
-        let mut action = fields::next_form(ui, self.editor, &row.spec, value).map(|new| Action::Edit(Edit::Whole(new)));
+    fn buttons(&mut self, ui: &mut Ui, row: &InspectorRow, value: Option<&Value>, is_removable: bool) {
+        let mut action = fields::next_form(ui, self.editor, &row.spec, value)
+            .map(|new| InspectorAction::Edit(FieldEdit::Whole(new)));
         if row.is_own
             && ui.small_button("↺").on_hover_text("It is set here. Go back to the prefab's, or the default").clicked()
         {
-            action = Some(Action::Reset);
+            action = Some(InspectorAction::Reset);
         }
         if is_removable && ui.small_button("×").on_hover_text("Take it out, even if it is inherited").clicked() {
-            action = Some(Action::Remove);
+            action = Some(InspectorAction::Remove);
         }
         self.action = action.map(|action| (row.keys.clone(), action)).or(self.action.take());
     }
 
-    fn name(&self, ui: &Ui, row: &Row) -> RichText {
+    fn name(&self, ui: &Ui, row: &InspectorRow) -> RichText {
         let color = match row.spec.input {
-            Input::Unknown => ui.visuals().error_fg_color,
+            InputKind::Unknown => ui.visuals().error_fg_color,
             _ if row.is_own => OWN,
             _ => ui.visuals().text_color(),
         };
@@ -222,7 +232,7 @@ impl Form<'_> {
     }
 }
 
-fn explanation(Row { spec, .. }: &Row) -> String {
+fn explanation(InspectorRow { spec, .. }: &InspectorRow) -> String {
     let limit =
         |word, limit: &f64| limit.is_finite().then(|| format!("{word} {} {}", format_number(*limit), spec.unit));
     let lines = [

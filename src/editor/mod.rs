@@ -54,7 +54,7 @@ pub struct EditArgs {
 
 pub fn run(mut args: EditArgs) -> Result<u8> {
     args.data = args.data.or_else(data_folder::of_user);
-    let editor = Editor::open(args.mods.request(&args.pack), args.scene.as_deref())?;
+    let editor = Editor::open(args.mods.request(&args.pack), args.scene.as_deref(), orrery_api::host::Host::native())?;
     editor.content().left_out().iter().for_each(output::log);
     window::open(&format!("Editing {}", editor.content().main().name), args.size.unwrap_or(DEFAULT_SIZE), || {
         interrupts::catch_interrupts();
@@ -103,7 +103,7 @@ impl EditorApp {
         self.drafted_at = Instant::now();
     }
 
-    /// It starts with nothing saved and keeps nothing, so that each try is the same.
+    /// Plays the scene. The game starts with nothing saved and keeps nothing, so that each try is the same.
     fn play(&mut self, is_from_here: bool) -> Result<()> {
         self.keep_draft();
         let start = is_from_here.then(|| self.workbench.viewport.start_point(&self.workbench.editor));
@@ -187,7 +187,7 @@ impl App for EditorApp {
             self.keep_draft();
         }
         self.pacer.catch_up(|| {
-            self.workbench.editor.stage.preview.idle();
+            self.workbench.editor.scene_view.preview.idle();
             true
         });
     }

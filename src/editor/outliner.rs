@@ -7,18 +7,18 @@ use orrery_content::{NamedBlueprint, Result};
 use orrery_editor::values::joined;
 use orrery_editor::{Address, Editor};
 
-use super::view::View;
+use super::view::OrbitCamera;
 
 const INDENT: f32 = 12.0;
 
 /// What a drag carries: the selection.
-struct Dragged;
+struct DraggedRows;
 
 #[derive(Default)]
 pub struct Outliner {
     search: String,
     open: BTreeSet<Address>,
-    /// Those that are listed, and the revision that they are of.
+    /// The rows that are listed, and the editor's revision that they were made from.
     rows: Vec<Address>,
     revision: Option<u64>,
     /// The first selected object, as last seen: the list follows it when it changes.
@@ -26,11 +26,11 @@ pub struct Outliner {
 }
 
 impl Outliner {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut View) -> Result<()> {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, view: &mut OrbitCamera) -> Result<()> {
         let mut parent = None;
         ui.horizontal(|ui| {
             let heading = ui.strong("Objects").on_hover_text("Drop objects here to take them out of their parents");
-            parent = heading.dnd_release_payload::<Dragged>().map(|_| Address::new());
+            parent = heading.dnd_release_payload::<DraggedRows>().map(|_| Address::new());
             if ui.add(TextEdit::singleline(&mut self.search).hint_text("Find")).changed() {
                 self.revision = None;
             }
@@ -59,11 +59,11 @@ impl Outliner {
                 if row.double_clicked() {
                     view.frame(editor);
                 }
-                row.dnd_set_drag_payload(Dragged);
-                if row.dnd_hover_payload::<Dragged>().is_some() {
+                row.dnd_set_drag_payload(DraggedRows);
+                if row.dnd_hover_payload::<DraggedRows>().is_some() {
                     ui.painter().rect_stroke(row.rect, 2.0, ui.visuals().selection.stroke, egui::StrokeKind::Inside);
                 }
-                let target = row.dnd_release_payload::<Dragged>().map(|_| self.rows[index].clone());
+                let target = row.dnd_release_payload::<DraggedRows>().map(|_| self.rows[index].clone());
                 parent = parent.take().or(target.filter(|target| !editor.selection.contains(target)));
             }
         });
@@ -76,7 +76,9 @@ impl Outliner {
             self.rows.clear();
             let search = self.search.trim().to_lowercase();
             for address in editor.objects().iter().map(|name| vec![name.clone()]) {
-                editor.entry(&address).inspect(|entry| self.add(address.clone(), entry, &search));
+                if let Some(entry) = editor.entry(&address) {
+                    self.add(address.clone(), entry, &search);
+                }
             }
         }
     }

@@ -10,7 +10,7 @@ use orrery_sim::mesh;
 
 use super::fields::matching;
 
-/// Beside the built-in meshes. Each but the last is the key that it has.
+/// The plain objects that are offered beside the built-in meshes. Each but the last is named after the key that it has.
 const PLAIN: [&str; 3] = ["light", "camera", "empty"];
 
 #[derive(Default)]

@@ -2,45 +2,45 @@
 
 use glam::{Vec3, Vec4};
 use orrery_content::{Content, Name, Result};
-use orrery_render::{Effects, Frame, Renderer};
+use orrery_render::{EnabledEffects, FrameRequest, Renderer};
 use orrery_sim::effects::Line;
 use orrery_sim::{Mesh, Shape, Transform, World};
 
-use super::view::View;
+use super::view::OrbitCamera;
 use super::workbench::Workbench;
 use crate::window;
 
-/// On each side of the middle one.
+/// How many lines the grid has on each side of the middle one.
 const GRID_LINES: i32 = 20;
 const GRID: Vec4 = Vec4::new(0.6, 0.65, 0.75, 0.13);
 const X_AXIS: Vec4 = Vec4::new(1.0, 0.3, 0.3, 0.45);
 const Z_AXIS: Vec4 = Vec4::new(0.3, 0.5, 1.0, 0.45);
-/// In metres.
+/// The size of the shapes that a material is shown on, in metres.
 const SAMPLE_SIZE: f32 = 8.0;
 
 pub fn draw(workbench: &Workbench, renderer: &mut Renderer) {
-    let (preview, viewport) = (&workbench.editor.stage.preview, &workbench.viewport);
+    let (preview, viewport) = (&workbench.editor.scene_view.preview, &workbench.viewport);
     let (mut world, content, (camera, mut eye)) = (preview.world_mut(), preview.game.content(), viewport.view.eye());
     (world.effects.outlines, world.effects.hides_colliders) = (!viewport.hides.outlines, !viewport.shows_colliders);
     world.effects.lines = if viewport.hides.grid { Vec::new() } else { grid(&viewport.view, viewport.floor) };
-    world.settle();
+    world.objects.update_transforms();
     let samples = workbench.inspector.sample().and_then(|material| samples(&world, &content, material).ok());
     if samples.is_some() {
         eye.translation = eye.rotation * Vec3::Z * 4.0 * SAMPLE_SIZE;
     }
-    renderer.draw_to_window(&Frame {
+    renderer.draw_to_window(&FrameRequest {
         world: samples.as_ref().unwrap_or(&world).drawn(1.0),
         content: &content,
         eye: Some((camera, eye)),
-        effects: Effects::chosen(|_| !viewport.hides.effects),
+        effects: EnabledEffects::chosen(|_| !viewport.hides.effects),
         errors: "",
         size: window::size(),
         density: 1.0,
     });
 }
 
-/// Its lines are a power of ten apart.
-fn grid(view: &View, height: f32) -> Vec<Line> {
+/// Adds the ground grid, whose lines are a power of ten apart.
+fn grid(view: &OrbitCamera, height: f32) -> Vec<Line> {
     let step = 10f32.powf(((view.position().y - height).abs().max(view.distance) / 2.5).log10().floor());
     let (middle, reach) = (((view.focus / step).round() * step).with_y(height), step * GRID_LINES as f32);
     let lines = |index: i32| {
@@ -53,7 +53,7 @@ fn grid(view: &View, height: f32) -> Vec<Line> {
     (-GRID_LINES..=GRID_LINES).flat_map(lines).collect()
 }
 
-/// A cube and a sphere, under the level's sky and at its time.
+/// Returns a world with a cube and a sphere in a material, under the level's sky and at its time.
 fn samples(level: &World, content: &Content, material: &Name) -> Result<World> {
     let mut world = World::default();
     (world.sky, world.post, world.clock) = (level.sky.clone(), level.post.clone(), level.clock);
@@ -64,8 +64,8 @@ fn samples(level: &World, content: &Content, material: &Name) -> Result<World> {
             scale: Vec3::splat(SAMPLE_SIZE),
             ..Transform::IDENTITY
         };
-        let object = world.spawn(None, at, None)?;
-        world.set_shape(object, Mesh::built_in(mesh).map(|mesh| Shape { mesh, material }));
+        let object = world.objects.spawn(None, at, None)?;
+        world.objects.set_shape(object, Mesh::built_in(mesh).map(|mesh| Shape { mesh, material }));
     }
     Ok(world)
 }

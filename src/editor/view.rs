@@ -8,13 +8,13 @@ use orrery_sim::{Camera, Transform, rotation};
 const FOV: f32 = 55.0;
 /// Degrees for a point that the pointer moves.
 const TURN: f32 = 0.25;
-/// In metres.
+/// The least and the most distance from the camera to its focus, in metres.
 const DISTANCES: (f32, f32) = (0.2, 1e6);
 const START_DISTANCE: f32 = 60.0;
 const START_PITCH: f32 = -28.0;
 
-pub struct View {
-    /// What it looks at, and orbits.
+pub struct OrbitCamera {
+    /// The point that the camera looks at and orbits.
     pub focus: Vec3,
     pub distance: f32,
     yaw: f32,
@@ -23,13 +23,13 @@ pub struct View {
     screen: Rect,
 }
 
-impl Default for View {
+impl Default for OrbitCamera {
     fn default() -> Self {
         Self { focus: Vec3::ZERO, distance: START_DISTANCE, yaw: 0.0, pitch: START_PITCH, screen: Rect::ZERO }
     }
 }
 
-impl View {
+impl OrbitCamera {
     pub fn rotation(&self) -> Quat {
         rotation::from_euler(Vec3::new(self.pitch, self.yaw, 0.0).as_dvec3())
     }
@@ -48,7 +48,7 @@ impl View {
         (camera, Transform { translation: self.position(), rotation: self.rotation(), scale: Vec3::ONE })
     }
 
-    /// The metres that a point of the screen covers, a metre away.
+    /// Returns the metres that a point of the screen covers, a metre away.
     fn slope(&self) -> f32 {
         2.0 * (FOV.to_radians() / 2.0).tan() / self.screen.height().max(1.0)
     }
@@ -57,18 +57,18 @@ impl View {
         self.rotation().conjugate() * (point - self.position())
     }
 
-    /// The metres that a point of the screen covers there.
+    /// Returns how many metres a point of the screen covers at a place in the world.
     pub fn scale_at(&self, point: Vec3) -> f32 {
         -self.seen(point).z * self.slope()
     }
 
-    /// None if it is behind the eye.
+    /// Returns where a place is on the screen, or None if it is behind the eye.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
         let seen = Some(self.seen(point)).filter(|seen| seen.z < 0.0)?;
         Some(self.screen.center() + egui::vec2(seen.x, -seen.y) / (-seen.z * self.slope())).filter(|at| at.is_finite())
     }
 
-    /// The part of a line that is in front of the eye.
+    /// Returns the part of a line that is in front of the eye.
     pub fn project_line(&self, ends: [Vec3; 2]) -> Option<[Pos2; 2]> {
         let [from, to] = ends.map(|end| -self.seen(end).z - self.distance / 100.0);
         let crossing = ends[0].lerp(ends[1], from / (from - to));
@@ -77,27 +77,27 @@ impl View {
         Some([end(ends[0], from)?, end(ends[1], to)?])
     }
 
-    /// From the eye, of unit length.
+    /// Returns the unit direction from the eye through a point of the screen.
     pub fn ray(&self, through: Pos2) -> Vec3 {
         let offset = (through - self.screen.center()) * self.slope();
         self.rotation() * Vec3::new(offset.x, -offset.y, -1.0).normalize()
     }
 
-    /// Where the ray through a point of the screen meets a plane.
+    /// Returns where the ray through a point of the screen meets a plane.
     pub fn on_plane(&self, through: Pos2, point: Vec3, normal: Vec3) -> Option<Vec3> {
         let (eye, ray) = (self.position(), self.ray(through));
         let along = (point - eye).dot(normal) / ray.dot(normal);
         (along > 0.0 && along < 100.0 * (point - eye).length()).then(|| eye + ray * along)
     }
 
-    /// From behind and above the scene's camera.
+    /// Looks at the scene from behind and above its camera.
     pub fn look_at_scene(&mut self, editor: &Editor) {
-        let world = editor.stage.preview.game.world();
+        let world = editor.scene_view.preview.game.world();
         *self = Self { screen: self.screen, ..Self::default() };
         if let Some(at) = world.active_camera().map(|camera| world.drawn(1.0).transform(camera)) {
             let ahead = at.rotation * Vec3::NEG_Z;
             let reach =
-                editor.stage.hit(at.translation, ahead).map_or(START_DISTANCE / 3.0, |(_, distance, _)| distance);
+                editor.scene_view.hit(at.translation, ahead).map_or(START_DISTANCE / 3.0, |(_, distance, _)| distance);
             self.yaw = rotation::to_euler(at.rotation).y as f32;
             (self.focus, self.distance) = (at.translation + ahead * reach, (reach * 2.5).max(START_DISTANCE / 3.0));
         }
@@ -109,7 +109,7 @@ impl View {
         let (mut least, mut most) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
         for address in if editor.selection.is_empty() { all() } else { editor.selection.clone() } {
             let (at, bounds) =
-                editor.stage.bounds(&address).unwrap_or((editor.global(&address), [-Vec3::ONE, Vec3::ONE]));
+                editor.scene_view.bounds(&address).unwrap_or((editor.global(&address), [-Vec3::ONE, Vec3::ONE]));
             for corner in corners(bounds).map(|corner| at.point_out(corner)) {
                 (least, most) = (least.min(corner), most.max(corner));
             }

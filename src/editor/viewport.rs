@@ -4,20 +4,20 @@ use egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Sense, St
 use glam::{Quat, Vec3};
 use orrery_content::Result;
 use orrery_editor::values::joined;
-use orrery_editor::{Address, Editor, Motion, corners};
+use orrery_editor::{Address, Editor, TransformEdit, corners};
 
-use super::handles::{Grip, Handles, Rig};
+use super::handles::{Gizmo, GizmoPart, Handles};
 use super::palette::Palette;
-use super::view::View;
+use super::view::OrbitCamera;
 
 const SELECTED: Color32 = Color32::from_rgb(255, 170, 40);
-/// Of the selected objects that get a box. The rest get a dot.
+/// How many of the selected objects get a box. The rest get a dot.
 const MAX_BOXES: usize = 200;
-/// In points of the screen.
+/// The size of the marker of an object with no shape, in points of the screen.
 const MARKER: f32 = 4.0;
 
 #[derive(Default)]
-pub struct Hidden {
+pub struct HiddenLayers {
     pub grid: bool,
     pub outlines: bool,
     pub effects: bool,
@@ -25,24 +25,24 @@ pub struct Hidden {
 
 enum Drag {
     Box(Pos2),
-    Handle { rig: Rig, grip: Grip, from: Pos2, motion: Motion },
+    Handle { rig: Gizmo, grip: GizmoPart, from: Pos2, motion: TransformEdit },
 }
 
 #[derive(Default)]
 pub struct Viewport {
-    pub view: View,
+    pub view: OrbitCamera,
     pub handles: Handles,
-    pub hides: Hidden,
+    pub hides: HiddenLayers,
     pub shows_colliders: bool,
     /// The height of the grid, in metres.
     pub floor: f32,
     drag: Option<Drag>,
-    /// Each object that is no prefab's part, where it is and whether nothing is drawn for it; as of a revision.
+    /// The objects that can be picked, each with its position and whether nothing is drawn for it, as of a revision.
     places: Vec<(Address, Vec3, bool)>,
     revision: Option<u64>,
 }
 
-/// With `toggles`, one object joins or leaves the selection, and several join it.
+/// Selects objects. With `toggles`, one object joins or leaves the selection, and several join it.
 pub fn select(editor: &mut Editor, addresses: Vec<Address>, toggles: bool) {
     let (had, chosen): (_, std::collections::BTreeSet<_>) = (editor.selection.len(), addresses.iter().collect());
     editor.selection.retain(|address| toggles && !chosen.contains(address));
@@ -59,7 +59,7 @@ impl Viewport {
         let is_steered = self.view.steer(ui, &area);
         self.find_places(editor);
         if escapes && (palette.chosen.take().is_some() | self.drag.take().is_some()) {
-            editor.rehearse(Motion::Move(Vec3::ZERO));
+            editor.preview_edit(TransformEdit::Move(Vec3::ZERO));
         }
         self.paint_selection(&painter, editor);
         let rig = self.handles.rig(editor).filter(|_| palette.chosen.is_none());
@@ -73,12 +73,14 @@ impl Viewport {
                 rig,
                 grip,
                 from,
-                motion: Motion::Move(Vec3::ZERO),
+                motion: TransformEdit::Move(Vec3::ZERO),
             });
             self.drag = Some(handle.unwrap_or(Drag::Box(from)));
         }
         if self.drag.is_none() {
-            rig.inspect(|rig| self.handles.paint(&painter, *rig, &self.view, hovered));
+            if let Some(rig) = rig {
+                self.handles.paint(&painter, rig, &self.view, hovered);
+            }
         }
         let Some(pointer) = pointer else { return Ok(()) };
         if self.drag.is_some() {
@@ -86,9 +88,9 @@ impl Viewport {
         }
         if palette.chosen.is_some() && area.hovered() {
             let (point, surface) = self.target(editor, pointer);
-            self.view
-                .project(point)
-                .inspect(|at| _ = painter.circle_stroke(*at, 2.0 * MARKER, Stroke::new(2.0, SELECTED)));
+            if let Some(at) = self.view.project(point) {
+                painter.circle_stroke(at, 2.0 * MARKER, Stroke::new(2.0, SELECTED));
+            }
             if area.clicked() {
                 palette.place(editor, point, surface)?;
                 palette.chosen.take_if(|_| !modifiers.shift);
@@ -100,11 +102,11 @@ impl Viewport {
         Ok(())
     }
 
-    /// What is in the middle of the view, and the way that the view faces.
+    /// Returns what is in the middle of the view, and the way that the view faces.
     pub fn start_point(&self, editor: &Editor) -> (Vec3, Quat) {
         let (eye, ahead) = (self.view.position(), self.view.rotation() * Vec3::NEG_Z);
         (
-            editor.stage.hit(eye, ahead).map_or(self.view.focus, |(_, distance, _)| eye + ahead * distance),
+            editor.scene_view.hit(eye, ahead).map_or(self.view.focus, |(_, distance, _)| eye + ahead * distance),
             self.view.heading(),
         )
     }
@@ -120,7 +122,7 @@ impl Viewport {
                 let snaps = self.handles.snaps != modifiers.command;
                 if let Some((new, words)) = self.handles.motion(*rig, &self.view, *grip, [*from, pointer], snaps) {
                     *motion = new;
-                    editor.rehearse(new);
+                    editor.preview_edit(new);
                     painter.text(
                         pointer + egui::vec2(14.0, 14.0),
                         egui::Align2::LEFT_TOP,
@@ -130,7 +132,7 @@ impl Viewport {
                     );
                 }
                 let mut moved = *rig;
-                moved.pivot += if let Motion::Move(offset) = motion { *offset } else { Vec3::ZERO };
+                moved.pivot += if let TransformEdit::Move(offset) = motion { *offset } else { Vec3::ZERO };
                 self.handles.paint(painter, moved, &self.view, Some(*grip));
             }
             None => {}
@@ -149,18 +151,19 @@ impl Viewport {
         Ok(())
     }
 
-    /// Where a click would place something: on a surface, with its normal, or else on the grid.
+    /// Returns where a click would place something: on a surface, with its normal, or else on the grid.
     fn target(&self, editor: &Editor, pointer: Pos2) -> (Vec3, Option<Vec3>) {
         let (eye, ray) = (self.view.position(), self.view.ray(pointer));
         let step = Vec3::splat(if self.handles.snaps { self.handles.step } else { 0.01 }).with_y(0.01);
         let snapped = |point: Vec3| (point / step).round() * step;
-        let Some((_, distance, normal)) = editor.stage.hit(eye, ray) else {
+        let Some((_, distance, normal)) = editor.scene_view.hit(eye, ray) else {
             let on_grid = self.view.on_plane(pointer, Vec3::Y * self.floor, Vec3::Y);
             return (snapped(on_grid.unwrap_or(eye + ray * self.view.distance)), None);
         };
         // Snapping takes a point off a surface that is not level, so the surface is looked for again from just outside.
         let (point, reach) = (snapped(eye + ray * distance), step.length());
-        match editor.stage.hit(point + normal * reach, -normal).filter(|&(_, distance, _)| distance < 2.0 * reach) {
+        match editor.scene_view.hit(point + normal * reach, -normal).filter(|&(_, distance, _)| distance < 2.0 * reach)
+        {
             Some((_, distance, there)) => (point + normal * (reach - distance), Some(there)),
             None => (point, Some(normal)),
         }
@@ -171,7 +174,7 @@ impl Viewport {
         let marked = self.places.iter().find(|(_, point, is_unseen)| *is_unseen && is_near(*point));
         marked
             .map(|(address, ..)| address.clone())
-            .or_else(|| Some(editor.stage.hit(self.view.position(), self.view.ray(pointer))?.0))
+            .or_else(|| Some(editor.scene_view.hit(self.view.position(), self.view.ray(pointer))?.0))
     }
 
     fn find_places(&mut self, editor: &Editor) {
@@ -199,7 +202,7 @@ impl Viewport {
             painter.circle(at, MARKER, Color32::from_black_alpha(160), Stroke::new(1.5, Color32::WHITE));
         }
         for (index, address) in editor.selection.iter().enumerate() {
-            let Some((at, bounds)) = (index < MAX_BOXES).then(|| editor.stage.bounds(address)).flatten() else {
+            let Some((at, bounds)) = (index < MAX_BOXES).then(|| editor.scene_view.bounds(address)).flatten() else {
                 let at = self.view.project(editor.global(address).translation);
                 at.inspect(|at| {
                     _ = painter.rect_filled(Rect::from_center_size(*at, [MARKER; 2].into()), 0.0, SELECTED)

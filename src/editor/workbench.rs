@@ -19,7 +19,7 @@ const HINT: &str =
 
 /// What the panels leave to the window.
 pub enum WindowRequest {
-    /// Or stop.
+    /// Starts play, or stops it.
     Play {
         is_from_here: bool,
     },
@@ -96,7 +96,7 @@ impl Workbench {
         });
         outcomes.push(self.show_dialog(context));
         outcomes.extend(command.map(|command| self.run_command(command)));
-        self.overlay.show(context, &self.editor.stage.preview.game, false);
+        self.overlay.show(context, &self.editor.scene_view.preview.game, false);
         self.report(outcomes.into_iter().collect::<Result<()>>());
     }
 

@@ -24,7 +24,7 @@ use orrery_content::{Content, Diagnostic, Result, Severity};
 use orrery_render::Renderer;
 use orrery_sim::Input;
 
-use self::platform::{PackWatcher, Platform, Storage};
+use self::platform::{PackWatcher, PersistentStore, Platform};
 use self::recording::ReplayWriter;
 use self::run_args::RunArgs;
 use self::soundtrack::Soundtrack;
@@ -46,7 +46,7 @@ pub struct Session {
     /// The length of each tick in milliseconds, which is kept only for `--stats`.
     tick_times: Vec<f64>,
     /// Without storage, saved values are not kept.
-    storage: Option<Rc<dyn Storage>>,
+    storage: Option<Rc<dyn PersistentStore>>,
     recording: Option<ReplayWriter>,
     soundtrack: Option<Soundtrack>,
     /// The replay that is playing, until it hands over the controls.

@@ -33,7 +33,7 @@ pub trait Platform {
     fn make_folder(&self, path: &Path) -> bool;
 
     /// Opens a game's saved values and settings in the data folder at `root`.
-    fn open_storage(&self, root: &Path, game: &Pack, is_exported: bool) -> Rc<dyn Storage>;
+    fn open_storage(&self, root: &Path, game: &Pack, is_exported: bool) -> Rc<dyn PersistentStore>;
 
     fn read_file(&self, path: &Path) -> std::io::Result<Vec<u8>>;
 
@@ -59,8 +59,8 @@ pub trait PackWatcher {
     fn have_mods_changed(&mut self) -> bool;
 }
 
-/// Storage keeps saved values from run to run.
-pub trait Storage: SaveStore {
+/// A store that keeps saved values from run to run.
+pub trait PersistentStore: SaveStore {
     /// Starts to write the values that have changed, by pack.
     fn save(&self, changed: Vec<(Text, Changes)>);
 

@@ -3,20 +3,20 @@
 use orrery_api::Game;
 use orrery_audio::{Mixer, Volumes};
 use orrery_content::Diagnostic;
-use orrery_render::{Effects, Frame};
+use orrery_render::{EnabledEffects, FrameRequest};
 
 /// The overlay has room for no more.
 const MAX_ERRORS_SHOWN: usize = 8;
 
 /// Hands `draw` the frame, the part `progress` of the way through the last tick.
-pub fn with_frame<T>(game: &Game, progress: f32, size: (u32, u32), draw: impl FnOnce(Frame) -> T) -> T {
+pub fn with_frame<T>(game: &Game, progress: f32, size: (u32, u32), draw: impl FnOnce(FrameRequest) -> T) -> T {
     let describe = |(error, count): (Diagnostic, u64)| {
         let message = if count > 1 { format!("{} ({count} times)", error.message) } else { error.message };
         format!("{}\n", Diagnostic { message, traceback: Vec::new(), ..error })
     };
     let errors: String = game.errors().into_iter().take(MAX_ERRORS_SHOWN).map(describe).collect();
-    let effects = Effects::chosen(|name| game.setting(name) == true);
-    draw(Frame {
+    let effects = EnabledEffects::chosen(|name| game.setting(name) == true);
+    draw(FrameRequest {
         world: game.world().drawn(progress),
         content: &game.content(),
         eye: None,

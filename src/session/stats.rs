@@ -43,7 +43,7 @@ pub fn to_json(
     let stats = Stats {
         seed,
         ticks: game.world().clock.ticks,
-        objects: game.world().object_count(),
+        objects: game.world().objects.count(),
         hash: game.hash(),
         tick_ms: TickTimes { median: percentile(50), p99: percentile(99), max: percentile(100) },
         draw_calls: drawing.map(|(calls, _)| calls),

@@ -13,7 +13,7 @@ use orrery_content::{Bundle, Content, Diagnostic, LoadRequest, Pack, Result, Sav
 use orrery_sim::Input;
 
 use super::Session;
-use super::platform::{PackWatcher, Platform, Storage};
+use super::platform::{PackWatcher, PersistentStore, Platform};
 use super::run_args::RunArgs;
 
 const COUNTER: &str = r#"return { onEnterFrame = function()
@@ -70,7 +70,7 @@ impl Platform for Memory {
         false
     }
 
-    fn open_storage(&self, _: &Path, _: &Pack, _: bool) -> Rc<dyn Storage> {
+    fn open_storage(&self, _: &Path, _: &Pack, _: bool) -> Rc<dyn PersistentStore> {
         Rc::new(self.clone())
     }
 
@@ -122,7 +122,7 @@ impl SaveStore for Memory {
     }
 }
 
-impl Storage for Memory {
+impl PersistentStore for Memory {
     fn save(&self, changed: Vec<(Text, Changes)>) {
         self.changed.borrow_mut().extend(changed);
     }

@@ -60,7 +60,7 @@ impl Overlay {
             ui.horizontal(|ui| {
                 ui.add_enabled_ui(ticks, |ui| self.clock(ui));
                 let world = game.world();
-                ui.label(format!("tick {}, {} objects", world.clock.ticks, world.object_count()));
+                ui.label(format!("tick {}, {} objects", world.clock.ticks, world.objects.count()));
             });
             let table = RichText::new(self.table.trim_end()).monospace();
             ScrollArea::both()

@@ -3,7 +3,7 @@
 use miniquad::{KeyCode, window};
 use orrery_audio::Mixer;
 use orrery_content::{Content, Diagnostic, Result};
-use orrery_render::{Frame, Renderer};
+use orrery_render::{FrameRequest, Renderer};
 
 use super::controls::Controls;
 use super::event_loop::{App, WindowEvent};
@@ -117,7 +117,7 @@ impl Player {
     pub fn draw(&self, renderer: &mut Renderer) {
         let progress = if self.overlay.is_paused { 1.0 } else { self.pacer.progress() };
         presenting::with_frame(&self.session.game, progress, size(), |frame| {
-            renderer.draw_to_window(&Frame { density: window::dpi_scale(), ..frame });
+            renderer.draw_to_window(&FrameRequest { density: window::dpi_scale(), ..frame });
         });
     }
 

@@ -156,6 +156,7 @@ fn unsaved_work_of_format_1_is_brought_back() {
     let mut editor = orrery_editor::Editor::open(
         LoadRequest { pack: samples.join("sample"), mods: vec![root().join("scripts/std")], ..LoadRequest::default() },
         None,
+        orrery_api::host::Host::native(),
     )
     .unwrap();
     let drafts = orrery_editor::Drafts::claim(&samples.join("data"), &editor).unwrap();

@@ -1,5 +1,5 @@
 use glam::{DVec2, Vec3};
-use orrery_sim::{Camera, Error, Object};
+use orrery_sim::{Camera, Object, WorldError};
 
 use crate::glue::{ApiTable, BindingError, Bindings, fast_bindings};
 use crate::play::Gameplay;
@@ -24,15 +24,15 @@ fast_bindings! {
 
     /// Returns a camera's vertical field of view, in degrees.
     fn getFov(object: Object) -> f64 {
-        world.camera(object).ok_or(Error::NotACamera)?.fov.into()
+        world.objects.camera(object).ok_or(WorldError::NotACamera)?.fov.into()
     }
 
     /// Sets a camera's vertical field of view, which must be above 0 and under 180 degrees.
     fn setFov(object: Object, fov: f64) {
-        let camera = world.camera(object).ok_or(Error::NotACamera)?;
+        let camera = world.objects.camera(object).ok_or(WorldError::NotACamera)?;
         let fov = Some(fov as f32).filter(|fov| Camera::FOVS.contains(fov));
         let fov = fov.ok_or_else(|| BindingError::usage("fov (argument 2) must be above 0 and under 180"))?;
-        world.set_camera(object, Some(Camera { fov, ..camera }));
+        world.objects.set_camera(object, Some(Camera { fov, ..camera }));
     }
 
     /// Returns the ray through a point of a camera's view: the x, y, z of its origin, and then those of its unit

@@ -1,7 +1,7 @@
 use glam::{Vec2, Vec3, Vec4};
 use mlua::Table;
 use orrery_content::{AssetKind, Diagnostic, Field, Result, Text};
-use orrery_sim::hud::{Button, Element, Frame, MAX_ELEMENTS, Paint, view_size};
+use orrery_sim::hud::{Button, Element, HudRect, MAX_ELEMENTS, Paint, view_size};
 
 use crate::glue::{ApiTable, BindingError, BindingResult, Bindings, Caller, fast_bindings, full_bindings};
 use crate::play::Gameplay;
@@ -59,7 +59,7 @@ full_bindings! {
     fn bar(part: f64, options: Option<Table>) {
         add(play, caller, options, (&["background", "radius"], Vec2::new(200.0, 14.0), ACCENT), |keys, base| {
             let (size, part) = (base.frame.size, part.clamp(0.0, 1.0) as f32);
-            let frame = Frame { offset: base.frame.offset - size * base.frame.pivot, pivot: Vec2::ZERO, size: size.with_x(size.x * part), ..base.frame };
+            let frame = HudRect { offset: base.frame.offset - size * base.frame.pivot, pivot: Vec2::ZERO, size: size.with_x(size.x * part), ..base.frame };
             Ok(vec![Element { color: background(keys, &base)?, ..base.clone() }, Element { frame, ..base }])
         })?;
     }
@@ -141,7 +141,7 @@ fn add(
     *play.state.hud_counts.borrow_mut().entry(pack).or_default() += 1;
     let elements = caller.options(play, options.as_ref(), &[&PLACING, own_keys].concat(), |keys| {
         let anchor = keys.read("anchor", |it| it.choice(&ANCHORS))?.unwrap_or_default();
-        let frame = Frame {
+        let frame = HudRect {
             anchor,
             pivot: keys.read("pivot", |it| it.choice(&ANCHORS))?.unwrap_or(anchor),
             offset: Vec2::new(keys.number_or("x", Field::number, 0.0)?, keys.number_or("y", Field::number, 0.0)?),

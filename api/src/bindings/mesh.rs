@@ -107,7 +107,7 @@ fn create(keys: Field) -> Result<Geometry> {
     };
     let flat = keys.read("flat", Field::boolean)?.unwrap_or(false);
     if flat || normals.is_none() {
-        geometry.work_out_normals(flat);
+        geometry.compute_normals(flat);
     }
     Ok(geometry)
 }

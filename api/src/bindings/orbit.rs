@@ -26,7 +26,7 @@ fast_bindings! {
 
     /// Stops an object's orbit, and leaves the object where it is.
     fn stop(object: Object) {
-        world.stop_orbit(object);
+        world.objects.stop_orbit(object);
     }
 
     /// Returns the unit axis that a body turns about, given its offset from the centre and the orbit's bank. A zero

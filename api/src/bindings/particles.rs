@@ -12,11 +12,11 @@ fast_bindings! {
 
     /// Emits `count` particles at once from each of the object's emitters. By default each emits its `burst`.
     fn emit(object: Object, count: Option<NonNegative>) {
-        world.emit(object, count.map(|count| count.0 as f32));
+        world.objects.emit(object, count.map(|count| count.0 as f32));
     }
 
     /// Multiplies the `rate` of each of the object's emitters: 0 turns them off.
     fn setRate(object: Object, factor: NonNegative) {
-        world.set_emission(object, factor.0 as f32);
+        world.objects.set_emission(object, factor.0 as f32);
     }
 }

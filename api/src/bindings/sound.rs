@@ -67,7 +67,7 @@ fn named(play: &Gameplay, caller: &Caller, name: &str) -> Text {
 
 fn voice(play: &Gameplay, sound: Text, keys: Field, is_music: bool) -> Result<Voice> {
     let place = |field: Field| match field.node.value {
-        Value::Object(object) if play.state.world.borrow().contains(object) => Ok(Center::Object(object)),
+        Value::Object(object) if play.state.world.borrow().objects.contains(object) => Ok(Center::Object(object)),
         Value::Object(_) => Err(field.error("`at` was destroyed").help("check object.isAlive first")),
         _ => field.vector().map(Center::Point),
     };

@@ -14,32 +14,32 @@ fast_bindings! {
 
     /// Holds the object `radius` from a centre, an object or a point, with its +Y outward: at once, and in every tick.
     fn lock(object: Object, center: Center, radius: Positive) {
-        world.lock(object, center, radius.0)?;
+        world.objects.lock(object, center, radius.0)?;
     }
 
     /// Frees the object from its sphere.
     fn unlock(object: Object) {
-        world.unlock(object);
+        world.objects.unlock(object);
     }
 
     /// Returns whether the object is locked to a sphere.
     fn isLocked(object: Object) -> bool {
-        world.lock_center(object).is_some()
+        world.objects.lock_center(object).is_some()
     }
 
     /// Moves the object that many metres along the great circle, carrying its heading along.
     fn move(object: Object, right: f64, forward: f64) {
-        world.move_on_sphere(object, right, forward)?;
+        world.objects.move_on_sphere(object, right, forward)?;
     }
 
     /// Turns the object about its own up toward `other`, the shortest way. Toward its own spot or the antipode it does
     /// not turn.
     fn turnToward(object: Object, other: Object, maxDegrees: NonNegative) {
-        world.turn_toward(object, other, maxDegrees.0)?;
+        world.objects.turn_toward(object, other, maxDegrees.0)?;
     }
 
     /// Returns the distance between the two along the sphere, in metres, at the radius of `object`.
     fn getDistance(object: Object, other: Object) -> f64 {
-        world.arc_distance(object, other)?
+        world.objects.arc_distance(object, other)?
     }
 }

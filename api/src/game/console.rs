@@ -61,7 +61,7 @@ impl LuaConsole {
             })
         });
         self.play.events.deliver_sent();
-        self.play.state.world.borrow_mut().settle();
+        self.play.state.world.borrow_mut().objects.update_transforms();
         outcome.map_err(|error| Diagnostic {
             message: error.message.replace(&format!("{}:1: ", statements.label), ""),
             location: error.location.filter(|at| at.source.label != statements.label),

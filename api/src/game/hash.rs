@@ -83,22 +83,23 @@ pub(super) fn hash_of_transforms(world: &World) -> u64 {
             (at.translation.to_array(), at.rotation.to_array(), at.scale.to_array());
         xxhash_rust::xxh3::xxh3_64_with_seed([x, y, z, i, j, k, w, a, b, c].map(bytes_of).as_flattened(), serial)
     };
-    world.transforms().map(hash).fold(0, u64::wrapping_add)
+    world.objects.transforms().map(hash).fold(0, u64::wrapping_add)
 }
 
 /// Hashes every object's transform, its velocities and its behaviours' fields, in the order of creation.
 pub(super) fn hash_of_state(state: &GameState) -> String {
     let mut walk = TableWalk::default();
     let world = state.world.borrow();
-    for object in world.objects() {
-        let local = world.transform(object);
+    for object in world.objects.all() {
+        let local = world.objects.transform(object);
         for number in [&local.translation.to_array()[..], &local.rotation.to_array(), &local.scale.to_array()].concat()
         {
             walk.hasher.update(&bytes_of(number));
         }
-        walk.hasher.update(&world.parent(object).map_or(0, |parent| parent.to_bits()).to_le_bytes());
-        for number in
-            [world.linear_velocity(object), world.angular_velocity(object)].map(|v| v.to_array()).as_flattened()
+        walk.hasher.update(&world.objects.parent(object).map_or(0, |parent| parent.to_bits()).to_le_bytes());
+        for number in [world.physics.linear_velocity(&world.objects, object), world.physics.angular_velocity(object)]
+            .map(|v| v.to_array())
+            .as_flattened()
         {
             walk.hasher.update(&bytes_of(*number));
         }

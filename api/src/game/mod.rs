@@ -71,7 +71,7 @@ impl Game {
         let game = Self::empty(content, options)?;
         game.play.report.borrow_mut().set_left_out(&content.left_out(), 0);
         game.play.scenes.enter(scene.as_ref())?;
-        game.play.state.world.borrow_mut().settle();
+        game.play.state.world.borrow_mut().objects.update_transforms();
         Ok(Rc::new(game))
     }
 
@@ -107,7 +107,7 @@ impl Game {
     pub fn finish(&self) -> u8 {
         let play = &self.play;
         play.vm.with_limits(self.tick_limits(), || play.events.broadcast_now("onQuit", mlua::MultiValue::new()));
-        play.state.world.borrow_mut().settle();
+        play.state.world.borrow_mut().objects.update_transforms();
         play.report_asset_errors();
         let mut report = play.report.borrow_mut();
         report.forget_script_errors();

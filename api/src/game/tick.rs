@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use orrery_sim::Input;
-use orrery_sim::hud::Gesture;
+use orrery_sim::hud::HudInput;
 
 use super::Game;
 use crate::vm::{Limit, TICK_LIMIT, TimeLimits, raw};
@@ -45,7 +45,7 @@ impl Game {
         profiler.measure("effects", || world.borrow_mut().update_effects());
         profiler.measure("removals", || play.spawner.remove_destroyed());
         profiler.measure("scene changes", || play.scenes.change_scene());
-        profiler.measure("transforms", || world.borrow_mut().settle());
+        profiler.measure("transforms", || world.borrow_mut().objects.update_transforms());
         if world.borrow().clock.ticks.is_multiple_of(TICKS_BETWEEN_WEAK_CLEARINGS) {
             profiler.measure("weak tables", || raw::clear_weak_tables(&play.vm.lua));
         }
@@ -60,7 +60,7 @@ impl Game {
         let world = &mut *state.world.borrow_mut();
         world.begin_tick(input);
         let (input, clicks) = (&world.input, world.input.was_pressed(CLICK));
-        world.hud.begin_tick(&Gesture {
+        world.hud.begin_tick(&HudInput {
             step: Vec2::new(input.nudge(STEPS[0]), -input.nudge(STEPS[1])),
             accepts: input.was_pressed(ACCEPT),
             clicks,

@@ -71,9 +71,9 @@ impl From<Diagnostic> for BindingError {
     }
 }
 
-impl From<orrery_sim::Error> for BindingError {
+impl From<orrery_sim::WorldError> for BindingError {
     #[cold]
-    fn from(error: orrery_sim::Error) -> Self {
+    fn from(error: orrery_sim::WorldError) -> Self {
         Diagnostic::from(error).into()
     }
 }

@@ -176,7 +176,7 @@ arg!(AnyObject, ParameterType::of("Object"), |args, _, name| match args.take() {
 
 // The one place where scripts' handles are checked.
 arg!(Object, AnyObject::TYPE, |args, world, name| match AnyObject::read(args, world, name)? {
-    AnyObject(object) if world.contains(object) => Ok(object),
+    AnyObject(object) if world.objects.contains(object) => Ok(object),
     _ => Err(args.destroyed(name)),
 });
 

@@ -4,7 +4,7 @@ use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
 
 use mlua::Function;
-use orrery_sim::physics::{Contact, Touch};
+use orrery_sim::physics::{Contact, ContactKind};
 use orrery_sim::{Object, World};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -21,13 +21,13 @@ use crate::vm::{Account, Slot, Vm};
 
 /// The handlers for contacts, by behaviour and kind of touch: each is looked up once for all of a tick's.
 #[derive(Default)]
-struct Handlers(FxHashMap<(*const Behaviour, Discriminant<Touch>), Option<Function>>);
+struct Handlers(FxHashMap<(*const Behaviour, Discriminant<ContactKind>), Option<Function>>);
 
-fn handler_name(touch: &Touch) -> &'static str {
-    match touch {
-        Touch::Begin => "onOverlapBegin",
-        Touch::End => "onOverlapEnd",
-        Touch::Impact(_) => "onImpact",
+fn handler_name(kind: &ContactKind) -> &'static str {
+    match kind {
+        ContactKind::Begin => "onOverlapBegin",
+        ContactKind::End => "onOverlapEnd",
+        ContactKind::Impact(_) => "onImpact",
     }
 }
 
@@ -53,24 +53,31 @@ impl Contacts {
     pub fn run_contacts(&self) {
         let (contacts, mut handlers) = (self.crowding.find_contacts(), Handlers::default());
         let has_mods = self.packs.content().has_mods();
-        let hears_ends =
-            self.behaviours.ranked().iter().any(|it| it.definition().handler(handler_name(&Touch::End)).is_some());
-        for contact @ Contact { pair: [a, b], touch } in contacts {
+        let hears_ends = self
+            .behaviours
+            .ranked()
+            .iter()
+            .any(|it| it.definition().handler(handler_name(&ContactKind::End)).is_some());
+        for contact @ Contact { pair: [a, b], kind } in contacts {
             // Ends come first, so no handler can have brought in a behaviour that hears them.
-            if !self.world.borrow_mut().take_up(&contact) || (touch == Touch::End && !hears_ends) {
+            let counts = {
+                let world = &mut *self.world.borrow_mut();
+                world.physics.commit_contact(&world.objects, &contact)
+            };
+            if !counts || (kind == ContactKind::End && !hears_ends) {
                 continue;
             }
-            let [mut first, mut second] = [a, b].map(|side| self.listeners(side, &touch, &mut handlers));
-            if let Touch::Impact(impact) = touch {
+            let [mut first, mut second] = [a, b].map(|side| self.listeners(side, &kind, &mut handlers));
+            if let ContactKind::Impact(impact) = kind {
                 for (listeners, part) in [&mut first, &mut second].into_iter().zip(impact.parts) {
                     if part != a && part != b {
-                        listeners.extend(self.listeners(part, &touch, &mut handlers));
+                        listeners.extend(self.listeners(part, &kind, &mut handlers));
                     }
                 }
             }
             let call_both = || {
                 for (listeners, other, sign) in [(first, Slot::Object(b), -1.0), (second, Slot::Object(a), 1.0)] {
-                    if let Touch::Impact(impact) = touch {
+                    if let ContactKind::Impact(impact) = kind {
                         let (normal, point) = (Slot::Vector(impact.normal * sign + 0.0), Slot::Vector(impact.point));
                         self.call_listeners(
                             &listeners,
@@ -98,18 +105,24 @@ impl Contacts {
     pub fn end_overlaps(&self, destroyed: &[Object]) {
         let mut handlers = Handlers::default();
         for &object in destroyed {
-            let partners = self.world.borrow_mut().end_overlaps(object);
+            let partners = {
+                let world = &mut *self.world.borrow_mut();
+                world.physics.end_overlaps(&world.objects, object)
+            };
             for partner in partners {
-                self.call_listeners(&self.listeners(partner, &Touch::End, &mut handlers), &[Slot::Object(object)]);
+                self.call_listeners(
+                    &self.listeners(partner, &ContactKind::End, &mut handlers),
+                    &[Slot::Object(object)],
+                );
             }
         }
     }
 
-    fn listeners(&self, object: Object, touch: &Touch, Handlers(known): &mut Handlers) -> Listeners {
+    fn listeners(&self, object: Object, kind: &ContactKind, Handlers(known): &mut Handlers) -> Listeners {
         let mut listeners = Listeners::new();
         for instance in self.instances.borrow_on(object).iter().filter(|instance| instance.runs()) {
-            let look_up = || instance.behaviour.definition().handler(handler_name(touch));
-            let handler = known.entry((Rc::as_ptr(&instance.behaviour), discriminant(touch))).or_insert_with(look_up);
+            let look_up = || instance.behaviour.definition().handler(handler_name(kind));
+            let handler = known.entry((Rc::as_ptr(&instance.behaviour), discriminant(kind))).or_insert_with(look_up);
             listeners.extend(handler.clone().map(|handler| (instance.clone(), handler)));
         }
         listeners.sort_unstable_by_key(|(instance, _)| instance.run_order());

@@ -40,7 +40,10 @@ impl Crowding {
 
     /// This tick's contacts. If there are too many, the sensors are thinned out and the rest are told in the next tick.
     pub fn find_contacts(&self) -> Vec<Contact> {
-        let (contacts, time) = self.vm.untimed(|| self.world.borrow_mut().contacts());
+        let (contacts, time) = self.vm.untimed(|| {
+            let world = &mut *self.world.borrow_mut();
+            world.physics.contacts(&mut world.objects)
+        });
         self.account_for(Crowd::Sensors, contacts.is_ok(), time);
         contacts.unwrap_or_default()
     }
@@ -49,18 +52,24 @@ impl Crowding {
         if !has_fitted {
             self.thin_out(crowd);
         } else if time >= WORTH_SHARING && self.packs.content().has_mods() {
-            let (mods_by_object, counts) = (self.mods_by_object(), self.world.borrow_mut().neighbour_counts(crowd));
+            let (mods_by_object, counts) = (self.mods_by_object(), self.neighbour_counts(crowd));
             let weights =
                 counts.iter().map(|(object, count)| (mods_by_object.get(object).map(|(pack, _)| *pack), 1 + count));
             self.blame.charge_mods(time, weights.collect(), &format!("its {}", plural(crowd)));
         }
     }
 
+    fn neighbour_counts(&self, crowd: Crowd) -> Vec<(Object, usize)> {
+        let world = &mut *self.world.borrow_mut();
+        world.physics.neighbour_counts(&mut world.objects, crowd)
+    }
+
     /// Takes out the mod that is behind the crowd. If the crowd is the game's own, its members lose their shapes.
     fn thin_out(&self, crowd: Crowd) {
-        let mods_by_object = self.mods_by_object();
-        let mut world = self.world.borrow_mut();
-        let (limit, counts) = (world.pair_limit(crowd), world.neighbour_counts(crowd));
+        let (mods_by_object, counts) = (self.mods_by_object(), self.neighbour_counts(crowd));
+        let mut borrowed = self.world.borrow_mut();
+        let world = &mut *borrowed;
+        let limit = world.physics.pair_limit(crowd);
         let problem = format!("over {limit} pairs of {} touch at once", plural(crowd));
         let help = "look for many objects that are made at one place, such as with no `translation`";
 
@@ -69,18 +78,18 @@ impl Crowding {
             *weights.entry(pack).or_default() += count;
         }
         let heaviest = weights.into_iter().max_by_key(|&(pack, weight)| (weight, pack.0));
-        if let Some((culprit, _)) =
-            heaviest.filter(|_| world.fits(crowd, |object| !mods_by_object.contains_key(&object)))
+        if let Some((culprit, _)) = heaviest
+            .filter(|_| world.physics.fits(&mut world.objects, crowd, |object| !mods_by_object.contains_key(&object)))
         {
             let own = counts.iter().filter_map(|(object, count)| Some((count, mods_by_object.get(object)?)));
             let place = own.filter(|(_, (pack, _))| *pack == culprit).max_by_key(|(count, _)| **count);
-            drop(world);
+            drop(borrowed);
             let error = Diagnostic::error(problem).at(place.and_then(|(_, (_, place))| place.clone()));
             return self.blame.stop_mod(&self.packs.name_of(culprit), error.help(help));
         }
 
-        let heaped = world.thin_out(crowd);
-        let name = heaped.iter().find_map(|&object| world.name(object));
+        let heaped = world.physics.thin_out(&mut world.objects, crowd);
+        let name = heaped.iter().find_map(|&object| world.objects.name(object));
         let example = name.map(|name| format!(", such as `{name}`,")).unwrap_or_default();
         let error = Diagnostic::error(format!("{problem}, so {} objects{example} have lost theirs", heaped.len()));
         self.report.borrow_mut().script_error(error.help(help));
@@ -92,7 +101,7 @@ impl Crowding {
         if !content.has_mods() {
             return mods_by_object;
         }
-        let objects = self.world.borrow().objects();
+        let objects = self.world.borrow().objects.all();
         let in_scene = scene_state.current.iter().flat_map(|running| &running.built).map(|(_, built)| built);
         let spawned = objects.iter().filter_map(|&object| Some(&scene_state.spawned.get(object)?.built));
         let mut pending: Vec<&BuiltObject> = in_scene.chain(spawned).collect();

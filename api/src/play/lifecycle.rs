@@ -59,7 +59,7 @@ impl Lifecycle {
             return Err(error.help("reach it with object.getBehaviour, or remove it first"));
         }
         let instance = self.instances.attach(self.prepare(object, object, name, &given)?);
-        if self.world.borrow().is_alive(object) {
+        if self.world.borrow().objects.is_alive(object) {
             self.initialise(vec![instance.clone()]);
         } else {
             self.end(&instance);

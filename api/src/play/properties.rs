@@ -135,7 +135,7 @@ impl Properties {
             // A removed object's name is forgotten, and nothing is lost by replacing its handle.
             content::Value::Reference(name) => handle::from_value(value).is_some_and(|object| {
                 let world = self.world.borrow();
-                !world.contains(object) || world.name(object).as_ref() == Some(name)
+                !world.objects.contains(object) || world.objects.name(object).as_ref() == Some(name)
             }),
             content::Value::List(items) => holds_just(items.len())
                 .is_some_and(|table| (1..).zip(&**items).all(|(index, item)| matches(table.raw_get(index), item))),

@@ -54,12 +54,17 @@ pub(crate) struct SpawnedObject {
 impl SceneState {
     /// Returns the autoloads that are still alive.
     pub fn living_autoloads(&self, world: &World) -> Vec<Object> {
-        self.autoloads.iter().flat_map(IndexMap::values).copied().filter(|&object| world.is_alive(object)).collect()
+        self.autoloads
+            .iter()
+            .flat_map(IndexMap::values)
+            .copied()
+            .filter(|&object| world.objects.is_alive(object))
+            .collect()
     }
 
     /// Returns the names of the objects that outlive scenes: the autoloads and their descendants.
     pub fn lasting_names(&self, world: &World) -> Vec<Text> {
-        let lasting = self.living_autoloads(world).into_iter().flat_map(|root| world.subtree(root));
-        lasting.filter_map(|object| world.name(object)).collect()
+        let lasting = self.living_autoloads(world).into_iter().flat_map(|root| world.objects.subtree(root));
+        lasting.filter_map(|object| world.objects.name(object)).collect()
     }
 }

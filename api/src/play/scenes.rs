@@ -49,7 +49,7 @@ impl Scenes {
             self.spawner.assemble(|assembler| assembler.update_entries(&mut built, &scene.objects, None))?;
         {
             let mut world = self.world.borrow_mut();
-            (world.gravity, world.sky, world.post) = (scene.gravity, scene.sky.clone(), scene.post.clone());
+            (world.physics.gravity, world.sky, world.post) = (scene.gravity, scene.sky.clone(), scene.post.clone());
         }
         self.scene_state.borrow_mut().sky = None;
         self.scene_state.borrow_mut().current = Some(CurrentScene { name: name.clone(), scene, built });
@@ -112,8 +112,8 @@ impl Scenes {
         };
         let parts: Vec<_> = newcomers
             .into_iter()
-            .filter(|&root| self.world.borrow().is_alive(root))
-            .flat_map(|root| self.world.borrow().subtree(root))
+            .filter(|&root| self.world.borrow().objects.is_alive(root))
+            .flat_map(|root| self.world.borrow().objects.subtree(root))
             .collect();
         for object in parts {
             self.events.deliver(&Event {
@@ -132,15 +132,18 @@ impl Scenes {
     fn clear_scene(&self) {
         let autoloads = self.scene_state.borrow().living_autoloads(&self.world.borrow());
         let mut world = self.world.borrow_mut();
-        let lasting: FxHashSet<_> = autoloads.iter().flat_map(|&root| world.subtree(root)).collect();
+        let lasting: FxHashSet<_> = autoloads.iter().flat_map(|&root| world.objects.subtree(root)).collect();
         for object in autoloads {
-            if world.parent(object).is_some_and(|parent| !lasting.contains(&parent)) {
+            if world.objects.parent(object).is_some_and(|parent| !lasting.contains(&parent)) {
                 // Its global transform is in range, so it can stand alone.
                 world.set_parent(object, None, true).ok();
             }
         }
-        let roots =
-            world.objects().into_iter().filter(|object| !lasting.contains(object) && world.parent(*object).is_none());
+        let roots = world
+            .objects
+            .all()
+            .into_iter()
+            .filter(|object| !lasting.contains(object) && world.objects.parent(*object).is_none());
         let roots: Vec<_> = roots.collect();
         drop(world);
         let mut leaving = std::mem::take(&mut self.scene_state.borrow_mut().destroyed);

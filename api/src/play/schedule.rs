@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use mlua::{MultiValue, Thread};
 use orrery_content::{Diagnostic, Location, Result};
-use orrery_sim::Clock;
+use orrery_sim::WorldClock;
 
 use super::events::Event;
 use super::instances::Instance;
@@ -79,12 +79,12 @@ enum TimeBase {
 }
 
 impl TimeBase {
-    fn now(self, clock: Clock) -> u64 {
+    fn now(self, clock: WorldClock) -> u64 {
         if self == Self::Always { clock.ticks } else { clock.played }
     }
 
     /// Returns the count of ticks as it stood when this tick began.
-    fn before(self, clock: Clock) -> u64 {
+    fn before(self, clock: WorldClock) -> u64 {
         self.now(clock).saturating_sub((self == Self::Always || !clock.paused).into())
     }
 }
@@ -110,7 +110,7 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    pub fn add(&mut self, work: JobKind, pack: PackId, ticks: u64, clock: Clock) -> Result<u64> {
+    pub fn add(&mut self, work: JobKind, pack: PackId, ticks: u64, clock: WorldClock) -> Result<u64> {
         if !self.quota.allows(pack, MAX_JOBS) {
             let error =
                 Diagnostic::error("too many timers, tasks and posted events are waiting: a pack may have 200,000");
@@ -143,7 +143,7 @@ impl Schedule {
 
     /// Queues again what came due while its owner rested, and follows a change of `whilePaused`. Call it after a
     /// reload.
-    pub fn resume(&mut self, clock: Clock) {
+    pub fn resume(&mut self, clock: WorldClock) {
         self.queue.clear();
         for (&id, job) in &mut self.jobs {
             let left = job.due.saturating_sub(job.time_base.before(clock));
@@ -157,7 +157,7 @@ impl Schedule {
         self.jobs.values().filter_map(|job| if let JobKind::Task(task) = &*job.work { Some(task) } else { None })
     }
 
-    fn insert(&mut self, id: u64, work: Rc<JobKind>, pack: PackId, ticks: u64, clock: Clock) {
+    fn insert(&mut self, id: u64, work: Rc<JobKind>, pack: PackId, ticks: u64, clock: WorldClock) {
         self.quota.take(pack);
         let time_base = work.time_base();
         let due = time_base.now(clock).saturating_add(ticks.max(1));
@@ -176,7 +176,7 @@ impl Schedule {
         }
     }
 
-    pub fn due(&self, clock: Clock) -> Vec<u64> {
+    pub fn due(&self, clock: WorldClock) -> Vec<u64> {
         let time_bases = [TimeBase::InPlay, TimeBase::Always].into_iter();
         let due = time_bases
             .flat_map(|time_base| self.queue.range((time_base, 0, 0)..=(time_base, time_base.now(clock), u64::MAX)));
@@ -186,7 +186,7 @@ impl Schedule {
     }
 
     /// Takes a job that was due, unless something has ended or held it since.
-    pub fn take(&mut self, id: u64, clock: Clock) -> Option<(Rc<JobKind>, PackId)> {
+    pub fn take(&mut self, id: u64, clock: WorldClock) -> Option<(Rc<JobKind>, PackId)> {
         let job = self.jobs.get(&id).filter(|job| job.time_base == TimeBase::Always || !clock.paused)?;
         if job.work.owner().is_some_and(|owner| !owner.runs()) {
             self.queue.remove(&(job.time_base, job.due, id));

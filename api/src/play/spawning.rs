@@ -38,7 +38,7 @@ impl Spawner {
         let maker = self.vm.running_pack();
         if maker.is_some_and(|pack| !self.scene_state.borrow().quota.allows(pack, MAX_OBJECTS)) {
             let error = Diagnostic::error("the pack has made too many objects: it may have 400,000 at once");
-            return Err(error.help(orrery_sim::Error::TooManyObjects.help()));
+            return Err(error.help(orrery_sim::WorldError::TooManyObjects.help()));
         }
         let blueprint = match &source {
             SpawnSource::Prefab(name) => self.prefab(name)?,
@@ -55,7 +55,7 @@ impl Spawner {
         let object = built.object;
         if let Some(pack) = maker {
             let scene_state = &mut *self.scene_state.borrow_mut();
-            for part in self.world.borrow().subtree(object) {
+            for part in self.world.borrow().objects.subtree(object) {
                 scene_state.spawned_by.insert(part, pack);
                 scene_state.quota.take(pack);
             }
@@ -104,7 +104,7 @@ impl Spawner {
 
     pub fn set_parent(&self, object: Object, parent: Option<Object>, keep_global: bool) -> Result<()> {
         self.world.borrow_mut().set_parent(object, parent, keep_global)?;
-        if parent.is_some_and(|parent| !self.world.borrow().is_alive(parent)) {
+        if parent.is_some_and(|parent| !self.world.borrow().objects.is_alive(parent)) {
             self.destroy(object);
         }
         Ok(())

@@ -64,7 +64,7 @@ impl Validator {
         // Such as those that an autoload or a test spawned: the scene's own objects come and go with its file.
         let own: BTreeSet<_> =
             self.scene_state.borrow().current.iter().flat_map(|running| running.scene.names()).collect();
-        names.extend(self.world.borrow().names().into_iter().filter(|name| !own.contains(name)));
+        names.extend(self.world.borrow().objects.names().into_iter().filter(|name| !own.contains(name)));
         names
     }
 
@@ -96,7 +96,7 @@ impl Validator {
     ) -> Result<()> {
         let mut world = World::default();
         for name in outside {
-            world.spawn(Some(name), Transform::IDENTITY, None)?;
+            world.objects.spawn(Some(name), Transform::IDENTITY, None)?;
         }
         let mut assembler = Assembler::new(&mut world, content);
         make(&mut assembler)?;

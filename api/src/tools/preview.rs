@@ -78,16 +78,17 @@ impl Preview {
         }
 
         instances.sort_unstable_by_key(|(instance, _)| instance.run_order());
-        let (before, mut spawned_by) = (game.world().created(), Vec::new());
+        let (before, mut spawned_by) = (game.world().objects.created(), Vec::new());
         for (instance, index) in instances {
             game.play.lifecycle.initialise(vec![instance]);
-            spawned_by.push((game.world().created(), index));
+            spawned_by.push((game.world().objects.created(), index));
             let error = self.errors.take(game).into_iter().next();
             shown[index].problem = shown[index].problem.take().or(error);
         }
         let world = game.world();
-        for object in world.created_after(before) {
-            let (_, index) = spawned_by[spawned_by.partition_point(|(created, _)| *created < world.serial(object))];
+        for object in world.objects.created_after(before) {
+            let (_, index) =
+                spawned_by[spawned_by.partition_point(|(created, _)| *created < world.objects.serial(object))];
             shown[index].spawned.push(object);
         }
         shown

@@ -11,11 +11,11 @@ use super::{advice, errors};
 
 type Bytecode = Rc<[u8]>;
 /// A file's label, and whether its lines are counted.
-type Key = (Text, bool);
+type CacheKey = (Text, bool);
 
 thread_local! {
     /// The latest version of each pack's file.
-    static SCRIPTS: RefCell<FxHashMap<Key, (Rc<Source>, Bytecode)>> = RefCell::default();
+    static SCRIPTS: RefCell<FxHashMap<CacheKey, (Rc<Source>, Bytecode)>> = RefCell::default();
     /// The runtime's own files, by the address of their text.
     static OWN: RefCell<FxHashMap<*const u8, Bytecode>> = RefCell::default();
 }

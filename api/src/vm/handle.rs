@@ -35,7 +35,7 @@ pub(crate) fn from_value(value: &Value) -> Option<Object> {
 pub(crate) fn name_handles(lua: &Lua, world: Rc<RefCell<World>>) -> mlua::Result<()> {
     let describe = lua.create_function(move |_, handle: Value| {
         Ok(from_value(&handle).map(|object| {
-            let name = world.borrow().name(object).map(|name| format!(" {name}")).unwrap_or_default();
+            let name = world.borrow().objects.name(object).map(|name| format!(" {name}")).unwrap_or_default();
             format!("Object{name} #{}.{}", object.to_bits() as u32, object.to_bits() >> 32)
         }))
     })?;

@@ -102,10 +102,16 @@ impl Vm {
         let is_native = execution == Execution::Native;
         let prelude: Table = raw::load(&lua, errors::OWN_CHUNK, &bytecode, &globals, is_native)?.call(())?;
         for (_, value) in base.pairs::<Value, Value>().flatten() {
-            value.as_table().inspect(|library| library.set_readonly(true));
+            if let Some(library) = value.as_table() {
+                library.set_readonly(true);
+            }
         }
-        lua.type_metatable::<mlua::LuaString>().inspect(|metatable| metatable.set_readonly(true));
-        lua.type_metatable::<mlua::Vector>().inspect(|metatable| metatable.set_readonly(true));
+        if let Some(metatable) = lua.type_metatable::<mlua::LuaString>() {
+            metatable.set_readonly(true);
+        }
+        if let Some(metatable) = lua.type_metatable::<mlua::Vector>() {
+            metatable.set_readonly(true);
+        }
 
         let cap = if execution == Execution::Tentative { TENTATIVE_LIMIT } else { Duration::MAX };
         let ledger = Ledger::new(host.clock.clone(), TimeLimits::for_loading(&packs.content()), cap);

@@ -22,7 +22,7 @@ pub fn to_toml(value: &Value) -> Toml {
     }
 }
 
-/// A table as the lines of a file.
+/// Returns a table as the lines of a file.
 pub fn as_lines(value: &Toml) -> String {
     value.as_inline_table().map(|table| DocumentMut::from(table.clone().into_table()).to_string()).unwrap_or_default()
 }
@@ -54,7 +54,7 @@ pub fn replace(target: &mut Toml, mut new: Toml) {
     *target = new;
 }
 
-/// `old` is what `target` holds.
+/// Changes `target`, which holds `old`, into `new`, keeping the spelling of what stays the same.
 pub fn update(target: &mut Toml, old: Option<&Node>, new: &Value) {
     let inner = |part: &Text| old.and_then(|old| values::at(old, std::slice::from_ref(part)));
     match (target, new) {

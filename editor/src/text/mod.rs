@@ -7,22 +7,28 @@ mod statement;
 use orrery_content::{Node, REMOVE, Result, Save, Source, Text, Value};
 use toml_edit::Value as Toml;
 
-pub(crate) use self::inline::to_toml;
-pub(crate) use self::lines::{Change, Lines, Place};
-pub(crate) use self::statement::Role;
+use self::inline::to_toml;
+pub(crate) use self::lines::{StatementChange, StatementOrder, Statements};
+pub(crate) use self::statement::StatementRole;
 use self::statement::{Statement, dotted, keys_in};
 use crate::values::{self, index_of, item, joined};
 
+/// Returns a value as a TOML file would have it.
+pub fn spelled(value: &Value) -> String {
+    to_toml(value).to_string()
+}
+
+/// A TOML file that can be changed a key at a time, while its comments and layout stay as they were.
 pub struct Document {
     pack: Text,
     path: String,
-    pub(crate) lines: Lines,
+    pub(crate) lines: Statements,
 }
 
 impl Document {
-    /// `path` is the file's, in `pack`.
+    /// Parses the text of the file at `path` in `pack`.
     pub fn parse(pack: &Text, path: &str, text: &str) -> Result<Self> {
-        let mut document = Self { pack: pack.clone(), path: path.to_owned(), lines: Lines::default() };
+        let mut document = Self { pack: pack.clone(), path: path.to_owned(), lines: Statements::default() };
         document.replace_text(text)?;
         document.lines.changes.clear();
         Ok(document)
@@ -38,7 +44,7 @@ impl Document {
         self.lines.text()
     }
 
-    /// As the runtime would read it.
+    /// Returns the document as the runtime would read it.
     pub fn source(&self) -> std::rc::Rc<Source> {
         let save = Save::new(self.pack.clone(), self.path.clone(), self.text().as_bytes());
         Source::new(&self.pack, &self.path, save.text.unwrap_or_default())
@@ -61,7 +67,7 @@ impl Document {
         self.lines.under(path).next().is_some() || self.get(path).is_some()
     }
 
-    /// Of a table, in no order.
+    /// Returns the keys of a table, in no particular order.
     pub fn keys(&self, path: &[Text]) -> Vec<Text> {
         if self.lines.holder(path).is_some() {
             return self.get(path).iter().flat_map(Node::entries).map(|(key, _)| key.clone()).collect();
@@ -72,7 +78,7 @@ impl Document {
     }
 
     /// Sorts keys into file order.
-    pub(crate) fn load_index(&self, path: &[Text]) -> Place {
+    pub(crate) fn place_of(&self, path: &[Text]) -> StatementOrder {
         self.lines.holder(path).or_else(|| self.lines.under(path).map(|it| it.0).min().cloned()).unwrap_or_default()
     }
 
@@ -102,7 +108,7 @@ impl Document {
         }
     }
 
-    /// The table that held it stays, though it may be left empty.
+    /// Removes a key. The table that held it stays, though it may be left empty.
     pub fn remove(&mut self, path: &[Text]) {
         let Some((_, parent)) = path.split_last().filter(|_| self.has(path)) else { return };
         if let Some(table) = self.lines.holder(parent).and_then(|_| self.get(parent)) {
@@ -110,7 +116,7 @@ impl Document {
         }
         if parent.len() > 1
             && let [only] = &self.lines.places_under(parent)[..]
-            && let pair @ Statement { role: Role::Pair, .. } = self.lines.get(only)
+            && let pair @ Statement { role: StatementRole::Pair, .. } = self.lines.get(only)
             && parent.len() > pair.depth
         {
             let layout = pair.layout();
@@ -125,7 +131,7 @@ impl Document {
         }
     }
 
-    /// The table that holds it must not have the new key.
+    /// Renames a key. The table that holds it must not have the new key.
     pub fn rename(&mut self, path: &[Text], name: &Text) {
         let Some((old, parent)) = path.split_last() else { return };
         if let Some(place) = self.lines.holder(parent) {
@@ -136,7 +142,7 @@ impl Document {
         }
     }
 
-    /// A table as a file of its own, with its comments and spelling.
+    /// Returns a table as a file of its own, with its comments and spelling.
     pub fn copy(&self, path: &[Text]) -> String {
         if let Some(holder) = self.lines.holder(path).map(|place| self.lines.get(&place)) {
             let (span, rest) = (holder.layout().value, &path[holder.path.len()..]);
@@ -149,11 +155,11 @@ impl Document {
         for place in self.lines.places_under(path) {
             let statement = self.lines.get(&place);
             let part = if statement.depth > path.len() { &mut sections } else { &mut own };
-            part.extend((statement.role == Role::Header && statement.depth > path.len()).then_some('\n'));
+            part.extend((statement.role == StatementRole::Header && statement.depth > path.len()).then_some('\n'));
             part.extend(self.lines.comments_above(&place).iter().map(|comment| &*self.lines.get(comment).text));
             let text = match statement.role {
-                Role::Header if statement.depth == path.len() => comment_of(statement),
-                Role::Header => statement.rerooted(keys_in(path), &[]),
+                StatementRole::Header if statement.depth == path.len() => comment_of(statement),
+                StatementRole::Header => statement.rerooted(keys_in(path), &[]),
                 _ => statement.rerooted(path.len().saturating_sub(statement.depth), &[]),
             };
             *part += &text;
@@ -168,17 +174,20 @@ impl Document {
             return self.insert(path, &inline::from_lines(copy));
         }
         let statements = statement::split(copy, &[]);
-        let (comments, body) = statements.split_at(statements.iter().take_while(|it| it.role == Role::Comment).count());
+        let (comments, body) =
+            statements.split_at(statements.iter().take_while(|it| it.role == StatementRole::Comment).count());
         let end = self.lines.end_of_section(&self.lines.last_under(self.longest_known(path)));
         let mut text = if end == [0] { String::new() } else { "\n".to_owned() };
         text.extend(comments.iter().map(|comment| &*comment.text));
         text += &format!("[{}]\n", dotted(path));
-        text.extend(body.iter().map(|it| if it.role == Role::Header { it.rerooted(0, path) } else { it.text.clone() }));
+        text.extend(
+            body.iter().map(|it| if it.role == StatementRole::Header { it.rerooted(0, path) } else { it.text.clone() }),
+        );
         self.lines.insert_after(&end, &text, &[]);
     }
 
-    /// `path` is within the value of the pair at `place`.
-    fn rewrite(&mut self, place: &Place, path: &[Text], is_reshaped: bool, change: impl FnOnce(&mut Toml)) {
+    /// Changes what is at `path`, which lies within the value of the pair at `place`.
+    fn rewrite(&mut self, place: &StatementOrder, path: &[Text], is_reshaped: bool, change: impl FnOnce(&mut Toml)) {
         let mut statement = self.lines.get(place).clone();
         let span = statement.layout().value;
         let Ok(mut value) = statement.text[span.clone()].parse::<Toml>() else { return };
@@ -192,13 +201,17 @@ impl Document {
 
     /// Takes out the statements at a path and below it; for a table, with the comments that stand above them.
     fn cut(&mut self, path: &[Text]) {
-        let with_comments = |place: Place| {
+        let with_comments = |place: StatementOrder| {
             let statement = self.lines.get(&place);
-            let is_value = statement.role == Role::Pair && statement.path.len() == path.len();
+            let is_value = statement.role == StatementRole::Pair && statement.path.len() == path.len();
             let mut going = if is_value { Vec::new() } else { self.lines.comments_above(&place) };
             going.push(place);
-            let above = self.lines.before(&going[0]).next().filter(|(_, above)| above.role == Role::Blank);
-            going.extend(above.filter(|_| statement.role == Role::Header).map(|(blank, _)| blank.clone()));
+            let above = self.lines.before(&going[0]).next().filter(|(_, above)| above.role == StatementRole::Blank);
+            going.extend(
+                above
+                    .filter(|_| statement.role == StatementRole::Header)
+                    .map(|(initial_value, _)| initial_value.clone()),
+            );
             going
         };
         let going: Vec<_> = self.lines.places_under(path).into_iter().flat_map(with_comments).collect();
@@ -221,10 +234,11 @@ impl Document {
         let kin = (!wants_section).then(|| self.lines.under(known)).into_iter().flatten();
         match kin.filter(|(_, it)| it.depth <= known.len()).max_by_key(|(place, _)| *place) {
             Some((place, statement)) => {
-                let opening = self.lines.after(place).take_while(|(_, it)| *place == [0] && it.role == Role::Comment);
+                let opening =
+                    self.lines.after(place).take_while(|(_, it)| *place == [0] && it.role == StatementRole::Comment);
                 let (place, depth) = (opening.last().map_or(place, |(last, _)| last).clone(), statement.depth);
                 let meets_header =
-                    depth == 0 && self.lines.after(&place).next().is_some_and(|it| it.1.role == Role::Header);
+                    depth == 0 && self.lines.after(&place).next().is_some_and(|it| it.1.role == StatementRole::Header);
                 self.lines.insert_after(&place, &(pair(depth) + if meets_header { "\n" } else { "" }), &path[..depth]);
             }
             None => {
@@ -235,14 +249,14 @@ impl Document {
         }
     }
 
-    /// The longest start of a path that has statements under it.
+    /// Returns the longest start of a path that has statements under it.
     fn longest_known<'a>(&self, path: &'a [Text]) -> &'a [Text] {
         let mut starts = (1..path.len()).rev().map(|length| &path[..length]);
         starts.find(|start| self.lines.under(start).next().is_some()).unwrap_or_default()
     }
 }
 
-/// The one at the end of a header's line, as a line.
+/// Returns the comment at the end of a header's line, as a line of its own.
 fn comment_of(header: &Statement) -> String {
     let rest = &header.text[header.layout().keys.last().map_or(header.text.len(), |key| key.end)..];
     rest.find('#').map(|start| rest[start..].to_owned()).unwrap_or_default()

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use toml_edit::Key;
 use toml_parser::lexer::{Token, TokenKind};
 
-use crate::values::{Path, index_of, item};
+use crate::values::{KeyPath, index_of, item};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum StatementRole {
     Blank,
     Comment,
     Header,
@@ -19,11 +19,11 @@ pub enum Role {
 
 #[derive(Clone)]
 pub struct Statement {
-    /// With its line end. A pair may span lines.
+    /// The statement's text, with its line end. A pair may span several lines.
     pub text: String,
-    pub role: Role,
-    /// Of a header's table or a pair's value, from the root.
-    pub path: Path,
+    pub role: StatementRole,
+    /// The key path of a header's table or a pair's value, from the root.
+    pub path: KeyPath,
     /// How much of `path` is its header's.
     pub depth: usize,
 }
@@ -31,7 +31,7 @@ pub struct Statement {
 /// Where a statement's parts are in its text.
 pub struct Layout {
     pub keys: Vec<Range<usize>>,
-    /// Empty unless it is a pair.
+    /// The span of the value, which is empty unless the statement is a pair.
     pub value: Range<usize>,
 }
 
@@ -45,29 +45,32 @@ impl Statement {
     }
 
     pub fn is_trivia(&self) -> bool {
-        matches!(self.role, Role::Blank | Role::Comment)
+        matches!(self.role, StatementRole::Blank | StatementRole::Comment)
     }
 
-    /// With another key at a place in its path.
+    /// Returns the statement with another key at one place in its path.
     pub fn renamed(&self, at: usize, name: &Text) -> Self {
         let mut renamed = self.clone();
         renamed.path[at] = name.clone();
-        let written =
-            if self.role == Role::Header { Some(keys_in(&self.path[..at])) } else { at.checked_sub(self.depth) };
+        let written = if self.role == StatementRole::Header {
+            Some(keys_in(&self.path[..at]))
+        } else {
+            at.checked_sub(self.depth)
+        };
         if let Some(index) = written {
             renamed.text.replace_range(self.layout().keys[index].clone(), &dotted(&renamed.path[at..=at]));
         }
         renamed
     }
 
-    /// Its text, with the first `count` of its written keys replaced by `prefix`.
+    /// Returns the statement's text, with the first `count` of its written keys replaced by `prefix`.
     pub fn rerooted(&self, count: usize, prefix: &[Text]) -> String {
         let (keys, dot) = (self.layout().keys, if prefix.is_empty() { "" } else { "." });
         [&self.text[..keys[0].start], &dotted(prefix), dot, &self.text[keys[count].start..]].concat()
     }
 }
 
-/// How many parts of a path a header spells out.
+/// Returns how many parts of a path a header spells out.
 pub fn keys_in(path: &[Text]) -> usize {
     path.iter().filter(|part| index_of(part).is_none()).count()
 }
@@ -84,20 +87,21 @@ fn is_trivia(kind: TokenKind) -> bool {
     matches!(kind, TokenKind::Whitespace | TokenKind::Comment | TokenKind::Newline | TokenKind::Eof)
 }
 
-/// `text` must be valid TOML with no BOM. Pairs before its first header are in the table `within`.
+/// Splits valid TOML with no byte-order mark into statements. Pairs before its first header are in the table `within`.
 pub fn split(text: &str, within: &[Text]) -> Vec<Statement> {
-    let (mut statements, mut header, mut counts) = (Vec::new(), within.to_vec(), FxHashMap::<Path, usize>::default());
+    let (mut statements, mut header, mut counts) =
+        (Vec::new(), within.to_vec(), FxHashMap::<KeyPath, usize>::default());
     for text in lines(text) {
         let role = match text.trim_start().bytes().next() {
-            None => Role::Blank,
-            Some(b'#') => Role::Comment,
-            Some(b'[') => Role::Header,
-            Some(_) => Role::Pair,
+            None => StatementRole::Blank,
+            Some(b'#') => StatementRole::Comment,
+            Some(b'[') => StatementRole::Header,
+            Some(_) => StatementRole::Pair,
         };
-        let mut statement = Statement { text: text.to_owned(), role, path: Path::new(), depth: 0 };
+        let mut statement = Statement { text: text.to_owned(), role, path: KeyPath::new(), depth: 0 };
         let decoded = |span: Range<usize>| Text::from(text[span].parse::<Key>().as_ref().map_or("", Key::get));
-        let keys: Path = statement.layout().keys.into_iter().map(decoded).collect();
-        if role == Role::Header {
+        let keys: KeyPath = statement.layout().keys.into_iter().map(decoded).collect();
+        if role == StatementRole::Header {
             header.clear();
             for (index, key) in keys.iter().enumerate() {
                 header.push(key.clone());
@@ -108,7 +112,8 @@ pub fn split(text: &str, within: &[Text]) -> Vec<Statement> {
             }
         }
         if !statement.is_trivia() {
-            statement.path = header.iter().cloned().chain(keys.into_iter().filter(|_| role == Role::Pair)).collect();
+            statement.path =
+                header.iter().cloned().chain(keys.into_iter().filter(|_| role == StatementRole::Pair)).collect();
             statement.depth = header.len();
         }
         statements.push(statement);
@@ -116,7 +121,7 @@ pub fn split(text: &str, within: &[Text]) -> Vec<Statement> {
     statements
 }
 
-/// Cut at the line ends that are in no string, list or inline table.
+/// Cuts text at the line ends that are outside strings, lists and inline tables.
 fn lines(text: &str) -> Vec<&str> {
     let (mut lines, mut start, mut open) = (Vec::new(), 0, 0);
     for (kind, span) in tokens(text) {

@@ -1,6 +1,6 @@
 use glam::Vec3;
 use orrery_editor::values::path;
-use orrery_editor::{Drafts, Editor, Motion};
+use orrery_editor::{Drafts, Editor, TransformEdit};
 
 use crate::support::{Pack, SCENE, name, problems, select, value};
 
@@ -8,7 +8,7 @@ const MAIN: &str = "scenes/main.toml";
 
 fn nudge(editor: &mut Editor) -> String {
     select(editor, &["moon"]);
-    editor.apply(Motion::Move(Vec3::X)).unwrap();
+    editor.apply(TransformEdit::Move(Vec3::X)).unwrap();
     editor.text()
 }
 
@@ -34,7 +34,7 @@ fn an_edit_from_outside_is_taken_in_or_asked_about() {
     let mine = nudge(&mut editor);
     pack.save_outside(&mut editor, MAIN, SCENE).unwrap();
     assert_eq!((editor.conflict(), editor.text()), (Some(MAIN), mine.clone()));
-    editor.take_in(MAIN).unwrap();
+    editor.load_stored(MAIN).unwrap();
     assert_eq!((editor.conflict(), editor.text()), (None, SCENE.to_owned()));
     editor.undo().unwrap();
     assert_eq!(editor.text(), mine);

@@ -7,14 +7,14 @@ use crate::support::{Pack, SCENE, difference, name, number, problems, select, va
 fn a_row_has_its_property_s_range_unit_and_doc_and_says_whether_it_overrides() {
     let mut editor = Pack::with(SCENE).open();
     let (subjects, speed) = (select(&mut editor, &["planet"]), path("behaviours.game:spinner.speed"));
-    let sheet = editor.sheet(&subjects).unwrap();
-    let row = sheet.find(&speed).unwrap();
+    let inspector_rows = editor.inspector_rows(&subjects).unwrap();
+    let row = inspector_rows.find(&speed).unwrap();
     assert_eq!((&*row.spec.unit, &*row.spec.doc, row.spec.range.clone()), ("deg/s", "How fast", -720.0..=720.0));
     assert_eq!((row.value.clone(), row.is_own), (Some(number(25.0)), false));
 
     editor.set(&subjects, &speed, &number(90.0)).unwrap();
     assert_eq!(difference(SCENE, &editor.text()), ["+behaviours.spinner.speed = 90"]);
-    assert!(editor.sheet(&subjects).unwrap().find(&speed).unwrap().is_own);
+    assert!(editor.inspector_rows(&subjects).unwrap().find(&speed).unwrap().is_own);
     editor.reset(&subjects, &speed).unwrap();
     assert_eq!(editor.text(), SCENE);
 }
@@ -23,11 +23,14 @@ fn a_row_has_its_property_s_range_unit_and_doc_and_says_whether_it_overrides() {
 fn a_mixed_selection_shows_what_all_share_and_is_edited_in_one_step() {
     let mut editor = Pack::with(SCENE).open();
     let subjects = select(&mut editor, &["moon", "hunter"]);
-    let sheet = editor.sheet(&subjects).unwrap();
-    assert!(sheet.find(&path("behaviours.game:spinner")).is_none() && sheet.find(&path("orbit")).is_none());
-    assert_eq!(sheet.find(&path("behaviours.std:tracker.target")).unwrap().is_mixed, [false; 3]);
-    assert_eq!(sheet.find(&path("behaviours.std:tracker.route")).unwrap().is_mixed, [true; 3]);
-    assert_eq!(sheet.find(&path("translation")).unwrap().is_mixed, [true, false, false]);
+    let inspector_rows = editor.inspector_rows(&subjects).unwrap();
+    assert!(
+        inspector_rows.find(&path("behaviours.game:spinner")).is_none()
+            && inspector_rows.find(&path("orbit")).is_none()
+    );
+    assert_eq!(inspector_rows.find(&path("behaviours.std:tracker.target")).unwrap().is_mixed, [false; 3]);
+    assert_eq!(inspector_rows.find(&path("behaviours.std:tracker.route")).unwrap().is_mixed, [true; 3]);
+    assert_eq!(inspector_rows.find(&path("translation")).unwrap().is_mixed, [true, false, false]);
 
     editor.set_gesture(true);
     (1..=5).for_each(|height| editor.set_axis(&subjects, &path("translation"), 1, height.into()).unwrap());
@@ -72,9 +75,11 @@ fn what_names_a_missing_prefab_or_behaviour_opens_is_marked_and_is_kept() {
     let pack = Pack::with(scene);
     let mut editor = pack.open();
     assert!(matches!(&problems(&editor)[..], [(_, a), (_, b)] if a.contains("game:gone") && b.contains("bodyy")));
-    assert_eq!(editor.stage.hit(glam::Vec3::ZERO, glam::Vec3::X).unwrap().0, path("a"));
+    assert_eq!(editor.scene_view.hit(glam::Vec3::ZERO, glam::Vec3::X).unwrap().0, path("a"));
     let subjects = select(&mut editor, &["b"]);
-    editor.reset(&subjects, &editor.sheet(&subjects).unwrap().find(&path("bodyy")).unwrap().keys.clone()).unwrap();
+    editor
+        .reset(&subjects, &editor.inspector_rows(&subjects).unwrap().find(&path("bodyy")).unwrap().keys.clone())
+        .unwrap();
     assert!(problems(&editor)[1].1.contains("game:lost"));
     editor.save().unwrap();
     assert_eq!(difference(scene, &pack.read("scenes/main.toml")), ["-bodyy = {}"]);
@@ -86,7 +91,7 @@ fn another_pack_s_material_is_edited_as_a_patch_or_copied_and_shows_at_once() {
     let (mut editor, lava) = (pack.open(), name("std:lava"));
     editor.set(&[Subject::Material(lava.clone())], &path("layers.crust.scrollU.period"), &number(9.0)).unwrap();
     editor.set(&[Subject::Material(lava.clone())], &path("color"), &text("#00ff00")).unwrap();
-    let world = editor.stage.preview.game.world();
+    let world = editor.scene_view.preview.game.world();
     let shown = world.materials.get(world.materials.id("std:lava").unwrap()).clone();
     assert_eq!((shown.color, shown.layers[0].scroll[0][0].period), (glam::Vec3::Y, 9.0));
     drop(world);

@@ -1,5 +1,5 @@
 use glam::{Quat, Vec3};
-use orrery_editor::Motion;
+use orrery_editor::TransformEdit;
 use orrery_editor::values::path;
 
 use crate::support::{Pack, SCENE, difference, name, problems, select, value};
@@ -71,9 +71,9 @@ fn a_parent_that_is_given_and_taken_away_leaves_no_trace() {
 fn handles_write_only_what_they_change() {
     let mut editor = Pack::with(SCENE).open();
     select(&mut editor, &["sun"]);
-    editor.apply(Motion::Move(Vec3::Y * 0.1)).unwrap();
-    editor.apply(Motion::Turn(Quat::from_rotation_y(0.5f32.atan2(0.0)), Vec3::new(16.0, 0.1, 0.0))).unwrap();
-    editor.apply(Motion::Scale(Vec3::splat(3.0))).unwrap();
+    editor.apply(TransformEdit::Move(Vec3::Y * 0.1)).unwrap();
+    editor.apply(TransformEdit::Turn(Quat::from_rotation_y(0.5f32.atan2(0.0)), Vec3::new(16.0, 0.1, 0.0))).unwrap();
+    editor.apply(TransformEdit::Scale(Vec3::splat(3.0))).unwrap();
     let lines = ["+sun.translation = [0x10, 0.1, 0]", "+sun.rotation = [0, 90, 0]", "+sun.scale = 3"];
     assert_eq!(difference(SCENE, &editor.text())[1..], lines);
 }
@@ -84,7 +84,7 @@ fn a_group_takes_the_centre_of_an_orbit_along_and_a_body_alone_does_not() {
         Pack::with("objects.a = {}\nobjects.b = { translation = [9, 0, 0], orbit.center = [0, 5, 0] }\n").open();
     for selection in [&["b"][..], &["a", "b"]] {
         select(&mut editor, selection);
-        editor.apply(Motion::Move(Vec3::X)).unwrap();
+        editor.apply(TransformEdit::Move(Vec3::X)).unwrap();
     }
     assert_eq!(["translation", "orbit.center"].map(|keys| value(&editor, "b", keys)), ["[11, 0, 0]", "[1, 5, 0]"]);
 }
@@ -97,19 +97,19 @@ fn what_is_placed_rests_on_the_surface_and_can_be_pointed_at() {
         editor.text(),
         format!("{SCENE}\n[objects.asteroid]\nprefab = \"asteroid\"\ntranslation = [100, 3, 0]\n")
     );
-    let (hit, distance, _) = editor.stage.hit(Vec3::new(100.0, 3.0, 50.0), Vec3::NEG_Z).unwrap();
+    let (hit, distance, _) = editor.scene_view.hit(Vec3::new(100.0, 3.0, 50.0), Vec3::NEG_Z).unwrap();
     assert!(hit == path("asteroid") && (distance - 48.0).abs() < 0.05, "{distance}");
 }
 
 #[test]
 fn what_an_object_s_script_makes_comes_and_goes_with_it() {
     let mut editor = Pack::with("objects.a.behaviours.grower = {}\n").open();
-    assert_eq!(editor.stage.hit(Vec3::ZERO, Vec3::Y).unwrap().0, path("a"));
+    assert_eq!(editor.scene_view.hit(Vec3::ZERO, Vec3::Y).unwrap().0, path("a"));
     select(&mut editor, &["a"]);
-    editor.apply(Motion::Move(Vec3::X)).unwrap();
-    assert_eq!(editor.stage.preview.game.world().object_count(), 2);
+    editor.apply(TransformEdit::Move(Vec3::X)).unwrap();
+    assert_eq!(editor.scene_view.preview.game.world().objects.count(), 2);
     editor.delete().unwrap();
-    assert_eq!(editor.stage.preview.game.world().object_count(), 0);
+    assert_eq!(editor.scene_view.preview.game.world().objects.count(), 0);
 }
 
 #[test]

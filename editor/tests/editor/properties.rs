@@ -3,8 +3,8 @@
 use glam::{Quat, Vec3};
 use orrery_content::{Node, Result, Source};
 use orrery_editor::text::Document;
-use orrery_editor::values::{self, Path, joined, path};
-use orrery_editor::{Address, Editor, Motion, Subject};
+use orrery_editor::values::{self, KeyPath, joined, path};
+use orrery_editor::{Address, Editor, Subject, TransformEdit};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -71,8 +71,8 @@ fn operate(editor: &mut Editor, [kind, first, second, third]: [usize; 4]) -> Res
         4 => editor.rename(&pick(first).unwrap_or_default(), &format!("a \"b\" {second}")),
         5 => editor.set_parent(&pick(third).unwrap_or_default()),
         6 => editor.set_parent(&[]),
-        7 => editor.apply(Motion::Move(Vec3::Y * amount)),
-        8 => editor.apply(Motion::Turn(Quat::from_rotation_x(amount), Vec3::ONE)),
+        7 => editor.apply(TransformEdit::Move(Vec3::Y * amount)),
+        8 => editor.apply(TransformEdit::Turn(Quat::from_rotation_x(amount), Vec3::ONE)),
         9 => editor.set(&subjects, &keys, &number(amount.into())),
         10 => editor.reset(&subjects, &keys),
         11 => editor.remove(&subjects, &keys),
@@ -124,11 +124,11 @@ proptest! {
         let (mut document, mut model) = (Document::parse(&"game".into(), "file.toml", text).unwrap(), tree(text));
         for (keys, kind) in steps {
             let names = [["objects"; 6], ["planet", "sun", "eye", "moon", "x", "y"], ["children", "light", "orbit", "a", "b c", "camera"], ["lamp", "range", "a", "b", "c", "d"]];
-            let keys: Path = keys.iter().zip(names).map(|(&index, names)| names[index].into()).collect();
+            let keys: KeyPath = keys.iter().zip(names).map(|(&index, names)| names[index].into()).collect();
             let value = [number(1.5), values::empty_table(), values::table([("a", values::table([("b", number(2.0))]))])].into_iter().nth(kind);
             let is_in_tables = (1..keys.len()).all(|length| values::at(&model, &keys[..length]).is_none_or(|it| matches!(it.value, orrery_content::Value::Table(_))));
             if is_in_tables && keys.len() > 1 {
-                value.iter().for_each(|value| document.set(&keys, value));
+                if let Some(value) = &value { document.set(&keys, value); }
                 value.is_none().then(|| document.remove(&keys));
                 model = values::changed(&model, &keys, value);
                 let objects = |file: &Node| file.get("objects").map(|it| it.value.clone()).unwrap_or_else(values::empty_table);

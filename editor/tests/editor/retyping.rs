@@ -1,4 +1,4 @@
-use orrery_editor::Fate;
+use orrery_editor::ValueFate;
 
 use crate::support::{Pack, name, problems, select, value};
 
@@ -27,13 +27,13 @@ fn an_asteroid_with_a_spin_and_an_orbit_becomes_a_warp_gate() {
         r#"std:tracker = { target = "planet" }"#,
         r##"game:spinner.glow = "#ff0000" -> game:gate.glow = "#ff0000""##,
     ];
-    assert_eq!(list(Fate::Kept), kept);
+    assert_eq!(list(ValueFate::Kept), kept);
     assert_eq!(
-        list(Fate::Translated),
+        list(ValueFate::Translated),
         ["game:spinner.speed = 90 -> game:gate.swirl = 15", "game:spinner.wobble = 2.5 -> game:gate.flicker = 1.25"]
     );
     assert_eq!(
-        list(Fate::Dropped),
+        list(ValueFate::Dropped),
         ["collider = { bounce = 1 }", "children.flag = { scale = 2 }", "game:spinner.axis = [1, 0, 0]"]
     );
 

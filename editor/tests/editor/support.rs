@@ -2,7 +2,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use orrery_content::{LoadRequest, Name, Save, Text, Value};
-use orrery_editor::values::{path, spelled};
+use orrery_editor::text::spelled;
+use orrery_editor::values::path;
 use orrery_editor::{Editor, Subject};
 
 const FILES: &[(&str, &str)] = &[
@@ -107,7 +108,12 @@ impl Pack {
     }
 
     pub fn open_as(&self, place: &str, scene: Option<&str>) -> Editor {
-        Editor::open(LoadRequest { pack: self.path(place), ..LoadRequest::default() }, scene).unwrap()
+        Editor::open(
+            LoadRequest { pack: self.path(place), ..LoadRequest::default() },
+            scene,
+            orrery_api::host::Host::native(),
+        )
+        .unwrap()
     }
 }
 

@@ -53,7 +53,7 @@ fn a_list_of_sections_is_read_and_changed_in_place() {
     let waves = "[[a.waves]]\ncount = 1 # few\n\n[[a.waves]]\ncount = 2\n[a.waves.boss]\nhealth = 9\n";
     let changed = changes(waves, |document| {
         let old = document.get(&path("a.waves")).unwrap();
-        assert_eq!(values::spelled(&old.value), "[{ count = 1 }, { count = 2, boss = { health = 9 } }]");
+        assert_eq!(orrery_editor::text::spelled(&old.value), "[{ count = 1 }, { count = 2, boss = { health = 9 } }]");
         let new = values::changed(&old, &[item(1), "boss".into(), "health".into()], Some(number(10.0)));
         document.set(&path("a.waves"), &new.value);
     });

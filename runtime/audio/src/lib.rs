@@ -1,4 +1,8 @@
 //! Plays what a world says is to be heard. It never changes the world.
+//!
+//! | module | what it holds |
+//! |---|---|
+//! | `output` | Where the mixed samples go |
 
 mod output;
 
@@ -23,7 +27,7 @@ const FADE_SECONDS: f32 = 0.02;
 /// How far a sound is panned at most. One straight to the side is still heard a little in the other ear.
 const MAX_PAN: f32 = 0.8;
 
-/// The player's, each from 0 to 1.
+/// The player's volume settings, each from 0 to 1.
 #[derive(Clone, Copy)]
 pub struct Volumes {
     pub music: f32,
@@ -39,6 +43,7 @@ struct PlayingVoice {
 /// A version of a sound, and its frames as kira takes them.
 type Converted = (Rc<DecodedSound>, Arc<[Frame]>);
 
+/// Mixes the sounds of a world.
 pub struct Mixer {
     manager: AudioManager<AudioOutput>,
     /// The sounds that are playing, by their voices' ids.
@@ -70,12 +75,12 @@ impl Mixer {
         Some(Self { manager, playing: BTreeMap::new(), converted: BTreeMap::new() })
     }
 
-    /// Fills pairs of left and right.
+    /// Fills `samples` with the next stereo frames, left and then right.
     pub fn render(&mut self, samples: &mut [f32]) {
         self.manager.backend_mut().render(samples);
     }
 
-    /// Stops all, for a new world.
+    /// Stops every sound. Call it when the world is replaced.
     pub fn silence(&mut self) {
         std::mem::take(&mut self.playing)
             .into_values()
@@ -139,7 +144,7 @@ fn volume_and_panning(world: &World, voice: &Voice, volumes: Volumes) -> Option<
         None => Vec3::ZERO,
         Some(Center::Point(point)) => point - ear.translation,
         Some(Center::Object(object)) => {
-            world.contains(object).then(|| drawn.transform(object).translation - ear.translation)?
+            world.objects.contains(object).then(|| drawn.transform(object).translation - ear.translation)?
         }
     };
     let is_held = world.clock.paused && voice.loops && !voice.is_music;

@@ -2,7 +2,7 @@
 
 use orrery_content::{Diagnostic, Result};
 
-use crate::Renderer;
+use crate::renderer::Renderer;
 
 /// A renderer that can only capture, current on the thread that made it.
 pub struct Headless {
@@ -27,10 +27,10 @@ mod platform {
     use khronos_egl as egl;
 
     pub(super) const HELP: &str = "install Mesa; on Debian, the packages libegl1, libegl-mesa0 and libgl1-mesa-dri";
-    /// `EGL_PLATFORM_SURFACELESS_MESA`.
+    /// The value of `EGL_PLATFORM_SURFACELESS_MESA`.
     const SURFACELESS: egl::Enum = 0x31dd;
 
-    /// Never unloaded: drivers keep threads of their own running.
+    /// The loaded driver. It is never unloaded, because drivers keep threads of their own running.
     pub(super) type Driver = std::mem::ManuallyDrop<egl::DynamicInstance<egl::EGL1_5>>;
 
     pub(super) fn make_current() -> Result<Driver, &'static str> {

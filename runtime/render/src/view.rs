@@ -4,13 +4,13 @@ use glam::camera::rh::proj::opengl::perspective;
 use glam::{Mat4, Quat, Vec3, Vec4};
 use orrery_sim::{Camera, Transform};
 
-use crate::Frame;
+use crate::request::FrameRequest;
 
 const MAX_LIGHTS: usize = 16;
 const FIRST_LIGHT: usize = 23;
-/// As in `common.glsl`.
+/// How many vectors of uniforms each frame has. It must match `common.glsl`.
 pub(crate) const FRAME_DATA: usize = FIRST_LIGHT + 2 * MAX_LIGHTS;
-/// In texels, of each shadow map.
+/// The width and height of each shadow map, in texels.
 pub(crate) const SHADOW_SIDE: u32 = 2048;
 const GAMMA: f32 = 2.2;
 /// Where a world with no camera is seen from.
@@ -27,7 +27,7 @@ pub(crate) struct Cascade {
 }
 
 impl Cascade {
-    /// It moves by whole texels, so that shadows' edges do not crawl.
+    /// Places a cascade ahead of the eye. It moves by whole texels, so that shadows' edges do not crawl.
     fn new(eye: &Transform, sun: Vec3, radius: f32) -> Self {
         let (to_sun, texel) = (Quat::from_rotation_arc(sun, Vec3::Z), f64::from(2.0 * radius / SHADOW_SIDE as f32));
         let seen = to_sun.as_dquat() * eye.translation.as_dvec3();
@@ -47,13 +47,13 @@ impl Cascade {
     }
 }
 
-pub(crate) struct View {
+pub(crate) struct FrameView {
     /// Everything is drawn relative to its translation.
     pub eye: Transform,
     /// The height of a pixel a metre away, in metres.
     pub pixel: f32,
     pub data: [Vec4; FRAME_DATA],
-    /// Near and far; or none.
+    /// The near and the far shadow cascade, or none if there are no shadows.
     pub cascades: Vec<Cascade>,
     /// The inward unit normals of the four sides of what is seen, which all pass through the eye: their X, Y and Z.
     sides: [[f32; 4]; 3],
@@ -61,11 +61,14 @@ pub(crate) struct View {
     far: f32,
 }
 
-impl View {
-    pub fn of(frame: &Frame) -> Self {
+impl FrameView {
+    pub fn of(frame: &FrameRequest) -> Self {
         let (world, sky, (width, height)) = (frame.world.world, &frame.world.world.sky, frame.size);
-        let active =
-            || world.active_camera().and_then(|object| Some((world.camera(object)?, frame.world.transform(object))));
+        let active = || {
+            world
+                .active_camera()
+                .and_then(|object| Some((world.objects.camera(object)?, frame.world.transform(object))))
+        };
         let (camera, eye) = frame
             .eye
             .or_else(active)
@@ -117,8 +120,8 @@ impl View {
         view
     }
 
-    /// Each one's place and range, and its colour: of those that light what is in sight, the nearest.
-    fn lights(&self, frame: &Frame) -> Vec<[Vec4; 2]> {
+    /// Returns the place, range and colour of the nearest lights that reach what is in sight.
+    fn lights(&self, frame: &FrameRequest) -> Vec<[Vec4; 2]> {
         let mut lights = Vec::new();
         frame.world.lights(|light, at| {
             let place = at.translation - self.eye.translation;
@@ -132,7 +135,7 @@ impl View {
         lights
     }
 
-    /// Whether any of a sphere, placed relative to the eye, may be seen.
+    /// Returns whether any of a sphere, placed relative to the eye, may be seen.
     #[inline(always)]
     pub fn may_see(&self, center: Vec3, radius: f32) -> bool {
         let [x, y, z] = &self.sides;

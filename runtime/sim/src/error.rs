@@ -1,10 +1,15 @@
+//! The changes that a world refuses.
+
 use std::fmt;
 
-use crate::{MAX_MAGNITUDE, MAX_OBJECTS};
+use crate::math::transform::MAX_MAGNITUDE;
+
+/// The most objects that a world holds, counting those that are destroyed but not yet removed.
+pub const MAX_OBJECTS: usize = 500_000;
 
 /// A change that the world refused. The world is as it was before the call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Error {
+pub enum WorldError {
     /// A position or scale would pass [`MAX_MAGNITUDE`].
     OutOfRange,
     /// The world already holds [`MAX_OBJECTS`].
@@ -29,10 +34,10 @@ pub enum Error {
     EmptyMesh,
 }
 
-pub type Result<T, E = Error> = std::result::Result<T, E>;
+pub type Result<T, E = WorldError> = std::result::Result<T, E>;
 
-impl Error {
-    /// What would work instead.
+impl WorldError {
+    /// Returns what would work instead.
     pub fn help(self) -> &'static str {
         match self {
             Self::OutOfRange => "use smaller numbers; the scales of an object's parents multiply its own",
@@ -50,7 +55,7 @@ impl Error {
     }
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for WorldError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::OutOfRange => write!(f, "the result is too large: positions and scales end at {MAX_MAGNITUDE:e}"),
@@ -68,4 +73,4 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for WorldError {}

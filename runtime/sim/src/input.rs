@@ -1,3 +1,5 @@
+//! The player's input, as one tick sees it.
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -44,7 +46,7 @@ impl InputState {
         self.before = std::mem::replace(&mut self.now, input);
     }
 
-    /// -1 or 1 in the tick in which an action passes half way in that direction; otherwise 0.
+    /// Returns -1 or 1 in the tick in which an action passes half way in that direction; otherwise 0.
     pub fn nudge(&self, action: &str) -> f32 {
         let [now, before] = [&self.now, &self.before].map(|input| input.value(action).round());
         if now == before { 0.0 } else { now }

@@ -1,50 +1,46 @@
-//! The world and its maths. It has no GPU, files, clock or scripts.
+//! The world and its maths. This crate has no GPU, files, real clock or scripts.
 //!
-//! Right-handed, +Y up, metres and seconds. Angles are degrees unless a name says otherwise.
+//! Coordinates are right-handed with +Y up, in metres and seconds. Angles are degrees unless a name says otherwise.
+//!
+//! Each module may use only those below it in this list.
+//!
+//! | module | what it holds |
+//! |---|---|
+//! | `world` | [`World`], and the operations that concern several of its parts |
+//! | `physics`, `presentation` | Sensors, colliders, bodies and gravity; and what is seen and heard |
+//! | `motion` | Translations, orbits, sphere locks and animations |
+//! | `hierarchy`, `mesh` | [`Objects`], with their names, parents and transforms; and triangle meshes |
+//! | `clock`, `error`, `input` | Ticks, the changes that a world refuses, and one tick's input |
+//! | `math` | Transforms, rotations, curves, noise and random numbers |
 
-pub mod animation;
-mod camera;
 mod clock;
-pub mod curve;
-pub mod easing;
-pub mod effects;
 mod error;
-mod followers;
-mod frame;
 mod hierarchy;
-pub mod hud;
 mod input;
-mod labels;
-mod looks;
-pub mod material;
+mod math;
 pub mod mesh;
-mod nodes;
-pub mod noise;
-mod object;
-pub mod orbit;
+mod motion;
 pub mod physics;
-mod prefetch;
-mod random;
-pub mod rotation;
-mod shifting;
-pub mod sounds;
-mod spaces;
-mod sphere;
-mod transform;
-mod trigonometry;
+mod presentation;
 mod world;
 
-pub use camera::Camera;
-pub use clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
-pub use error::{Error, Result};
-pub use followers::Center;
-pub use frame::Frame;
+pub use clock::{TICK_SECONDS, TICKS_PER_SECOND, WorldClock, ticks_in};
+pub use error::{MAX_OBJECTS, Result, WorldError};
+pub use hierarchy::Objects;
+pub use hierarchy::center::Center;
+pub use hierarchy::handle::Object;
+pub use hierarchy::spaces::Space;
 pub use input::{Input, InputState};
-pub use looks::{Drawn, Fog, Light, Picture, Post, Shape, Sky};
-pub use material::{Blending, Material, MaterialId, Materials, Shader};
+pub use math::frame::Frame;
+pub use math::random::Random;
+pub use math::transform::{MAX_MAGNITUDE, Transform, is_within};
+pub use math::{curve, easing, noise, rotation};
 pub use mesh::{Geometry, Mesh};
-pub use object::Object;
-pub use random::Random;
-pub use spaces::Space;
-pub use transform::{MAX_MAGNITUDE, Transform, is_within};
-pub use world::{DEFAULT_GRAVITY, MAX_OBJECTS, World};
+pub use motion::{animation, orbit};
+pub use physics::DEFAULT_GRAVITY;
+pub use presentation::camera::Camera;
+pub use presentation::looks::{Fog, Light, Picture, Post, Shape, Sky};
+pub use presentation::material::{Blending, Material, MaterialId, Materials, Shader};
+pub use presentation::{effects, hud, material, sounds};
+pub use world::World;
+pub use world::drawn::DrawnWorld;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{Quat, Vec3};
-use orrery_sim::physics::{Form, Layers, Sensor, Touch};
+use orrery_sim::physics::{CollisionShape, ContactKind, Layers, Sensor};
 use orrery_sim::{Input, Object, Space, Transform, World};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -13,8 +13,13 @@ fn point(seed: u32) -> Vec3 {
 }
 
 fn spawn(world: &mut World, seed: u32) -> Object {
-    let object = world.spawn(None, Transform { translation: point(seed), ..Transform::IDENTITY }, None).unwrap();
-    world.set_sensor(object, Some(Sensor { form: Form::Sphere(0.5), layers: Layers::default(), swept: false }));
+    let object =
+        world.objects.spawn(None, Transform { translation: point(seed), ..Transform::IDENTITY }, None).unwrap();
+    world.physics.set_sensor(
+        &mut world.objects,
+        object,
+        Some(Sensor { shape: CollisionShape::Sphere(0.5), layers: Layers::default(), swept: false }),
+    );
     object
 }
 
@@ -31,21 +36,21 @@ proptest! {
             for (index, seed) in changes {
                 if seed % 8 == 0 {
                     let gone = world.destroy(objects[index]);
-                    told.retain(|pair: &[u64; 2]| !pair.contains(&world.serial(objects[index])));
+                    told.retain(|pair: &[u64; 2]| !pair.contains(&world.objects.serial(objects[index])));
                     world.remove(&gone);
                     objects[index] = spawn(&mut world, seed);
                 } else {
-                    world.set_translation(objects[index], point(seed), Space::Global).unwrap();
+                    world.objects.set_translation(objects[index], point(seed), Space::Global).unwrap();
                 }
             }
-            for contact in world.contacts().unwrap() {
-                let pair = contact.pair.map(|side| world.serial(side));
-                let is_news = if contact.touch == Touch::Begin { told.insert(pair) } else { told.remove(&pair) };
-                prop_assert!(world.take_up(&contact) && is_news);
+            for contact in world.physics.contacts(&mut world.objects).unwrap() {
+                let pair = contact.pair.map(|side| world.objects.serial(side));
+                let is_news = if contact.kind == ContactKind::Begin { told.insert(pair) } else { told.remove(&pair) };
+                prop_assert!(world.physics.commit_contact(&world.objects, &contact) && is_news);
             }
             let pairs = objects.iter().flat_map(|&a| objects.iter().map(move |&b| [a, b]));
-            let near = pairs.filter(|&[a, b]| world.transform(a).translation.distance(world.transform(b).translation) <= 1.0);
-            let near: BTreeSet<_> = near.map(|pair| pair.map(|side| world.serial(side))).filter(|[a, b]| a < b).collect();
+            let near = pairs.filter(|&[a, b]| world.objects.transform(a).translation.distance(world.objects.transform(b).translation) <= 1.0);
+            let near: BTreeSet<_> = near.map(|pair| pair.map(|side| world.objects.serial(side))).filter(|[a, b]| a < b).collect();
             prop_assert_eq!(&told, &near);
         }
     }
@@ -53,10 +58,10 @@ proptest! {
     #[test]
     fn what_is_drawn_is_the_product_of_each_lineage(ticks in prop::collection::vec(prop::collection::vec((0..200usize, 0..1000u32), 0..300), 4)) {
         let mut world = World::default();
-        let objects: Vec<_> = (0..200).map(|_| world.spawn(None, Transform::IDENTITY, None).unwrap()).collect();
+        let objects: Vec<_> = (0..200).map(|_| world.objects.spawn(None, Transform::IDENTITY, None).unwrap()).collect();
         let slowly = |world: &World, object| {
-            let lineage: Vec<_> = std::iter::successors(Some(object), |&it| world.parent(it)).collect();
-            lineage.iter().fold(Vec3::ZERO, |point, &it| world.transform(it).point_out(point))
+            let lineage: Vec<_> = std::iter::successors(Some(object), |&it| world.objects.parent(it)).collect();
+            lineage.iter().fold(Vec3::ZERO, |point, &it| world.objects.transform(it).point_out(point))
         };
         for changes in ticks {
             let before: Vec<_> = objects.iter().map(|&object| slowly(&world, object)).collect();
@@ -64,11 +69,11 @@ proptest! {
             for (index, seed) in changes {
                 match seed % 4 {
                     0 => drop(world.set_parent(objects[index], objects.get(seed as usize / 4).copied(), false)),
-                    1 => world.rotate(objects[index], Quat::from_rotation_y(seed as f32), Space::Local),
-                    _ => world.set_translation(objects[index], point(seed), Space::Parent).unwrap(),
+                    1 => world.objects.rotate(objects[index], Quat::from_rotation_y(seed as f32), Space::Local),
+                    _ => world.objects.set_translation(objects[index], point(seed), Space::Parent).unwrap(),
                 }
             }
-            world.settle();
+            world.objects.update_transforms();
             for (&object, before) in objects.iter().zip(before) {
                 prop_assert!(world.drawn(1.0).transform(object).translation.abs_diff_eq(slowly(&world, object), 1e-4));
                 prop_assert!(world.drawn(0.0).transform(object).translation.abs_diff_eq(before, 1e-4));

@@ -1,7 +1,7 @@
 //! Seeded property tests of the maths.
 
 use glam::{DVec3, Quat, Vec3};
-use orrery_sim::orbit::{self, Orbit, Path, Plane};
+use orrery_sim::orbit::{self, Orbit, OrbitPath, OrbitPlane};
 use orrery_sim::{Center, Input, Object, Space, Transform, World, rotation};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -29,7 +29,7 @@ fn transform() -> impl Strategy<Value = Transform> {
 
 /// Returns the last, which is the deepest.
 fn chain(world: &mut World, transforms: &[Transform]) -> Object {
-    transforms.iter().fold(None, |parent, &local| world.spawn(None, local, parent).ok()).unwrap()
+    transforms.iter().fold(None, |parent, &local| world.objects.spawn(None, local, parent).ok()).unwrap()
 }
 
 fn at(world: &mut World, translation: Vec3) -> Object {
@@ -39,7 +39,7 @@ fn at(world: &mut World, translation: Vec3) -> Object {
 fn step(world: &mut World) {
     world.begin_tick(Input::default());
     world.step().unwrap();
-    world.settle();
+    world.objects.update_transforms();
 }
 
 fn same_turn(a: Quat, b: Quat, tolerance: f32) -> bool {
@@ -54,10 +54,10 @@ proptest! {
         let mut world = World::default();
         let object = chain(&mut world, &family);
         for (from, to) in SPACES.into_iter().flat_map(|from| SPACES.map(|to| (from, to))) {
-            let there = world.convert_point(object, given, from, to);
-            prop_assert!(world.convert_point(object, there, to, from).abs_diff_eq(given, 1e-3));
-            let there = world.convert_vector(object, given, from, to);
-            prop_assert!(world.convert_vector(object, there, to, from).abs_diff_eq(given, 1e-3));
+            let there = world.objects.convert_point(object, given, from, to);
+            prop_assert!(world.objects.convert_point(object, there, to, from).abs_diff_eq(given, 1e-3));
+            let there = world.objects.convert_vector(object, given, from, to);
+            prop_assert!(world.objects.convert_vector(object, there, to, from).abs_diff_eq(given, 1e-3));
         }
     }
 
@@ -66,10 +66,10 @@ proptest! {
         let mut world = World::default();
         let object = chain(&mut world, &family);
         for space in [Space::Global, Space::Parent] {
-            world.set_translation(object, place, space).unwrap();
-            world.set_rotation(object, aim, space);
-            prop_assert!(world.translation(object, space).abs_diff_eq(place, 1e-3));
-            prop_assert!(same_turn(world.rotation(object, space), aim, 1e-5));
+            world.objects.set_translation(object, place, space).unwrap();
+            world.objects.set_rotation(object, aim, space);
+            prop_assert!(world.objects.translation(object, space).abs_diff_eq(place, 1e-3));
+            prop_assert!(same_turn(world.objects.rotation(object, space), aim, 1e-5));
         }
     }
 
@@ -85,9 +85,9 @@ proptest! {
     fn a_change_of_parent_can_keep_the_global_transform(old in prop::array::uniform2(transform()), new in prop::array::uniform2(transform())) {
         let mut world = World::default();
         let (object, parent) = (chain(&mut world, &old), chain(&mut world, &new));
-        let before = world.global(object);
+        let before = world.objects.global(object);
         world.set_parent(object, Some(parent), true).unwrap();
-        let after = world.global(object);
+        let after = world.objects.global(object);
         prop_assert!(after.translation.abs_diff_eq(before.translation, 1e-3) && after.scale.abs_diff_eq(before.scale, 1e-4));
         prop_assert!(same_turn(after.rotation, before.rotation, 1e-5));
     }
@@ -100,15 +100,15 @@ proptest! {
         for (a, b, kind, edit) in edits {
             match kind {
                 0 => drop(world.set_parent(objects[a], Some(objects[b]), false)),
-                1 => world.set_translation(objects[a], edit.translation, Space::Parent).unwrap(),
-                2 => world.rotate(objects[a], edit.rotation, Space::Local),
+                1 => world.objects.set_translation(objects[a], edit.translation, Space::Parent).unwrap(),
+                2 => world.objects.rotate(objects[a], edit.rotation, Space::Local),
                 _ => step(&mut world),
             }
-            let mut family: Vec<_> = std::iter::successors(Some(objects[b]), |&it| world.parent(it)).map(|it| world.transform(it)).collect();
+            let mut family: Vec<_> = std::iter::successors(Some(objects[b]), |&it| world.objects.parent(it)).map(|it| world.objects.transform(it)).collect();
             family.reverse();
             let mut fresh = World::default();
             let copy = chain(&mut fresh, &family);
-            prop_assert_eq!(world.global(objects[b]), fresh.global(copy));
+            prop_assert_eq!(world.objects.global(objects[b]), fresh.objects.global(copy));
         }
     }
 
@@ -128,9 +128,9 @@ proptest! {
     fn looking_aims_true_and_stays_upright(family in prop::array::uniform2(transform()), toward in direction()) {
         let mut world = World::default();
         let object = chain(&mut world, &family);
-        let target = world.translation(object, Space::Global) + toward * 20.0;
-        world.look_at(object, target, None, Space::Global, 1.0);
-        let aim = world.rotation(object, Space::Global);
+        let target = world.objects.translation(object, Space::Global) + toward * 20.0;
+        world.objects.look_at(object, target, None, Space::Global, 1.0);
+        let aim = world.objects.rotation(object, Space::Global);
         prop_assert!((aim * Vec3::NEG_Z).abs_diff_eq(toward, 1e-5));
         prop_assert!((aim * Vec3::X).y.abs() < 1e-5 && (aim * Vec3::Y).y > -1e-5);
     }
@@ -146,13 +146,13 @@ proptest! {
     fn an_orbit_keeps_its_radius_plane_and_speed(center in point(50.0), start in direction(), bank in -180.0..180.0, speed in -400.0..400.0f64) {
         let mut world = World::default();
         let body = at(&mut world, center + start * 30.0);
-        let radial = (world.translation(body, Space::Global) - center).as_dvec3();
+        let radial = (world.objects.translation(body, Space::Global) - center).as_dvec3();
         let normal = orbit::normal(radial, bank);
         prop_assert!(normal.is_normalized() && normal.dot(radial).abs() < 1e-9);
-        world.start_orbit(body, Center::Point(center), Orbit { speed, plane: Plane::Bank(bank), path: Path::Ratio(1.0) }).unwrap();
+        world.objects.start_orbit(body, Center::Point(center), Orbit { speed, plane: OrbitPlane::Bank(bank), path: OrbitPath::Ratio(1.0) }).unwrap();
         for tick in 1..=90 {
             step(&mut world);
-            let offset = (world.translation(body, Space::Global) - center).as_dvec3();
+            let offset = (world.objects.translation(body, Space::Global) - center).as_dvec3();
             prop_assert!((offset.length() - 30.0).abs() < 1e-4 && offset.dot(normal).abs() < 1e-4);
             prop_assert!(offset.abs_diff_eq(glam::DQuat::from_axis_angle(normal, (speed * f64::from(tick) / 60.0).to_radians()) * radial, 1e-4));
         }
@@ -162,13 +162,13 @@ proptest! {
     fn a_kepler_orbit_is_an_ellipse_that_sweeps_equal_areas(start in direction(), eccentricity in 0.0..0.99f64) {
         let mut world = World::default();
         let body = at(&mut world, start * 10.0);
-        let orbit = Orbit { speed: 180.0, plane: Plane::Bank(25.0), path: Path::Eccentricity(eccentricity) };
-        world.start_orbit(body, Center::Point(Vec3::ZERO), orbit).unwrap();
+        let orbit = Orbit { speed: 180.0, plane: OrbitPlane::Bank(25.0), path: OrbitPath::Eccentricity(eccentricity) };
+        world.objects.start_orbit(body, Center::Point(Vec3::ZERO), orbit).unwrap();
         let (toward_start, major) = (start.as_dvec3(), 10.0 / (1.0 - eccentricity));
         let across = orbit::normal(toward_start, 25.0).cross(toward_start);
         for tick in 1..120 {
             step(&mut world);
-            let place = world.translation(body, Space::Global).as_dvec3();
+            let place = world.objects.translation(body, Space::Global).as_dvec3();
             let (cos, sin) = (place.dot(toward_start) / major + eccentricity, place.dot(across) / major / (1.0 - eccentricity.powi(2)).sqrt());
             prop_assert!((cos.hypot(sin) - 1.0).abs() < 1e-4);
             let swept = sin.atan2(cos).rem_euclid(std::f64::consts::TAU) - eccentricity * sin;
@@ -182,17 +182,17 @@ proptest! {
     ) {
         let mut world = World::default();
         let walker = chain(&mut world, &[Transform { translation: center + start, rotation: heading, ..Transform::IDENTITY }]);
-        world.lock(walker, Center::Point(center), 50.0).unwrap();
-        let home = world.global(walker);
+        world.objects.lock(walker, Center::Point(center), 50.0).unwrap();
+        let home = world.objects.global(walker);
         prop_assert!(home.translation.abs_diff_eq(center + start * 50.0, 1e-3));
         let stride = std::f64::consts::TAU * 50.0 / f64::from(steps);
         for _ in 0..steps {
-            world.move_on_sphere(walker, stride * bearing.sin(), stride * bearing.cos()).unwrap();
+            world.objects.move_on_sphere(walker, stride * bearing.sin(), stride * bearing.cos()).unwrap();
             step(&mut world);
-            let now = world.global(walker);
+            let now = world.objects.global(walker);
             prop_assert!((now.translation - center).abs_diff_eq(now.rotation * Vec3::Y * 50.0, 1e-3));
         }
-        let end = world.global(walker);
+        let end = world.objects.global(walker);
         prop_assert!(end.translation.abs_diff_eq(home.translation, 2e-3) && same_turn(end.rotation, home.rotation, 1e-4));
     }
 
@@ -201,11 +201,11 @@ proptest! {
         let mut world = World::default();
         let hunter = chain(&mut world, &[Transform { translation: here, rotation: heading, ..Transform::IDENTITY }]);
         let prey = at(&mut world, there * 80.0);
-        world.lock(hunter, Center::Point(Vec3::ZERO), 20.0).unwrap();
-        world.turn_toward(hunter, prey, 180.0).unwrap();
-        let distance = world.arc_distance(hunter, prey).unwrap();
-        world.move_on_sphere(hunter, 0.0, distance).unwrap();
-        prop_assert!(world.translation(hunter, Space::Global).abs_diff_eq(there * 20.0, 1e-3));
+        world.objects.lock(hunter, Center::Point(Vec3::ZERO), 20.0).unwrap();
+        world.objects.turn_toward(hunter, prey, 180.0).unwrap();
+        let distance = world.objects.arc_distance(hunter, prey).unwrap();
+        world.objects.move_on_sphere(hunter, 0.0, distance).unwrap();
+        prop_assert!(world.objects.translation(hunter, Space::Global).abs_diff_eq(there * 20.0, 1e-3));
     }
 }
 
@@ -213,16 +213,16 @@ proptest! {
 fn drawing_interpolates_moves_but_not_teleports_or_spawns() {
     let mut world = World::default();
     let [mover, jumper, sitter] = [(); 3].map(|()| at(&mut world, Vec3::ZERO));
-    let rider = world.spawn(None, Transform::IDENTITY, Some(mover)).unwrap();
+    let rider = world.objects.spawn(None, Transform::IDENTITY, Some(mover)).unwrap();
     world.begin_tick(Input::default());
-    world.set_translation(sitter, Vec3::X * 8.0, Space::Global).unwrap();
+    world.objects.set_translation(sitter, Vec3::X * 8.0, Space::Global).unwrap();
     world.begin_tick(Input::default());
     let newcomer = at(&mut world, Vec3::ZERO);
     for object in [mover, newcomer] {
-        world.set_translation(object, Vec3::X * 8.0, Space::Global).unwrap();
+        world.objects.set_translation(object, Vec3::X * 8.0, Space::Global).unwrap();
     }
     world.teleport(jumper, Vec3::X * 8.0, Space::Global).unwrap();
-    world.settle();
+    world.objects.update_transforms();
     let drawn =
         [mover, rider, jumper, sitter, newcomer].map(|object| world.drawn(0.25).transform(object).translation.x);
     assert_eq!(drawn, [2.0, 2.0, 8.0, 8.0, 8.0]);
@@ -233,12 +233,12 @@ fn a_hierarchy_deeper_than_any_stack_moves_and_goes() {
     let mut world = World::default();
     let root = at(&mut world, Vec3::ZERO);
     let link = Transform { translation: Vec3::X, ..Transform::IDENTITY };
-    let tip = (0..200_000).fold(root, |parent, _| world.spawn(None, link, Some(parent)).unwrap());
-    world.translate(root, Vec3::Y, Space::Global).unwrap();
-    assert_eq!(world.translation(tip, Space::Global), Vec3::new(200_000.0, 1.0, 0.0));
+    let tip = (0..200_000).fold(root, |parent, _| world.objects.spawn(None, link, Some(parent)).unwrap());
+    world.objects.translate(root, Vec3::Y, Space::Global).unwrap();
+    assert_eq!(world.objects.translation(tip, Space::Global), Vec3::new(200_000.0, 1.0, 0.0));
     let destroyed = world.destroy(root);
     world.remove(&destroyed);
-    assert!(!world.contains(tip) && world.object_count() == 0);
+    assert!(!world.objects.contains(tip) && world.objects.count() == 0);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use orrery_api::Options;
 use orrery_api::host::{Console, Host};
 use orrery_api::testing::{Coverage, ScreenshotTaker, TestFile, TestMode, TestSetup, TestWorker};
 use orrery_content::{Content, Diagnostic};
-use orrery_render::{Frame, Headless};
+use orrery_render::{FrameRequest, Headless};
 
 use super::TestArgs;
 use crate::session::presenting;
@@ -126,7 +126,8 @@ fn screenshot_taker() -> ScreenshotTaker {
         let _turn = DRAWING.lock().unwrap_or_else(PoisonError::into_inner);
         let mut driver = driver.borrow_mut();
         let renderer = &mut driver.get_or_insert_with(Headless::new).as_mut().map_err(|error| error.clone())?.renderer;
-        let picture = presenting::with_frame(game, 1.0, size, |frame| renderer.capture(&Frame { errors: "", ..frame }));
+        let picture =
+            presenting::with_frame(game, 1.0, size, |frame| renderer.capture(&FrameRequest { errors: "", ..frame }));
         Ok((picture, renderer.draw_calls().unwrap_or(0)))
     })
 }

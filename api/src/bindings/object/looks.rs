@@ -14,32 +14,32 @@ fast_bindings! {
     /// Multiplies the colour of the object's own shape, particles and trail by red, green and blue, given as x, y, z.
     /// Tinted objects are still drawn together.
     fn setTint(object: Object, tint: Vec3) {
-        world.set_tint(object, tint.extend(world.tint(object).w));
+        world.objects.set_tint(object, tint.extend(world.objects.tint(object).w));
     }
 
     /// Returns the red, green and blue of the object's tint.
     fn getTint(object: Object) -> Vec3 {
-        world.tint(object).truncate()
+        world.objects.tint(object).truncate()
     }
 
     /// Multiplies the opacity of the object's own shape. It is clamped to 0..1.
     fn setOpacity(object: Object, opacity: f64) {
-        world.set_tint(object, world.tint(object).with_w(opacity.clamp(0.0, 1.0) as f32));
+        world.objects.set_tint(object, world.objects.tint(object).with_w(opacity.clamp(0.0, 1.0) as f32));
     }
 
     /// Returns the factor on the object's opacity, which is 1 unless it has been set.
     fn getOpacity(object: Object) -> f64 {
-        world.tint(object).w.into()
+        world.objects.tint(object).w.into()
     }
 
     /// Returns the qualified name of the material of the object's shape, or "" if it has none.
     fn getMaterial(object: Object) -> Text {
-        world.materials.name(world.shape(object).map(|shape| shape.material).unwrap_or_default()).clone()
+        world.materials.name(world.objects.shape(object).map(|shape| shape.material).unwrap_or_default()).clone()
     }
 
     /// Stops the animation of the object's model, and leaves the nodes where they are.
     fn stopAnimation(object: Object) {
-        world.stop_clip(object);
+        world.objects.stop_clip(object);
     }
 }
 
@@ -49,9 +49,9 @@ full_bindings! {
     /// Gives the object's shape another material; "" is the default one. It must have a shape.
     fn setMaterial(object: Object, name: &str) {
         let mut world = play.state.world.borrow_mut();
-        let shape = world.shape(object).ok_or_else(|| BindingError::new("the object has no shape", "give it a `shape` key, or call object.setMesh"))?;
+        let shape = world.objects.shape(object).ok_or_else(|| BindingError::new("the object has no shape", "give it a `shape` key, or call object.setMesh"))?;
         let material = (!name.is_empty()).then(|| play.packs.content().material_in(&mut world, &caller.qualify(name))).transpose()?;
-        world.set_shape(object, Some(Shape { material: material.unwrap_or_default(), ..shape }));
+        world.objects.set_shape(object, Some(Shape { material: material.unwrap_or_default(), ..shape }));
     }
 
     /// Gives the object a built-in mesh, by name, or [one that was built](mesh.md). It keeps its material. nil takes
@@ -59,21 +59,21 @@ full_bindings! {
     fn setMesh(object: Object, mesh: Value) {
         let mesh = caller.read(play, "mesh", &mesh, looks::mesh)?;
         let mut world = play.state.world.borrow_mut();
-        let material = world.shape(object).map(|shape| shape.material).unwrap_or_default();
-        world.set_shape(object, mesh.map(|mesh| Shape { mesh, material }));
+        let material = world.objects.shape(object).map(|shape| shape.material).unwrap_or_default();
+        world.objects.set_shape(object, mesh.map(|mesh| Shape { mesh, material }));
     }
 
     /// Replaces the object's light, from a table like the `light` key; nil takes it away.
     fn setLight(object: Object, light: Value) {
         let light = caller.read(play, "light", &light, looks::light)?;
-        play.state.world.borrow_mut().set_light(object, light);
+        play.state.world.borrow_mut().objects.set_light(object, light);
     }
 
     /// Replaces the object's trail, from a table like the `trail` key. nil takes it away. What it has already laid
     /// fades as it would have.
     fn setTrail(object: Object, trail: Value) {
         let trail = caller.read(play, "trail", &trail, |field| looks::trail(&play.packs.content(), field))?;
-        play.state.world.borrow_mut().set_trail(object, trail);
+        play.state.world.borrow_mut().objects.set_trail(object, trail);
     }
 
     /// Plays one of the animations of the object's model, from the start. `options` may have `speed` (1) and `loop`
@@ -82,14 +82,14 @@ full_bindings! {
         let read = |keys: Field| Ok((keys.read("speed", Field::number)?, keys.read("loop", Field::boolean)?));
         let (speed, loops) = caller.options(play, options.as_ref(), &["speed", "loop"], read)?;
         let mut world = play.state.world.borrow_mut();
-        if !world.play_clip(object, name, speed.unwrap_or(1.0), loops.unwrap_or(true)) {
-            let help = suggest(name, world.clips(object).iter().map(|clip| &clip.name));
+        if !world.objects.play_clip(object, name, speed.unwrap_or(1.0), loops.unwrap_or(true)) {
+            let help = suggest(name, world.objects.clips(object).iter().map(|clip| &clip.name));
             return Err(BindingError::new(format!("the object has no animation `{name}`"), &help));
         }
     }
 
     /// Returns the names of the animations of the object's model.
     fn getAnimations(object: Object) -> Vec<String> {
-        play.state.world.borrow().clips(object).iter().map(|clip| clip.name.to_string()).collect()
+        play.state.world.borrow().objects.clips(object).iter().map(|clip| clip.name.to_string()).collect()
     }
 }

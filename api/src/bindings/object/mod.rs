@@ -50,61 +50,61 @@ fast_bindings! {
 
     /// Returns whether the object is alive. That is false from the moment that it is destroyed, and for nil.
     fn isAlive(object: Option<AnyObject>) -> bool {
-        object.is_some_and(|object| world.is_alive(object.0))
+        object.is_some_and(|object| world.objects.is_alive(object.0))
     }
 
     /// Returns the object's name. That is its key in a scene or among children, or else its `name`, or else its
     /// prefab's name, or else "".
     fn getName(object: Object) -> Text {
-        world.name(object).unwrap_or_default()
+        world.objects.name(object).unwrap_or_default()
     }
 
     /// Returns the object's parent, or nil.
     fn getParent(object: Object) -> Option<Object> {
-        world.parent(object)
+        world.objects.parent(object)
     }
 
     /// Returns how many children the object has. A destroyed child stops counting at once.
     fn getChildCount(object: Object) -> f64 {
-        world.child_count(object) as f64
+        world.objects.child_count(object) as f64
     }
 
     /// Returns a child by its index, counting from 0 in the order in which the children joined.
     fn getChildAt(object: Object, index: WholeNumber) -> Object {
-        world.child_at(object, index.0 as usize).ok_or_else(|| {
-            let message = format!("there is no child {}: the object has {}", index.0, world.child_count(object));
+        world.objects.child_at(object, index.0 as usize).ok_or_else(|| {
+            let message = format!("there is no child {}: the object has {}", index.0, world.objects.child_count(object));
             BindingError::new(message, "children count from 0 to object.getChildCount(object) - 1")
         })?
     }
 
     /// Returns the object's nearest descendant of that name, or nil.
     fn findChild(object: Object, name: &str) -> Option<Object> {
-        world.find_child(object, name)
+        world.objects.find_child(object, name)
     }
 
     /// Shows or hides the object, and with it its descendants.
     fn setVisible(object: Object, visible: bool) {
-        world.set_visible(object, visible);
+        world.objects.set_visible(object, visible);
     }
 
     /// Returns whether the object itself is set to be visible. A hidden ancestor hides it all the same.
     fn isVisible(object: Object) -> bool {
-        world.is_visible(object)
+        world.objects.is_visible(object)
     }
 
     /// Returns whether the object has the tag. Tags are common to all packs.
     fn hasTag(object: Object, tag: &str) -> bool {
-        world.has_tag(object, tag)
+        world.objects.has_tag(object, tag)
     }
 
     /// Gives the object the tag, unless it has it.
     fn addTag(object: Object, tag: &str) {
-        world.add_tag(object, tag.into());
+        world.objects.add_tag(object, tag.into());
     }
 
     /// Takes the tag from the object, if it has it.
     fn removeTag(object: Object, tag: &str) {
-        world.remove_tag(object, tag);
+        world.objects.remove_tag(object, tag);
     }
 }
 

@@ -14,22 +14,22 @@ fast_bindings! {
 
     /// Returns where the object's origin is.
     fn getTranslation(object: Object, space: Space) -> Vec3 {
-        world.translation(object, space)
+        world.objects.translation(object, space)
     }
 
     /// Puts the object's origin at a point.
     fn setTranslation(object: Object, point: Vec3, space: Space) {
-        world.set_translation(object, point, space)?;
+        world.objects.set_translation(object, point, space)?;
     }
 
     /// Moves the object by an offset.
     fn translate(object: Object, offset: Vec3, space: Space) {
-        world.translate(object, offset, space)?;
+        world.objects.translate(object, offset, space)?;
     }
 
     /// Moves the object the fraction `factor` of the way to a point.
     fn translateTo(object: Object, point: Vec3, space: Space, factor: Fraction) {
-        world.translate_to(object, point, space, factor.0)?;
+        world.objects.translate_to(object, point, space, factor.0)?;
     }
 
     /// Puts the object at a global point at once: it is not drawn on its way there.
@@ -39,18 +39,18 @@ fast_bindings! {
 
     /// Gives the object the translation that `other` has, each in its own `space`.
     fn matchTranslation(object: Object, other: Object, space: Space) {
-        let point = world.translation(other, space);
-        world.set_translation(object, point, space)?;
+        let point = world.objects.translation(other, space);
+        world.objects.set_translation(object, point, space)?;
     }
 
     /// Puts the object at the origin of `space`.
     fn resetTranslation(object: Object, space: Space) {
-        world.set_translation(object, Vec3::ZERO, space)?;
+        world.objects.set_translation(object, Vec3::ZERO, space)?;
     }
 
     /// Returns the straight distance between two origins, in metres.
     fn getDistanceToObject(object: Object, other: Object) -> f64 {
-        world.distance(object, other)
+        world.objects.distance(object, other)
     }
 }
 
@@ -59,120 +59,120 @@ fast_bindings! {
 
     /// Returns the object's Euler angles: pitch (x) in -90..90, yaw (y) and roll (z) in -180..180.
     fn getRotation(object: Object, space: Space) -> DVec3 {
-        rotation::to_euler(world.rotation(object, space))
+        rotation::to_euler(world.objects.rotation(object, space))
     }
 
     /// Sets the object's rotation to Euler angles.
     fn setRotation(object: Object, angles: DVec3, space: Space) {
-        world.set_rotation(object, rotation::from_euler(angles), space);
+        world.objects.set_rotation(object, rotation::from_euler(angles), space);
     }
 
     /// Turns the object by Euler angles about the axes of `space`.
     fn rotate(object: Object, angles: DVec3, space: Space) {
-        world.rotate(object, rotation::from_euler(angles), space);
+        world.objects.rotate(object, rotation::from_euler(angles), space);
     }
 
     /// Turns the object the fraction `factor` of the way to Euler angles.
     fn rotateTo(object: Object, angles: DVec3, space: Space, factor: Fraction) {
-        world.rotate_to(object, rotation::from_euler(angles), space, factor.0);
+        world.objects.rotate_to(object, rotation::from_euler(angles), space, factor.0);
     }
 
     /// Turns the object by `angle` degrees about an axis through its own origin. The axis need not be of unit length;
     /// a zero axis is no rotation.
     fn rotateAxisAngle(object: Object, axis: DVec3, angle: f64, space: Space) {
-        world.rotate(object, rotation::about(axis, angle), space);
+        world.objects.rotate(object, rotation::about(axis, angle), space);
     }
 
     /// Sets the object's rotation to `angle` degrees about an axis.
     fn setRotationAxisAngle(object: Object, axis: DVec3, angle: f64, space: Space) {
-        world.set_rotation(object, rotation::about(axis, angle), space);
+        world.objects.set_rotation(object, rotation::about(axis, angle), space);
     }
 
     /// Turns the object the fraction `factor` of the way to `angle` degrees about an axis.
     fn rotateToAxisAngle(object: Object, axis: DVec3, angle: f64, space: Space, factor: Fraction) {
-        world.rotate_to(object, rotation::about(axis, angle), space, factor.0);
+        world.objects.rotate_to(object, rotation::about(axis, angle), space, factor.0);
     }
 
     /// Returns the object's rotation as a quaternion: x, y, z, w.
     fn getRotationQuaternion(object: Object, space: Space) -> Quat {
-        world.rotation(object, space)
+        world.objects.rotation(object, space)
     }
 
     /// Sets the object's rotation to a quaternion, which need not be of unit length.
     fn setRotationQuaternion(object: Object, quaternion: Quat, space: Space) {
-        world.set_rotation(object, quaternion, space);
+        world.objects.set_rotation(object, quaternion, space);
     }
 
     /// Turns the object by a quaternion.
     fn rotateQuaternion(object: Object, quaternion: Quat, space: Space) {
-        world.rotate(object, quaternion, space);
+        world.objects.rotate(object, quaternion, space);
     }
 
     /// Turns the object the fraction `factor` of the way to a quaternion.
     fn rotateToQuaternion(object: Object, quaternion: Quat, space: Space, factor: Fraction) {
-        world.rotate_to(object, quaternion, space, factor.0);
+        world.objects.rotate_to(object, quaternion, space, factor.0);
     }
 
     /// Does as `setRotation`, but takes the yaw first.
     fn setRotationYPR(object: Object, yaw: f64, pitch: f64, roll: f64, space: Space) {
-        world.set_rotation(object, from_yaw_pitch_roll(yaw, pitch, roll), space);
+        world.objects.set_rotation(object, from_yaw_pitch_roll(yaw, pitch, roll), space);
     }
 
     /// Does as `rotate`, but takes the yaw first.
     fn rotateYPR(object: Object, yaw: f64, pitch: f64, roll: f64, space: Space) {
-        world.rotate(object, from_yaw_pitch_roll(yaw, pitch, roll), space);
+        world.objects.rotate(object, from_yaw_pitch_roll(yaw, pitch, roll), space);
     }
 
     /// Does as `rotateTo`, but takes the yaw first.
     fn rotateToYPR(object: Object, yaw: f64, pitch: f64, roll: f64, space: Space, factor: Fraction) {
-        world.rotate_to(object, from_yaw_pitch_roll(yaw, pitch, roll), space, factor.0);
+        world.objects.rotate_to(object, from_yaw_pitch_roll(yaw, pitch, roll), space, factor.0);
     }
 
     /// Carries and turns the object about a point, by Euler angles. No other turn moves an origin.
     fn rotateAround(object: Object, pivot: Vec3, rotation: DVec3, space: Space) {
-        world.rotate_around(object, pivot, rotation::from_euler(rotation), space)?;
+        world.objects.rotate_around(object, pivot, rotation::from_euler(rotation), space)?;
     }
 
     /// Turns the object's -Z toward a point, with its +Y as near the world's up as can be. Straight up or down it still
     /// aims true; at its own position nothing changes.
     fn lookAt(object: Object, target: Vec3, space: Space, factor: Fraction) {
-        world.look_at(object, target, None, space, factor.0);
+        world.objects.look_at(object, target, None, space, factor.0);
     }
 
     /// Does as `lookAt`, with an up direction of your own, which is also given in `space`.
     fn lookAtWithUp(object: Object, target: Vec3, up: Vec3, space: Space, factor: Fraction) {
-        world.look_at(object, target, Some(up), space, factor.0);
+        world.objects.look_at(object, target, Some(up), space, factor.0);
     }
 
     /// Gives the object the rotation that `other` has, each in its own `space`.
     fn matchRotation(object: Object, other: Object, space: Space) {
-        let rotation = world.rotation(other, space);
-        world.set_rotation(object, rotation, space);
+        let rotation = world.objects.rotation(other, space);
+        world.objects.set_rotation(object, rotation, space);
     }
 
     /// Lines the object up with the axes of `space`.
     fn resetRotation(object: Object, space: Space) {
-        world.set_rotation(object, Quat::IDENTITY, space);
+        world.objects.set_rotation(object, Quat::IDENTITY, space);
     }
 
     /// Returns the unit vector along which the object faces, which is its -Z.
     fn getDirection(object: Object, space: Space) -> Vec3 {
-        world.rotation(object, space) * Vec3::NEG_Z
+        world.objects.rotation(object, space) * Vec3::NEG_Z
     }
 
     /// Returns the unit vector that points to the object's right.
     fn getXAxis(object: Object, space: Space) -> Vec3 {
-        world.rotation(object, space) * Vec3::X
+        world.objects.rotation(object, space) * Vec3::X
     }
 
     /// Returns the unit vector that points up from the object.
     fn getYAxis(object: Object, space: Space) -> Vec3 {
-        world.rotation(object, space) * Vec3::Y
+        world.objects.rotation(object, space) * Vec3::Y
     }
 
     /// Returns the unit vector that points behind the object.
     fn getZAxis(object: Object, space: Space) -> Vec3 {
-        world.rotation(object, space) * Vec3::Z
+        world.objects.rotation(object, space) * Vec3::Z
     }
 }
 
@@ -181,37 +181,37 @@ fast_bindings! {
 
     /// Returns the object's own scale, without its parents'.
     fn getScale(object: Object) -> Vec3 {
-        world.scale(object)
+        world.objects.scale(object)
     }
 
     /// Sets the object's own scale along each of its axes.
     fn setScale(object: Object, scale: Vec3) {
-        world.set_scale(object, scale)?;
+        world.objects.set_scale(object, scale)?;
     }
 
     /// Sets the object's own scale along all three.
     fn setUniformScale(object: Object, scale: f64) {
-        world.set_scale(object, Vec3::splat(scale as f32))?;
+        world.objects.set_scale(object, Vec3::splat(scale as f32))?;
     }
 
     /// Converts a point from one of the object's spaces to another. Here local space does include the object's scale.
     fn transformPoint(object: Object, point: Vec3, from: Space, to: Space) -> Vec3 {
-        world.convert_point(object, point, from, to)
+        world.objects.convert_point(object, point, from, to)
     }
 
     /// Does as `transformPoint`, for an offset or a direction.
     fn transformVector(object: Object, offset: Vec3, from: Space, to: Space) -> Vec3 {
-        world.convert_vector(object, offset, from, to)
+        world.objects.convert_vector(object, offset, from, to)
     }
 
     /// Returns the global centre of the sphere that holds the object's shape.
     fn getBoundingSphereCenter(object: Object) -> Vec3 {
-        world.translation(object, Space::Global)
+        world.objects.translation(object, Space::Global)
     }
 
     /// Returns the radius of the sphere that holds the object's own shape, as scaled in the world. It is 0 if there is
     /// no shape.
     fn getBoundingSphereRadius(object: Object) -> f64 {
-        world.bounding_radius(object).into()
+        world.objects.bounding_radius(object).into()
     }
 }

@@ -17,7 +17,8 @@ full_bindings! {
     /// starts inside. See [Queries](../physics.md#queries).
     fn raycast(origin: Vec3, direction: DVec3, length: NonNegative, filter: Option<Table>) -> Option<Hit> {
         let filter = read_filter(play, caller, filter, false)?;
-        direction.try_normalize().and_then(|unit| play.state.world.borrow_mut().raycast(origin, unit.as_vec3(), reach(length), &filter))
+        let world = &mut *play.state.world.borrow_mut();
+        direction.try_normalize().and_then(|unit| world.physics.raycast(&mut world.objects, origin, unit.as_vec3(), reach(length), &filter))
     }
 
     /// Does as `raycast` for a whole shape, such as `{ sphere = 0.5 }` or
@@ -27,15 +28,16 @@ full_bindings! {
         let tree = caller.description(play, Some(&shape))?;
         let keys = Field::new("shape", &tree).table(&["sphere", "box", "capsule", "hull", "rotation"])?;
         let turn = rotation::from_euler(keys.read("rotation", Field::vector)?.unwrap_or_default().as_dvec3());
-        let (form, filter) = (physics::form(keys)?, read_filter(play, caller, filter, false)?);
-        let mut world = play.state.world.borrow_mut();
-        direction.try_normalize().and_then(|unit| world.shapecast((&form, turn), origin, unit.as_vec3(), reach(length), &filter))
+        let (form, filter) = (physics::collision_shape(keys)?, read_filter(play, caller, filter, false)?);
+        let world = &mut *play.state.world.borrow_mut();
+        direction.try_normalize().and_then(|unit| world.physics.shapecast(&mut world.objects, (&form, turn), origin, unit.as_vec3(), reach(length), &filter))
     }
 
     /// Returns the objects whose sensor or collider reaches into a sphere, oldest first.
     fn findInSphere(center: Vec3, radius: NonNegative, filter: Option<Table>) -> Vec<Object> {
         let filter = read_filter(play, caller, filter, true)?;
-        play.state.world.borrow_mut().find_in_sphere(center, reach(radius), &filter)
+        let world = &mut *play.state.world.borrow_mut();
+        world.physics.find_in_sphere(&mut world.objects, center, reach(radius), &filter)
     }
 }
 

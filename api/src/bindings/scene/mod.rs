@@ -72,16 +72,16 @@ fast_bindings! {
     /// Returns the living object of that name, or nil. If there are several, it is the oldest that was made without a
     /// parent.
     fn find(name: &str) -> Option<Object> {
-        world.named(name).next()
+        world.objects.named(name).next()
     }
 
     /// Returns the living objects with that tag, oldest first.
     fn findTagged(tag: &str) -> Vec<Object> {
-        world.tagged(tag).collect()
+        world.objects.tagged(tag).collect()
     }
 
     /// Replaces the `gravity` key, until the next scene.
     fn setGravity(gravity: glam::Vec3) {
-        world.gravity = gravity;
+        world.physics.gravity = gravity;
     }
 }

@@ -161,7 +161,7 @@ impl Reloader {
         let objects = if plan.prefabs.is_empty() && models.is_empty() {
             Vec::new()
         } else {
-            self.play.state.world.borrow().objects()
+            self.play.state.world.borrow().objects.all()
         };
         let mut checked = BTreeSet::new();
         for object in objects {
@@ -195,16 +195,17 @@ impl Reloader {
         let new = self.play.validator.references(after)?;
         let world = self.play.state.world.borrow();
         let is_missing = |name: &&Text| {
-            world.named(name).next().is_none() && !arriving.contains(*name) && !after.names().contains(name)
+            world.objects.named(name).next().is_none() && !arriving.contains(*name) && !after.names().contains(name)
         };
         match new
             .iter()
             .filter(|node| !old.contains(node))
             .find_map(|node| Some((node, name_in(node).filter(is_missing)?)))
         {
-            Some((node, name)) => {
-                Err(node.origin.error(format!("there is no object named `{name}`")).help(suggest(name, world.names())))
-            }
+            Some((node, name)) => Err(node
+                .origin
+                .error(format!("there is no object named `{name}`"))
+                .help(suggest(name, world.objects.names()))),
             None => Ok(()),
         }
     }
@@ -220,7 +221,7 @@ impl Reloader {
         scene_state.prefabs.extend(plan.prefabs);
         if let Some((running, scene)) = scene_state.current.as_ref().zip(plan.running.as_ref()) {
             if running.scene.gravity != scene.gravity {
-                world.gravity = scene.gravity;
+                world.physics.gravity = scene.gravity;
             }
             if running.scene.sky != scene.sky {
                 world.sky = scene.sky.clone();
@@ -251,15 +252,18 @@ impl Reloader {
             outcomes.push(assembler.update(&mut spawned.built, &blueprint, object));
         }
         let Assembler { made, dropped, .. } = assembler;
-        renamed.into_iter().for_each(|(object, name)| world.set_name(object, name));
+        renamed.into_iter().for_each(|(object, name)| world.objects.set_name(object, name));
         let gone: BTreeSet<_> = dropped
             .iter()
-            .filter(|&&root| world.is_alive(root))
-            .flat_map(|&root| world.subtree(root))
-            .filter_map(|object| world.name(object))
+            .filter(|&&root| world.objects.is_alive(root))
+            .flat_map(|&root| world.objects.subtree(root))
+            .filter_map(|object| world.objects.name(object))
             .collect();
-        let come: BTreeSet<_> =
-            made.iter().filter(|made| made.before.is_none()).filter_map(|made| world.name(made.object)).collect();
+        let come: BTreeSet<_> = made
+            .iter()
+            .filter(|made| made.before.is_none())
+            .filter_map(|made| world.objects.name(made.object))
+            .collect();
         follow_up.remade.extend(&gone & &come);
         drop((world, scene_state));
 
@@ -279,7 +283,7 @@ impl Reloader {
             self.play.lifecycle.remove_behaviour(*object, &gone.behaviour);
         }
         // An `onDestroy` may have destroyed it.
-        for new in after.behaviours.iter().filter(|_| self.play.state.world.borrow().is_alive(*object)) {
+        for new in after.behaviours.iter().filter(|_| self.play.state.world.borrow().objects.is_alive(*object)) {
             match self.play.state.instances.find(*object, &new.behaviour) {
                 Some(instance) if !old.contains(new) => self.refill_into(&instance, Some(&new.given), follow_up),
                 None if old.iter().all(|old| old.behaviour != new.behaviour) => {

@@ -56,7 +56,7 @@ impl Reloader {
         }
         self.play.state.behaviours.forget(pack);
 
-        let (id, objects) = (self.play.packs.id_of(pack), self.play.state.world.borrow().objects());
+        let (id, objects) = (self.play.packs.id_of(pack), self.play.state.world.borrow().objects.all());
         self.play.state.schedule.borrow_mut().cancel_jobs_by(id);
         for object in objects {
             let scene_state = self.play.state.scene_state.borrow();

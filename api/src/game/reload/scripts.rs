@@ -85,7 +85,7 @@ impl Reloader {
             loaded: files.loaded.clone(),
             requirers: files.requirers.clone(),
             kept: files.kept.keys().cloned().collect(),
-            objects_created: self.play.state.world.borrow().created(),
+            objects_created: self.play.state.world.borrow().objects.created(),
         };
         files.filled = Some(Vec::new());
         files.loaded.retain(|label, _| !outdated.contains(label));
@@ -96,7 +96,7 @@ impl Reloader {
     /// Takes back what a bad save did as it loaded, as far as the runtime knows of it.
     fn roll_back(&self, before: Checkpoint, filled: Vec<(mlua::Table, Value)>) {
         self.play.packs.replace(before.content);
-        let spawned = self.play.state.world.borrow().created_after(before.objects_created);
+        let spawned = self.play.state.world.borrow().objects.created_after(before.objects_created);
         spawned.into_iter().for_each(|object| self.play.spawner.destroy(object));
         filled.into_iter().for_each(|(table, key)| drop(table.raw_set(key, Value::Nil)));
         let mut files = self.play.state.files.borrow_mut();
@@ -117,7 +117,7 @@ impl Reloader {
                 let (content::Value::Reference(name), world) = (&node.value, self.play.state.world.borrow()) else {
                     return Ok(());
                 };
-                if world.named(name).next().is_some()
+                if world.objects.named(name).next().is_some()
                     || data.iter().any(|saved| saved.text.contains(&**name))
                     || !is_taken()
                 {
@@ -125,7 +125,7 @@ impl Reloader {
                 }
                 let error =
                     Diagnostic::error(format!("property `{}`: there is no object named `{name}`", property.name));
-                Err(error.at(line_of(&new.source, &property.name)).help(suggest(name, world.names())))
+                Err(error.at(line_of(&new.source, &property.name)).help(suggest(name, world.objects.names())))
             })?;
         }
         Ok(())

@@ -87,7 +87,7 @@ impl TestGame {
 
     pub fn replay(&self, path: &str, ticks: Option<u64>) -> Result<()> {
         let (content, setup) = (self.play.packs.content(), self.setup()?);
-        if self.play.state.world.borrow().created() > 0
+        if self.play.state.world.borrow().objects.created() > 0
             || self.play.state.world.borrow().clock.ticks > 0
             || !self.state.borrow().declared
         {

@@ -26,7 +26,7 @@ impl TestGame {
             return Err(BindingError::usage(format!("each side must be from 1 to {MAX_SIDE}")));
         }
         let setup = self.setup()?;
-        self.play.state.world.borrow_mut().settle();
+        self.play.state.world.borrow_mut().objects.update_transforms();
         let (picture, draw_calls) =
             self.drive(|| (setup.take_screenshot)(&self.game, (width as u32, height as u32)))??;
         let table = self.play.vm.lua.create_table_from([

@@ -52,7 +52,7 @@ impl<'a> Assembler<'a> {
         blueprint: &Rc<Blueprint>,
         under: Option<(Object, Object)>,
     ) -> Result<BuiltObject> {
-        let spawned = self.world.spawn(name, blueprint.transform, under.map(|(parent, _)| parent));
+        let spawned = self.world.objects.spawn(name, blueprint.transform, under.map(|(parent, _)| parent));
         let object = spawned.map_err(|error| blueprint.origin.blame(error))?;
         let root = under.map_or(object, |(_, root)| root);
         self.apply(ObjectChange { object, root, before: None, after: blueprint.clone() })?;
@@ -64,7 +64,7 @@ impl<'a> Assembler<'a> {
     /// Applies the keys that differ, and touches no other. A destroyed object stays destroyed.
     pub fn update(&mut self, built: &mut BuiltObject, blueprint: &Rc<Blueprint>, root: Object) -> Result<()> {
         let (object, before) = (built.object, std::mem::replace(&mut built.blueprint, blueprint.clone()));
-        if !self.world.is_alive(object) {
+        if !self.world.objects.is_alive(object) {
             return Ok(());
         }
         self.apply(ObjectChange { object, root, before: Some(before), after: blueprint.clone() })?;
@@ -101,10 +101,10 @@ impl<'a> Assembler<'a> {
         for ObjectChange { object, before, after, .. } in made {
             let Some(before) = before else { continue };
             if !is_kept(before.orbit.as_ref().map(|key| &key.center), after.orbit.as_ref().map(|key| &key.center)) {
-                world.stop_orbit(*object);
+                world.objects.stop_orbit(*object);
             }
             if !is_kept(before.sphere_lock.as_ref().map(|key| &key.0), after.sphere_lock.as_ref().map(|key| &key.0)) {
-                world.unlock(*object);
+                world.objects.unlock(*object);
             }
         }
         let outcomes: Vec<_> = made.iter().map(|made| link_one(world, made, remade)).collect();
@@ -129,18 +129,22 @@ impl<'a> Assembler<'a> {
                 world.teleport(object, new.translation, Space::Parent).map_err(|error| after.origin.blame(error))?;
             }
             if old.rotation != new.rotation {
-                world.set_rotation(object, new.rotation, Space::Parent);
+                world.objects.set_rotation(object, new.rotation, Space::Parent);
             }
             if old.scale != new.scale {
-                world.set_scale(object, new.scale).map_err(|error| after.origin.blame(error))?;
+                world.objects.set_scale(object, new.scale).map_err(|error| after.origin.blame(error))?;
             }
         }
         let before = before.as_deref();
         let old_tags = before.map_or(&[][..], |before| &before.tags);
-        old_tags.iter().filter(|tag| !after.tags.contains(tag)).for_each(|tag| world.remove_tag(object, tag));
-        after.tags.iter().filter(|tag| !old_tags.contains(tag)).for_each(|tag| world.add_tag(object, tag.clone()));
+        old_tags.iter().filter(|tag| !after.tags.contains(tag)).for_each(|tag| world.objects.remove_tag(object, tag));
+        after
+            .tags
+            .iter()
+            .filter(|tag| !old_tags.contains(tag))
+            .for_each(|tag| world.objects.add_tag(object, tag.clone()));
         if before.is_none_or(|before| before.visible) != after.visible {
-            world.set_visible(object, after.visible);
+            world.objects.set_visible(object, after.visible);
         }
         after.looks.apply(before.map(|before| &before.looks), self.content, world, object)?;
         after
@@ -158,15 +162,15 @@ fn link_one(
     after.looks.animate(before.as_ref().map(|before| &before.looks), world, *object);
     if let Some(key) = &after.orbit
         && (before.as_ref().is_none_or(|before| before.orbit != after.orbit) || key.center.refers_to(remade))
-        && !world.adjust_orbit(*object, key.orbit)
+        && !world.objects.adjust_orbit(*object, key.orbit)
     {
         key.start(world, *object, *root)?;
     }
     if let Some((node, radius)) = &after.sphere_lock
         && (before.as_ref().is_none_or(|before| before.sphere_lock != after.sphere_lock) || node.refers_to(remade))
     {
-        let center = world.lock_center(*object).map_or_else(|| find_center(world, node, *object, *root), Ok)?;
-        world.lock(*object, center, *radius).map_err(|error| node.origin.blame(error))?;
+        let center = world.objects.lock_center(*object).map_or_else(|| find_center(world, node, *object, *root), Ok)?;
+        world.objects.lock(*object, center, *radius).map_err(|error| node.origin.blame(error))?;
     }
     Ok(())
 }
@@ -175,7 +179,7 @@ impl OrbitKey {
     /// Starts this orbit afresh. `root` is as in [`find_object`].
     pub fn start(&self, world: &mut World, object: Object, root: Object) -> Result<()> {
         let center = find_center(world, &self.center, object, root)?;
-        world.start_orbit(object, center, self.orbit).map_err(|error| self.center.origin.blame(error))
+        world.objects.start_orbit(object, center, self.orbit).map_err(|error| self.center.origin.blame(error))
     }
 }
 
@@ -191,18 +195,23 @@ fn find_center(world: &World, node: &Node, from: Object, root: Object) -> Result
 pub fn find_object(world: &World, node: &Node, from: Object, root: Object) -> Result<Object> {
     let name = match &node.value {
         Value::Reference(name) => name,
-        Value::Object(object) if world.contains(*object) => return Ok(*object),
+        Value::Object(object) if world.objects.contains(*object) => return Ok(*object),
         _ => return Err(node.origin.error("the object was destroyed").help("check object.isAlive first")),
     };
-    let mut bearers = world.named(name);
+    let mut bearers = world.objects.named(name);
     let Some(first) = bearers.next() else {
-        return Err(node.origin.error(format!("there is no object named `{name}`")).help(suggest(name, world.names())));
+        return Err(node
+            .origin
+            .error(format!("there is no object named `{name}`"))
+            .help(suggest(name, world.objects.names())));
     };
     if bearers.next().is_none() {
         return Ok(first);
     }
-    let mut outward = std::iter::successors(Some(from), |&object| world.parent(object).filter(|_| object != root));
-    let at_or_under =
-        |object| world.find_child(object, name).or((world.name(object).as_ref() == Some(name)).then_some(object));
+    let mut outward =
+        std::iter::successors(Some(from), |&object| world.objects.parent(object).filter(|_| object != root));
+    let at_or_under = |object| {
+        world.objects.find_child(object, name).or((world.objects.name(object).as_ref() == Some(name)).then_some(object))
+    };
     Ok(outward.find_map(at_or_under).unwrap_or(first))
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use orrery_sim::Transform;
-use orrery_sim::orbit::{Orbit, Path, Plane};
+use orrery_sim::orbit::{Orbit, OrbitPath, OrbitPlane};
 
 use super::looks::LookKeys;
 use super::physics::PhysicsKeys;
@@ -126,13 +126,13 @@ impl OrbitKey {
             }
         }
         let plane = match keys.read("axis", Field::direction)? {
-            Some(axis) => Plane::Axis(axis),
-            None => Plane::Bank(keys.read("bank", Field::number)?.unwrap_or(0.0)),
+            Some(axis) => OrbitPlane::Axis(axis),
+            None => OrbitPlane::Bank(keys.read("bank", Field::number)?.unwrap_or(0.0)),
         };
         let is_closed = |eccentricity| (0.0..1.0).contains(&eccentricity);
         let path = match keys.read("eccentricity", |field| field.number_that("at least 0 and under 1", is_closed))? {
-            Some(eccentricity) => Path::Eccentricity(eccentricity),
-            None => Path::Ratio(keys.read("ratio", Field::non_negative)?.unwrap_or(1.0)),
+            Some(eccentricity) => OrbitPath::Eccentricity(eccentricity),
+            None => OrbitPath::Ratio(keys.read("ratio", Field::non_negative)?.unwrap_or(1.0)),
         };
         let speed = keys.read("speed", Field::number)?.unwrap_or(DEFAULT_ORBIT_SPEED);
         Ok(Self { center: center(keys)?, orbit: Orbit { speed, plane, path } })

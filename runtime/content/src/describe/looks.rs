@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use orrery_sim::animation::Clip;
-use orrery_sim::effects::{Emitter, Fading, MAX_PARTICLES, Trail};
+use orrery_sim::effects::{Emitter, LifetimeLook, MAX_PARTICLES, Trail};
 use orrery_sim::{Blending, Camera, Light, Mesh, Object, Shape, World, mesh};
 
 use super::materials;
@@ -61,25 +61,27 @@ impl LookKeys {
         let none = Self::default();
         let before = before.unwrap_or(&none);
         if before.camera != self.camera {
-            world.set_camera(object, self.camera);
+            world.objects.set_camera(object, self.camera);
         }
         if before.light != self.light {
-            world.set_light(object, self.light);
+            world.objects.set_light(object, self.light);
         }
         if before.tint != self.tint {
-            world.set_tint(object, self.tint.unwrap_or(Vec3::ONE).extend(world.tint(object).w));
+            world.objects.set_tint(object, self.tint.unwrap_or(Vec3::ONE).extend(world.objects.tint(object).w));
         }
         if before.emitters != self.emitters {
-            world.set_emitters(object, &self.emitters);
+            world.objects.set_emitters(object, &self.emitters);
         }
         if before.trail != self.trail {
-            world.set_trail(object, self.trail.clone());
+            world.objects.set_trail(object, self.trail.clone());
         }
         if before.shape != self.shape {
             let material =
                 self.shape.as_ref().and_then(|(_, name)| name.as_ref()).map(|name| content.material_in(world, name));
             let material = material.transpose()?.unwrap_or_default();
-            world.set_shape(object, self.shape.as_ref().map(|(mesh, _)| Shape { mesh: mesh.clone(), material }));
+            world
+                .objects
+                .set_shape(object, self.shape.as_ref().map(|(mesh, _)| Shape { mesh: mesh.clone(), material }));
         }
         Ok(())
     }
@@ -87,12 +89,12 @@ impl LookKeys {
     /// Applies the model's animation. Call it once the model's nodes exist.
     pub(crate) fn animate(&self, before: Option<&Self>, world: &mut World, object: Object) {
         if before.and_then(|before| before.clips.as_ref()) != self.clips.as_ref() {
-            world.set_clips(object, self.clips.clone());
+            world.objects.set_clips(object, self.clips.clone());
         }
         if before.and_then(|before| before.animation.as_ref()) != self.animation.as_ref() {
-            world.stop_clip(object);
+            world.objects.stop_clip(object);
             if let Some((name, speed, loops)) = &self.animation {
-                world.play_clip(object, name, *speed, *loops);
+                world.objects.play_clip(object, name, *speed, *loops);
             }
         }
     }
@@ -180,8 +182,8 @@ pub fn trail(content: &Content, field: Field) -> Result<Arc<Trail>> {
     Ok(Arc::new(Trail { life: keys.number_or("life", life, 1.0)?, look: fading(content, keys)? }))
 }
 
-fn fading(content: &Content, keys: Field) -> Result<Fading> {
-    Ok(Fading {
+fn fading(content: &Content, keys: Field) -> Result<LifetimeLook> {
+    Ok(LifetimeLook {
         size: keys
             .read("size", |field| field.one_or_more(|size| Ok(size.non_negative()? as f32)))?
             .unwrap_or(vec![1.0]),

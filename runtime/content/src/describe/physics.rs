@@ -1,7 +1,7 @@
 //! The keys that physics reads: `sensor`, `collider`, `body`, `attractor` and `gravityScale`.
 
 use glam::Vec3;
-use orrery_sim::physics::{Attractor, Body, Collider, Form, Layers, Sensor};
+use orrery_sim::physics::{Attractor, Body, Collider, CollisionShape, Layers, Sensor};
 use orrery_sim::{Object, World};
 
 use super::looks;
@@ -43,7 +43,7 @@ impl PhysicsKeys {
             gravity_scale: keys.read("gravityScale", Field::number)?.map(|scale| scale as f32),
         };
         match keys.get("collider").and_then(|collider| collider.get("mesh")) {
-            Some(mesh) if read.body.is_some() => Err(mesh.node.origin.blame(orrery_sim::Error::HollowBody)),
+            Some(mesh) if read.body.is_some() => Err(mesh.node.origin.blame(orrery_sim::WorldError::HollowBody)),
             _ => Ok(read),
         }
     }
@@ -53,23 +53,23 @@ impl PhysicsKeys {
         let none = Self::default();
         let before = before.unwrap_or(&none);
         if before.sensor != self.sensor {
-            world.set_sensor(object, self.sensor.clone());
+            world.physics.set_sensor(&mut world.objects, object, self.sensor.clone());
         }
         // The body goes before a mesh comes, and comes after one has gone.
         if before.body.is_some() && self.body.is_none() {
-            world.set_body(object, None)?;
+            world.physics.set_body(&mut world.objects, object, None)?;
         }
         if before.collider != self.collider {
-            world.set_collider(object, self.collider.clone())?;
+            world.physics.set_collider(&mut world.objects, object, self.collider.clone())?;
         }
         if let Some(body) = self.body.filter(|_| before.body != self.body) {
             body.apply(before.body.as_ref(), world, object)?;
         }
         if before.attractor != self.attractor {
-            world.set_attractor(object, self.attractor);
+            world.physics.set_attractor(&mut world.objects, object, self.attractor);
         }
         if before.gravity_scale != self.gravity_scale {
-            world.set_gravity_scale(object, self.gravity_scale.unwrap_or(1.0));
+            world.objects.set_gravity_scale(object, self.gravity_scale.unwrap_or(1.0));
         }
         Ok(())
     }
@@ -92,12 +92,12 @@ impl BodyKey {
     /// Gives an object this body. The velocity and the spin are set only if they are given, and differ from those of
     /// `before`.
     pub fn apply(&self, before: Option<&Self>, world: &mut World, object: Object) -> orrery_sim::Result<()> {
-        world.set_body(object, Some(self.body))?;
+        world.physics.set_body(&mut world.objects, object, Some(self.body))?;
         if let Some(velocity) = self.velocity.filter(|_| before.is_none_or(|before| before.velocity != self.velocity)) {
-            world.set_linear_velocity(object, velocity)?;
+            world.physics.set_linear_velocity(&mut world.objects, object, velocity)?;
         }
         if let Some(spin) = self.spin.filter(|_| before.is_none_or(|before| before.spin != self.spin)) {
-            world.set_angular_velocity(object, spin.map(f32::to_radians))?;
+            world.physics.set_angular_velocity(&mut world.objects, object, spin.map(f32::to_radians))?;
         }
         Ok(())
     }
@@ -105,7 +105,11 @@ impl BodyKey {
 
 pub fn sensor(field: Field) -> Result<Sensor> {
     let keys = field.keys(keys::SENSOR)?;
-    Ok(Sensor { form: form(keys)?, layers: layers(keys)?, swept: keys.read("swept", Field::boolean)?.unwrap_or(false) })
+    Ok(Sensor {
+        shape: collision_shape(keys)?,
+        layers: layers(keys)?,
+        swept: keys.read("swept", Field::boolean)?.unwrap_or(false),
+    })
 }
 
 pub fn collider(field: Field) -> Result<Collider> {
@@ -114,7 +118,7 @@ pub fn collider(field: Field) -> Result<Collider> {
     let friction = keys.read("friction", Field::non_negative)?.unwrap_or(DEFAULT_FRICTION);
     let separate = keys.read("separate", Field::boolean)?.unwrap_or(false);
     Ok(Collider {
-        form: form(keys)?,
+        shape: collision_shape(keys)?,
         layers: layers(keys)?,
         friction: friction as f32,
         bounce: bounce.unwrap_or(0.0),
@@ -137,7 +141,7 @@ fn layers(keys: Field) -> Result<Layers> {
 }
 
 /// Reads the one shape in a table.
-pub fn form(keys: Field) -> Result<Form> {
+pub fn collision_shape(keys: Field) -> Result<CollisionShape> {
     let mut given = FORM_KEYS.iter().filter_map(|key| keys.get(key));
     let Some(field) = given.next() else {
         let error = keys.error(format!("`{}` needs a shape", keys.key));
@@ -151,28 +155,28 @@ pub fn form(keys: Field) -> Result<Form> {
     let blame = |error| field.node.origin.blame(error);
     let is_mesh = matches!(field.node.value, Value::String(_) | Value::Mesh(_));
     match field.key {
-        "sphere" => Ok(Form::Sphere(field.positive()? as f32)),
+        "sphere" => Ok(CollisionShape::Sphere(field.positive()? as f32)),
         "box" => match field.vector()? {
-            size if size.min_element() > 0.0 => Ok(Form::Box(size)),
+            size if size.min_element() > 0.0 => Ok(CollisionShape::Box(size)),
             _ => Err(field.error("each side of a `box` must be above 0").help("write box = [width, height, depth]")),
         },
         "capsule" => capsule(field),
-        "hull" if is_mesh => Form::hull_of(&looks::mesh(field)?).map_err(blame),
-        "hull" => Form::hull(points(field)?).map_err(blame),
-        _ if is_mesh => Form::surface_of(&looks::mesh(field)?).map_err(blame),
+        "hull" if is_mesh => CollisionShape::hull_of(&looks::mesh(field)?).map_err(blame),
+        "hull" => CollisionShape::hull(points(field)?).map_err(blame),
+        _ if is_mesh => CollisionShape::surface_of(&looks::mesh(field)?).map_err(blame),
         _ => {
             let (vertices, triangles) = triangles_in(field.keys(keys::TRIANGLES)?)?;
-            Form::triangles(vertices, &triangles).map_err(blame)
+            CollisionShape::triangles(vertices, &triangles).map_err(blame)
         }
     }
 }
 
-fn capsule(field: Field) -> Result<Form> {
+fn capsule(field: Field) -> Result<CollisionShape> {
     let wanted = "two numbers, [radius, whole height]";
     let sizes: Vec<_> = field.list().map_err(|_| field.wrong(wanted))?.map(Field::positive).collect::<Result<_>>()?;
     match sizes[..] {
         [radius, height] if height >= 2.0 * radius => {
-            Ok(Form::Capsule { radius: radius as f32, height: height as f32 })
+            Ok(CollisionShape::Capsule { radius: radius as f32, height: height as f32 })
         }
         [_, _] => Err(field
             .error("a `capsule` must be at least twice as high as its radius")

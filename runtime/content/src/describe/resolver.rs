@@ -54,7 +54,7 @@ impl<'a> Resolver<'a> {
             return Err(error.help("put them side by side, or join them with object.setParent"));
         }
         if self.objects > MAX_OBJECTS {
-            return Err(top.origin.blame(orrery_sim::Error::TooManyObjects));
+            return Err(top.origin.blame(orrery_sim::WorldError::TooManyObjects));
         }
         let mut prefabs = self.add_prefabs(&mut layers)?;
         prefabs.extend(self.add_model(&mut layers)?);

@@ -85,8 +85,8 @@ impl Diagnostic {
     }
 }
 
-impl From<orrery_sim::Error> for Diagnostic {
-    fn from(error: orrery_sim::Error) -> Self {
+impl From<orrery_sim::WorldError> for Diagnostic {
+    fn from(error: orrery_sim::WorldError) -> Self {
         Self::error(error.to_string()).help(error.help())
     }
 }

@@ -15,7 +15,7 @@ type Scan = Vec<(PathBuf, FileStamp)>;
 pub struct ModsWatcher {
     folders: Vec<PathBuf>,
     named: Vec<PathBuf>,
-    /// The folders of the loaded packs, whose files a [`crate::FileWatcher`] sees to.
+    /// The folders of the loaded packs, whose files a `FileWatcher` watches.
     loaded: std::collections::BTreeSet<PathBuf>,
     settled: Scan,
     last: Scan,

@@ -2,8 +2,9 @@
 
 use glam::{Quat, Vec2, Vec3};
 
+use super::primitives::on_circle;
 use super::{Geometry, Vertex};
-use crate::Transform;
+use crate::math::transform::Transform;
 
 /// A place along a tube, which runs along its -Z there.
 #[derive(Clone, Copy)]
@@ -26,13 +27,14 @@ impl Geometry {
         }
     }
 
-    /// Open at its ends; there must be two rings. U runs once round from the top, and V counts metres along.
+    /// Makes a tube with open ends through at least two rings. U runs once round from the top, and V counts metres
+    /// along.
     pub fn tube(rings: &[Ring], sides: u32) -> Self {
         let mut along = vec![0.0];
         rings.windows(2).for_each(|pair| along.push(along[along.len() - 1] + pair[0].center.distance(pair[1].center)));
         let mut tube = Self::default();
         tube.add_lattice(sides, rings.len() as u32 - 1, |side, row| {
-            let (ring, around) = (rings[row as usize], super::primitives::on_circle(side, sides));
+            let (ring, around) = (rings[row as usize], on_circle(side, sides));
             let normal = ring.rotation * Vec3::new(around.y, around.x, 0.0);
             let uv = Vec2::new(side as f32 / sides as f32, along[row as usize]);
             Vertex { point: ring.center + normal * ring.radius, normal, uv, color: ring.color }
@@ -40,8 +42,8 @@ impl Geometry {
         tube
     }
 
-    /// An upright prism on an outline in X and Z, which may run either way, and all of which its middle can see.
-    /// It has no underside. UVs count metres.
+    /// Makes an upright prism on an outline in X and Z. The outline may run either way, and all of it must be visible
+    /// from its middle. It has no underside. UVs count metres.
     pub fn block(outline: &[Vec2], bottom: f32, top: f32, top_color: Vec3, side_color: Vec3) -> Self {
         let mut corners = outline.to_vec();
         let middle = corners.iter().sum::<Vec2>() / corners.len() as f32;
@@ -91,7 +93,7 @@ impl Geometry {
     }
 
     /// Gives each vertex the mean normal of its triangles. If `flat`, each triangle first gets vertices of its own.
-    pub fn work_out_normals(&mut self, flat: bool) {
+    pub fn compute_normals(&mut self, flat: bool) {
         if flat {
             self.vertices = self.indices.iter().map(|&index| self.vertices[index as usize]).collect();
             self.indices = (0..self.vertices.len() as u32).collect();

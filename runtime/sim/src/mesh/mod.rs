@@ -1,31 +1,34 @@
 //! Triangle meshes: the built-in ones, and making others.
+//!
+//! This folder may use `math`.
 
 mod building;
 mod primitives;
 
+use std::any::Any;
 use std::sync::{Arc, Mutex, Weak};
 
 use glam::{Vec2, Vec3};
 
 pub use self::building::Ring;
 pub use self::primitives::NAMES;
-use crate::transform::in_range;
+use crate::math::transform::in_range;
 
-/// Of one mesh.
+/// The most vertices, and the most indices, that one mesh may have.
 pub const MAX_VERTICES: usize = 1 << 20;
 pub const MAX_INDICES: usize = 6 << 20;
 const VERTEX_BYTES: usize = size_of::<Vertex>();
 
-/// As the vertex shader takes it.
+/// A vertex, laid out as the vertex shader takes it.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
     pub point: Vec3,
-    /// Of unit length.
+    /// The normal, of unit length.
     pub normal: Vec3,
-    /// From the top left of a texture.
+    /// The texture coordinates, from the top left of a texture.
     pub uv: Vec2,
-    /// sRGB. It multiplies the material's.
+    /// An sRGB colour that multiplies the material's.
     pub color: Vec3,
 }
 
@@ -48,7 +51,7 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    /// The number of vertices, each vertex's eleven floats, and the indices: all of 32 bits, little-endian.
+    /// Returns the number of vertices, each vertex's eleven floats, and the indices: all of 32 bits, little-endian.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(4 + VERTEX_BYTES * self.vertices.len() + 4 * self.indices.len());
         bytes.extend((self.vertices.len() as u32).to_le_bytes());
@@ -57,7 +60,7 @@ impl Geometry {
         bytes
     }
 
-    /// None unless the bytes are those of a sound one.
+    /// Reads what [`Self::to_bytes`] wrote. None unless the bytes are those of a valid geometry.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let (count, rest) = bytes.split_first_chunk()?;
         let (vertices, indices) =
@@ -78,7 +81,7 @@ impl Geometry {
         self.vertices.len() <= MAX_VERTICES && self.indices.len() <= MAX_INDICES
     }
 
-    /// Whether it is whole triangles of finite vertices, within the limits.
+    /// Returns whether the geometry is whole triangles of finite vertices, within the limits.
     pub fn is_valid(&self) -> bool {
         self.is_within_limits()
             && self.indices.len().is_multiple_of(3)
@@ -98,18 +101,21 @@ impl Geometry {
     }
 }
 
-/// A sound geometry that no longer changes. Equal ones have equal ids, and are drawn together.
+/// Remembers a value that a higher folder has built from a mesh, for as long as anything else holds that value.
+pub(crate) type DerivedCache = Mutex<Option<Weak<dyn Any + Send + Sync>>>;
+
+/// A valid geometry that no longer changes. Equal ones have equal ids, and are drawn together.
 #[derive(Debug)]
 pub struct Mesh {
     pub geometry: Geometry,
     pub id: u64,
     /// The least and the greatest corner of the box that holds it.
     pub bounds: [Vec3; 2],
-    /// Of the sphere about its origin that holds it, and half the sides of such a box.
+    /// The radius of the sphere about the origin that holds the mesh, and half the sides of such a box.
     radius: f32,
     reach: Vec3,
     /// The hull and the surface that have been made of it, so that all its colliders share their work.
-    pub(crate) solids: [Mutex<Weak<crate::physics::Solid>>; 2],
+    pub(crate) collision_shapes: [DerivedCache; 2],
 }
 
 impl PartialEq for Mesh {
@@ -130,7 +136,7 @@ impl Mesh {
             bounds,
             radius,
             reach,
-            solids: Default::default(),
+            collision_shapes: Default::default(),
         })
     }
 
@@ -138,7 +144,7 @@ impl Mesh {
         xxhash_rust::xxh3::xxh3_64(bytes)
     }
 
-    /// Of a sphere about the origin that holds the scaled mesh.
+    /// Returns the radius of a sphere about the origin that holds the scaled mesh.
     #[inline]
     pub fn bounding_radius(&self, scale: Vec3) -> f32 {
         if scale.x == scale.y && scale.y == scale.z {

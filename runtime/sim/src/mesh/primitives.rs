@@ -5,15 +5,15 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec2, Vec3};
 
 use super::{Geometry, Mesh, Vertex};
-use crate::rotation::sin_cos;
+use crate::math::trigonometry::sin_cos;
 
 pub const NAMES: [&str; 10] =
     ["cube", "sphere", "cylinder", "cone", "icosahedron", "capsule", "torus", "quad", "plane", "grid"];
 
 const RADIUS: f32 = 0.5;
-/// Of a round mesh, about its Y axis.
+/// How many segments a round mesh has about its Y axis.
 const SEGMENTS: u32 = 48;
-/// Along each side of `grid`.
+/// How many cells `grid` has along each side.
 const CELLS: u32 = 128;
 
 impl Mesh {
@@ -69,7 +69,7 @@ impl Geometry {
         });
     }
 
-    /// A flat triangle of a convex mesh about the origin, with its corners in any order.
+    /// Adds a flat triangle of a convex mesh about the origin, with its corners in any order.
     fn add_face(&mut self, [a, b, c]: [Vec3; 3]) {
         let normal = (b - a).cross(c - a).normalize();
         let (corners, normal) = if normal.dot(a) > 0.0 { ([a, b, c], normal) } else { ([a, c, b], -normal) };
@@ -79,7 +79,8 @@ impl Geometry {
         }
     }
 
-    /// Its corners are those of three golden rectangles. Eight faces join all three, and twelve stand on a short side.
+    /// Adds an icosahedron, whose corners are those of three golden rectangles. Eight faces join all three, and twelve
+    /// stand on a short side.
     fn add_icosahedron(&mut self) {
         let corner = Vec2::new(1.0, std::f32::consts::GOLDEN_RATIO).normalize() * RADIUS;
         let (short, long) = (corner.x, corner.y);

@@ -4,16 +4,21 @@ use glam::Vec3;
 use rapier3d::prelude::RigidBody;
 use rustc_hash::FxHashMap;
 
-use super::impacts::Referee;
+use super::PhysicsWorld;
+use super::crowds::{Crowd, Overcrowded};
+use super::impacts::ContactHooks;
 use super::index::pose_of;
-use super::mirror::MAX_SPEED;
-use super::{Crowd, Overcrowded};
-use crate::followers::carry_to;
-use crate::sphere::Lock;
-use crate::transform::{MAX_MAGNITUDE, in_range};
-use crate::{Error, Object, Result, Space, TICK_SECONDS, World, rotation};
+use super::rigid_bodies::MAX_SPEED;
+use crate::clock::TICK_SECONDS;
+use crate::error::{Result, WorldError};
+use crate::hierarchy::Objects;
+use crate::hierarchy::handle::Object;
+use crate::hierarchy::spaces::{Space, move_to_global};
+use crate::math::rotation;
+use crate::math::transform::{MAX_MAGNITUDE, in_range};
+use crate::motion::sphere::SphereLock;
 
-/// In radians a second.
+/// The fastest that a body may spin, in radians a second.
 const MAX_SPIN: f32 = 1000.0;
 /// A body may sleep below the speed that its gravity gives it in this many seconds, and so never while it drifts.
 const SLEEP_SECONDS: f32 = 0.005;
@@ -23,109 +28,132 @@ const GRAVITY_LEAD: f32 = 3.0 / 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
-    /// In kg.
+    /// The mass in kg.
     pub mass: f32,
-    /// The part of its speed, and of its spin, that it loses in a second, roughly.
+    /// Roughly the part of its speed, and of its spin, that the body loses in a second.
     pub drag: f32,
     pub spin_drag: f32,
-    /// False keeps contacts and torques from turning it.
+    /// Whether contacts and torques may turn the body.
     pub turns: bool,
 }
 
 /// What a body was last given.
 #[derive(Clone, Copy, Default)]
-struct Memory {
+struct LastGravity {
     gravity: Option<Vec3>,
-    /// If it is locked to a sphere.
+    /// The body's up direction, if it is locked to a sphere.
     up: Option<Vec3>,
 }
 
-impl World {
+impl Objects {
     pub fn body(&self, object: Object) -> Option<Body> {
         self.component(object)
     }
 
-    /// A body that is changed keeps its velocity.
-    pub fn set_body(&mut self, object: Object, body: Option<Body>) -> Result<()> {
-        if body.is_some() && self.physics.colliders.get(object).is_some_and(|volume| !volume.form.is_convex()) {
-            return Err(Error::HollowBody);
+    /// Returns how many ancestors an object has. `known` remembers the answers, or a deep hierarchy would be climbed
+    /// again and again.
+    fn depth(&self, object: Object, known: &mut FxHashMap<Object, usize>) -> usize {
+        let Some(parent) = self.parent(object) else { return 0 };
+        let unknown: Vec<_> = self.ancestry(parent).take_while(|ancestor| !known.contains_key(ancestor)).collect();
+        for ancestor in unknown.into_iter().rev() {
+            known.insert(ancestor, self.parent(ancestor).map_or(0, |above| known[&above] + 1));
         }
-        self.set_component(object, body);
-        self.set_component(object, body.map(|_| Memory::default()));
+        known[&parent] + 1
+    }
+}
+
+impl PhysicsWorld {
+    /// Gives an object a body, or takes it away. A body that is replaced keeps its velocity.
+    pub fn set_body(&mut self, objects: &mut Objects, object: Object, body: Option<Body>) -> Result<()> {
+        if body.is_some() && self.colliders.get(object).is_some_and(|volume| !volume.collision_shape.is_convex()) {
+            return Err(WorldError::HollowBody);
+        }
+        objects.set_component(object, body);
+        objects.set_component(object, body.map(|_| LastGravity::default()));
         if body.is_some() {
-            self.nodes.watch(object);
-            self.start_mirror();
+            objects.nodes.watch(object);
+            self.start_rigid_bodies();
         }
-        self.sync_physics();
-        self.note_compound_change(object);
-        let concerned = self.carried_by(object).into_iter().chain([object]).filter(|&it| self.nodes[it].physical);
-        if let Some(mirror) = &mut self.physics.mirror {
-            concerned.for_each(|object| mirror.note(object));
+        self.sync(objects);
+        self.note_compound_change(objects, object);
+        let concerned =
+            objects.carried_by(object).into_iter().chain([object]).filter(|&it| objects.nodes[it].is_watched());
+        if let Some(rigid_bodies) = &mut self.rigid_bodies {
+            concerned.for_each(|object| rigid_bodies.note(object));
         }
-        self.update_link(object);
+        self.update_link(objects, object);
         Ok(())
     }
 
-    /// In m/s: a body's, or what the last `move_and_slide` left, or else zero.
-    pub fn linear_velocity(&self, object: Object) -> Vec3 {
-        self.rigid(object).map_or_else(|| self.walking_velocity(object), RigidBody::linvel)
+    /// Returns a body's velocity in m/s. For another object it is what its last `move_and_slide` left, or else zero.
+    pub fn linear_velocity(&self, objects: &Objects, object: Object) -> Vec3 {
+        self.rigid(object).map_or_else(|| objects.character_velocity(object), RigidBody::linvel)
     }
 
-    /// In radians a second; zero unless it is a body.
+    /// Returns a body's angular velocity in radians a second. It is zero for any other object.
     pub fn angular_velocity(&self, object: Object) -> Vec3 {
         self.rigid(object).map_or(Vec3::ZERO, RigidBody::angvel)
     }
 
-    pub fn set_linear_velocity(&mut self, object: Object, velocity: Vec3) -> Result<()> {
-        self.push(object, |rigid| rigid.set_linvel(velocity, true))
+    pub fn set_linear_velocity(&mut self, objects: &mut Objects, object: Object, velocity: Vec3) -> Result<()> {
+        self.push(objects, object, |rigid| rigid.set_linvel(velocity, true))
     }
 
-    pub fn set_angular_velocity(&mut self, object: Object, velocity: Vec3) -> Result<()> {
-        self.push(object, |rigid| rigid.set_angvel(velocity, true))
+    pub fn set_angular_velocity(&mut self, objects: &mut Objects, object: Object, velocity: Vec3) -> Result<()> {
+        self.push(objects, object, |rigid| rigid.set_angvel(velocity, true))
     }
 
-    /// In newtons and newton metres, for the next step alone.
-    pub fn add_force(&mut self, object: Object, force: Vec3, torque: Vec3) -> Result<()> {
-        self.push(object, |rigid| {
+    /// Adds a force in newtons and a torque in newton metres, for the next step alone.
+    pub fn add_force(&mut self, objects: &mut Objects, object: Object, force: Vec3, torque: Vec3) -> Result<()> {
+        self.push(objects, object, |rigid| {
             rigid.add_force(force, true);
             rigid.add_torque(torque, true);
         })
     }
 
-    /// In newton seconds, at a global point or else at the centre of mass.
-    pub fn add_impulse(&mut self, object: Object, impulse: Vec3, point: Option<Vec3>) -> Result<()> {
-        self.push(object, |rigid| rigid.apply_impulse_at_point(impulse, point.unwrap_or(rigid.center_of_mass()), true))
+    /// Applies an impulse in newton seconds, at a global point or else at the centre of mass.
+    pub fn add_impulse(
+        &mut self,
+        objects: &mut Objects,
+        object: Object,
+        impulse: Vec3,
+        point: Option<Vec3>,
+    ) -> Result<()> {
+        self.push(objects, object, |rigid| {
+            rigid.apply_impulse_at_point(impulse, point.unwrap_or(rigid.center_of_mass()), true)
+        })
     }
 
-    pub fn add_angular_impulse(&mut self, object: Object, impulse: Vec3) -> Result<()> {
-        self.push(object, |rigid| rigid.apply_torque_impulse(impulse, true))
+    pub fn add_angular_impulse(&mut self, objects: &mut Objects, object: Object, impulse: Vec3) -> Result<()> {
+        self.push(objects, object, |rigid| rigid.apply_torque_impulse(impulse, true))
     }
 
     /// Returns whether a body moved that an orbit or a lock may depend on.
-    pub(super) fn step_bodies(&mut self) -> Result<bool, Overcrowded> {
-        self.physics.mirror.take_if(|mirror| mirror.bodies.is_empty());
-        let bodies: Vec<_> = self.physics.mirror.iter().flat_map(|mirror| mirror.bodies.values().copied()).collect();
+    pub(crate) fn step_bodies(&mut self, objects: &mut Objects) -> Result<bool, Overcrowded> {
+        self.rigid_bodies.take_if(|rigid_bodies| rigid_bodies.bodies.is_empty());
+        let bodies: Vec<_> =
+            self.rigid_bodies.iter().flat_map(|rigid_bodies| rigid_bodies.bodies.values().copied()).collect();
         if bodies.is_empty() {
             return Ok(false);
         }
-        self.update_mirror();
-        if !self.fits(Crowd::Bodies, |_| true) {
+        self.update_rigid_bodies(objects);
+        if !self.fits(objects, Crowd::Bodies, |_| true) {
             return Err(Overcrowded);
         }
-        bodies.iter().for_each(|&object| self.weigh(object));
-        let Some(mirror) = &mut self.physics.mirror else { return Ok(false) };
+        bodies.iter().for_each(|&object| self.apply_gravity(objects, object));
+        let Some(rigid_bodies) = &mut self.rigid_bodies else { return Ok(false) };
 
-        let handles: Vec<_> = bodies.iter().map(|object| mirror.links[object].handle).collect();
+        let handles: Vec<_> = bodies.iter().map(|object| rigid_bodies.links[object].handle).collect();
         let motion = |rigid: &RigidBody| [rigid.center_of_mass(), rigid.linvel(), rigid.angvel()];
-        let motions = handles.iter().map(|&handle| (handle, motion(&mirror.rapier.bodies[handle]))).collect();
-        let (nodes, colliders, owners) = (&self.nodes, &self.physics.colliders, &mirror.owners);
-        let referee = Referee { nodes, colliders, owners, motions, solved: Default::default() };
-        mirror.rapier.step_with_events(&referee, &referee);
-        self.physics.impacts = referee.impacts(&mut mirror.pressing);
+        let motions = handles.iter().map(|&handle| (handle, motion(&rigid_bodies.rapier.bodies[handle]))).collect();
+        let (nodes, colliders, owners) = (&objects.nodes, &self.colliders, &rigid_bodies.owners);
+        let hooks = ContactHooks { nodes, colliders, owners, motions, solved: Default::default() };
+        rigid_bodies.rapier.step_with_events(&hooks, &hooks);
+        self.impacts = hooks.impacts(&mut rigid_bodies.pressing);
 
         let mut moved = Vec::new();
         for (object, handle) in bodies.into_iter().zip(handles) {
-            let (rigid, before) = (&mut mirror.rapier.bodies[handle], mirror.links[&object].pose);
+            let (rigid, before) = (&mut rigid_bodies.rapier.bodies[handle], rigid_bodies.links[&object].pose);
             rigid.reset_forces(false);
             rigid.reset_torques(false);
             limit(rigid);
@@ -134,49 +162,41 @@ impl World {
                 rigid.set_enabled(true);
                 rigid.set_vels(Default::default(), false);
                 rigid.set_position(before, false);
-            } else if *rigid.position() != before && (!rigid.is_sleeping() || self.nodes[object].parent.is_some()) {
+            } else if *rigid.position() != before && (!rigid.is_sleeping() || objects.nodes[object].parent.is_some()) {
                 moved.push((object, *rigid.position()));
             }
         }
         // Parents first, since moving one moves its children.
         let mut depths = FxHashMap::default();
-        moved.sort_by_cached_key(|&(object, _)| self.depth(object, &mut depths));
+        moved.sort_by_cached_key(|&(object, _)| objects.depth(object, &mut depths));
         for &(object, pose) in &moved {
-            carry_to(&mut self.nodes, object, pose.translation.as_dvec3());
-            self.set_rotation(object, pose.rotation, Space::Global);
-            let pose = pose_of(&self.global(object));
-            if let Some(link) = self.start_mirror().links.get_mut(&object) {
+            move_to_global(&mut objects.nodes, object, pose.translation.as_dvec3());
+            objects.set_rotation(object, pose.rotation, Space::Global);
+            let pose = pose_of(&objects.global(object));
+            if let Some(link) = self.start_rigid_bodies().links.get_mut(&object) {
                 link.pose = pose;
             }
         }
         for &(object, _) in &moved {
-            self.undo_tunnelling(object);
+            self.undo_tunnelling(objects, object);
         }
-        self.start_mirror().end_step();
+        self.start_rigid_bodies().end_step();
         Ok(moved
             .iter()
-            .map(|&(object, _)| &self.nodes[object])
-            .any(|node| node.follows || node.leads || node.has_children()))
-    }
-
-    /// How many ancestors it has. `known` remembers the answers, or a deep hierarchy would be climbed again and again.
-    fn depth(&self, object: Object, known: &mut FxHashMap<Object, usize>) -> usize {
-        let Some(parent) = self.parent(object) else { return 0 };
-        let unknown: Vec<_> = self.lineage(parent).take_while(|ancestor| !known.contains_key(ancestor)).collect();
-        for ancestor in unknown.into_iter().rev() {
-            known.insert(ancestor, self.parent(ancestor).map_or(0, |above| known[&above] + 1));
-        }
-        known[&parent] + 1
+            .map(|&(object, _)| &objects.nodes[object])
+            .any(|node| node.following.follows || node.following.leads || node.has_children()))
     }
 
     /// Gives a body its gravity for one step. One that is locked to a sphere needs none: its velocity is carried round.
-    fn weigh(&mut self, object: Object) {
-        let up = self.component::<Lock>(object).map(|_| self.rotation(object, Space::Global) * Vec3::Y);
-        let stride = self.linear_velocity(object) * TICK_SECONDS as f32;
-        let gravity = if up.is_some() { Vec3::ZERO } else { self.gravity_ahead(object, stride * GRAVITY_LEAD) };
-        let thickness = self.start_mirror().links[&object].thickness();
-        let Some(last) =
-            self.component_mut(object).map(|memory| std::mem::replace(memory, Memory { gravity: Some(gravity), up }))
+    fn apply_gravity(&mut self, objects: &mut Objects, object: Object) {
+        let up = objects.component::<SphereLock>(object).map(|_| objects.rotation(object, Space::Global) * Vec3::Y);
+        let stride = self.linear_velocity(objects, object) * TICK_SECONDS as f32;
+        let gravity =
+            if up.is_some() { Vec3::ZERO } else { self.gravity_ahead(objects, object, stride * GRAVITY_LEAD) };
+        let thickness = self.start_rigid_bodies().links[&object].thickness();
+        let Some(last) = objects
+            .component_mut(object)
+            .map(|memory| std::mem::replace(memory, LastGravity { gravity: Some(gravity), up }))
         else {
             return;
         };
@@ -196,24 +216,25 @@ impl World {
         rigid.add_force(gravity * rigid.mass(), has_changed);
     }
 
-    fn push(&mut self, object: Object, push: impl FnOnce(&mut RigidBody)) -> Result<()> {
-        self.body(object).ok_or(Error::NotABody)?;
-        self.sync_physics();
-        self.update_link(object);
-        let rigid = self.rigid_mut(object).ok_or(Error::NotABody)?;
+    fn push(&mut self, objects: &mut Objects, object: Object, push: impl FnOnce(&mut RigidBody)) -> Result<()> {
+        objects.body(object).ok_or(WorldError::NotABody)?;
+        self.sync(objects);
+        self.update_link(objects, object);
+        let rigid = self.rigid_mut(object).ok_or(WorldError::NotABody)?;
         push(rigid);
         limit(rigid);
         Ok(())
     }
 
     fn rigid(&self, object: Object) -> Option<&RigidBody> {
-        let mirror = self.physics.mirror.as_ref()?;
-        Some(&mirror.rapier.bodies[mirror.links.get(&object)?.handle]).filter(|rigid| rigid.is_dynamic())
+        let rigid_bodies = self.rigid_bodies.as_ref()?;
+        Some(&rigid_bodies.rapier.bodies[rigid_bodies.links.get(&object)?.handle]).filter(|rigid| rigid.is_dynamic())
     }
 
     pub(super) fn rigid_mut(&mut self, object: Object) -> Option<&mut RigidBody> {
-        let mirror = self.physics.mirror.as_mut()?;
-        Some(&mut mirror.rapier.bodies[mirror.links.get(&object)?.handle]).filter(|rigid| rigid.is_dynamic())
+        let rigid_bodies = self.rigid_bodies.as_mut()?;
+        Some(&mut rigid_bodies.rapier.bodies[rigid_bodies.links.get(&object)?.handle])
+            .filter(|rigid| rigid.is_dynamic())
     }
 }
 

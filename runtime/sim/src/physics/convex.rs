@@ -17,12 +17,12 @@ use smallvec::SmallVec;
 
 use super::index::Volume;
 
-/// Newton's method takes a handful.
+/// The most steps of a cast. Newton's method takes only a handful.
 const MAX_ADVANCES: usize = 32;
 
 #[derive(Clone)]
 enum Core<'a> {
-    /// Half its sides.
+    /// A box, given by half its sides.
     Box(Vec3),
     Points(Cow<'a, [Vec3]>),
 }
@@ -36,14 +36,14 @@ pub(super) struct Convex<'a> {
     pub position: DVec3,
 }
 
-/// How one piece stands to another.
+/// The separation between two convex pieces.
 #[derive(Clone, Copy)]
 pub(super) struct Gap {
-    /// Negative where they overlap.
+    /// The distance between the pieces, which is negative where they overlap.
     pub width: f64,
-    /// Out of the other piece.
+    /// The normal, pointing out of the other piece.
     pub normal: DVec3,
-    /// On the other piece.
+    /// The nearest point on the other piece.
     pub point: DVec3,
 }
 
@@ -63,7 +63,7 @@ impl SupportMap for Convex<'_> {
 }
 
 impl<'a> Convex<'a> {
-    /// None for a triangle mesh.
+    /// Returns a shape as a convex piece, or None for a triangle mesh.
     pub fn of(shape: &'a dyn Shape, pose: &Pose) -> Option<Self> {
         let (core, radius) = match shape.as_typed_shape() {
             TypedShape::Ball(ball) => (Core::Box(Vec3::ZERO), ball.radius),
@@ -75,7 +75,8 @@ impl<'a> Convex<'a> {
         Some(Self::new(core, radius, pose))
     }
 
-    /// The whole of a convex volume, or those triangles of a mesh that reach into `bounds`, in the mesh's order.
+    /// Returns the whole of a convex volume, or those triangles of a mesh that reach into `bounds`, in the mesh's
+    /// order.
     pub fn pieces(volume: &'a Volume, bounds: &Aabb) -> SmallVec<[Self; 1]> {
         let Some(mesh) = volume.shape.as_trimesh() else {
             return Self::of(&*volume.shape, &volume.pose).into_iter().collect();
@@ -100,12 +101,12 @@ impl<'a> Convex<'a> {
         }
     }
 
-    /// How far it reaches along a unit direction, from the world's origin.
+    /// Returns how far the piece reaches along a unit direction, from the world's origin.
     pub fn reach(&self, direction: DVec3) -> f64 {
         (self.position + self.local_support_point(direction)).dot(direction) + self.radius
     }
 
-    /// With itself moved by `shift`. None where even the cores overlap.
+    /// Returns the gap to another piece, with this one moved by `shift`. None where even the cores overlap.
     pub fn gap(&self, shift: DVec3, other: &Self) -> Option<Gap> {
         let position = self.position + shift;
         let (apart, mut simplex) = (DPose::from_translation(other.position - position), VoronoiSimplex::new());
@@ -123,7 +124,7 @@ impl<'a> Convex<'a> {
         }
     }
 
-    /// How far it goes along a unit direction, up to `end`, until it is `margin` from `other` and still
+    /// Returns how far the piece goes along a unit direction, up to `end`, until it is `margin` from `other` and still
     /// closing. The gap is a convex function of the distance, so Newton's method never steps past that.
     pub fn cast(&self, direction: DVec3, end: f64, margin: f64, other: &Self) -> Option<(f64, Gap)> {
         let (mut distance, mut gap) = (0.0, self.gap(DVec3::ZERO, other)?);

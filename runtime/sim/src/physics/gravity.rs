@@ -8,25 +8,27 @@ use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::query::PointQuery;
 use rustc_hash::FxHashMap;
 
-use super::index::{Index, Volume};
-use super::tree::Tree;
-use crate::transform::MAX_MAGNITUDE;
-use crate::{Object, World};
+use super::PhysicsWorld;
+use super::index::{Volume, VolumeIndex};
+use super::tree::BoundsTree;
+use crate::hierarchy::Objects;
+use crate::hierarchy::handle::Object;
+use crate::math::transform::MAX_MAGNITUDE;
 
-/// Within its range, gravity points at the nearest attractor and replaces the scene's. The range is measured from its
-/// origin, and its nearness from its collider if it has one.
+/// A source of gravity. Within its range, gravity points at the nearest attractor and replaces the scene's. The range
+/// is measured from its origin, and its nearness from its collider if it has one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Attractor {
-    /// In m/s², at any distance. Negative pushes away.
+    /// The pull in m/s², at any distance. A negative one pushes away.
     pub strength: f32,
-    /// In metres; infinite for no limit.
+    /// The range in metres, which is infinite for no limit.
     pub range: f32,
 }
 
 #[derive(Clone, Copy)]
 struct GravityScale(f32);
 
-struct Placed {
+struct PlacedAttractor {
     object: Object,
     serial: u64,
     attractor: Attractor,
@@ -36,13 +38,14 @@ struct Placed {
 /// Where the living attractors are.
 #[derive(Default)]
 pub(super) struct Attractors {
-    /// By the object's slot, which is also its leaf's number.
-    placed: FxHashMap<u32, Placed>,
-    /// One for each power of two of range, so that a search need not look at short-ranged attractors that are far off.
-    trees: BTreeMap<u32, Tree>,
+    /// The attractors by their objects' slots, which are also their leaves' numbers.
+    placed: FxHashMap<u32, PlacedAttractor>,
+    /// A tree for each power of two of range, so that a search need not look at short-ranged attractors that are far
+    /// off.
+    trees: BTreeMap<u32, BoundsTree>,
 }
 
-/// The bits of the power of two above a range.
+/// Returns the bits of the power of two above a range.
 fn range_class(range: f32) -> u32 {
     ((range.to_bits() >> 23) + 1).min(255) << 23
 }
@@ -55,7 +58,7 @@ impl Attractors {
         }
     }
 
-    /// Call it when an object has moved, or its collider has changed.
+    /// Updates where an attractor is. Call it when an object has moved, or its collider has changed.
     #[inline]
     pub fn place(&mut self, object: Object, origin: Vec3, collider: Option<&Volume>) {
         let Some(placed) = self.placed.get_mut(&(object.index() as u32)) else { return };
@@ -66,9 +69,10 @@ impl Attractors {
         tree.tidy();
     }
 
-    /// Of two that are as near, the one with the nearer origin wins, and then the older.
-    fn nearest(&self, point: Vec3, except: Option<Object>, colliders: &Index) -> Option<&Placed> {
-        let best = Cell::new(None::<((f64, f64, u64), &Placed)>);
+    /// Returns the nearest attractor in range of a point. Of two that are as near, the one with the nearer origin wins,
+    /// and then the older.
+    fn nearest(&self, point: Vec3, except: Option<Object>, colliders: &VolumeIndex) -> Option<&PlacedAttractor> {
+        let best = Cell::new(None::<((f64, f64, u64), &PlacedAttractor)>);
         // Rounding must not keep the search from one that is as near as the best.
         let with_slack = |distance: f32| (distance * 1.0001 + point.abs().max_element() * 1e-6 + 1e-6).min(f32::MAX);
         let consider = |leaf: u32, _| {
@@ -91,17 +95,7 @@ impl Attractors {
     }
 }
 
-impl World {
-    pub fn set_attractor(&mut self, object: Object, attractor: Option<Attractor>) {
-        self.set_component(object, attractor);
-        self.physics.attractors.remove(object);
-        if let Some(attractor) = attractor.filter(|_| self.nodes[object].alive) {
-            let (origin, serial) = (self.nodes.watch(object).translation, self.serial(object));
-            self.physics.attractors.placed.insert(object.index() as u32, Placed { object, serial, attractor, origin });
-            self.physics.attractors.place(object, origin, self.physics.colliders.get(object));
-        }
-    }
-
+impl Objects {
     pub fn gravity_scale(&self, object: Object) -> f32 {
         self.component(object).map_or(1.0, |GravityScale(scale)| scale)
     }
@@ -109,28 +103,40 @@ impl World {
     pub fn set_gravity_scale(&mut self, object: Object, scale: f32) {
         self.set_component(object, Some(GravityScale(scale)));
     }
+}
 
-    pub fn gravity_at(&mut self, point: Vec3) -> Vec3 {
-        self.pull(point, None)
+impl PhysicsWorld {
+    pub fn set_attractor(&mut self, objects: &mut Objects, object: Object, attractor: Option<Attractor>) {
+        objects.set_component(object, attractor);
+        self.attractors.remove(object);
+        if let Some(attractor) = attractor.filter(|_| objects.nodes[object].alive) {
+            let (origin, serial) = (objects.nodes.watch(object).translation, objects.serial(object));
+            self.attractors.placed.insert(object.index() as u32, PlacedAttractor { object, serial, attractor, origin });
+            self.attractors.place(object, origin, self.colliders.get(object));
+        }
     }
 
-    /// With its scale, and without its own attractor.
-    pub fn gravity_on(&mut self, object: Object) -> Vec3 {
-        self.gravity_ahead(object, Vec3::ZERO)
+    pub fn gravity_at(&mut self, objects: &mut Objects, point: Vec3) -> Vec3 {
+        self.pull(objects, point, None)
     }
 
-    pub(super) fn gravity_ahead(&mut self, object: Object, offset: Vec3) -> Vec3 {
-        let point = self.global(object).translation + offset;
-        (self.pull(point, Some(object)) * self.gravity_scale(object)).clamp_length_max(MAX_MAGNITUDE)
+    /// Returns the gravity on an object, with its gravity scale and without its own attractor.
+    pub fn gravity_on(&mut self, objects: &mut Objects, object: Object) -> Vec3 {
+        self.gravity_ahead(objects, object, Vec3::ZERO)
     }
 
-    /// At an attractor's very centre there is no pull.
-    pub(super) fn pull(&mut self, point: Vec3, except: Option<Object>) -> Vec3 {
-        if self.physics.attractors.placed.is_empty() {
+    pub(super) fn gravity_ahead(&mut self, objects: &mut Objects, object: Object, offset: Vec3) -> Vec3 {
+        let point = objects.global(object).translation + offset;
+        (self.pull(objects, point, Some(object)) * objects.gravity_scale(object)).clamp_length_max(MAX_MAGNITUDE)
+    }
+
+    /// Returns the gravity at a point. At an attractor's very centre there is no pull.
+    pub(super) fn pull(&mut self, objects: &mut Objects, point: Vec3, except: Option<Object>) -> Vec3 {
+        if self.attractors.placed.is_empty() {
             return self.gravity;
         }
-        self.sync_physics();
-        self.physics.attractors.nearest(point, except, &self.physics.colliders).map_or(self.gravity, |nearest| {
+        self.sync(objects);
+        self.attractors.nearest(point, except, &self.colliders).map_or(self.gravity, |nearest| {
             (nearest.origin.as_dvec3() - point.as_dvec3()).normalize_or_zero().as_vec3() * nearest.attractor.strength
         })
     }

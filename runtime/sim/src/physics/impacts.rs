@@ -10,10 +10,10 @@ use rapier3d::prelude::{
 };
 use rustc_hash::FxHashMap;
 
-use super::index::{Index, Volume};
+use super::index::{Volume, VolumeIndex};
 use super::seams;
-use crate::Object;
-use crate::nodes::Nodes;
+use crate::hierarchy::handle::Object;
+use crate::hierarchy::nodes::TransformNodes;
 
 /// Closing speeds in m/s: for a pair that was apart, and for one that was already pressing, as when a body that
 /// slides along a floor meets a wall.
@@ -22,19 +22,19 @@ const FRESH_BLOW: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Impact {
-    /// The older first. For a part of a body, it is the object that has the body.
+    /// The two objects, the older first. For a part of a body, it is the object that has the body.
     pub pair: [Object; 2],
     /// The objects whose colliders met, in the same order.
     pub parts: [Object; 2],
-    /// In m/s, along the normal, just before they met.
+    /// The speed along the normal just before they met, in m/s.
     pub closing_speed: f32,
-    /// From the first toward the second.
+    /// The normal, pointing from the first object toward the second.
     pub normal: Vec3,
     pub point: Vec3,
 }
 
 impl Impact {
-    pub(super) fn older_first(self, nodes: &Nodes) -> Self {
+    pub(super) fn older_first(self, nodes: &TransformNodes) -> Self {
         let ([a, b], [first, second]) = (self.pair, self.parts);
         if nodes[a].serial < nodes[b].serial {
             self
@@ -45,24 +45,24 @@ impl Impact {
 }
 
 /// The pairs that pushed on each other in the last step, and how fast they were closing.
-pub(super) type Pressing = FxHashMap<[Object; 2], f32>;
+pub(super) type PressingPairs = FxHashMap<[Object; 2], f32>;
 
 /// A body's centre of mass and its linear and angular velocities, as the step began.
-pub(super) type Motion = [Vec3; 3];
+pub(super) type BodyMotion = [Vec3; 3];
 
 /// Sees one step through.
-pub(super) struct Referee<'a> {
-    pub nodes: &'a Nodes,
-    pub colliders: &'a Index,
+pub(super) struct ContactHooks<'a> {
+    pub nodes: &'a TransformNodes,
+    pub colliders: &'a VolumeIndex,
     /// For each collider of a body, the object that has the body.
     pub owners: &'a FxHashMap<Object, Object>,
-    pub motions: FxHashMap<RigidBodyHandle, Motion>,
+    pub motions: FxHashMap<RigidBodyHandle, BodyMotion>,
     pub solved: Mutex<Vec<Impact>>,
 }
 
-impl Referee<'_> {
-    /// The impacts among the solved contacts, older objects first.
-    pub fn impacts(self, pressing: &mut Pressing) -> Vec<Impact> {
+impl ContactHooks<'_> {
+    /// Returns the impacts among the solved contacts, older objects first.
+    pub fn impacts(self, pressing: &mut PressingPairs) -> Vec<Impact> {
         let mut solved = self.solved.into_inner().unwrap_or_else(PoisonError::into_inner);
         // Of the parts of two bodies that meet at once, the hardest blow counts.
         let serials = |objects: [Object; 2]| objects.map(|object| self.nodes[object].serial);
@@ -84,9 +84,10 @@ impl Referee<'_> {
         self.owners.get(&collider).copied().unwrap_or(collider)
     }
 
-    /// A body would push itself along by a collider that it carries.
+    /// Returns whether two colliders may touch. Relatives may not, or a body would push itself along by a collider that
+    /// it carries.
     fn may_touch(&self, a: &Volume, b: &Volume) -> bool {
-        a.layers.meets(&b.layers) && !self.nodes.are_kin(self.owner(a.object), self.owner(b.object))
+        a.layers.meets(&b.layers) && !self.nodes.are_related(self.owner(a.object), self.owner(b.object))
     }
 
     fn velocity_at(&self, bodies: &RigidBodySet, body: Option<RigidBodyHandle>, point: Vec3) -> Vec3 {
@@ -102,7 +103,7 @@ fn objects_of(colliders: &ColliderSet, handles: [ColliderHandle; 2]) -> Option<[
     Some([object(handles[0])?, object(handles[1])?])
 }
 
-impl PhysicsHooks for Referee<'_> {
+impl PhysicsHooks for ContactHooks<'_> {
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let [a, b] = objects_of(context.colliders, [context.collider1, context.collider2])?;
         let (first, second) = (self.colliders.get(a)?, self.colliders.get(b)?);
@@ -137,7 +138,7 @@ impl PhysicsHooks for Referee<'_> {
     }
 }
 
-impl EventHandler for Referee<'_> {
+impl EventHandler for ContactHooks<'_> {
     fn handle_contact_force_event(
         &self,
         _: f32,

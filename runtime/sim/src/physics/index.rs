@@ -7,30 +7,33 @@ use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::partitioning::BvhNode;
 use rapier3d::parry::shape::SharedShape;
 
-use super::tree::Tree;
-use super::{Form, Layers};
-use crate::nodes::Nodes;
-use crate::{Object, Transform};
+use super::Layers;
+use super::shapes::CollisionShape;
+use super::tree::BoundsTree;
+use crate::hierarchy::handle::Object;
+use crate::hierarchy::nodes::TransformNodes;
+use crate::math::transform::Transform;
 
 pub(super) struct Volume {
     pub object: Object,
     pub serial: u64,
     pub pose: Pose,
     pub shape: SharedShape,
-    /// With its sweep, if it has one.
+    /// The bounding box, which includes the sweep if there is one.
     pub bounds: Aabb,
     pub layers: Layers,
     pub swept: bool,
-    /// Where its sweep starts. None until it has been through a step, so that placing a new object sweeps nothing.
+    /// Where the sweep starts. It is None until the volume has been through a step, so that placing a new object sweeps
+    /// nothing.
     pub from: Option<Vec3>,
-    pub form: Form,
-    /// If it is a sphere. Most are, and so need no look at `shape`.
+    pub collision_shape: CollisionShape,
+    /// The radius, if the shape is a sphere. Most are, and so need no look at `shape`.
     pub radius: Option<f32>,
     scale: Vec3,
 }
 
 impl Volume {
-    /// The way that it came.
+    /// Returns how far a swept sensor has moved since its sweep started.
     pub fn sweep(&self) -> Vec3 {
         self.from.filter(|_| self.swept).map_or(Vec3::ZERO, |from| self.pose.translation - from)
     }
@@ -40,48 +43,49 @@ pub(super) fn pose_of(global: &Transform) -> Pose {
     Pose::from_parts(global.translation, global.rotation.normalize())
 }
 
-/// The bounds of all that `bounds` passes over on its way.
+/// Returns the bounds of all that `bounds` passes over on its way.
 pub(super) fn swept_bounds(bounds: Aabb, way: Vec3) -> Aabb {
     bounds.merged(&Aabb::new(bounds.mins + way, bounds.maxs + way))
 }
 
 #[derive(Clone, Copy, Default)]
-struct Slot {
-    /// In `Index::volumes`.
+struct IndexSlot {
+    /// The volume's index in `VolumeIndex::volumes`.
     place: Option<u32>,
-    /// It is listed in `Index::moved`.
+    /// Whether the slot is listed in `VolumeIndex::moved`.
     has_moved: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Index {
+pub(super) struct VolumeIndex {
     volumes: Vec<Volume>,
-    /// By the object's slot, which is also its leaf's number.
-    slots: Vec<Slot>,
+    /// What is known of each object's slot, which is also its leaf's number.
+    slots: Vec<IndexSlot>,
     /// The slots whose leaves are out of date.
     moved: Vec<u32>,
-    tree: Tree,
+    tree: BoundsTree,
 }
 
-impl Index {
+impl VolumeIndex {
     #[inline]
-    fn load_index(&self, slot: usize) -> Option<usize> {
+    fn place_of(&self, slot: usize) -> Option<usize> {
         Some(self.slots.get(slot)?.place? as usize)
     }
 
     pub fn get(&self, object: Object) -> Option<&Volume> {
-        Some(&self.volumes[self.load_index(object.index())?]).filter(|volume| volume.object == object)
+        Some(&self.volumes[self.place_of(object.index())?]).filter(|volume| volume.object == object)
     }
 
-    /// In no order that may reach a script.
+    /// Returns all the volumes. Their order must not reach a script.
     pub fn all(&self) -> &[Volume] {
         &self.volumes
     }
 
-    /// Those whose bounds pass the test, in no order that may reach a script. Call [`Self::catch_up`] first.
+    /// Returns the volumes whose bounds pass the test. Their order must not reach a script. Call [`Self::update_tree`]
+    /// first.
     pub fn search(&self, test: impl Fn(&BvhNode) -> bool) -> impl Iterator<Item = &Volume> {
         debug_assert!(self.moved.is_empty());
-        self.tree.bvh.leaves(test).filter_map(|leaf| Some(&self.volumes[self.load_index(leaf as usize)?]))
+        self.tree.bvh.leaves(test).filter_map(|leaf| Some(&self.volumes[self.place_of(leaf as usize)?]))
     }
 
     pub fn touching(&self, bounds: Aabb) -> impl Iterator<Item = &Volume> {
@@ -125,23 +129,28 @@ impl Index {
         true
     }
 
-    /// The parts are its form, its layers, and whether it is swept.
-    pub fn set(&mut self, object: Object, parts: Option<(Form, Layers, bool)>, nodes: &mut Nodes) {
-        let old = self.load_index(object.index()).map(|place| {
+    /// Sets or removes an object's volume. `parts` are its shape, its layers, and whether it is swept.
+    pub fn set(&mut self, object: Object, parts: Option<(CollisionShape, Layers, bool)>, nodes: &mut TransformNodes) {
+        let old = self.place_of(object.index()).map(|place| {
             self.slots[self.volumes[self.volumes.len() - 1].object.index()].place = Some(place as u32);
             self.slots[object.index()].place = None;
             self.volumes.swap_remove(place)
         });
-        let Some((form, layers, swept)) = parts else {
-            old.inspect(|_| self.tree.bvh.remove(object.index() as u32));
+        let Some((collision_shape, layers, swept)) = parts else {
+            if old.is_some() {
+                self.tree.bvh.remove(object.index() as u32);
+            }
             return;
         };
         let global = nodes.watch(object);
-        let (shape, pose, from) =
-            (form.scaled(global.scale), pose_of(&global), old.filter(|old| old.swept).and_then(|old| old.from));
+        let (shape, pose, from) = (
+            collision_shape.scaled(global.scale),
+            pose_of(&global),
+            old.filter(|old| old.swept).and_then(|old| old.from),
+        );
         let (serial, bounds, radius) =
             (nodes[object].serial, Aabb::new_invalid(), shape.as_ball().map(|ball| ball.radius));
-        self.slots.resize(self.slots.len().max(object.index() + 1), Slot::default());
+        self.slots.resize(self.slots.len().max(object.index() + 1), IndexSlot::default());
         self.slots[object.index()].place = Some(self.volumes.len() as u32);
         self.volumes.push(Volume {
             object,
@@ -152,7 +161,7 @@ impl Index {
             layers,
             swept,
             from,
-            form,
+            collision_shape,
             radius,
             scale: global.scale,
         });
@@ -164,7 +173,7 @@ impl Index {
         self.change(object, |volume| {
             volume.pose = pose_of(global);
             if volume.scale != global.scale {
-                (volume.shape, volume.scale) = (volume.form.scaled(global.scale), global.scale);
+                (volume.shape, volume.scale) = (volume.collision_shape.scaled(global.scale), global.scale);
                 volume.radius = volume.shape.as_ball().map(|ball| ball.radius);
             }
         });
@@ -178,15 +187,16 @@ impl Index {
     }
 
     pub fn shift_sweep(&mut self, object: Object, offset: Vec3) {
-        let volume = self.load_index(object.index()).map(|place| &mut self.volumes[place]);
-        volume.into_iter().flat_map(|volume| &mut volume.from).for_each(|from| *from += offset);
+        if let Some(from) = self.place_of(object.index()).and_then(|place| self.volumes[place].from.as_mut()) {
+            *from += offset;
+        }
     }
 
     /// Brings the tree up to date.
-    pub fn catch_up(&mut self) {
+    pub fn update_tree(&mut self) {
         while let Some(slot) = self.moved.pop() {
             self.slots[slot as usize].has_moved = false;
-            if let Some(place) = self.load_index(slot as usize) {
+            if let Some(place) = self.place_of(slot as usize) {
                 self.tree.insert(self.volumes[place].bounds, slot);
             }
         }
@@ -195,7 +205,7 @@ impl Index {
 
     #[inline]
     fn change(&mut self, object: Object, change: impl FnOnce(&mut Volume)) {
-        let Some(volume) = self.load_index(object.index()).map(|place| &mut self.volumes[place]) else { return };
+        let Some(volume) = self.place_of(object.index()).map(|place| &mut self.volumes[place]) else { return };
         change(volume);
         let bounds = match volume.radius {
             Some(radius) => Aabb::from_half_extents(volume.pose.translation, Vec3::splat(radius)),

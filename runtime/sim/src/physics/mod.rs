@@ -2,40 +2,50 @@
 //!
 //! Overlaps and queries run on indexes of our own, which are brought up to date on demand, so they see every change
 //! at once. Rapier only moves the bodies, and exists only while there are some.
+//!
+//! This folder may use `motion`, `hierarchy`, `mesh`, `clock` and `math`.
 
 mod bodies;
+mod character;
 mod convex;
 mod crowds;
-mod form;
 mod gravity;
 mod impacts;
 mod index;
-mod mirror;
-mod outlines;
+pub(crate) mod outlines;
 mod overlaps;
 mod queries;
+mod rigid_bodies;
 mod seams;
+mod shapes;
 mod tree;
 mod tunnelling;
-mod walking;
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 pub use self::bodies::Body;
+pub use self::character::CharacterSettings;
 pub use self::crowds::{Crowd, Overcrowded};
-pub use self::form::{Form, Solid};
 pub use self::gravity::Attractor;
+use self::gravity::Attractors;
 pub use self::impacts::Impact;
-use self::index::Index;
-use self::mirror::Mirror;
+use self::index::VolumeIndex;
 pub use self::outlines::sphere_lines;
 use self::overlaps::Overlaps;
-pub use self::overlaps::{Contact, Touch};
+pub use self::overlaps::{Contact, ContactKind};
 pub use self::queries::{Filter, Hit};
-pub use self::walking::Gait;
-use crate::{Object, World};
+use self::rigid_bodies::{ColliderSettings, RigidBodies};
+pub use self::shapes::{CollisionShape, ShapeGeometry};
+use crate::error::{Result, WorldError};
+use crate::hierarchy::Objects;
+use crate::hierarchy::handle::Object;
 
-/// Two things meet unless either ignores the other's layer.
+/// The gravity of a scene that sets none, in m/s².
+pub const DEFAULT_GRAVITY: Vec3 = Vec3::new(0.0, -9.8, 0.0);
+
+/// A collision layer, and the layers that it ignores. Two things meet unless either ignores the other's layer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layers {
     pub layer: Arc<str>,
@@ -57,135 +67,154 @@ impl Layers {
 /// Reports overlaps with sensors and colliders.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sensor {
-    pub form: Form,
+    pub shape: CollisionShape,
     pub layers: Layers,
-    /// It also tests the way that it came since the last tick.
+    /// Whether the sensor also tests the path that it took since the last tick.
     pub swept: bool,
 }
 
 /// Solid: fixed or moved by scripts, unless the object has a [`Body`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Collider {
-    pub form: Form,
+    pub shape: CollisionShape,
     pub layers: Layers,
-    /// Of two that touch, the lower friction counts, and the higher bounce.
+    /// The friction and the bounce. Of two colliders that touch, the lower friction counts, and the higher bounce.
     pub friction: f32,
     pub bounce: f32,
-    /// It is no part of the nearest body above it.
+    /// Whether the collider stays apart from the nearest body above it, rather than being a part of that body.
     pub separate: bool,
 }
 
-#[derive(Default)]
-pub(crate) struct Physics {
-    sensors: Index,
-    colliders: Index,
-    attractors: gravity::Attractors,
+/// What physics keeps besides the objects' components. Its methods take the [`Objects`] that they read or move.
+pub struct PhysicsWorld {
+    /// The scene's gravity in m/s², which holds wherever no attractor is in range.
+    pub gravity: Vec3,
+    /// The ticks of play so far, by which a character tells whether it has only just stood on its ground.
+    pub(crate) ticks_played: u64,
+    sensors: VolumeIndex,
+    colliders: VolumeIndex,
+    attractors: Attractors,
     overlaps: Overlaps,
-    mirror: Option<Box<Mirror>>,
-    /// Those of the last step, until they are handed out.
+    rigid_bodies: Option<Box<RigidBodies>>,
+    /// The impacts of the last step, until they are handed out.
     impacts: Vec<Impact>,
 }
 
-impl World {
-    pub fn set_sensor(&mut self, object: Object, sensor: Option<Sensor>) {
-        let parts = sensor.filter(|_| self.nodes[object].alive).map(|it| (it.form, it.layers, it.swept));
-        self.physics.sensors.set(object, parts, &mut self.nodes);
-        self.physics.overlaps.note_new(object);
+impl Default for PhysicsWorld {
+    fn default() -> Self {
+        Self {
+            gravity: DEFAULT_GRAVITY,
+            ticks_played: 0,
+            sensors: VolumeIndex::default(),
+            colliders: VolumeIndex::default(),
+            attractors: Attractors::default(),
+            overlaps: Overlaps::default(),
+            rigid_bodies: None,
+            impacts: Vec::new(),
+        }
+    }
+}
+
+impl Objects {
+    /// Returns whether an object has a collider. A destroyed object still says what it had.
+    pub fn has_collider(&self, object: Object) -> bool {
+        self.component::<ColliderSettings>(object).is_some()
+    }
+}
+
+impl PhysicsWorld {
+    pub fn set_sensor(&mut self, objects: &mut Objects, object: Object, sensor: Option<Sensor>) {
+        let parts = sensor.filter(|_| objects.nodes[object].alive).map(|it| (it.shape, it.layers, it.swept));
+        self.sensors.set(object, parts, &mut objects.nodes);
+        self.overlaps.note_new(object);
     }
 
-    /// A body's collider must be convex.
-    pub fn set_collider(&mut self, object: Object, collider: Option<Collider>) -> crate::Result<()> {
-        let collider = collider.filter(|_| self.nodes[object].alive);
-        if collider.as_ref().is_some_and(|collider| !collider.form.is_convex()) && self.body(object).is_some() {
-            return Err(crate::Error::HollowBody);
+    /// Gives an object a collider, or takes it away. A body's collider must be convex.
+    pub fn set_collider(&mut self, objects: &mut Objects, object: Object, collider: Option<Collider>) -> Result<()> {
+        let collider = collider.filter(|_| objects.nodes[object].alive);
+        if collider.as_ref().is_some_and(|collider| !collider.shape.is_convex()) && objects.body(object).is_some() {
+            return Err(WorldError::HollowBody);
         }
-        self.set_component(
+        objects.set_component(
             object,
-            collider.as_ref().map(|it| mirror::Surface {
+            collider.as_ref().map(|it| ColliderSettings {
                 friction: it.friction,
                 bounce: it.bounce,
                 separate: it.separate,
             }),
         );
-        self.physics.colliders.set(object, collider.map(|it| (it.form, it.layers, false)), &mut self.nodes);
-        self.physics.overlaps.note_new(object);
-        let origin = self.nodes.global(object).translation;
-        self.physics.attractors.place(object, origin, self.physics.colliders.get(object));
-        self.physics.mirror.iter_mut().for_each(|mirror| mirror.note(object));
-        self.note_compound_change(object);
+        self.colliders.set(object, collider.map(|it| (it.shape, it.layers, false)), &mut objects.nodes);
+        self.overlaps.note_new(object);
+        let origin = objects.nodes.global(object).translation;
+        self.attractors.place(object, origin, self.colliders.get(object));
+        if let Some(rigid_bodies) = &mut self.rigid_bodies {
+            rigid_bodies.note(object);
+        }
+        self.note_compound_change(objects, object);
         Ok(())
     }
 
     pub fn has_sensor(&self, object: Object) -> bool {
-        self.physics.sensors.get(object).is_some()
-    }
-
-    /// A destroyed object still says what it had.
-    pub fn has_collider(&self, object: Object) -> bool {
-        self.component::<mirror::Surface>(object).is_some()
+        self.sensors.get(object).is_some()
     }
 
     /// Brings the indexes up to date with what has moved, but for the tree of sensors, which is seldom needed.
-    fn sync_physics(&mut self) {
-        while let Some((object, global)) = self.nodes.next_disturbed() {
-            let physics = &mut self.physics;
-            physics.sensors.place(object, &global);
-            physics.colliders.place(object, &global);
-            physics.attractors.place(object, global.translation, physics.colliders.get(object));
-            physics.overlaps.note(object);
-            physics.mirror.iter_mut().for_each(|mirror| mirror.note(object));
+    pub(crate) fn sync(&mut self, objects: &mut Objects) {
+        while let Some((object, global)) = objects.nodes.next_moved() {
+            self.sensors.place(object, &global);
+            self.colliders.place(object, &global);
+            self.attractors.place(object, global.translation, self.colliders.get(object));
+            self.overlaps.note(object);
+            if let Some(rigid_bodies) = &mut self.rigid_bodies {
+                rigid_bodies.note(object);
+            }
         }
-        self.physics.colliders.catch_up();
+        self.colliders.update_tree();
     }
 
     /// Keeps a jump of the object and its descendants from sweeping, pushing or being carried.
-    pub(crate) fn note_jump(&mut self, root: Object) {
-        for object in self.subtree(root).filter(|&object| self.nodes[object].physical).collect::<Vec<_>>() {
-            self.sync_physics();
-            self.physics.sensors.restart_sweep(object);
-            self.physics.mirror.iter_mut().for_each(|mirror| mirror.note_jump(object));
-            self.leave_ground(object);
-            self.shake_off_walkers(object);
+    pub(crate) fn note_jump(&mut self, objects: &mut Objects, root: Object) {
+        for object in objects.subtree(root).filter(|&object| objects.nodes[object].is_watched()).collect::<Vec<_>>() {
+            self.sync(objects);
+            self.sensors.restart_sweep(object);
+            if let Some(rigid_bodies) = &mut self.rigid_bodies {
+                rigid_bodies.note_jump(object);
+            }
+            objects.leave_ground(object);
+            objects.shake_off_characters(object);
         }
     }
 
-    pub(crate) fn shift_physics(&mut self, objects: &[Object], offset: glam::Vec3) {
-        for &object in objects.iter().filter(|&&object| self.nodes[object].physical) {
-            self.physics.sensors.shift_sweep(object, offset);
-            self.physics.mirror.iter_mut().for_each(|mirror| mirror.note_jump(object));
+    pub(crate) fn shift(&mut self, objects: &mut Objects, moved: &[Object], offset: Vec3) {
+        for &object in moved.iter().filter(|&&object| objects.nodes[object].is_watched()) {
+            self.sensors.shift_sweep(object, offset);
+            if let Some(rigid_bodies) = &mut self.rigid_bodies {
+                rigid_bodies.note_jump(object);
+            }
         }
-        self.shift_walkers(offset);
-        self.sync_physics();
+        objects.shift_characters(offset);
+        self.sync(objects);
     }
 
-    /// For a destroyed object. Its body stays until its removal, so that its velocity can still be read.
-    pub(crate) fn drop_volumes(&mut self, object: Object) {
-        if self.nodes[object].physical {
-            self.physics.attractors.remove(object);
-            self.physics.sensors.set(object, None, &mut self.nodes);
-            self.physics.colliders.set(object, None, &mut self.nodes);
-            self.physics.mirror.iter_mut().for_each(|mirror| mirror.note(object));
+    /// Takes a destroyed object out of the queries. Its body stays until its removal, so that its velocity can still be
+    /// read.
+    pub(crate) fn drop_volumes(&mut self, objects: &mut Objects, object: Object) {
+        if objects.nodes[object].is_watched() {
+            self.attractors.remove(object);
+            self.sensors.set(object, None, &mut objects.nodes);
+            self.colliders.set(object, None, &mut objects.nodes);
+            if let Some(rigid_bodies) = &mut self.rigid_bodies {
+                rigid_bodies.note(object);
+            }
         }
     }
 
-    pub(crate) fn drop_physics(&mut self, object: Object) {
-        if self.nodes[object].physical {
-            self.physics.overlaps.forget(object);
-            self.physics.mirror.iter_mut().for_each(|mirror| mirror.remove(object));
+    pub(crate) fn remove(&mut self, objects: &Objects, object: Object) {
+        if objects.nodes[object].is_watched() {
+            self.overlaps.forget(object);
+            if let Some(rigid_bodies) = &mut self.rigid_bodies {
+                rigid_bodies.remove(object);
+            }
         }
-    }
-
-    /// One tick of all that the runtime moves: orbits, bodies and sphere locks.
-    pub fn step(&mut self) -> Result<(), Overcrowded> {
-        self.start_sweeps();
-        self.animate();
-        self.measure_orbits();
-        self.move_followers(true);
-        let stepped = self.step_bodies();
-        if let Ok(true) = stepped {
-            self.move_followers(false);
-        }
-        self.carry_walkers();
-        stepped.map(drop)
     }
 }

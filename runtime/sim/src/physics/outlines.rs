@@ -1,22 +1,18 @@
-//! Lines that show what cannot be seen: colliders, sensors, attractors and orbits.
+//! The edges of colliders and sensors, for drawing them as lines.
 
 use glam::{Quat, Vec3};
 use rapier3d::parry::shape::TypedShape;
 
-use super::Attractor;
-use super::index::Volume;
-use crate::effects::MAX_LINES;
-use crate::orbit::Orbiting;
-use crate::{Center, Drawn, Object, World};
+use super::PhysicsWorld;
+use super::index::{Volume, VolumeIndex};
+use crate::hierarchy::handle::Object;
 
-const COLLIDER: Vec3 = Vec3::new(0.3, 1.0, 0.4);
-const SENSOR: Vec3 = Vec3::new(1.0, 0.85, 0.2);
-const ATTRACTOR: Vec3 = Vec3::new(1.0, 0.4, 1.0);
-const ORBIT: Vec3 = Vec3::new(0.3, 0.75, 1.0);
-/// Of a circle or an orbit.
+/// How many lines a circle or an orbit is drawn with.
 const STEPS: usize = 48;
+/// The most edges that are drawn of one triangle mesh.
+const MAX_MESH_EDGES: usize = 10_000;
 
-/// Three circles.
+/// Returns the lines of three circles that outline a sphere.
 pub fn sphere_lines(center: Vec3, radius: f32) -> impl Iterator<Item = [Vec3; 2]> {
     let turns = [
         Quat::IDENTITY,
@@ -24,12 +20,12 @@ pub fn sphere_lines(center: Vec3, radius: f32) -> impl Iterator<Item = [Vec3; 2]
         Quat::from_rotation_y(std::f32::consts::FRAC_PI_2),
     ];
     turns.into_iter().flat_map(move |turn| {
-        closed(move |angle| center + turn * glam::Vec2::from_angle(angle.to_radians()).extend(0.0) * radius)
+        loop_lines(move |angle| center + turn * glam::Vec2::from_angle(angle.to_radians()).extend(0.0) * radius)
     })
 }
 
-/// `point` is given degrees.
-fn closed(point: impl Fn(f32) -> Vec3) -> impl Iterator<Item = [Vec3; 2]> {
+/// Returns the lines of a closed curve. `point` is given an angle in degrees.
+pub(crate) fn loop_lines(point: impl Fn(f32) -> Vec3) -> impl Iterator<Item = [Vec3; 2]> {
     (0..STEPS).map(move |step| [step, step + 1].map(|step| point(360.0 * step as f32 / STEPS as f32)))
 }
 
@@ -45,54 +41,24 @@ fn edges(volume: &Volume) -> Vec<[Vec3; 2]> {
             hull.edges().iter().map(|edge| [0, 1].map(|end| hull.points()[edge.vertices[end] as usize])).collect()
         }
         TypedShape::TriMesh(mesh) => {
-            mesh.triangles().flat_map(|it| [[it.a, it.b], [it.b, it.c], [it.c, it.a]]).take(MAX_LINES / 10).collect()
+            mesh.triangles().flat_map(|it| [[it.a, it.b], [it.b, it.c], [it.c, it.a]]).take(MAX_MESH_EDGES).collect()
         }
         _ => Vec::new(),
     }
 }
 
-impl World {
-    /// Lays out the orbits that have yet to start, so that their paths can be drawn before play.
-    pub fn prepare_outlines(&mut self) {
-        self.measure_orbits();
-        self.sync_physics();
+impl PhysicsWorld {
+    /// Returns each sensor's object, with the edges of its shape, which are scaled but not yet turned or placed.
+    pub(crate) fn sensor_edges(&self) -> impl Iterator<Item = (Object, Vec<[Vec3; 2]>)> {
+        edges_in(&self.sensors)
+    }
+
+    /// Returns each collider's object with its edges, as [`Self::sensor_edges`] does.
+    pub(crate) fn collider_edges(&self) -> impl Iterator<Item = (Object, Vec<[Vec3; 2]>)> {
+        edges_in(&self.colliders)
     }
 }
 
-impl Drawn<'_> {
-    /// Each line's ends, and its colour.
-    pub fn outlines(&self) -> Vec<([Vec3; 2], Vec3)> {
-        let (world, mut lines) = (self.world, Vec::new());
-        let mut add = |more: &mut dyn Iterator<Item = [Vec3; 2]>, color| {
-            lines.extend(more.take(MAX_LINES - lines.len()).map(|ends| (ends, color)))
-        };
-        let colliders = (!world.effects.hides_colliders).then_some((&world.physics.colliders, COLLIDER));
-        for (index, color) in [(&world.physics.sensors, SENSOR)].into_iter().chain(colliders) {
-            for volume in index.all().iter().take(MAX_LINES / 12) {
-                let at = self.transform(volume.object);
-                add(
-                    &mut edges(volume).into_iter().map(|ends| ends.map(|end| at.translation + at.rotation * end)),
-                    color,
-                );
-            }
-        }
-        for (entity, attractor) in &mut world.entities.query::<(hecs::Entity, &Attractor)>() {
-            let at = self.transform(Object::of(entity));
-            add(
-                &mut sphere_lines(
-                    at.translation,
-                    if attractor.range.is_finite() { attractor.range } else { at.scale.max_element() },
-                ),
-                ATTRACTOR,
-            );
-        }
-        for orbiting in &mut world.entities.query::<&Orbiting>() {
-            let center = match orbiting.center {
-                Center::Point(point) => point,
-                Center::Object(object) => self.transform(object).translation,
-            };
-            add(&mut closed(|angle| center + orbiting.offset_at(angle.into()).as_vec3()), ORBIT);
-        }
-        lines
-    }
+fn edges_in(index: &VolumeIndex) -> impl Iterator<Item = (Object, Vec<[Vec3; 2]>)> {
+    index.all().iter().map(|volume| (volume.object, edges(volume)))
 }

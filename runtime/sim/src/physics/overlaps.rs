@@ -5,13 +5,16 @@ use rapier3d::math::Pose;
 use rapier3d::parry::query::{self, ShapeCastOptions};
 use smallvec::SmallVec;
 
-use super::crowds::{SENSOR_BUDGET, WHOLE_PAIR, sensor_pair_cost};
-use super::index::{Index, Volume};
-use super::{Crowd, Impact, Overcrowded};
-use crate::{Object, World};
+use super::PhysicsWorld;
+use super::crowds::{Crowd, Overcrowded, SENSOR_BUDGET, WHOLE_PAIR, sensor_pair_cost};
+use super::impacts::Impact;
+use super::index::{Volume, VolumeIndex};
+use crate::error::Result;
+use crate::hierarchy::Objects;
+use crate::hierarchy::handle::Object;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Touch {
+pub enum ContactKind {
     Begin,
     End,
     Impact(Impact),
@@ -19,42 +22,42 @@ pub enum Touch {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contact {
-    /// The older first.
+    /// The two objects, the older first.
     pub pair: [Object; 2],
-    pub touch: Touch,
+    pub kind: ContactKind,
 }
 
 /// A pair that overlaps now, or did on the way.
-struct Found {
+struct FoundPair {
     serials: [u64; 2],
     pair: [Object; 2],
-    /// When in the tick, from 0 to 1. Only a sweep can tell a time before 1.
+    /// When in the tick the overlap began, from 0 to 1. Only a sweep can tell a time before 1.
     time: f32,
 }
 
 /// What is known of the object in one slot.
 #[derive(Default)]
-struct Entry {
-    /// Those that it has begun to overlap, each with whether the search under way has found that it still does.
-    /// Sorted by their bits, since a large sensor may have thousands.
+struct OverlapState {
+    /// The objects that this one has begun to overlap, each with whether the search under way has found that it still
+    /// does. They are sorted by their bits, since a large sensor may have thousands.
     partners: SmallVec<[(Object, bool); 1]>,
-    /// It is listed in `Overlaps::stirred`.
-    stirred: Option<Object>,
+    /// The object, if it is listed in `Overlaps::changed`.
+    changed: Option<Object>,
 }
 
-impl Entry {
-    /// Where it is among the partners, or else where it would go.
-    fn load_index(&self, partner: Object) -> Result<usize, usize> {
+impl OverlapState {
+    /// Returns where an object is among the partners, or else where it would go.
+    fn place_of(&self, partner: Object) -> Result<usize, usize> {
         self.partners.binary_search_by_key(&partner.to_bits(), |(other, _)| other.to_bits())
     }
 }
 
 #[derive(Default)]
 pub(super) struct Overlaps {
-    entries: Vec<Entry>,
+    states: Vec<OverlapState>,
     /// Moved or changed since the last search. No other pair can have begun or ended.
-    stirred: Vec<Object>,
-    /// Those whose sweep has no start yet.
+    changed: Vec<Object>,
+    /// The objects whose sweep has no start yet.
     new: Vec<Object>,
     /// The length of all the lists of partners together, which is twice the number of pairs.
     partner_count: usize,
@@ -62,21 +65,21 @@ pub(super) struct Overlaps {
 
 impl Overlaps {
     #[inline]
-    fn entry(&mut self, object: Object) -> &mut Entry {
-        if object.index() >= self.entries.len() {
-            self.entries.resize_with(object.index() + 1, Entry::default);
+    fn state(&mut self, object: Object) -> &mut OverlapState {
+        if object.index() >= self.states.len() {
+            self.states.resize_with(object.index() + 1, OverlapState::default);
         }
-        &mut self.entries[object.index()]
+        &mut self.states[object.index()]
     }
 
     fn partners(&self, object: Object) -> impl Iterator<Item = Object> {
-        self.entries.get(object.index()).into_iter().flat_map(|entry| &entry.partners).map(|(partner, _)| *partner)
+        self.states.get(object.index()).into_iter().flat_map(|state| &state.partners).map(|(partner, _)| *partner)
     }
 
     #[inline]
     pub fn note(&mut self, object: Object) {
-        if self.entry(object).stirred.replace(object) != Some(object) {
-            self.stirred.push(object);
+        if self.state(object).changed.replace(object) != Some(object) {
+            self.changed.push(object);
         }
     }
 
@@ -96,35 +99,35 @@ impl Overlaps {
     }
 
     fn holds(&self, [a, b]: [Object; 2]) -> bool {
-        self.entries.get(a.index()).is_some_and(|entry| entry.load_index(b).is_ok())
+        self.states.get(a.index()).is_some_and(|state| state.place_of(b).is_ok())
     }
 
     fn part(&mut self, object: Object, partner: Object) {
-        let entry = self.entry(object);
-        if let Ok(place) = entry.load_index(partner) {
-            entry.partners.remove(place);
+        let state = self.state(object);
+        if let Ok(place) = state.place_of(partner) {
+            state.partners.remove(place);
             self.partner_count -= 1;
         }
     }
 
     fn join(&mut self, object: Object, partner: Object) {
-        let entry = self.entry(object);
-        if let Err(place) = entry.load_index(partner) {
-            entry.partners.insert(place, (partner, false));
+        let state = self.state(object);
+        if let Err(place) = state.place_of(partner) {
+            state.partners.insert(place, (partner, false));
             self.partner_count += 1;
         }
     }
 
-    /// Notes that a pair still overlaps, on each side that is stirred. False if it has yet to begin.
+    /// Notes that a pair still overlaps, on each side that is changed. False if it has yet to begin.
     fn confirm(&mut self, [a, b]: [Object; 2]) -> bool {
         [(a, b), (b, a)].into_iter().all(|(object, partner)| {
-            let entry = self.entry(object);
-            entry.load_index(partner).map(|place| entry.partners[place].1 = entry.stirred == Some(object)).is_ok()
+            let state = self.state(object);
+            state.place_of(partner).map(|place| state.partners[place].1 = state.changed == Some(object)).is_ok()
         })
     }
 
-    /// They must be of two objects, on layers that meet.
-    fn test(&self, a: &Volume, b: &Volume) -> Option<Found> {
+    /// Tests whether two volumes overlap. They must be of two objects, on layers that meet.
+    fn test(&self, a: &Volume, b: &Volume) -> Option<FoundPair> {
         let (a, b) = if a.serial < b.serial { (a, b) } else { (b, a) };
         let pair = [a.object, b.object];
         // A pair that has begun is not swept, or leaving would count as one more overlap.
@@ -144,37 +147,37 @@ impl Overlaps {
             }
             .then_some(1.0)
         })?;
-        Some(Found { serials: [a.serial, b.serial], pair, time })
+        Some(FoundPair { serials: [a.serial, b.serial], pair, time })
     }
 }
 
-impl World {
+impl PhysicsWorld {
     /// This tick's contacts: overlaps that end, then those that begin, then impacts. Within each, older objects go
-    /// first, but a swept sensor meets things in the order of its path. Pass each to [`World::take_up`] in its turn.
-    pub fn contacts(&mut self) -> Result<Vec<Contact>, Overcrowded> {
-        self.sync_physics();
+    /// first, but a swept sensor meets things in the order of its path. Pass each to [`Self::commit_contact`] in its turn.
+    pub fn contacts(&mut self, objects: &mut Objects) -> Result<Vec<Contact>, Overcrowded> {
+        self.sync(objects);
         // A heap can also grow a few at a time.
-        if self.physics.overlaps.partner_count * WHOLE_PAIR > 2 * SENSOR_BUDGET && !self.fits(Crowd::Sensors, |_| true)
+        if self.overlaps.partner_count * WHOLE_PAIR > 2 * SENSOR_BUDGET && !self.fits(objects, Crowd::Sensors, |_| true)
         {
             return Err(Overcrowded);
         }
         let mut found = self.search()?;
-        let stirred = std::mem::take(&mut self.physics.overlaps.stirred);
-        let super::Physics { sensors, overlaps, .. } = &mut self.physics;
+        let changed = std::mem::take(&mut self.overlaps.changed);
+        let PhysicsWorld { sensors, overlaps, .. } = self;
         found.retain(|found| !overlaps.confirm(found.pair));
         found.sort_unstable_by(|a, b| a.serials.cmp(&b.serials).then(a.time.total_cmp(&b.time)));
         found.dedup_by_key(|found| found.serials);
         found.sort_by(|a, b| a.time.total_cmp(&b.time));
 
         let mut ended = Vec::new();
-        for &object in &stirred {
-            let entry = overlaps.entry(object);
-            if entry.stirred.take_if(|listed| *listed == object).is_none() {
+        for &object in &changed {
+            let state = overlaps.state(object);
+            if state.changed.take_if(|listed| *listed == object).is_none() {
                 continue;
             }
-            for (partner, is_confirmed) in &mut entry.partners {
+            for (partner, is_confirmed) in &mut state.partners {
                 if !std::mem::take(is_confirmed) {
-                    let [a, b] = [object, *partner].map(|side| (self.nodes[side].serial, side));
+                    let [a, b] = [object, *partner].map(|side| (objects.nodes[side].serial, side));
                     ended.push(if a.0 < b.0 { ([a.0, b.0], [a.1, b.1]) } else { ([b.0, a.0], [b.1, a.1]) });
                 }
             }
@@ -187,60 +190,60 @@ impl World {
         ended.sort_unstable_by_key(|(serials, _)| *serials);
         ended.dedup();
 
-        let ends = ended.into_iter().map(|(_, pair)| Contact { pair, touch: Touch::End });
-        let begins = found.into_iter().map(|found| Contact { pair: found.pair, touch: Touch::Begin });
+        let ends = ended.into_iter().map(|(_, pair)| Contact { pair, kind: ContactKind::End });
+        let begins = found.into_iter().map(|found| Contact { pair: found.pair, kind: ContactKind::Begin });
         let impacts =
-            self.physics.impacts.drain(..).map(|impact| Contact { pair: impact.pair, touch: Touch::Impact(impact) });
+            self.impacts.drain(..).map(|impact| Contact { pair: impact.pair, kind: ContactKind::Impact(impact) });
         Ok(ends.chain(begins).chain(impacts).collect())
     }
 
     /// Makes a contact count, unless a side has been destroyed before its turn.
-    pub fn take_up(&mut self, contact: &Contact) -> bool {
+    pub fn commit_contact(&mut self, objects: &Objects, contact: &Contact) -> bool {
         let [a, b] = contact.pair;
-        let counts = self.is_alive(a) && self.is_alive(b);
+        let counts = objects.is_alive(a) && objects.is_alive(b);
         for (object, partner) in [(a, b), (b, a)].into_iter().filter(|_| counts) {
-            match contact.touch {
-                Touch::Begin => self.physics.overlaps.join(object, partner),
-                Touch::End => self.physics.overlaps.part(object, partner),
-                Touch::Impact(_) => {}
+            match contact.kind {
+                ContactKind::Begin => self.overlaps.join(object, partner),
+                ContactKind::End => self.overlaps.part(object, partner),
+                ContactKind::Impact(_) => {}
             }
         }
         counts
     }
 
     /// Ends the overlaps of a destroyed object, and returns the others, oldest first.
-    pub fn end_overlaps(&mut self, object: Object) -> Vec<Object> {
-        let mut partners = self.physics.overlaps.forget(object);
-        partners.sort_unstable_by_key(|&partner| self.nodes[partner].serial);
+    pub fn end_overlaps(&mut self, objects: &Objects, object: Object) -> Vec<Object> {
+        let mut partners = self.overlaps.forget(object);
+        partners.sort_unstable_by_key(|&partner| objects.nodes[partner].serial);
         partners
     }
 
-    /// The living objects that it has begun to overlap, oldest first.
-    pub fn overlapping(&self, object: Object) -> Vec<Object> {
-        let partners = self.physics.overlaps.partners(object);
-        let mut living: Vec<_> = partners.filter(|&partner| self.nodes[partner].alive).collect();
-        living.sort_unstable_by_key(|&partner| self.nodes[partner].serial);
+    /// Returns the living objects that it has begun to overlap, oldest first.
+    pub fn overlapping(&self, objects: &Objects, object: Object) -> Vec<Object> {
+        let partners = self.overlaps.partners(object);
+        let mut living: Vec<_> = partners.filter(|&partner| objects.nodes[partner].alive).collect();
+        living.sort_unstable_by_key(|&partner| objects.nodes[partner].serial);
         living
     }
 
-    /// From here on, the new sensors' moves are swept.
-    pub(crate) fn start_sweeps(&mut self) {
-        if !self.physics.overlaps.new.is_empty() {
-            self.sync_physics();
+    /// Starts the new sensors' sweeps, so that their moves from here on are swept.
+    pub(crate) fn start_sweeps(&mut self, objects: &mut Objects) {
+        if !self.overlaps.new.is_empty() {
+            self.sync(objects);
         }
-        for object in std::mem::take(&mut self.physics.overlaps.new) {
-            if self.physics.sensors.get(object).is_some_and(|volume| volume.from.is_none()) {
-                self.physics.sensors.restart_sweep(object);
+        for object in std::mem::take(&mut self.overlaps.new) {
+            if self.sensors.get(object).is_some_and(|volume| volume.from.is_none()) {
+                self.sensors.restart_sweep(object);
             }
         }
     }
 
-    /// At least every overlapping pair that has a stirred side.
-    fn search(&mut self) -> Result<Vec<Found>, Overcrowded> {
-        let super::Physics { sensors, colliders, overlaps, .. } = &mut self.physics;
+    /// Finds at least every overlapping pair in which a side has changed.
+    fn search(&mut self) -> Result<Vec<FoundPair>, Overcrowded> {
+        let PhysicsWorld { sensors, colliders, overlaps, .. } = self;
         let mut search = Search { overlaps, found: Vec::new(), cost: 0 };
         // When many have moved, going through all of them beats a search for each.
-        if overlaps.stirred.len() > sensors.all().len() / 4 {
+        if overlaps.changed.len() > sensors.all().len() / 4 {
             let mut against_colliders = sensors.all().iter().filter(|_| !colliders.all().is_empty());
             if against_colliders.all(|sensor| colliders.touching(sensor.bounds).all(|other| search.test(sensor, other)))
                 && sensors.pairs(|a, b| search.test(a, b))
@@ -251,16 +254,16 @@ impl World {
             }
             (search.found, search.cost) = (Vec::new(), 0);
         }
-        sensors.catch_up();
-        let is_stirred =
-            |object: Object| overlaps.entries.get(object.index()).is_some_and(|it| it.stirred == Some(object));
-        let mut search_among = |own: Option<&Volume>, among: &Index| {
+        sensors.update_tree();
+        let has_changed =
+            |object: Object| overlaps.states.get(object.index()).is_some_and(|it| it.changed == Some(object));
+        let mut search_among = |own: Option<&Volume>, among: &VolumeIndex| {
             let Some(own) = own else { return true };
-            // A pair of two that are stirred is left to the older.
-            let is_its_turn = |other: &&Volume| own.serial < other.serial || !is_stirred(other.object);
+            // A pair of two that are changed is left to the older.
+            let is_its_turn = |other: &&Volume| own.serial < other.serial || !has_changed(other.object);
             among.touching(own.bounds).filter(is_its_turn).all(|other| search.test(own, other))
         };
-        let has_finished = overlaps.stirred.iter().all(|&object| {
+        let has_finished = overlaps.changed.iter().all(|&object| {
             search_among(sensors.get(object), sensors)
                 && search_among(sensors.get(object), colliders)
                 && search_among(colliders.get(object), sensors)
@@ -271,7 +274,7 @@ impl World {
 
 struct Search<'a> {
     overlaps: &'a Overlaps,
-    found: Vec<Found>,
+    found: Vec<FoundPair>,
     cost: usize,
 }
 

@@ -9,24 +9,26 @@ use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::partitioning::BvhNode;
 use rapier3d::parry::query::{Ray, RayCast};
 
-use super::Form;
+use super::PhysicsWorld;
 use super::convex::Convex;
-use super::index::{Volume, swept_bounds};
-use crate::{Object, World};
+use super::index::{Volume, VolumeIndex, swept_bounds};
+use super::shapes::CollisionShape;
+use crate::hierarchy::Objects;
+use crate::hierarchy::handle::Object;
 
-/// In metres. A ray that starts no deeper than this in a collider starts on its surface.
+/// A ray that starts no deeper than this many metres in a collider starts on its surface.
 const SURFACE: f32 = 1e-3;
-/// In metres. A cast stops this short, where there is still a gap to give a normal.
+/// A cast stops this many metres short, where there is still a gap to give a normal.
 const TOUCHING: f64 = 1e-6;
 
 /// What a query may find.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
-    /// These, and their descendants, are passed over.
+    /// Objects that are passed over, with their descendants.
     pub ignore: Vec<Object>,
-    /// Only these layers, if given.
+    /// The only layers that may be found, if given.
     pub layers: Option<Vec<Arc<str>>>,
-    /// Only objects with this tag, if given.
+    /// The tag that found objects must have, if given.
     pub tag: Option<Arc<str>>,
     /// Sensors as well as colliders.
     pub sensors: bool,
@@ -48,7 +50,7 @@ fn nearest(hits: impl Iterator<Item = (Hit, u64)>) -> Option<Hit> {
     sane.min_by(|(a, older), (b, newer)| a.distance.total_cmp(&b.distance).then(older.cmp(newer))).map(|(hit, _)| hit)
 }
 
-/// A shape that starts within a volume hits it at once.
+/// Casts a shape at one volume. A shape that starts within a volume hits it at once.
 fn cast_shape_at(volume: &Volume, shape: &Convex, bounds: &Aabb, direction: Vec3, length: f32) -> Option<(Hit, u64)> {
     let pieces = Convex::pieces(volume, bounds);
     let hits = pieces.iter().filter_map(|piece| {
@@ -83,48 +85,69 @@ pub(super) fn cast_ray_at(volume: &Volume, ray: &Ray, length: f32) -> Option<Hit
     Some(Hit { object: volume.object, distance, point: ray.point_at(distance), normal })
 }
 
-impl World {
-    /// `direction` is of unit length. A ray passes out of what it starts inside.
-    pub fn raycast(&mut self, origin: Vec3, direction: Vec3, length: f32, filter: &Filter) -> Option<Hit> {
-        self.sync_physics();
-        self.physics.sensors.catch_up();
+impl Objects {
+    fn passes(&self, volume: &Volume, filter: &Filter) -> bool {
+        filter.layers.as_ref().is_none_or(|layers| layers.contains(&volume.layers.layer))
+            && filter.tag.as_ref().is_none_or(|tag| self.has_tag(volume.object, tag))
+            && (filter.ignore.is_empty() || !self.ancestry(volume.object).any(|object| filter.ignore.contains(&object)))
+    }
+}
+
+impl PhysicsWorld {
+    /// Returns the first thing that a ray hits. `direction` is of unit length. A ray passes out of what it starts
+    /// inside.
+    pub fn raycast(
+        &mut self,
+        objects: &mut Objects,
+        origin: Vec3,
+        direction: Vec3,
+        length: f32,
+        filter: &Filter,
+    ) -> Option<Hit> {
+        self.sync(objects);
+        self.sensors.update_tree();
         let (ray, reach) = (Ray::new(origin, direction), Cell::new(length));
         // A hit shortens the search, with some slack so that rounding cannot decide between equals.
         let is_on_the_way = |node: &BvhNode| node.cast_ray(&ray, reach.get() * 1.001 + SURFACE) < f32::MAX;
         let volumes = self
             .indexes(filter)
             .flat_map(|index| index.search(is_on_the_way))
-            .filter(|volume| self.passes(volume, filter));
+            .filter(|volume| objects.passes(volume, filter));
         let hits = volumes.filter_map(|volume| Some((cast_ray_at(volume, &ray, length)?, volume.serial)));
         nearest(hits.inspect(|(hit, _)| reach.set(reach.get().min(hit.distance))))
     }
 
-    /// As [`World::raycast`], but what the shape starts in is hit at distance 0.
+    /// Casts a shape as [`Self::raycast`] casts a ray, but what the shape starts in is hit at distance 0.
     pub fn shapecast(
         &mut self,
-        (form, rotation): (&Form, Quat),
+        objects: &mut Objects,
+        (collision_shape, rotation): (&CollisionShape, Quat),
         origin: Vec3,
         direction: Vec3,
         length: f32,
         filter: &Filter,
     ) -> Option<Hit> {
-        self.sync_physics();
-        self.physics.sensors.catch_up();
-        let (shape, pose) = (form.scaled(Vec3::ONE), Pose::from_parts(origin, rotation));
+        self.sync(objects);
+        self.sensors.update_tree();
+        let (shape, pose) = (collision_shape.scaled(Vec3::ONE), Pose::from_parts(origin, rotation));
         let bounds = swept_bounds(shape.compute_aabb(&pose), direction * length);
-        let volumes =
-            self.indexes(filter).flat_map(|index| index.touching(bounds)).filter(|volume| self.passes(volume, filter));
+        let volumes = self
+            .indexes(filter)
+            .flat_map(|index| index.touching(bounds))
+            .filter(|volume| objects.passes(volume, filter));
         let convex = Convex::of(&*shape, &pose)?;
         nearest(volumes.filter_map(|volume| cast_shape_at(volume, &convex, &bounds, direction, length)))
     }
 
-    /// The objects with a volume that reaches into the sphere, oldest first.
-    pub fn find_in_sphere(&mut self, center: Vec3, radius: f32, filter: &Filter) -> Vec<Object> {
-        self.sync_physics();
-        self.physics.sensors.catch_up();
+    /// Returns the objects with a volume that reaches into the sphere, oldest first.
+    pub fn find_in_sphere(&mut self, objects: &mut Objects, center: Vec3, radius: f32, filter: &Filter) -> Vec<Object> {
+        self.sync(objects);
+        self.sensors.update_tree();
         let bounds = Aabb::from_half_extents(center, Vec3::splat(radius));
-        let near =
-            self.indexes(filter).flat_map(|index| index.touching(bounds)).filter(|volume| self.passes(volume, filter));
+        let near = self
+            .indexes(filter)
+            .flat_map(|index| index.touching(bounds))
+            .filter(|volume| objects.passes(volume, filter));
         let inside = near.filter(|volume| volume.shape.distance_to_point(&volume.pose, center, true) <= radius);
         let mut found: Vec<_> = inside.map(|volume| (volume.serial, volume.object)).collect();
         found.sort_unstable_by_key(|&(serial, _)| serial);
@@ -132,18 +155,7 @@ impl World {
         found.into_iter().map(|(_, object)| object).collect()
     }
 
-    /// The object and its ancestors.
-    pub(super) fn lineage(&self, object: Object) -> impl Iterator<Item = Object> {
-        self.nodes.lineage(object)
-    }
-
-    fn indexes(&self, filter: &Filter) -> impl Iterator<Item = &super::Index> {
-        [Some(&self.physics.colliders), filter.sensors.then_some(&self.physics.sensors)].into_iter().flatten()
-    }
-
-    fn passes(&self, volume: &Volume, filter: &Filter) -> bool {
-        filter.layers.as_ref().is_none_or(|layers| layers.contains(&volume.layers.layer))
-            && filter.tag.as_ref().is_none_or(|tag| self.has_tag(volume.object, tag))
-            && (filter.ignore.is_empty() || !self.lineage(volume.object).any(|object| filter.ignore.contains(&object)))
+    fn indexes(&self, filter: &Filter) -> impl Iterator<Item = &VolumeIndex> {
+        [Some(&self.colliders), filter.sensors.then_some(&self.sensors)].into_iter().flatten()
     }
 }

@@ -10,21 +10,21 @@ use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::parry::query::details::cast_shapes_support_map_support_map;
 use rapier3d::parry::shape::SupportMap;
 
-use super::index::{Index, Volume};
+use super::index::{Volume, VolumeIndex};
 
-/// In metres. Colliders this near each other count as joined.
+/// Colliders within this many metres of each other count as joined.
 const JOINED: f32 = 0.005;
-/// In metres: how far out from a contact the neighbour's surface is looked for.
+/// How far out from a contact the neighbour's surface is looked for, in metres.
 const PROBE: f32 = 0.1;
 /// The size of a body's core, as a part of its own.
 const CORE: f32 = 0.95;
-/// In radians: a body that turns by less in a step is taken to move in a straight line.
+/// A body that turns by less than this many radians in a step is taken to move in a straight line.
 const SLIGHT_TURN: f32 = 0.03;
 
-/// Whether all of a contact's points on `wall` are on a face or an edge that the colliders beside it cover. `normal`
-/// points out of the wall, and `can_cover` picks the colliders that would hold the body up instead.
+/// Returns whether all of a contact's points on `wall` are on a face or an edge that the colliders beside it cover.
+/// `normal` points out of the wall, and `can_cover` picks the colliders that would hold the body up instead.
 pub(super) fn is_hidden(
-    colliders: &Index,
+    colliders: &VolumeIndex,
     wall: &Volume,
     mut points: impl Iterator<Item = Vec3>,
     normal: Vec3,
@@ -41,8 +41,8 @@ pub(super) fn is_hidden(
     })
 }
 
-/// Whether no more than the skin of a body's part meets `wall` on its way to the pose `to`. Rapier's sweep of fast
-/// bodies would stop it there for the rest of the step, at each join that it slides over.
+/// Returns whether no more than the skin of a body's part meets `wall` on its way to the pose `to`. Rapier's sweep of
+/// fast bodies would stop it there for the rest of the step, at each join that it slides over.
 pub(super) fn only_grazes(part: &Volume, to: &Pose, wall: &Volume) -> bool {
     let (Some(shape), Some(wall_shape)) = (part.shape.as_support_map(), wall.shape.as_support_map()) else {
         return false;
@@ -50,19 +50,19 @@ pub(super) fn only_grazes(part: &Volume, to: &Pose, wall: &Volume) -> bool {
     if (part.pose.rotation.conjugate() * to.rotation).xyz().length() > SLIGHT_TURN / 2.0 {
         return false;
     }
-    let core = Core { shape, middle: part.shape.compute_local_aabb().center() };
+    let core = ShrunkShape { shape, middle: part.shape.compute_local_aabb().center() };
     let way = wall.pose.rotation.conjugate() * (to.translation - part.pose.translation);
     let options = ShapeCastOptions::with_max_time_of_impact(1.0);
     cast_shapes_support_map_support_map(&wall.pose.inv_mul(&part.pose), way, wall_shape, &core, options).is_none()
 }
 
 /// A convex shape, shrunk toward its middle.
-struct Core<'a> {
+struct ShrunkShape<'a> {
     shape: &'a dyn SupportMap,
     middle: Vec3,
 }
 
-impl SupportMap for Core<'_> {
+impl SupportMap for ShrunkShape<'_> {
     fn local_support_point(&self, direction: Vec3) -> Vec3 {
         self.middle.lerp(self.shape.local_support_point(direction), CORE)
     }

@@ -4,21 +4,21 @@ use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 
 #[derive(Default)]
-pub(super) struct Tree {
+pub(super) struct BoundsTree {
     pub bvh: Bvh,
     workspace: BvhWorkspace,
-    /// The changes since it was last built. Each only ever makes its boxes larger.
+    /// The number of changes since the tree was last built. Each only ever makes its boxes larger.
     changes: u32,
 }
 
-impl Tree {
+impl BoundsTree {
     /// Adds a leaf, or moves it.
     pub fn insert(&mut self, bounds: Aabb, leaf: u32) {
         self.bvh.insert(bounds, leaf);
         self.changes += 1;
     }
 
-    /// Call it after a batch of changes.
+    /// Rebuilds the tree if enough has changed. Call it after a batch of changes.
     pub fn tidy(&mut self) {
         if self.changes > 2 * self.bvh.leaf_count() + 16 {
             self.changes = 0;

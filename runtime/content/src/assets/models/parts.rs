@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
-use gltf::animation::Interpolation;
 use gltf::animation::util::ReadOutputs;
 use gltf::material::AlphaMode;
-use orrery_sim::animation::{Between, Clip, Part, Track};
+use orrery_sim::animation::{AnimatedProperty, Clip, Interpolation, Track};
 use orrery_sim::material::{Blend, Channel, Layer};
 use orrery_sim::mesh::Vertex;
 use orrery_sim::{Blending, Geometry, Material, Mesh};
@@ -51,7 +50,7 @@ pub(super) fn mesh(files: &ModelFiles, primitive: &gltf::Primitive) -> Result<Ar
         return Err(bad_model("has a damaged mesh"));
     }
     if reader.read_normals().is_none() {
-        geometry.work_out_normals(true);
+        geometry.compute_normals(true);
     }
     Ok(Mesh::new(geometry))
 }
@@ -102,23 +101,29 @@ pub(super) fn clip(files: &ModelFiles, animation: &gltf::Animation, names: &[Tex
         let (sampler, reader) = (channel.sampler(), channel.reader(|buffer| files.buffer(&buffer)));
         files.spend(sampler.input().count().max(sampler.output().count()).saturating_mul(20))?;
         let widen = |value: [f32; 3]| Vec3::from(value).extend(0.0);
-        let (part, values): (_, Vec<_>) = match reader.read_outputs().ok_or_else(damaged)? {
-            ReadOutputs::Translations(values) => (Part::Translation, values.map(widen).collect()),
-            ReadOutputs::Rotations(values) => (Part::Rotation, values.into_f32().map(Vec4::from).collect()),
-            ReadOutputs::Scales(values) => (Part::Scale, values.map(widen).collect()),
+        let (property, values): (_, Vec<_>) = match reader.read_outputs().ok_or_else(damaged)? {
+            ReadOutputs::Translations(values) => (AnimatedProperty::Translation, values.map(widen).collect()),
+            ReadOutputs::Rotations(values) => (AnimatedProperty::Rotation, values.into_f32().map(Vec4::from).collect()),
+            ReadOutputs::Scales(values) => (AnimatedProperty::Scale, values.map(widen).collect()),
             ReadOutputs::MorphTargetWeights(_) => continue,
         };
-        let (between, each) = match sampler.interpolation() {
-            Interpolation::Step => (Between::Step, 1),
-            Interpolation::Linear => (Between::Linear, 1),
-            Interpolation::CubicSpline => (Between::Cubic, 3),
+        let (interpolation, each) = match sampler.interpolation() {
+            gltf::animation::Interpolation::Step => (Interpolation::Step, 1),
+            gltf::animation::Interpolation::Linear => (Interpolation::Linear, 1),
+            gltf::animation::Interpolation::CubicSpline => (Interpolation::Cubic, 3),
         };
         let times: Vec<_> = reader.read_inputs().ok_or_else(damaged)?.collect();
         let is_finite = times.iter().all(|time| time.is_finite()) && values.iter().all(|value| value.is_finite());
         if times.is_empty() || values.len() != each * times.len() || !times.is_sorted() || !is_finite {
             return Err(damaged());
         }
-        tracks.push(Track { node: names[channel.target().node().index()].clone(), part, between, times, values });
+        tracks.push(Track {
+            node: names[channel.target().node().index()].clone(),
+            property,
+            interpolation,
+            times,
+            values,
+        });
     }
     let name = animation.name().map_or_else(|| format!("animation{}", animation.index()), String::from).into();
     Ok(Clip { name, length: tracks.iter().filter_map(|track| track.times.last().copied()).fold(0.0, f32::max), tracks })

@@ -11,13 +11,13 @@ const PARAMETERS: Key =
 
 pub const SHAPE: &[Key] = &[
     key("mesh", Choice(&orrery_sim::mesh::NAMES), "A built-in mesh."),
-    key("material", Name("material"), "Its look."),
+    key("material", Name("material"), "The material that it is drawn with."),
 ];
 
 pub const MODEL: &[Key] = &[
     key("file", Name("model"), "A .glb or .gltf file in assets."),
     key("animation", ValueType::Text, "One of its animations, to play."),
-    key("speed", Number(1.0), "Of the animation."),
+    key("speed", Number(1.0), "How fast the animation plays; 1 is as it was made."),
     key("loop", Boolean(true), "Whether the animation repeats."),
 ];
 
@@ -26,13 +26,17 @@ pub const MATERIAL: &[Key] = &[
     key("unlit", Boolean(false), "Drawn in exactly its colour."),
     key("emission", Color([0.0; 3]), "The light that it gives off."),
     key("glow", Number(1.0), "Multiplies its emission or, if it is unlit, its colour. Above 1 it blooms."),
-    key("roughness", Number(0.9), "From 0, a mirror, to 1."),
-    key("metalness", Number(0.0), "From 0 to 1."),
-    key("opacity", Number(1.0), "From 0 to 1."),
+    key("roughness", Number(0.9), "How rough it is, from 0 for a mirror to 1."),
+    key("metalness", Number(0.0), "How metallic it is, from 0 to 1."),
+    key("opacity", Number(1.0), "How opaque it is, from 0 to 1."),
     key("cutout", Number(0.0), "Where its layers' alpha is lower, it is not drawn."),
     key("blend", BLENDINGS, "Makes it transparent: mixed with, or added to, what is behind."),
     key("doubleSided", Boolean(false), "Its back faces are drawn too."),
-    key("castsShadow", Boolean(true), "By default, unless it is unlit or transparent."),
+    key(
+        "castsShadow",
+        Boolean(true),
+        "Whether it casts shadows. By default it does, unless it is unlit or transparent.",
+    ),
     key("mapping", Choice(&["mesh", "box"]), "The mesh's own UVs, or a tile to a metre from six sides."),
     key("layers", Map(&Table(LAYER)), "Up to four textures, by name, from the bottom up."),
     SHADER,
@@ -43,25 +47,25 @@ const WAVES: ValueType = Either(&[Table(WAVE), List(&Table(WAVE))]);
 
 pub const LAYER: &[Key] = &[
     key("texture", Name("texture"), "A PNG or JPEG in assets."),
-    key("blend", Choice(&["multiply", "add", "screen", "mix"]), "With the layers below."),
+    key("blend", Choice(&["multiply", "add", "screen", "mix"]), "How it is blended with the layers below."),
     key("into", Choice(&["both", "color", "emission", "bump"]), "What it changes."),
     key("strength", Number(1.0), "How much it counts. For a bump, its height in centimetres."),
     key("tiling", NUMBERS, "Tiles to a unit: one number, or [u, v]."),
-    key("offset", List(&Number(0.0)), "In tiles: [u, v]."),
+    key("offset", List(&Number(0.0)), "How far the texture is shifted, in tiles: [u, v]."),
     key("scrollU", WAVES, "A wave that moves it in U, or a list of them."),
     key("scrollV", WAVES, "A wave that moves it in V, or a list of them."),
 ];
 
 pub const WAVE: &[Key] = &[
-    key("wave", Choice(&["sine", "sawtooth"]), "To and fro, or steadily on."),
-    key("amplitude", Number(1.0), "In tiles: how far a sine swings, or how far a sawtooth goes in a period."),
-    key("period", Number(1.0), "In seconds."),
-    key("phase", Number(0.0), "In periods."),
+    key("wave", Choice(&["sine", "sawtooth"]), "A sine swings to and fro, and a sawtooth goes steadily on."),
+    key("amplitude", Number(1.0), "How far a sine swings, or how far a sawtooth goes in a period, in tiles."),
+    key("period", Number(1.0), "How long one cycle takes, in seconds."),
+    key("phase", Number(0.0), "Where in its cycle it starts, in periods."),
 ];
 
 pub const SKY: &[Key] = &[
     key("from", Name("sky"), "A file in skies; the keys here are merged over it."),
-    key("color", Color([0.05, 0.06, 0.09]), "Of the background."),
+    key("color", Color([0.05, 0.06, 0.09]), "The colour of the background."),
     key(
         "images",
         Either(&[Name("texture"), List(&Name("texture"))]),
@@ -78,12 +82,12 @@ pub const SKY: &[Key] = &[
 pub const SUN: &[Key] = &[
     key("color", Color([0.95; 3]), "Its colour."),
     key("intensity", Number(1.0), "Multiplies its light."),
-    key("direction", Vector([0.36, 0.8, 0.48]), "Toward the sun."),
+    key("direction", Vector([0.36, 0.8, 0.48]), "The direction toward the sun."),
     key("shadowRange", Number(100.0), "How far from the camera it casts shadows, in metres."),
 ];
 
 pub const FOG: &[Key] = &[
-    key("color", WHITE, "By default, that of the sky behind."),
+    key("color", WHITE, "The fog's colour; by default, that of the sky behind it."),
     key("near", Number(0.0), "Where it starts, in metres."),
     key("far", Number(500.0), "Where it hides all, in metres."),
 ];
@@ -96,26 +100,26 @@ pub const POST: &[Key] = &[
 
 pub const POST_SHADER: &[Key] = &[SHADER, PARAMETERS];
 
-const SIZE: Key = key("size", NUMBERS, "In metres across: one number, or a list to pass through.");
+const SIZE: Key = key("size", NUMBERS, "The size in metres: one number, or a list to pass through.");
 const COLORS: Key = key("color", Either(&[WHITE, List(&WHITE)]), "One colour, or a list to pass through.");
-const OPACITY: Key = key("opacity", NUMBERS, "One number, or a list to pass through; by default [1, 0].");
+const OPACITY: Key = key("opacity", NUMBERS, "The opacity: one number, or a list to pass through; by default [1, 0].");
 const GLOW: Key = key("glow", Number(1.0), "Multiplies the colour. Above 1 it blooms.");
 const BLEND: Key = key("blend", Choice(&["add", "mix"]), "Added to, or mixed with, what is behind.");
-const TEXTURE: Key = key("texture", Name("texture"), "By default, a soft spot.");
+const TEXTURE: Key = key("texture", Name("texture"), "The texture to draw; by default, a soft spot.");
 
 pub const EMITTER: &[Key] = &[
     key("rate", Number(0.0), "Particles a second."),
     key("burst", Number(0.0), "Particles at once, as the object appears."),
-    key("life", NUMBERS, "In seconds: one number, or [least, most]."),
-    key("speed", NUMBERS, "In m/s: one number, or [least, most]."),
-    key("spin", NUMBERS, "In degrees a second: one number, or [least, most]."),
-    key("direction", Vector([0.0, 1.0, 0.0]), "In the object's frame."),
-    key("spread", Number(180.0), "In degrees off the direction."),
-    key("radius", Number(0.0), "Of the ball that they start in."),
-    key("gravity", ZERO, "In m/s²."),
-    key("drag", Number(0.0), "How quickly they slow."),
-    key("stretch", Number(0.0), "Draws each out by so many seconds of its motion."),
-    key("attached", Boolean(false), "They move with the object."),
+    key("life", NUMBERS, "How long a particle lasts, in seconds: one number, or [least, most]."),
+    key("speed", NUMBERS, "How fast a particle leaves, in m/s: one number, or [least, most]."),
+    key("spin", NUMBERS, "How fast a particle spins, in degrees a second: one number, or [least, most]."),
+    key("direction", Vector([0.0, 1.0, 0.0]), "The way that particles leave, in the object's frame."),
+    key("spread", Number(180.0), "How many degrees off the direction they may leave."),
+    key("radius", Number(0.0), "The radius of the ball that particles start in."),
+    key("gravity", ZERO, "The acceleration of gravity, in m/s²."),
+    key("drag", Number(0.0), "How quickly particles slow down."),
+    key("stretch", Number(0.0), "Stretches each particle by so many seconds of its motion."),
+    key("attached", Boolean(false), "True makes the particles move with the object."),
     SIZE,
     COLORS,
     OPACITY,
@@ -124,4 +128,12 @@ pub const EMITTER: &[Key] = &[
     TEXTURE,
 ];
 
-pub const TRAIL: &[Key] = &[key("life", Number(1.0), "In seconds."), SIZE, COLORS, OPACITY, GLOW, BLEND, TEXTURE];
+pub const TRAIL: &[Key] = &[
+    key("life", Number(1.0), "How long each point of the trail lasts, in seconds."),
+    SIZE,
+    COLORS,
+    OPACITY,
+    GLOW,
+    BLEND,
+    TEXTURE,
+];

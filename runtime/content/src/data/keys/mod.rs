@@ -47,11 +47,11 @@ const CENTER: Key = key("center", Either(&[Name("object"), ZERO]), "An object's 
 const REMOVE: Key = key(merge::REMOVE, TEXTS, "Inherited keys of this table to delete first.");
 
 pub const MANIFEST: &[Key] = &[
-    key("name", Text, "Lower-case letters, digits, - and _."),
+    key("name", Text, "The pack's name: lower-case letters, digits, - and _."),
     key("id", Text, "Keeps the game's saved values apart from those of other games of the same name."),
-    key("version", Text, "As \"1.0.0\"."),
+    key("version", Text, "The pack's version, such as \"1.0.0\"."),
     key("loadSeconds", Number(20.0), "The processor time that a script may take as it loads or builds a scene."),
-    key("format", Number(1.0), "Of the pack's files."),
+    key("format", Number(1.0), "The version of the format that the pack's files are in."),
     key("scene", Name("scene"), "Where the game starts; by default \"main\"."),
     key("autoload", List(&Name("prefab")), "Prefabs spawned before the first scene, which outlive scenes."),
     key(
@@ -62,8 +62,10 @@ pub const MANIFEST: &[Key] = &[
     key("input", Map(&Either(&[TEXTS, Table(ACTION)])), "Actions, each with its buttons."),
 ];
 
-pub const DEPENDENCY: &[Key] =
-    &[key("version", Text, "As \"^1.2\" or \"*\"."), key("optional", Boolean(false), "The pack loads without it too.")];
+pub const DEPENDENCY: &[Key] = &[
+    key("version", Text, "The versions that will do, such as \"^1.2\" or \"*\"."),
+    key("optional", Boolean(false), "True lets this pack load without that one."),
+];
 
 pub const ACTION: &[Key] = &[
     key("negative", TEXTS, "Buttons that give -1."),
@@ -72,42 +74,42 @@ pub const ACTION: &[Key] = &[
 ];
 
 pub const SCENE: &[Key] = &[
-    key("gravity", Vector([0.0, -9.8, 0.0]), "In m/s²."),
+    key("gravity", Vector([0.0, -9.8, 0.0]), "The acceleration of gravity, in m/s²."),
     key("sky", Either(&[Table(SKY), Name("sky")]), "The background, and the light that comes from it."),
     key("post", Table(POST), "What is done to the finished frame."),
-    key("objects", Map(&ValueType::Object), "By name, in the order in which they are made."),
+    key("objects", Map(&ValueType::Object), "The scene's objects by name, in the order in which they are made."),
     REMOVE,
 ];
 
 pub const OBJECT: &[Key] = &[
-    key("prefab", Name("prefab"), "Start from it; the keys here are merged over it."),
-    key("name", Text, "For an object that is not named by its key."),
-    key("translation", ZERO, "In metres, relative to its parent."),
+    key("prefab", Name("prefab"), "The prefab to start from. The keys here are merged over it."),
+    key("name", Text, "The name of an object that is not named by its key."),
+    key("translation", ZERO, "The position in metres, relative to the parent."),
     key("rotation", ZERO, "Pitch, yaw and roll in degrees."),
-    key("scale", Either(&[Vector([1.0; 3]), Number(1.0)]), "One number, or one for each axis."),
+    key("scale", Either(&[Vector([1.0; 3]), Number(1.0)]), "The scale: one number, or one for each axis."),
     key("visible", Boolean(true), "False hides it and its children."),
-    key("tags", TEXTS, "They unite with inherited ones."),
+    key("tags", TEXTS, "Labels to find the object by. They are added to the inherited ones."),
     key("shape", Table(SHAPE), "What is drawn."),
     key("model", Either(&[Table(MODEL), Name("model")]), "A glTF file, whose nodes become its children."),
     key("tint", WHITE, "Multiplies the colour of its shape, particles and trail."),
-    key("particles", Map(&Table(EMITTER)), "Emitters, by name."),
+    key("particles", Map(&Table(EMITTER)), "Particle emitters, by name."),
     key("trail", Table(TRAIL), "A ribbon that it leaves behind."),
-    key("camera", Table(CAMERA), "The first camera is the active one."),
+    key("camera", Table(CAMERA), "Makes it a camera. The first camera is the active one."),
     key("light", Table(LIGHT), "A point light."),
     key("orbit", Table(ORBIT), "Moves it round a centre."),
     key("sphereLock", Table(SPHERE_LOCK), "Holds it on a sphere, +Y outward."),
     key("sensor", Table(SENSOR), "Reports overlaps with sensors and colliders."),
     key("collider", Table(COLLIDER), "Makes it solid."),
     key("body", Table(BODY), "Makes it a rigid body."),
-    key("attractor", Table(ATTRACTOR), "Within range, gravity points at it."),
+    key("attractor", Table(ATTRACTOR), "Makes gravity point at it, within a range."),
     key("gravityScale", Number(1.0), "Multiplies the gravity that it feels."),
-    key("behaviours", Map(&Map(&ValueType::Any)), "By name, each with its properties."),
-    key("children", Map(&ValueType::Object), "By name."),
+    key("behaviours", Map(&Map(&ValueType::Any)), "Its scripts by name, each with its properties."),
+    key("children", Map(&ValueType::Object), "Its child objects, by name."),
     REMOVE,
 ];
 
 pub const CAMERA: &[Key] = &[
-    key("fov", Number(60.0), "Vertical, in degrees."),
+    key("fov", Number(60.0), "The vertical field of view, in degrees."),
     key("near", Number(0.1), "The nearest that it draws, in metres."),
     key("far", Number(100_000.0), "The farthest that it draws, in metres."),
 ];
@@ -115,25 +117,25 @@ pub const CAMERA: &[Key] = &[
 pub const LIGHT: &[Key] = &[
     key("color", WHITE, "Its colour."),
     key("intensity", Number(1.0), "Multiplies its colour."),
-    key("range", Number(100.0), "In metres; it has faded to nothing there."),
+    key("range", Number(100.0), "The distance at which the light has faded to nothing, in metres."),
 ];
 
 pub const ORBIT: &[Key] = &[
     CENTER,
-    key("speed", Number(10.0), "In degrees a second."),
+    key("speed", Number(10.0), "How fast it goes round, in degrees a second."),
     key("bank", Number(0.0), "The tilt of its plane, in degrees."),
     key("axis", Vector([0.0, 1.0, 0.0]), "What it turns about, in place of `bank`."),
     key("ratio", Number(1.0), "An ellipse's width over its length."),
     key("eccentricity", Number(0.0), "From 0 up to 1: a Kepler orbit, in place of `ratio`."),
 ];
 
-pub const SPHERE_LOCK: &[Key] = &[CENTER, key("radius", Number(1.0), "In metres.")];
+pub const SPHERE_LOCK: &[Key] = &[CENTER, key("radius", Number(1.0), "The sphere's radius, in metres.")];
 
-const SPHERE: Key = key("sphere", Number(0.5), "Its radius.");
-const BOX: Key = key("box", Vector([1.0; 3]), "Its width, height and depth.");
-const CAPSULE: Key = key("capsule", List(&Number(0.5)), "Its radius and whole height.");
+const SPHERE: Key = key("sphere", Number(0.5), "A sphere of this radius.");
+const BOX: Key = key("box", Vector([1.0; 3]), "A box of this width, height and depth.");
+const CAPSULE: Key = key("capsule", List(&Number(0.5)), "A capsule of this radius and whole height.");
 const HULL: Key = key("hull", Either(&[Name("mesh"), List(&ZERO)]), "The convex hull of a mesh, or of points.");
-const COLLISION_LAYER: Key = key("layer", Text, "By default \"default\".");
+const COLLISION_LAYER: Key = key("layer", Text, "The collision layer that it is on; by default \"default\".");
 const IGNORES: Key = key("ignores", TEXTS, "The layers that it passes through.");
 
 pub const SENSOR: &[Key] = &[
@@ -141,7 +143,7 @@ pub const SENSOR: &[Key] = &[
     BOX,
     CAPSULE,
     HULL,
-    key("swept", Boolean(false), "Also tests the way that it came."),
+    key("swept", Boolean(false), "Also tests the path that it took since the last tick."),
     COLLISION_LAYER,
     IGNORES,
 ];
@@ -152,24 +154,28 @@ pub const COLLIDER: &[Key] = &[
     CAPSULE,
     HULL,
     key("mesh", Either(&[Name("mesh"), Table(TRIANGLES)]), "A surface with no inside."),
-    key("friction", Number(0.5), "Of two that touch, the lower counts."),
-    key("bounce", Number(0.0), "From 0 to 1. Of two that touch, the higher counts."),
-    key("separate", Boolean(false), "It is no part of the nearest body above it."),
+    key("friction", Number(0.5), "How much it grips. Of two colliders that touch, the lower counts."),
+    key("bounce", Number(0.0), "How much it bounces, from 0 to 1. Of two that touch, the higher counts."),
+    key("separate", Boolean(false), "True keeps it from being a part of the nearest body above it."),
     COLLISION_LAYER,
     IGNORES,
 ];
 
-pub const TRIANGLES: &[Key] =
-    &[key("vertices", List(&ZERO), "Points."), key("triangles", List(&ZERO), "Three vertices each, counted from 1.")];
+pub const TRIANGLES: &[Key] = &[
+    key("vertices", List(&ZERO), "The corners of the triangles."),
+    key("triangles", List(&ZERO), "Three vertices each, counted from 1."),
+];
 
 pub const BODY: &[Key] = &[
-    key("mass", Number(1.0), "In kg."),
-    key("velocity", ZERO, "What it starts with, in m/s."),
-    key("spin", ZERO, "What it starts with, in degrees a second."),
+    key("mass", Number(1.0), "The mass, in kg."),
+    key("velocity", ZERO, "The velocity that it starts with, in m/s."),
+    key("spin", ZERO, "The spin that it starts with, in degrees a second."),
     key("drag", Number(0.0), "The part of its speed that it loses in a second."),
     key("spinDrag", Number(0.0), "The part of its spin that it loses in a second."),
     key("turns", Boolean(true), "False keeps contacts from turning it."),
 ];
 
-pub const ATTRACTOR: &[Key] =
-    &[key("strength", Number(9.8), "In m/s²."), key("range", Number(100.0), "In metres; endless unless it is given.")];
+pub const ATTRACTOR: &[Key] = &[
+    key("strength", Number(9.8), "The pull, in m/s²."),
+    key("range", Number(100.0), "How far the pull reaches, in metres; by default, for ever."),
+];

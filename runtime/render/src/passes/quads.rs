@@ -1,0 +1,76 @@
+//! Blended quads, drawn in the order in which they are added: one call for each run of one texture.
+
+use glam::{Vec2, Vec3, Vec4};
+use miniquad::{BufferId, BufferSource, BufferType, BufferUsage, TextureId};
+
+use crate::gpu::Gpu;
+use crate::gpu::layout::ImageSlot;
+use crate::gpu::programs::{PipelineState, ProgramKind};
+
+/// The corners of a quad, going round from its top left.
+pub(crate) const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+
+/// One corner of a quad, laid out as the vertex shader takes it. `quad.frag` tells what the style means.
+#[repr(C)]
+pub(crate) struct QuadVertex {
+    point: Vec3,
+    uv: Vec2,
+    color: [f32; 4],
+    style: [f32; 4],
+}
+
+impl QuadVertex {
+    pub fn new(point: Vec3, uv: Vec2, color: Vec4, style: Vec4) -> Self {
+        Self { point, uv, color: color.to_array(), style: style.to_array() }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Quads {
+    quads: Vec<[QuadVertex; 4]>,
+    /// Each run's texture, unless any will do, and the index of its first quad.
+    runs: Vec<(Option<TextureId>, usize)>,
+    /// The index buffer, and how many quads it has room for.
+    indices: Option<(BufferId, usize)>,
+}
+
+impl Quads {
+    pub fn add(&mut self, texture: Option<TextureId>, corners: [QuadVertex; 4]) {
+        match self.runs.last_mut() {
+            Some((last, _)) if texture.is_none() || last.is_none_or(|last| Some(last) == texture) => {
+                *last = last.or(texture)
+            }
+            _ => self.runs.push((texture, self.quads.len())),
+        }
+        self.quads.push(corners);
+    }
+
+    /// Draws and forgets them.
+    pub fn draw(&mut self, gpu: &mut Gpu, defines: &str) {
+        if self.quads.is_empty() {
+            return;
+        }
+        if let Some((old, _)) = self.indices.take_if(|(_, room)| *room < self.quads.len()) {
+            gpu.gl.delete_buffer(old);
+        }
+        let (indices, _) = *self.indices.get_or_insert_with(|| {
+            let room = self.quads.len().next_power_of_two();
+            let indices: Vec<_> =
+                (0..room as u32).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)).collect();
+            (gpu.gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, BufferSource::slice(&indices)), room)
+        });
+        let (vertices, pipeline) = (
+            gpu.stream(&self.quads),
+            gpu.pipeline(ProgramKind::Quad, defines, None, PipelineState { blends: true, ..PipelineState::default() }),
+        );
+        let ends = self.runs.iter().skip(1).map(|&(_, first)| first).chain([self.quads.len()]);
+        for (&(texture, first), end) in self.runs.iter().zip(ends) {
+            gpu.bind(ImageSlot::Layer(0), texture.unwrap_or(gpu.uploads.white));
+            if let Some(pipeline) = pipeline {
+                gpu.draw(pipeline, &[vertices], (indices, 6 * first..6 * end), 1);
+            }
+        }
+        self.quads.clear();
+        self.runs.clear();
+    }
+}
