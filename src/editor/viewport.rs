@@ -77,10 +77,10 @@ impl Viewport {
             });
             self.drag = Some(handle.unwrap_or(Drag::Box(from)));
         }
-        if self.drag.is_none() {
-            if let Some(rig) = rig {
-                self.handles.paint(&painter, rig, &self.view, hovered);
-            }
+        if self.drag.is_none()
+            && let Some(rig) = rig
+        {
+            self.handles.paint(&painter, rig, &self.view, hovered);
         }
         let Some(pointer) = pointer else { return Ok(()) };
         if self.drag.is_some() {

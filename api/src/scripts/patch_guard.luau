@@ -97,6 +97,8 @@ local function guarded(patch: { mod: Pack, failedAt: number? }, replacement: Fun
       return replacement(...)
     end
     local outer = current
+    -- The arguments share the table with the rest, which saves an allocation in each call.
+    -- selene: allow(mixed_table)
     local call = {
       count = select("#", ...),
       original = original,

@@ -1,4 +1,6 @@
 -- Scripts are plain Luau: their text is compiled as it was saved, and the library gives its own results and errors.
+-- These tests pass what the linter would refuse, such as a string for a number.
+--# selene: allow(incorrect_standard_library_use)
 
 local function failureOf(...)
   local succeeded, message = pcall(...)
@@ -34,8 +36,10 @@ end)
 
 describe("a script's text", function()
   it("keeps its strings as they were written", function()
-    local _, text = `x\z`, `vector.one * dt + 1` --`
-    expect(text).toBe("vector.one *" .. " dt + 1")
+    -- The formatter cannot read this line, so it is saved as a module.
+    sim.save("lib/strings.lua", "local _, text = `x\\z`, `vector.one * dt + 1` --`\nreturn text")
+    sim.step()
+    expect(require("strings")).toBe("vector.one *" .. " dt + 1")
   end)
 
   it("may give the API's names to tables of its own", function()

@@ -1,5 +1,5 @@
 local support = require("./support")
-local rejects, v = support.rejects, vector.create
+local v = vector.create
 
 describe("math", function()
   for _, case in

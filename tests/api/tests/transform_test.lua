@@ -277,7 +277,10 @@ describe("scale:", function()
       end
       local tip = spawn { translation = point }
       object.setParent(tip, lineage[4])
-      expect({ at(tip), v(object.transformPoint(lineage[4], point, "local", "global")) }).toBeNear({ expected, expected }, 1e-3)
+      expect({ at(tip), v(object.transformPoint(lineage[4], point, "local", "global")) }).toBeNear(
+        { expected, expected },
+        1e-3
+      )
       object.setTranslation(tip, 1, 2, 3)
       expect(at(tip)).toBeNear(v(1, 2, 3), 1e-3)
     end

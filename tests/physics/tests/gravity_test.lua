@@ -60,7 +60,10 @@ describe("an attractor", function()
     end
     for index = 1, 300 do
       local each = { place = anywhere(), radius = index % 4, range = if index % 3 == 0 then 20 else nil }
-      dynamics.setCollider(attractor(each.place, index, each.range), if each.radius > 0 then { sphere = each.radius } else nil)
+      dynamics.setCollider(
+        attractor(each.place, index, each.range),
+        if each.radius > 0 then { sphere = each.radius } else nil
+      )
       all[index] = each
     end
     for _ = 1, 200 do

@@ -44,12 +44,15 @@ impl LabelIndex {
     }
 }
 
+/// An ancestor, and the name that is looked for under it.
+type ChildSearch = (Object, Arc<str>);
+
 #[derive(Default)]
 pub(crate) struct Labels {
     names: LabelIndex,
     tags: LabelIndex,
     /// What the long searches for a descendant have found, until a name or a parent changes.
-    searches: RefCell<FxHashMap<(Object, Arc<str>), Option<Object>>>,
+    searches: RefCell<FxHashMap<ChildSearch, Option<Object>>>,
 }
 
 impl Labels {
