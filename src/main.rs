@@ -5,26 +5,26 @@
 //! | module | what it holds |
 //! |---|---|
 //! | `commands` | The command line, with a file for each command |
+//! | `shipping` | What `export` writes and `serve` sends: a game's files, and each system's player |
 //! | `editor` | The level editor's panels |
 //! | `window` | A window, its input devices, and the developer's overlay |
 //! | `desktop` | What a desktop system gives a session: files, the watcher, the data folder, the terminal and sound |
-//! | `session` | A game being played, with its recording and the files that it writes |
 //! | `bundles` | The packs that are built into the program |
 
 mod bundles;
 mod commands;
 mod desktop;
 mod editor;
-mod session;
+mod shipping;
 mod window;
 
 use std::process::ExitCode;
 
 use orrery_content::Diagnostic;
+use orrery_player::COULD_NOT_RUN;
 
 use crate::commands::export;
 use crate::desktop::output;
-use crate::session::COULD_NOT_RUN;
 
 /// mimalloc keeps things of one size together, on large pages, which makes a crowd of scripts much quicker.
 #[global_allocator]
@@ -38,7 +38,7 @@ fn main() -> ExitCode {
     });
     let crashed = |_| Err(Diagnostic::error("Orrery failed, through no fault of the pack").help(output::HOW_TO_REPORT));
     ExitCode::from(outcome.unwrap_or_else(crashed).unwrap_or_else(|error| {
-        output::log(&error);
+        output::report_failure(&error);
         COULD_NOT_RUN
     }))
 }

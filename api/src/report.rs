@@ -1,6 +1,6 @@
 //! Errors: each told once, counted if it repeats, and showing until a good save.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use indexmap::IndexMap;
@@ -133,6 +133,20 @@ impl Report {
         files.chain(self.script_errors.values().flatten().cloned()).collect()
     }
 
+    /// Returns what [`Self::showing`] does, with one plain sentence in place of each mod's errors.
+    pub fn showing_to_players(&self, tick: u64, content: &Content) -> Vec<(Diagnostic, u64)> {
+        let left_out = content.left_out_reasons().filter(|_| tick <= self.left_out_until);
+        let mut sentences: BTreeSet<_> = left_out.map(|(name, _)| left_out_sentence(name)).collect();
+        let mut errors = self.showing(u64::MAX);
+        errors.retain(|(error, _)| {
+            let culprit = error.location.as_ref().map(|at| &at.source.pack).filter(|pack| content.is_mod(pack));
+            let loaded = culprit.filter(|name| content.has_pack(name));
+            sentences.extend(loaded.map(|name| format!("The mod \"{name}\" has a mistake in it, and may not work.")));
+            culprit.is_none()
+        });
+        sentences.into_iter().map(|sentence| (Diagnostic::new(Severity::Note, sentence), 1)).chain(errors).collect()
+    }
+
     pub fn is_clear(&self) -> bool {
         self.file_errors.is_empty() && self.script_errors.is_empty()
     }
@@ -144,6 +158,11 @@ impl Report {
             || !self.asset_errors.is_empty()
             || !self.left_out.is_empty()
     }
+}
+
+/// Returns what a player is told of a mod that was left out.
+pub(crate) fn left_out_sentence(name: &str) -> String {
+    format!("The mod \"{name}\" does not work with this game, so it is switched off. Look for a newer version of it.")
 }
 
 /// Adds a line of help to an error, after any that it has.

@@ -18,6 +18,19 @@ const float GAMMA = 2.2;
 #define hasReflections (frameData[8].w > 0.0)
 #define viewSize frameData[12].zw
 
+// GLSL leaves `smoothstep` undefined unless its edges rise, and `pow` undefined for a negative base, and drivers do
+// differ there. These stand in for them, so that every shader looks the same on every device.
+#define DEFINE_SMOOTHSTEP(EDGE, VALUE) VALUE orrerySmoothstep(EDGE a, EDGE b, VALUE x) { return smoothstep(0.0, 1.0, (x - a) / (b - a)); }
+DEFINE_SMOOTHSTEP(float, float)
+DEFINE_SMOOTHSTEP(float, vec2)
+DEFINE_SMOOTHSTEP(float, vec3)
+DEFINE_SMOOTHSTEP(float, vec4)
+DEFINE_SMOOTHSTEP(vec2, vec2)
+DEFINE_SMOOTHSTEP(vec3, vec3)
+DEFINE_SMOOTHSTEP(vec4, vec4)
+#define smoothstep orrerySmoothstep
+#define pow(base, exponent) pow(abs(base), exponent)
+
 mat4 frameMatrix(int first) {
   return mat4(frameData[first], frameData[first + 1], frameData[first + 2], frameData[first + 3]);
 }

@@ -14,7 +14,7 @@ void main() {
     float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - style.z;
     paint.a *= clamp(0.5 - outside, 0.0, 1.0) * (style.w > 0.0 ? clamp(0.5 + outside + style.w, 0.0, 1.0) : 1.0);
   } else if (style.x == -1.0) {
-    paint.a *= texelFetch(layer1, ivec2(uv), 0).a;
+    paint.a *= texelFetch(layer1, ivec2(uv), 0).r;
   } else {
     paint *= image;
   }

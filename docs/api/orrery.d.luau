@@ -207,6 +207,15 @@ declare input: {
   isPointerCaptured: () -> (boolean),
   --- Returns where the pointer is: x from -1 at the left to 1 at the right, y from -1 at the bottom to 1 at the top.
   getPointer: () -> (number, number),
+  --- Returns false once the player has turned away, to another window or page. It stays true while a pack is run
+  --- from its folder, so that you can watch the game as you edit it.
+  hasFocus: () -> (boolean),
+  --- Returns a list of the fingers on the screen, in the order in which they came down. Each is a table with its `id`,
+  --- and its `x` and `y` as `getPointer` gives them.
+  getTouches: () -> (any),
+  --- Returns whether the player is playing by [touch](../touch.md). That holds from a touch of the screen until a key
+  --- or a button is used.
+  usesTouch: () -> (boolean),
 }
 
 declare log: {
@@ -674,6 +683,11 @@ declare sim: {
   setPointer: (x: number, y: number) -> (),
   --- Moves the mouse by a number of pixels, to the right and up, in the next tick.
   movePointer: (x: number, y: number) -> (),
+  --- Puts a finger on the screen or moves it there, from the next tick on. `id` is any whole number, and x and y are
+  --- as the pointer's. With neither, it lifts the finger.
+  touch: (id: number, x: number?, y: number?) -> (),
+  --- Gives the game the focus or takes it away, from the next tick on.
+  setFocused: (focused: boolean) -> (),
   --- Sets the ratio of the view's width to its height, from the next tick on. It starts at 16/9.
   setAspect: (aspect: number) -> (),
   --- Returns every text and button's label that the HUD shows, a line each.

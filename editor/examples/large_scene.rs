@@ -19,7 +19,7 @@ fn main() -> Result<()> {
     let (folder, scripts) =
         (tempfile::tempdir().expect("there is a temporary folder"), concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts"));
     for pack in (LoadRequest { pack: format!("{scripts}/skyway").into(), ..LoadRequest::default() }).open()?.packs() {
-        pack.copy_to(&folder.path().join(&*pack.name), |_| true)?;
+        pack.copy_to(&folder.path().join(&*pack.name))?;
     }
     let object = |index: usize| {
         let (prefab, x, z) = (PREFABS[index % PREFABS.len()], index % 70 * 20, index / 70 * 70);

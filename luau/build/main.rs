@@ -61,8 +61,15 @@ fn copy_folder(from: &Path, to: &Path) {
 }
 
 fn compile(luau: &Path) {
-    let sources = files_in(luau).chain(files_in(Path::new("cpp")));
+    // A browser runs no machine code that a program has made.
+    let is_web = variable("CARGO_CFG_TARGET_OS") == "emscripten";
+    let is_wanted = |path: &PathBuf| !(is_web && path.starts_with(luau.join("CodeGen")));
+    let sources = files_in(luau).filter(is_wanted).chain(files_in(Path::new("cpp")));
     let mut build = cc::Build::new();
+    if is_web {
+        // Rust unwinds with these, and Luau's errors pass through its frames.
+        build.flag("-fwasm-exceptions");
+    }
     build
         .cpp(true)
         .std("c++17")

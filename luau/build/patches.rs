@@ -56,6 +56,13 @@ const SERIAL_NUMBERS: &[Patch] = &[
     patch("VM/src/lmem.cpp", "offsetof(Buffer, data) == ABISWITCH(8, 8, 8)", "offsetof(Buffer, data) % 8 == 0"),
     patch("VM/src/lmem.cpp", "offsetof(Udata, data) == 16", "offsetof(Udata, data) == 32"),
     patch("VM/src/ltable.cpp", "hashpointer(t, gcvalue(key))", "hashpow2(t, orrery::keyHash(gcvalue(key)))"),
+    patch("VM/src/ltable.cpp", "hashpointer(t, pvalue(key))", "hashpointer(t, orrery::spreadHandle(pvalue(key)))"),
+    patch("VM/src/ltable.cpp", "n = hashpointer(t, key)", "n = hashpointer(t, orrery::spreadHandle(key))"),
+    patch(
+        "VM/src/ltable.cpp",
+        "void* key)\n{\n    return hashpointer(t, key)",
+        "void* key) { return hashpointer(t, orrery::spreadHandle(key))",
+    ),
     patch("VM/src/lstate.cpp", "(*g->frealloc)(g->ud, L, sizeof(LG), 0);", "orrery::freeSerials(L); $0"),
     patch("VM/src/laux.cpp", "lua_encodepointer(L, uintptr_t(ptr))", "orrery::printedAddress(L, idx, ptr)"),
 ];

@@ -42,6 +42,14 @@ inline uint32_t keyHash(GCObject* object)
     return object->gch.marked & kHasSerial ? uint32_t(serialField(object) * 0x9e3779b97f4a7c15u >> 32) : 0;
 }
 
+// Returns the bits that a handle is hashed by: its slot, in the low 20 bits, mixed with its generation above them. They
+// decide the order of `pairs`, and so must never change.
+inline void* spreadHandle(void* handle)
+{
+    uint32_t bits = uint32_t(uintptr_t(handle));
+    return reinterpret_cast<void*>(uintptr_t((bits & 0xfffff) ^ (bits >> 20) * 0x9e3779b1u));
+}
+
 // Gives a key that is about to be inserted its serial number, if it needs one.
 void prepareKey(lua_State* L, const TValue* key);
 

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use orrery_content::{Diagnostic, Result, writing};
+use orrery_player::ModArgs;
 
 use super::check;
+use crate::bundles::BUNDLES;
 use crate::desktop::output;
-use crate::session::pack_args::ModArgs;
 
 #[derive(clap::Args)]
 pub struct BundleArgs {
@@ -27,7 +28,7 @@ pub fn run(args: &BundleArgs) -> Result<u8> {
         let error = Diagnostic::error(format!("`{}` would not be loaded as a pack", path.display()));
         return Err(error.help("give a name that ends in .zip"));
     }
-    let request = args.mods.request(&args.pack);
+    let request = args.mods.request(&args.pack, BUNDLES);
     let status = check::run(&request, false)?;
     if status == 0 {
         let content = request.open()?;

@@ -2,10 +2,10 @@
 
 use orrery_api::host::Host;
 use orrery_content::{Diagnostic, LoadRequest, Location, Result};
+use orrery_player::PackArgs;
 use serde_json::json;
 
 use crate::desktop::output;
-use crate::session::pack_args::PackArgs;
 
 #[derive(clap::Args)]
 pub struct CheckArgs {
@@ -19,8 +19,9 @@ pub struct CheckArgs {
 /// Returns the exit status. A pack that cannot load is a finding too, unless there is no such pack.
 pub fn run(request: &LoadRequest, as_json: bool) -> Result<u8> {
     let content = request.open();
-    let path_of =
-        |at: &Location| Some(content.as_ref().ok()?.pack(&at.source.pack).ok()?.folder()?.join(at.source.path()));
+    let path_of = |at: &Location| {
+        Some(orrery_content::on_disk(content.as_ref().ok()?.pack(&at.source.pack).ok()?.folder()?, at.source.path()))
+    };
     let findings = match content.clone().and_then(|content| orrery_api::check::findings(content, &Host::native())) {
         Err(error) if !request.pack.exists() && error.location.is_none() => return Err(error),
         found => found.unwrap_or_else(|error| vec![error]),

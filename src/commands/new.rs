@@ -4,10 +4,11 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use orrery_content::{Bundle, Result, writing};
+use orrery_player::ModArgs;
 
 use super::setup;
+use crate::bundles::BUNDLES;
 use crate::desktop::output;
-use crate::session::pack_args::ModArgs;
 
 /// The folders in `assets/templates/`.
 const TEMPLATES: &[Bundle] = include!(concat!(env!("OUT_DIR"), "/templates.rs"));
@@ -24,7 +25,7 @@ pub struct NewArgs {
 
 pub fn run(args: &NewArgs) -> Result<u8> {
     writing::check_is_new(&args.folder)?;
-    let game = args.mod_of.as_ref().map(|game| ModArgs::default().request(game).open()).transpose()?;
+    let game = args.mod_of.as_ref().map(|game| ModArgs::default().request(game, BUNDLES).open()).transpose()?;
     let mut name = name_for(&args.folder);
     if name == "std" || game.as_ref().is_some_and(|game| game.has_pack(&name)) {
         name += "-mod";
@@ -40,7 +41,10 @@ pub fn run(args: &NewArgs) -> Result<u8> {
             .replace("PACK_ID", &id);
         // Before 0.1.0, a caret would allow only that very version.
         let requirement = if version.starts_with("0.0.") { "*".to_owned() } else { format!("^{version}") };
-        writing::write_file(&args.folder.join(path), text.replace("GAME_VERSION", &requirement).as_bytes())?;
+        writing::write_file(
+            &orrery_content::on_disk(&args.folder, path),
+            text.replace("GAME_VERSION", &requirement).as_bytes(),
+        )?;
     }
     setup::write(&args.folder)?;
     let own = quoted(&args.folder);

@@ -1,6 +1,7 @@
 //! `orrery packs`.
 
 use orrery_content::{LoadRequest, Result};
+use orrery_player::Platform;
 
 use crate::desktop::Desktop;
 use crate::desktop::output::{self, print_line};

@@ -1,13 +1,12 @@
 //! `orrery run`.
 
 use orrery_content::Result;
+use orrery_player::{Pacer, Platform, RunArgs, Session};
 use orrery_render::Headless;
 use orrery_sim::Input;
 
+use crate::bundles::BUNDLES;
 use crate::desktop::{Desktop, data_folder, interrupts};
-use crate::session::Session;
-use crate::session::pacer::Pacer;
-use crate::session::run_args::RunArgs;
 use crate::window;
 
 /// Returns the exit status.
@@ -15,7 +14,7 @@ pub fn run(mut args: RunArgs) -> Result<u8> {
     if !args.headless && args.packs.data.is_none() {
         args.packs.data = data_folder::of_user();
     }
-    let content = Desktop::new().open_packs(&args.packs.request())?;
+    let content = Desktop::new().open_packs(&args.packs.request(BUNDLES))?;
     interrupts::catch_interrupts();
     if !args.headless {
         return window::play(content, args);

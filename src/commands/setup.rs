@@ -31,7 +31,8 @@ pub fn run(SetupArgs { folder }: &SetupArgs) -> Result<u8> {
 
 /// Returns the settings files that were there already with something else in them, and were left alone.
 pub fn write(folder: &Path) -> Result<Vec<&'static str>> {
-    let own = |path: &str, bytes: &[u8]| writing::write_file(&folder.join(FOLDER).join(path), bytes);
+    let own =
+        |path: &str, bytes: &[u8]| writing::write_file(&orrery_content::on_disk(&folder.join(FOLDER), path), bytes);
     for (name, text) in orrery_api::reference::files().iter().filter(|(name, _)| !name.ends_with(".md")) {
         own(name, text.as_bytes())?;
     }
@@ -57,10 +58,10 @@ pub fn write(folder: &Path) -> Result<Vec<&'static str>> {
     ];
     let mut kept = Vec::new();
     for (path, text) in settings {
-        match std::fs::read(folder.join(path)) {
+        match std::fs::read(orrery_content::on_disk(folder, path)) {
             Ok(found) if found == text.as_bytes() => {}
             Ok(_) => kept.push(own(&format!("examples/{path}"), text.as_bytes()).map(|()| path)?),
-            Err(_) => writing::write_file(&folder.join(path), text.as_bytes())?,
+            Err(_) => writing::write_file(&orrery_content::on_disk(folder, path), text.as_bytes())?,
         }
     }
     Ok(kept)

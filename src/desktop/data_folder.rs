@@ -13,10 +13,10 @@ use orrery_api::host::{SaveStore, SavedValues};
 use orrery_api::settings::STORE_NAME;
 use orrery_api::storage::{Changes, MAX_SAVED_BYTES};
 use orrery_content::{Diagnostic, Pack, Result, Severity, Text, writing};
+use orrery_player::PersistentStore;
 use serde_json::{Value, json};
 
 use super::output;
-use crate::session::platform::PersistentStore;
 
 const FORMAT: u64 = 1;
 const FILE: &str = "storage.json";

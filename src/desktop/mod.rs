@@ -1,8 +1,9 @@
 //! What a desktop system gives a session: files, the watcher, the data folder, the terminal and the sound device.
 //!
-//! It may use `session`.
+//! It may use `bundles`.
 
 pub mod data_folder;
+pub mod icons;
 pub mod interrupts;
 pub mod output;
 
@@ -14,11 +15,12 @@ use std::rc::Rc;
 
 use orrery_api::host::Host;
 use orrery_audio::Mixer;
-use orrery_content::{Content, FileWatcher, LoadRequest, ModsWatcher, Pack, Result, Save, writing};
+use orrery_content::{Bundle, Content, FileWatcher, LoadRequest, ModsWatcher, Pack, Result, Save, writing};
+use orrery_player::{PackWatcher, PersistentStore, Platform};
 
 use self::data_folder::DataFolder;
 use self::output::Terminal;
-use crate::session::platform::{PackWatcher, PersistentStore, Platform};
+use crate::bundles::BUNDLES;
 
 pub struct Desktop {
     host: Host,
@@ -27,11 +29,6 @@ pub struct Desktop {
 impl Desktop {
     pub fn new() -> Rc<Self> {
         Rc::new(Self { host: Host { console: Rc::new(Terminal), ..Host::native() } })
-    }
-
-    /// Opens the packs that can be played. A mod with a mistake in it is left out.
-    pub fn open_packs(&self, request: &LoadRequest) -> Result<Content> {
-        orrery_api::check::without_broken_mods(request.open()?, &self.host)
     }
 }
 
@@ -52,12 +49,12 @@ impl Platform for Desktop {
         interrupts::is_interrupted()
     }
 
-    fn reopen_packs(&self, request: &LoadRequest, running: &Content) -> Result<Content> {
-        request.reopen(running)
+    fn bundles(&self) -> &'static [Bundle] {
+        BUNDLES
     }
 
     fn watch(&self, request: &LoadRequest, stored: &Content, loaded: &Content) -> Box<dyn PackWatcher> {
-        Box::new((FileWatcher::start(stored), ModsWatcher::start(request, loaded)))
+        Box::new(FolderWatchers::start(request, stored, loaded))
     }
 
     fn make_folder(&self, path: &Path) -> bool {
@@ -99,7 +96,16 @@ impl Platform for Desktop {
     }
 }
 
-impl PackWatcher for (FileWatcher, ModsWatcher) {
+/// Watches the packs' files, and the folders that mods are dropped into.
+struct FolderWatchers(FileWatcher, ModsWatcher);
+
+impl FolderWatchers {
+    fn start(request: &LoadRequest, stored: &Content, loaded: &Content) -> Self {
+        Self(FileWatcher::start(stored), ModsWatcher::start(request, loaded))
+    }
+}
+
+impl PackWatcher for FolderWatchers {
     fn take_saves(&mut self) -> Vec<Save> {
         self.0.take()
     }

@@ -30,11 +30,23 @@ pub fn log(diagnostic: &impl std::fmt::Display) {
     std::io::stderr().write_all(format!("{diagnostic}\n").as_bytes()).ok();
 }
 
-/// Quotes text as one word of a command for a POSIX shell.
+/// Reports the error that ends the program. A game with no terminal, as an exported one is on Windows, shows it in a box.
+pub fn report_failure(error: &Diagnostic) {
+    log(error);
+    #[cfg(windows)]
+    if std::os::windows::io::AsRawHandle::as_raw_handle(&std::io::stderr()).is_null() {
+        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("The game cannot run");
+        dialog.set_description(error.to_string()).show();
+    }
+}
+
+/// Quotes text as one word of a command, for a POSIX shell or, on Windows, for both cmd and PowerShell.
 pub fn for_shell(word: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "/._-:".contains(c) || c == std::path::MAIN_SEPARATOR;
     if !word.is_empty() && word.chars().all(is_plain) {
         word.to_owned()
+    } else if cfg!(windows) {
+        format!("\"{}\"", word.replace('"', "\"\""))
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
     }

@@ -19,17 +19,14 @@ use std::time::{Duration, Instant};
 
 use orrery_content::{Diagnostic, FileWatcher, Result};
 use orrery_editor::{Drafts, Editor};
-use orrery_render::Renderer;
+use orrery_player::controls::InputEvent;
+use orrery_player::{ModArgs, Pacer, PackArgs, Platform, RunArgs, Session, parse_size};
 
 use self::dialogs::Dialog;
 use self::workbench::{WindowRequest, Workbench};
-use crate::desktop::{Desktop, data_folder, interrupts, output};
-use crate::session::Session;
-use crate::session::pacer::Pacer;
-use crate::session::pack_args::{ModArgs, PackArgs};
-use crate::session::platform::Platform;
-use crate::session::run_args::{RunArgs, parse_size};
-use crate::window::{self, App, Overlay, Player, WindowEvent};
+use crate::bundles::BUNDLES;
+use crate::desktop::{Desktop, data_folder, icons, interrupts, output};
+use crate::window::{self, App, Overlay, Screen, WindowMode, WindowOptions, WindowedGame};
 
 const DEFAULT_SIZE: (u32, u32) = (1440, 900);
 /// The most work that a crash can lose.
@@ -54,9 +51,12 @@ pub struct EditArgs {
 
 pub fn run(mut args: EditArgs) -> Result<u8> {
     args.data = args.data.or_else(data_folder::of_user);
-    let editor = Editor::open(args.mods.request(&args.pack), args.scene.as_deref(), orrery_api::host::Host::native())?;
+    let editor =
+        Editor::open(args.mods.request(&args.pack, BUNDLES), args.scene.as_deref(), orrery_api::host::Host::native())?;
     editor.content().left_out().iter().for_each(output::log);
-    window::open(&format!("Editing {}", editor.content().main().name), args.size.unwrap_or(DEFAULT_SIZE), || {
+    let splash = format!("Editing {}", editor.content().main().name);
+    let (title, icon) = (format!("{splash} - Orrery"), icons::of_game(&editor.content(), icons::WINDOW_SIDE));
+    window::open(WindowOptions { title, splash, icon, size: args.size, default_size: DEFAULT_SIZE }, || {
         interrupts::catch_interrupts();
         let (watcher, workbench) = (FileWatcher::start(editor.stored()), Workbench::new(editor));
         let mut app = EditorApp {
@@ -66,7 +66,7 @@ pub fn run(mut args: EditArgs) -> Result<u8> {
             drafts: None,
             drafted_at: Instant::now(),
             pacer: Pacer::start(Desktop::new().host().clock),
-            player: None,
+            game: None,
         };
         app.claim_drafts();
         let recovered = app.drafts.as_ref().map_or(Ok(false), |drafts| drafts.recover(&mut app.workbench.editor));
@@ -86,7 +86,7 @@ struct EditorApp {
     drafts: Option<Drafts>,
     drafted_at: Instant,
     pacer: Pacer,
-    player: Option<Player>,
+    game: Option<WindowedGame>,
 }
 
 impl EditorApp {
@@ -108,24 +108,22 @@ impl EditorApp {
         self.keep_draft();
         let start = is_from_here.then(|| self.workbench.viewport.start_point(&self.workbench.editor));
         let editor = &mut self.workbench.editor;
-        let mut args = RunArgs::default();
-        args.packs = PackArgs { pack: self.args.pack.clone(), mods: self.args.mods.clone(), ..PackArgs::default() };
-        args.scene = Some(editor.scene().to_string());
+        let packs = PackArgs { pack: self.args.pack.clone(), mods: self.args.mods.clone(), ..PackArgs::default() };
+        let args = RunArgs { packs, scene: Some(editor.scene().to_string()), ..RunArgs::default() };
         let content = editor.playable(start)?;
-        self.player = Some(Player::new(Session::start_edited(Desktop::new(), content, editor.stored(), args)?));
+        self.game = Some(WindowedGame::new(Session::start_edited(Desktop::new(), content, editor.stored(), args)?));
         Ok(())
     }
 
     fn stop(&mut self) {
-        if let Some(mut player) = self.player.take() {
-            player.set_window_mode(false, false);
-            self.workbench.report(player.session.finish(None));
+        if let Some(mut game) = self.game.take() {
+            self.workbench.report(game.launcher.player.session.finish(None));
         }
     }
 
     fn carry_out(&mut self, request: WindowRequest) -> Result<()> {
         match request {
-            WindowRequest::Play { .. } if self.player.is_some() => self.stop(),
+            WindowRequest::Play { .. } if self.game.is_some() => self.stop(),
             WindowRequest::Play { is_from_here } => self.play(is_from_here)?,
             WindowRequest::SaveCopy { folder, then_quits } => {
                 self.workbench.editor.save_copy(&folder)?;
@@ -149,17 +147,15 @@ impl EditorApp {
 }
 
 impl App for EditorApp {
-    fn handle_event(&mut self, event: WindowEvent) {
-        match (event, &mut self.player) {
-            (_, Some(player)) => player.handle_event(event),
-            (WindowEvent::Key { key: Overlay::KEY, is_down: true, repeats: false, .. }, None) => {
-                self.workbench.overlay.toggle()
-            }
+    fn handle_event(&mut self, event: InputEvent) {
+        match (event, &mut self.game) {
+            (_, Some(game)) => game.handle_event(event),
+            (InputEvent::Button(Overlay::KEY, true), None) => self.workbench.overlay.toggle(),
             _ => {}
         }
     }
 
-    fn update(&mut self, _: &mut Renderer) {
+    fn update(&mut self, screen: &mut Screen) {
         if interrupts::is_interrupted() {
             self.stop();
             self.keep_draft();
@@ -169,9 +165,9 @@ impl App for EditorApp {
             let granted = self.carry_out(request);
             self.workbench.report(granted);
         }
-        if let Some(player) = &mut self.player {
-            player.update();
-            if player.session.is_over() {
+        if let Some(game) = &mut self.game {
+            game.catch_up(screen);
+            if game.launcher.player.session.is_over() {
                 self.stop();
             }
             return;
@@ -192,11 +188,15 @@ impl App for EditorApp {
         });
     }
 
-    fn draw(&mut self, renderer: &mut Renderer) {
-        match &self.player {
-            Some(player) => player.draw(renderer),
-            None => scenery::draw(&self.workbench, renderer),
+    fn draw(&mut self, screen: &mut Screen) {
+        match &mut self.game {
+            Some(game) => game.draw(screen),
+            None => scenery::draw(&self.workbench, screen),
         }
+    }
+
+    fn mode(&self) -> WindowMode {
+        self.game.as_ref().map(App::mode).unwrap_or_default()
     }
 
     fn has_interface(&self) -> bool {
@@ -204,17 +204,17 @@ impl App for EditorApp {
     }
 
     fn interface(&mut self, context: &egui::Context) {
-        let Some(player) = &mut self.player else { return self.workbench.show(context) };
+        let Some(game) = &mut self.game else { return self.workbench.show(context) };
         let button = egui::Area::new("stop".into()).anchor(egui::Align2::CENTER_TOP, [0.0, 2.0]);
         // The game's own keys must not give it the focus, and then press it.
         let stop = |ui: &mut egui::Ui| ui.add(egui::Button::new("Stop (F5)").sense(egui::Sense::CLICK)).clicked();
         if button.show(context, stop).inner || context.input(|input| input.key_pressed(egui::Key::F5)) {
             self.workbench.request = Some(WindowRequest::Play { is_from_here: false });
         }
-        player.interface(context);
+        game.interface(context);
     }
 
-    fn close(&mut self, _: &mut Renderer) {
+    fn close(&mut self, _: &mut Screen) {
         self.stop();
         self.workbench.dialog = Some(Dialog::Closing);
     }

@@ -2,13 +2,13 @@
 
 use glam::{Vec3, Vec4};
 use orrery_content::{Content, Name, Result};
-use orrery_render::{EnabledEffects, FrameRequest, Renderer};
+use orrery_render::{EnabledEffects, FrameRequest};
 use orrery_sim::effects::Line;
 use orrery_sim::{Mesh, Shape, Transform, World};
 
 use super::view::OrbitCamera;
 use super::workbench::Workbench;
-use crate::window;
+use crate::window::Screen;
 
 /// How many lines the grid has on each side of the middle one.
 const GRID_LINES: i32 = 20;
@@ -18,7 +18,7 @@ const Z_AXIS: Vec4 = Vec4::new(0.3, 0.5, 1.0, 0.45);
 /// The size of the shapes that a material is shown on, in metres.
 const SAMPLE_SIZE: f32 = 8.0;
 
-pub fn draw(workbench: &Workbench, renderer: &mut Renderer) {
+pub fn draw(workbench: &Workbench, screen: &mut Screen) {
     let (preview, viewport) = (&workbench.editor.scene_view.preview, &workbench.viewport);
     let (mut world, content, (camera, mut eye)) = (preview.world_mut(), preview.game.content(), viewport.view.eye());
     (world.effects.outlines, world.effects.hides_colliders) = (!viewport.hides.outlines, !viewport.shows_colliders);
@@ -28,14 +28,14 @@ pub fn draw(workbench: &Workbench, renderer: &mut Renderer) {
     if samples.is_some() {
         eye.translation = eye.rotation * Vec3::Z * 4.0 * SAMPLE_SIZE;
     }
-    renderer.draw_to_window(&FrameRequest {
+    screen.renderer.draw_to_window(&FrameRequest {
         world: samples.as_ref().unwrap_or(&world).drawn(1.0),
         content: &content,
         eye: Some((camera, eye)),
         effects: EnabledEffects::chosen(|_| !viewport.hides.effects),
         errors: "",
-        size: window::size(),
-        density: 1.0,
+        size: screen.size,
+        density: screen.density,
     });
 }
 

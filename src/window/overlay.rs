@@ -5,22 +5,24 @@ use std::time::{Duration, Instant};
 use egui::{Context, Key, RichText, ScrollArea, TextEdit, Ui};
 use orrery_api::Game;
 use orrery_content::printable;
-
-use crate::session::profile;
+use orrery_player::controls::InputEvent;
+use orrery_player::profile;
 
 /// The figures are the means over so long.
 const PERIOD: Duration = Duration::from_millis(500);
 const MAX_LINES: usize = 200;
+/// The width and the height, in points, that the overlay needs besides its table and its lines.
+const MARGINS: egui::Vec2 = egui::vec2(40.0, 170.0);
 
 #[derive(Default)]
 pub struct Overlay {
     pub is_open: bool,
     /// While this is set, no tick is run but for the single `steps` that were asked for.
-    pub is_paused: bool,
-    pub steps: u32,
+    is_paused: bool,
+    steps: u32,
     /// Whether the keys, and the pointer, are its own and not the game's.
-    pub has_keys: bool,
-    pub has_pointer: bool,
+    has_keys: bool,
+    has_pointer: bool,
     table: String,
     measured_at: Option<Instant>,
     /// The console's lines, each with whether it is an error.
@@ -32,7 +34,7 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    pub const KEY: miniquad::KeyCode = miniquad::KeyCode::F12;
+    pub const KEY: &str = "f12";
 
     pub fn toggle(&mut self) {
         *self = Self {
@@ -41,6 +43,24 @@ impl Overlay {
             history: std::mem::take(&mut self.history),
             ..Self::default()
         };
+    }
+
+    /// Says whether an event is the overlay's, and so not the game's.
+    pub fn takes(&self, event: InputEvent) -> bool {
+        match event {
+            InputEvent::Button(button, true) if button.starts_with("mouse:") => self.has_pointer,
+            InputEvent::Button(_, true) => self.has_keys,
+            InputEvent::Wheel(_) => self.has_pointer,
+            InputEvent::Motion(_) => self.is_open,
+            _ => false,
+        }
+    }
+
+    /// Says whether a tick may run, and counts it as a step if the game is paused.
+    pub fn allows_tick(&mut self) -> bool {
+        let allows = !self.is_paused || self.steps > 0;
+        self.steps = self.steps.saturating_sub(1);
+        allows
     }
 
     /// Shows the overlay, if it is open. `ticks` says whether the game is one that runs.
@@ -56,8 +76,11 @@ impl Overlay {
                 self.table = profile::table(game, &profile);
             }
         }
-        egui::Window::new("Developer (F12)").default_pos([12.0, 40.0]).default_width(500.0).show(context, |ui| {
-            ui.horizontal(|ui| {
+        // The table and the console's lines share what the window has left, so that the field is always in sight.
+        let room = context.screen_rect().size() - MARGINS;
+        let window = egui::Window::new("Developer (F12)").default_pos([12.0, 40.0]).default_width(500.0);
+        window.max_width(room.x).show(context, |ui| {
+            ui.horizontal_wrapped(|ui| {
                 ui.add_enabled_ui(ticks, |ui| self.clock(ui));
                 let world = game.world();
                 ui.label(format!("tick {}, {} objects", world.clock.ticks, world.objects.count()));
@@ -65,10 +88,11 @@ impl Overlay {
             let table = RichText::new(self.table.trim_end()).monospace();
             ScrollArea::both()
                 .id_salt("costs")
-                .max_height(240.0)
+                .max_height((0.6 * room.y).min(240.0))
+                .min_scrolled_height(0.0)
                 .show(ui, |ui| ui.add(egui::Label::new(table).extend()));
             ui.separator();
-            self.console(ui, game, is_first || ui.is_sizing_pass());
+            self.console(ui, game, (0.4 * room.y).min(160.0), is_first || ui.is_sizing_pass());
         });
         (self.has_keys, self.has_pointer) = (context.wants_keyboard_input(), context.is_pointer_over_area());
     }
@@ -81,13 +105,16 @@ impl Overlay {
         }
     }
 
-    fn console(&mut self, ui: &mut Ui, game: &Game, takes_focus: bool) {
-        ScrollArea::vertical().id_salt("lines").max_height(160.0).stick_to_bottom(true).show(ui, |ui| {
-            for (line, is_error) in &self.lines {
-                let color = if *is_error { ui.visuals().error_fg_color } else { ui.visuals().strong_text_color() };
-                ui.label(RichText::new(line).monospace().color(color));
-            }
-        });
+    fn console(&mut self, ui: &mut Ui, game: &Game, height: f32, takes_focus: bool) {
+        ScrollArea::vertical().id_salt("lines").max_height(height).min_scrolled_height(0.0).stick_to_bottom(true).show(
+            ui,
+            |ui| {
+                for (line, is_error) in &self.lines {
+                    let color = if *is_error { ui.visuals().error_fg_color } else { ui.visuals().strong_text_color() };
+                    ui.label(RichText::new(line).monospace().color(color));
+                }
+            },
+        );
         let field = TextEdit::singleline(&mut self.typed).font(egui::TextStyle::Monospace).desired_width(f32::INFINITY);
         let field = ui.add(field.return_key(None).hint_text("Lua, on the live world"));
         let [back, on, enter] =

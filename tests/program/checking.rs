@@ -139,3 +139,40 @@ fn errors_about_self_say_what_would_work() {
         Folder::with_script(&script).play(1).ends_with(1, &["main.lua:3", help]);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn names_that_another_system_cannot_hold_or_tell_apart_are_refused() {
+    let cases = [
+        (&["lib/aux.lua"][..], "is that of a device"),
+        (&["lib/COM1.old/a.lua"], "is that of a device"),
+        (&["lib/a?b.lua"], "has `?` in it"),
+        (&["lib/old./a.lua"], "ends with a full stop"),
+        (&["lib/Foo.lua", "lib/foo.lua"], "differ only by case"),
+        (&["lib/AI/a.lua", "lib/ai/b.lua"], "`lib/ai` and `lib/AI`"),
+        (&["lib/\u{e9}.lua", "lib/e\u{301}.lua"], "how an accent is written"),
+    ];
+    for (paths, phrase) in cases {
+        let folder = Folder::with(&paths.iter().map(|path| (*path, "return 1")).collect::<Vec<_>>());
+        folder.orrery("check game").ends_with(1, &[phrase]);
+        folder.orrery("bundle game").ends_with(1, &[phrase]);
+    }
+    Folder::with(&[("lib/auxiliary.lua", "return 1"), ("lib/com10.lua", "return 1")]).orrery("check game").succeeds();
+}
+
+#[test]
+fn mistakes_in_touch_controls_a_title_and_an_icon_are_named() {
+    let cases = [
+        ("touch.a.button = 'std:jmp'", "did you mean `jump`?"),
+        ("touch.a = { button = 'std:jump', ancor = 'left' }", "did you mean `anchor`?"),
+        ("touch.a = { button = 'std:jump', stick = 'std:moveX' }", "either `stick` or `button`"),
+        ("touch.a.stick = ['std:moveX', 'std:moveY', 'std:jump']", "one action or two"),
+        ("touch.a = { stick = 'std:moveX', value = 1 }", "a stick has no `value`"),
+        ("title = \"two\\nlines\"", "one line"),
+        ("icon = 'face.png'", "no file game/assets/face.png"),
+    ];
+    for (line, phrase) in cases {
+        let ran = Folder::with(&[("pack.toml", &format!("name = 'game'\n{line}"))]).orrery("check game");
+        assert!(ran.status != 0 && ran.err.contains(phrase) && ran.err.contains("pack.toml:2"), "{}", ran.err);
+    }
+}

@@ -24,7 +24,12 @@ impl Display {
 
     /// In a window that fills it.
     pub fn open(&self, folder: &Folder, line: &str) -> Running {
-        let mut command = folder.command(&format!("{line} --size {}x{}", self.size.0, self.size.1));
+        self.show(folder, folder.command(line))
+    }
+
+    /// Starts a program that takes `--size`.
+    pub fn show(&self, folder: &Folder, mut command: Command) -> Running {
+        command.args(["--size", &format!("{}x{}", self.size.0, self.size.1)]);
         command.env("DISPLAY", &self.name).env("XDG_DATA_HOME", folder.path("../data"));
         Running::start(command)
     }

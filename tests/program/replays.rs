@@ -181,6 +181,7 @@ fn the_hash_does_not_tell_the_sign_of_a_zero() {
     assert_eq!(folder.stats("--ticks 2")["hash"], folder.stats("--ticks 2 --interpret")["hash"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_full_disk_leaves_a_replay_whole_and_a_cut_one_fails_its_test() {
     let folder = recorded();

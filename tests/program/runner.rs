@@ -101,8 +101,13 @@ fn a_failure_shows_a_diff_its_output_and_a_command_that_repeats_it() {
     let out = folder.orrery("test game").ends_with(1, &[]).out;
     assert!(out.contains("  .a[2]: 2, expected 3\n  .b: 1, expected nil\n  .c: nil, expected 1\n"), "{out}");
     let command = out.split_once("output:\n  a clue\nrepeat it: orrery").unwrap().1.lines().next().unwrap();
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", &format!("\"$0\"{command}"), env!("CARGO_BIN_EXE_orrery")]).current_dir(folder.path(".."));
+    let mut shell = std::process::Command::new(if cfg!(windows) { "cmd" } else { "sh" });
+    let line = format!("\"{}\"{command}", env!("CARGO_BIN_EXE_orrery"));
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::raw_arg(&mut shell, format!("/s /c \"{line}\""));
+    #[cfg(unix)]
+    shell.args(["-c", &line]);
+    shell.current_dir(folder.path(".."));
     assert!(Ran::from(shell).out.ends_with("0 passed, 1 failed\n"));
 }
 

@@ -114,6 +114,7 @@ fn two_running_copies_keep_each_other_s_keys() {
     assert_eq!(folder.read(FILE).matches("\"k").count(), 2);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_failed_write_is_tried_again_and_fails_the_run_if_it_never_works() {
     let folder = Folder::with_script("return { onInit = function() storage.set('long', string.rep('x', 2000)) end }");

@@ -3,9 +3,11 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
+
+use send_ctrlc::{Interruptible, InterruptibleChild, InterruptibleCommand};
 
 /// Only a hang is this slow.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -59,6 +61,7 @@ impl Folder {
     }
 
     /// Runs the program after some shell commands, such as `ulimit`.
+    #[cfg(unix)]
     pub fn orrery_after(&self, setup: &str, line: &str) -> Ran {
         let mut shell = Command::new("sh");
         shell
@@ -68,6 +71,7 @@ impl Folder {
     }
 
     /// Runs it as on a disk that is full once a file has 512 bytes.
+    #[cfg(unix)]
     pub fn orrery_on_a_full_disk(&self, line: &str) -> Ran {
         self.orrery_after("trap '' XFSZ; ulimit -f 1", line)
     }
@@ -123,7 +127,7 @@ impl Ran {
 
 /// A process that is ended with the test.
 pub struct Running {
-    pub child: Child,
+    pub child: InterruptibleChild,
     /// Of standard output and standard error together.
     lines: Receiver<String>,
     pub seen: Vec<String>,
@@ -131,7 +135,7 @@ pub struct Running {
 
 impl Running {
     pub fn start(mut command: Command) -> Self {
-        let spawned = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let spawned = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn_interruptible();
         let mut child =
             spawned.unwrap_or_else(|error| panic!("{command:?}: {error}; tools/test installs what the tests need"));
         let (sender, lines) = mpsc::channel();
@@ -165,6 +169,7 @@ impl Running {
         self.seen.iter().any(|line| line.contains(phrase))
     }
 
+    #[cfg(target_os = "linux")]
     pub fn signal(&self, name: &str) {
         assert!(
             Command::new("sh").args(["-c", &format!("kill -{name} {}", self.child.id())]).status().unwrap().success()
@@ -173,7 +178,8 @@ impl Running {
 
     /// Asks it to end, as Ctrl-C does, and returns its status.
     pub fn interrupt(&mut self) -> i32 {
-        self.signal("INT");
+        // Windows can send one process only Ctrl-Break, which the program takes as Ctrl-C.
+        if cfg!(windows) { self.child.terminate() } else { self.child.interrupt() }.unwrap();
         self.seen.extend(self.lines.iter());
         self.child.wait().unwrap().code().unwrap()
     }

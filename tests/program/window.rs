@@ -128,3 +128,63 @@ fn a_game_that_is_launched_comes_back_to_the_one_that_launched_it() {
     game.wait_for("at home");
     assert_eq!((game.interrupt(), folder.read("a.replay")), (0, recorded));
 }
+
+#[test]
+fn a_binding_is_a_place_on_the_keyboard_whatever_the_layout() {
+    for layout in ["fr", "ru"] {
+        let (display, folder) = (Display::start(320, 240), game());
+        // The first key that is sent resets the layout.
+        display.output("xdotool", "key shift");
+        display.output("setxkbmap", layout);
+        let _game = display.play(&folder, "");
+        display.wait_for_pixel((160, 120), |pixel| pixel == [255, 0, 0]);
+        // This is the code of the key that is A on a US keyboard.
+        display.output("xdotool", "key 38");
+        display.wait_for_pixel((77, 120), |pixel| pixel == [255, 0, 0]);
+    }
+}
+
+#[test]
+fn a_captured_mouse_loses_no_motion_and_its_wheel_adds_none() {
+    let (display, folder) = (Display::start(320, 240), game());
+    let script = "return { state = { x = 0 }, onInit = function() input.setPointerCaptured(true) end,
+      onEnterFrame = function(self) self.x += input.getPointerMotion()
+        if input.wasPressed('move') then print('moved', self.x) end end }";
+    folder.write("behaviours/main.lua", script);
+    let mut game = display.play(&folder, "");
+    display.wait_for_pixel((160, 120), |pixel| pixel == [255, 0, 0]);
+    display.output("xdotool", "mousemove_relative 2 0 mousemove_relative 2 0 mousemove_relative 2 0 click 4 key a");
+    assert_eq!(game.wait_for("moved"), "moved\t6");
+}
+
+#[test]
+fn the_overlay_is_twice_the_size_on_a_dense_screen() {
+    let (display, folder) = (Display::start(640, 480), game());
+    let mut command = folder.command("run game");
+    command.env("WINIT_X11_SCALE_FACTOR", "2");
+    let mut game = display.show(&folder, command);
+    display.wait_for_pixel((320, 240), |pixel| pixel == [255, 0, 0]);
+    display.output("xdotool", "key F12");
+    // At single density it ends before this.
+    display.wait_for_pixel((560, 110), |pixel| pixel != [0, 0, 255]);
+    display.enter("log.message('typed',1+1)");
+    assert!(game.wait_for("typed").ends_with('2'));
+}
+
+#[test]
+fn an_exported_game_has_its_own_title_hides_the_tools_and_tells_of_the_focus() {
+    let (display, folder) = (Display::start(320, 240), game());
+    folder.write("pack.toml", "name = 'game'\ntitle = 'Sol'\ninput.help = ['f12']");
+    let script = "return { onEnterFrame = function()
+      if input.wasPressed('help') then print('help') end if not input.hasFocus() then print('turned away') end end }";
+    folder.write("behaviours/main.lua", script);
+    folder.orrery("export game -o out").succeeds();
+    let mut game = display.show(&folder, std::process::Command::new(folder.path("../out/game")));
+    display.wait_for_pixel((160, 120), |pixel| pixel == [255, 0, 0]);
+    assert_eq!(display.output("xdotool", "getwindowfocus -f getwindowname"), b"Sol\n");
+    display.output("xdotool", "key F12");
+    game.wait_for("help");
+    let _other = display.play(&folder, "");
+    display.output("xdotool", "search --sync --onlyvisible --name Orrery windowfocus");
+    game.wait_for("turned away");
+}

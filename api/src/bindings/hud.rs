@@ -1,7 +1,7 @@
 use glam::{Vec2, Vec3, Vec4};
 use mlua::Table;
 use orrery_content::{AssetKind, Diagnostic, Field, Result, Text};
-use orrery_sim::hud::{Button, Element, HudRect, MAX_ELEMENTS, Paint, view_size};
+use orrery_sim::hud::{ANCHORS, Button, Element, HudRect, MAX_ELEMENTS, Paint, to_units, view_size};
 
 use crate::glue::{ApiTable, BindingError, BindingResult, Bindings, Caller, fast_bindings, full_bindings};
 use crate::play::Gameplay;
@@ -16,17 +16,6 @@ pub(super) const TABLE: ApiTable<Gameplay> =
 /// The most text that one element may have, in bytes.
 const MAX_TEXT: usize = 10_000;
 const PLACING: [&str; 9] = ["anchor", "pivot", "x", "y", "width", "height", "layer", "color", "opacity"];
-const ANCHORS: [(&str, Vec2); 9] = [
-    ("topLeft", Vec2::new(0.0, 0.0)),
-    ("top", Vec2::new(0.5, 0.0)),
-    ("topRight", Vec2::new(1.0, 0.0)),
-    ("left", Vec2::new(0.0, 0.5)),
-    ("center", Vec2::new(0.5, 0.5)),
-    ("right", Vec2::new(1.0, 0.5)),
-    ("bottomLeft", Vec2::new(0.0, 1.0)),
-    ("bottom", Vec2::new(0.5, 1.0)),
-    ("bottomRight", Vec2::new(1.0, 1.0)),
-];
 const DARK: Vec3 = Vec3::new(0.05, 0.07, 0.12);
 const ACCENT: Vec3 = Vec3::new(0.35, 0.8, 1.0);
 
@@ -105,7 +94,7 @@ fast_bindings! {
     /// Returns where the active camera sees a point, in units from the top left; nil if it is behind.
     fn project(point: Vec3) -> Option<Vec2> {
         let seen = world.active_camera().map(|camera| world.project(camera, point)).transpose()?.flatten();
-        seen.map(|at| (at * Vec2::new(0.5, -0.5) + 0.5) * view_size(world.input.now.aspect))
+        seen.map(|at| to_units(at, view_size(world.input.now.aspect)))
     }
 }
 

@@ -6,6 +6,7 @@ use super::settings::refuse_mods;
 use crate::glue::json::from_json;
 use crate::glue::{ApiTable, BindingError, Bindings, full_bindings};
 use crate::play::Gameplay;
+use crate::report::left_out_sentence;
 
 const DOC: &str = "The game's mods, for a menu. A mod may not turn one on or off.";
 
@@ -44,7 +45,9 @@ fn describe(play: &Gameplay) -> Vec<serde_json::Value> {
         .iter()
         .filter(|pack| content.is_mod(&pack.name))
         .map(|pack| entry(&pack.name, Some(pack.version()), None));
-    let failed = content.left_out_reasons().map(|(name, reason)| entry(name, None, Some(reason.brief())));
+    let failed = content.left_out_reasons().map(|(name, reason)| {
+        entry(name, None, Some(if play.machine.is_shipped { left_out_sentence(name) } else { reason.brief() }))
+    });
     let mut mods: Vec<_> =
         loaded.chain(failed).chain(content.turned_off().iter().map(|name| entry(name, None, None))).collect();
     mods.sort_by_key(|it| it["name"].to_string());

@@ -40,12 +40,14 @@ pub struct Options {
     pub execution: Execution,
     /// Whether the times that each line of a script is run are counted.
     pub counts_lines: bool,
+    /// Whether the game is in the hands of players, who are told of a mod's mistakes in plain words.
+    pub is_shipped: bool,
 }
 
 impl Options {
     /// Returns options for a short run: the seed is 0, and scripts are interpreted.
     pub fn new(host: Host) -> Self {
-        Self { host, seed: 0, execution: Execution::Interpreted, counts_lines: false }
+        Self { host, seed: 0, execution: Execution::Interpreted, counts_lines: false, is_shipped: false }
     }
 }
 
@@ -76,10 +78,13 @@ impl Game {
     }
 
     /// Makes a game with no objects, in which no script has run.
-    pub(crate) fn empty(content: &Content, Options { host, seed, execution, counts_lines }: Options) -> Result<Self> {
+    pub(crate) fn empty(
+        content: &Content,
+        Options { host, seed, execution, counts_lines, is_shipped }: Options,
+    ) -> Result<Self> {
         let packs = Rc::new(Packs::new(content));
         let vm = Rc::new(Vm::new(packs.clone(), &host, execution, counts_lines).map_err(errors::internal)?);
-        let play = Rc::new_cyclic(|this| Gameplay::new(this, (vm, packs), host, seed, make_api));
+        let play = Rc::new_cyclic(|this| Gameplay::new(this, (vm, packs), host, (seed, is_shipped), make_api));
         handle::name_handles(&play.vm.lua, play.state.world.clone()).map_err(errors::internal)?;
         Ok(Self {
             reloader: Reloader::new(play.clone()),
@@ -146,7 +151,8 @@ impl Game {
 
     /// Returns the errors that no good save has cleared, each with the times that it has happened.
     pub fn errors(&self) -> Vec<(Diagnostic, u64)> {
-        self.play.report.borrow().showing(self.world().clock.ticks)
+        let (report, content, tick) = (self.play.report.borrow(), self.content(), self.world().clock.ticks);
+        if self.play.machine.is_shipped { report.showing_to_players(tick, &content) } else { report.showing(tick) }
     }
 
     /// Queues a new version of a file for the next tick.
@@ -184,6 +190,16 @@ impl Game {
     /// Returns one of the player's settings, for drawing or sound.
     pub fn setting(&self, name: &str) -> Json {
         self.play.machine.settings().peek(name)
+    }
+
+    /// Changes one of the player's settings, as a script of the game would.
+    pub fn change_setting(&self, name: &str, value: Json) -> Result<()> {
+        self.play.machine.settings().set(name, value)
+    }
+
+    /// Sets the quality that holds until the player chooses one. It is not saved.
+    pub fn set_default_quality(&self, quality: &'static str) {
+        self.play.machine.default_quality.set(quality);
     }
 
     /// Returns the names of the mods that the player has turned off.

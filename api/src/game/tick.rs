@@ -42,6 +42,7 @@ impl Game {
         }
         step("contacts", &|| play.contacts.run_contacts());
         step("onLateFrame", &|| play.calls.run_frames("onLateFrame"));
+        play.state.touch_screen.borrow().draw(self.content().actions(), &mut world.borrow_mut().hud);
         profiler.measure("effects", || world.borrow_mut().update_effects());
         profiler.measure("removals", || play.spawner.remove_destroyed());
         profiler.measure("scene changes", || play.scenes.change_scene());
@@ -58,6 +59,7 @@ impl Game {
         state.hud_counts.borrow_mut().clear();
         state.behaviours.begin_tick(&self.play.vm);
         let world = &mut *state.world.borrow_mut();
+        let input = state.touch_screen.borrow_mut().resolve(input, self.content().actions(), &world.hud);
         world.begin_tick(input);
         let (input, clicks) = (&world.input, world.input.was_pressed(CLICK));
         world.hud.begin_tick(&HudInput {

@@ -46,7 +46,8 @@ pub trait Clock {
 /// The two things for which a game needs another thread.
 pub trait Threads {
     /// Has `beat` called after each `interval` for as long as the program runs. Only the first call has any effect.
-    fn start_heartbeat(&self, interval: Duration, beat: fn());
+    /// Returns false if the system has no threads. Scripts then run more slowly, since they keep reading the clock.
+    fn start_heartbeat(&self, interval: Duration, beat: fn()) -> bool;
 
     /// Runs `work` on a stack of at least `bytes`, and waits for it to end.
     fn run_with_stack(&self, bytes: usize, work: &mut (dyn FnMut() + Send));

@@ -28,7 +28,7 @@ impl Clock for OperatingSystem {
 }
 
 impl Threads for OperatingSystem {
-    fn start_heartbeat(&self, interval: Duration, beat: fn()) {
+    fn start_heartbeat(&self, interval: Duration, beat: fn()) -> bool {
         static STARTED: Once = Once::new();
         STARTED.call_once(|| {
             std::thread::spawn(move || {
@@ -38,6 +38,7 @@ impl Threads for OperatingSystem {
                 }
             });
         });
+        true
     }
 
     fn run_with_stack(&self, bytes: usize, work: &mut (dyn FnMut() + Send)) {

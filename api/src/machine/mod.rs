@@ -11,7 +11,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use self::profile::Profiler;
-use self::settings::Settings;
+use self::settings::{QUALITIES, Settings};
 use self::storage::Storage;
 use crate::host::Host;
 use crate::vm::Vm;
@@ -22,11 +22,17 @@ pub(crate) struct Machine {
     pub profiler: Rc<Profiler>,
     /// Something has changed which packs there should be, so whoever runs the game should open them again.
     pub wants_reopening: Cell<bool>,
+    /// The quality that holds until the player chooses one.
+    pub default_quality: Cell<&'static str>,
+    /// Whether the game is in the hands of players, who are told of a mod's mistakes in plain words.
+    pub is_shipped: bool,
 }
 
 impl Machine {
-    pub fn new(host: Host, vm: &Rc<Vm>) -> Self {
+    pub fn new(host: Host, vm: &Rc<Vm>, is_shipped: bool) -> Self {
         Self {
+            default_quality: Cell::new(QUALITIES[2]),
+            is_shipped,
             storage: Storage::new(host.storage.clone()),
             profiler: Rc::new(Profiler::new(host.clock.clone(), vm.clone())),
             wants_reopening: Cell::new(false),
@@ -35,6 +41,6 @@ impl Machine {
     }
 
     pub fn settings(&self) -> Settings<'_> {
-        Settings(&self.storage)
+        Settings { storage: &self.storage, default_quality: self.default_quality.get() }
     }
 }

@@ -43,13 +43,13 @@ fn wanted(name: &str, value: &Json) -> Option<String> {
     }
 }
 
-fn resolve(name: &str, saved: &impl Fn(&str) -> Option<Json>) -> Json {
+fn resolve(name: &str, default_quality: &str, saved: &impl Fn(&str) -> Option<Json>) -> Json {
     saved(name).filter(|value| wanted(name, value).is_none()).unwrap_or_else(|| {
         match SWITCHES.iter().find(|it| it.0 == name) {
-            Some(&(_, lowest)) => {
-                QUALITIES[lowest..].contains(&resolve("quality", saved).as_str().unwrap_or_default()).into()
-            }
-            None if name == "quality" => QUALITIES[2].into(),
+            Some(&(_, lowest)) => QUALITIES[lowest..]
+                .contains(&resolve("quality", default_quality, saved).as_str().unwrap_or_default())
+                .into(),
+            None if name == "quality" => default_quality.into(),
             None if FLAGS.contains(&name) => false.into(),
             None => 1.into(),
         }
@@ -77,17 +77,20 @@ pub fn mods_off(store: &dyn SaveStore, content: &Content) -> Vec<Text> {
 }
 
 /// Reads and changes the player's settings, which lie among the saved values.
-pub(crate) struct Settings<'a>(pub &'a Storage);
+pub(crate) struct Settings<'a> {
+    pub storage: &'a Storage,
+    pub default_quality: &'static str,
+}
 
 impl Settings<'_> {
     /// Returns a setting for drawing or sound, which a recording need not know of.
     pub fn peek(&self, name: &str) -> Json {
-        resolve(name, &|key| self.0.peek(&STORE_NAME.into(), key))
+        resolve(name, self.default_quality, &|key| self.storage.peek(&STORE_NAME.into(), key))
     }
 
     /// Returns a setting for a script.
     pub fn get(&self, name: &str) -> Result<Json> {
-        check_name(name).map(|()| resolve(name, &|key| self.0.get(&STORE_NAME.into(), key)))
+        check_name(name).map(|()| resolve(name, self.default_quality, &|key| self.storage.get(&STORE_NAME.into(), key)))
     }
 
     /// Changes a setting. A new quality puts the switches of the effects back to that quality's.
@@ -97,19 +100,19 @@ impl Settings<'_> {
             return Err(Diagnostic::error(format!("`{name}` must be {wanted}, not {value}")));
         }
         if name == "quality" {
-            SWITCHES.iter().try_for_each(|(switch, _)| self.0.set(&STORE_NAME.into(), switch, None))?;
+            SWITCHES.iter().try_for_each(|(switch, _)| self.storage.set(&STORE_NAME.into(), switch, None))?;
         }
-        self.0.set(&STORE_NAME.into(), name, Some(value))
+        self.storage.set(&STORE_NAME.into(), name, Some(value))
     }
 
     /// Returns the names of the game's mods that the player has turned off.
     pub fn mods_off(&self, content: &Content) -> Vec<Text> {
-        listed(self.0.peek(&STORE_NAME.into(), &mods_key(content)).as_ref())
+        listed(self.storage.peek(&STORE_NAME.into(), &mods_key(content)).as_ref())
     }
 
     pub fn set_mod_enabled(&self, content: &Content, name: &str, is_enabled: bool) -> Result<()> {
         let off = self.mods_off(content);
         let off = off.iter().map(|it| &**it).filter(|it| *it != name).chain((!is_enabled).then_some(name));
-        self.0.set(&STORE_NAME.into(), &mods_key(content), Some(off.collect()))
+        self.storage.set(&STORE_NAME.into(), &mods_key(content), Some(off.collect()))
     }
 }

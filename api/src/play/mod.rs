@@ -22,6 +22,7 @@ pub(crate) mod scheduler;
 pub(crate) mod spawning;
 pub(crate) mod state;
 mod tasks;
+pub(crate) mod touch;
 pub(crate) mod validation;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -85,11 +86,11 @@ impl Gameplay {
         this: &Weak<Self>,
         (vm, packs): (Rc<Vm>, Rc<Packs>),
         host: Host,
-        seed: u64,
+        (seed, is_shipped): (u64, bool),
         make_api: fn(&Self, &Text) -> mlua::Result<PackApi>,
     ) -> Self {
         let (state, console) = (GameState::new(seed), host.console.clone());
-        let machine = Machine::new(host, &vm);
+        let machine = Machine::new(host, &vm, is_shipped);
         let report = Rc::new(RefCell::new(Report::new(console.clone())));
         let play = this.clone();
         let make_api = Box::new(move |pack: &Text| {

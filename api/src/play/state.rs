@@ -14,6 +14,7 @@ use super::instances::Instances;
 use super::meshes::Meshes;
 use super::scene_state::SceneState;
 use super::schedule::Schedule;
+use super::touch::TouchScreen;
 use crate::packs::PackId;
 use crate::scripts::LoadedFiles;
 
@@ -34,6 +35,7 @@ pub(crate) struct GameState {
     pub event_queue: Shared<EventQueue>,
     pub schedule: Shared<Schedule>,
     pub random_streams: RandomStreams,
+    pub touch_screen: RefCell<TouchScreen>,
     pub meshes: RefCell<Meshes>,
     /// How many HUD elements each pack has shown in this tick.
     pub hud_counts: RefCell<FxHashMap<Option<PackId>, usize>>,
@@ -62,6 +64,7 @@ impl GameState {
             self.event_queue.take(),
             self.schedule.take(),
             self.meshes.take(),
+            self.touch_screen.take(),
         ));
         drop((self.hud_counts.take(), self.stopped_mods.take(), self.launched.take(), self.quit_status.take()));
     }

@@ -55,6 +55,8 @@ pub fn findings(content: Content, host: &Host) -> Result<Vec<Diagnostic>> {
         mistakes
     })?;
     mistakes.extend(content.packs().iter().flat_map(|pack| pack.check_folders()));
+    mistakes.extend(content.packs().iter().flat_map(|pack| pack.check_file_names()));
+    mistakes.extend(content.packs().iter().filter_map(|pack| content.icon_of(pack).err()));
     mistakes.extend(content.check_assets());
     mistakes.sort_by_cached_key(|mistake| mistake.location.as_ref().map(|at| (at.source.label.clone(), at.line)));
     let mut found: Vec<_> = content.left_out().into_iter().chain(mistakes).chain(content.conflicts()).collect();

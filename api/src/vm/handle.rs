@@ -1,4 +1,5 @@
-//! An object's handle in Lua: a light userdata, which needs no allocation and no collection.
+//! An object's handle in Lua: a light userdata, which needs no allocation and no collection. It holds 32 bits on
+//! every system, so that a script sees the same handles, in the same order, in a browser.
 
 use std::cell::RefCell;
 use std::ffi::c_void;
@@ -7,20 +8,9 @@ use std::rc::Rc;
 use mlua::{LightUserData, Lua, Value};
 use orrery_sim::{Object, World};
 
-/// Mixes an object's generation into its low 32 bits, which are all that Luau hashes. It is its own inverse.
-#[inline]
-fn mix(bits: u64) -> u64 {
-    bits ^ u64::from(((bits >> 32) as u32).wrapping_mul(0x9e37_79b1))
-}
-
 #[inline]
 pub(crate) fn to_pointer(object: Object) -> *mut c_void {
-    std::ptr::without_provenance_mut(mix(object.to_bits()) as usize)
-}
-
-#[inline]
-pub(crate) fn from_bits(bits: u64) -> Option<Object> {
-    Object::from_bits(mix(bits))
+    std::ptr::without_provenance_mut(object.to_compact() as usize)
 }
 
 pub(crate) fn to_value(object: Object) -> Value {
@@ -28,7 +18,7 @@ pub(crate) fn to_value(object: Object) -> Value {
 }
 
 pub(crate) fn from_value(value: &Value) -> Option<Object> {
-    from_bits(value.as_light_userdata()?.0.addr() as u64)
+    Object::from_compact(value.as_light_userdata()?.0.addr() as u32)
 }
 
 /// Makes `tostring` of a handle give its object's name and number.

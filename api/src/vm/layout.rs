@@ -13,7 +13,7 @@ use super::handle;
 use super::slots::{HeapType, Results, Slot, Slots};
 
 /// Luau's `TValue`.
-#[repr(C)]
+#[repr(C, align(8))]
 pub(crate) struct StackValue {
     payload: [u32; 3],
     tag: c_int,
@@ -30,7 +30,9 @@ struct StateHead {
 /// The start of Luau's `TString`.
 #[repr(C)]
 struct StringHead {
-    header: [u32; 5],
+    header: [u8; 8],
+    next: usize,
+    hash: u32,
     length: u32,
 }
 
@@ -46,7 +48,7 @@ struct ClosureHead {
 impl StackValue {
     #[inline(always)]
     fn pointer<T>(&self) -> *const T {
-        // SAFETY: any eight bytes are a pointer.
+        // SAFETY: any bytes are a pointer.
         unsafe { self.payload.as_ptr().cast::<*const T>().read_unaligned() }
     }
 }
@@ -101,7 +103,9 @@ impl Slots for Stack<'_> {
         let bits = || unsafe { payload.as_ptr().cast::<u64>().read_unaligned() };
         match *tag {
             ffi::LUA_TNUMBER => Slot::Number(f64::from_bits(bits())),
-            ffi::LUA_TLIGHTUSERDATA => handle::from_bits(bits()).map_or(Slot::Other(HeapType::Userdata), Slot::Object),
+            ffi::LUA_TLIGHTUSERDATA => {
+                Object::from_compact(payload[0]).map_or(Slot::Other(HeapType::Userdata), Slot::Object)
+            }
             ffi::LUA_TVECTOR => Slot::Vector(Vec3::from_array(payload.map(f32::from_bits))),
             // SAFETY: the stack keeps the string alive, and its bytes follow its head.
             ffi::LUA_TSTRING => Slot::String(unsafe {
@@ -152,7 +156,7 @@ impl Results for Written {
         let (bits, tag) = match result {
             Slot::Number(number) => (number.to_bits(), ffi::LUA_TNUMBER),
             Slot::Boolean(boolean) => (boolean.into(), ffi::LUA_TBOOLEAN),
-            Slot::Object(object) => (handle::to_pointer(object).addr() as u64, ffi::LUA_TLIGHTUSERDATA),
+            Slot::Object(object) => (object.to_compact().into(), ffi::LUA_TLIGHTUSERDATA),
             _ => (0, ffi::LUA_TNIL),
         };
         // SAFETY: there is room, as above.

@@ -123,7 +123,7 @@ impl Vm {
                 copy: prelude.raw_get("copy")?,
                 join: prelude.raw_get("join")?,
             },
-            watchdog: Watchdog::start(&lua, ledger, &*host.threads),
+            watchdog: Watchdog::start(&lua, ledger, host),
             lua,
             base,
             execution,

@@ -132,8 +132,11 @@ pub(super) fn load(
             if failed {
                 ffi::lua_error(state);
             }
-            if native && ffi::luau_codegen_supported() != 0 {
-                ffi::luau_codegen_compile(state, -1);
+            if native {
+                #[cfg(not(target_os = "emscripten"))]
+                if ffi::luau_codegen_supported() != 0 {
+                    ffi::luau_codegen_compile(state, -1);
+                }
             }
             ffi::lua_replace(state, 1);
             ffi::lua_settop(state, 1);

@@ -3,6 +3,8 @@
 //! A VM with an interrupt callback runs much slower, so a thread sets the callback at each beat, and the callback
 //! clears itself. Once code has been stopped, the callback stays and throws at each of its loops, calls and returns,
 //! which is why `pcall` cannot hold on.
+//!
+//! A browser has no second thread. There the callback is always set, and the clock is read to tell when a beat is due.
 #![expect(unsafe_code, reason = "Luau's callbacks are raw C, and one of them is set from another thread")]
 
 use std::cell::Cell;
@@ -19,10 +21,12 @@ use mlua::ffi::{self, lua_State};
 
 use super::errors::{GUARD_CHUNK, MAX_FRAMES, STOPPED};
 use super::limits::{Ledger, Limit, RunningCode};
-use crate::host::Threads;
+use crate::host::{Clock, Host};
 use crate::packs::PackId;
 
 const BEAT: Duration = Duration::from_millis(10);
+/// With no thread, the clock is read at one in so many interrupts.
+const INTERRUPTS_BETWEEN_POLLS: u32 = 64;
 const MAX_MEMORY: usize = 1 << 30;
 /// What the other scripts are left with when a stopped one keeps a hoard.
 const HEADROOM: usize = 256 << 20;
@@ -38,6 +42,9 @@ pub(super) struct Watchdog {
     pub ledger: Ledger,
     interrupt_field: *mut *mut c_void,
     last_beat: Cell<u64>,
+    /// The clock that stands in for the beats, on a system with no threads.
+    polled_clock: Option<Rc<dyn Clock>>,
+    interrupts: Cell<u32>,
     max_memory: Cell<usize>,
     /// An allocation has passed the limit, and the next interrupt stops the code that made it.
     is_over_memory: Cell<bool>,
@@ -51,14 +58,16 @@ pub(super) struct Watchdog {
 
 impl Watchdog {
     /// Starts to watch a VM. Call [`Watchdog::stop`] before `lua` is dropped, and drop the watchdog after it.
-    pub fn start(lua: &Lua, ledger: Ledger, threads: &dyn Threads) -> Rc<Self> {
-        threads.start_heartbeat(BEAT, beat);
+    pub fn start(lua: &Lua, ledger: Ledger, host: &Host) -> Rc<Self> {
+        let polled_clock = (!host.threads.start_heartbeat(BEAT, beat)).then(|| host.clock.clone());
         let state = lua.state();
         let watchdog = Rc::new(Self {
             ledger,
             // SAFETY: the callbacks live as long as the VM.
             interrupt_field: unsafe { &raw mut (*ffi::lua_callbacks(state)).interrupt }.cast(),
-            last_beat: Cell::new(BEATS.load(Relaxed)),
+            last_beat: Cell::new(0),
+            polled_clock,
+            interrupts: Cell::new(0),
             max_memory: Cell::new(MAX_MEMORY),
             is_over_memory: Cell::new(false),
             owes_collection: Cell::new(false),
@@ -71,6 +80,8 @@ impl Watchdog {
             (*ffi::lua_callbacks(state)).onallocate = Some(on_allocate);
         }
         INTERRUPT_FIELDS.lock().unwrap_or_else(PoisonError::into_inner).push(AtomicPtr::new(watchdog.interrupt_field));
+        watchdog.last_beat.set(watchdog.beats());
+        watchdog.set_interrupt(false);
         watchdog
     }
 
@@ -86,10 +97,27 @@ impl Watchdog {
         unsafe { &*ffi::lua_getthreaddata(ffi::lua_mainthread(state)).cast() }
     }
 
+    /// Returns how many beats there have been.
+    #[inline]
+    fn beats(&self) -> u64 {
+        match &self.polled_clock {
+            None => BEATS.load(Relaxed),
+            Some(clock) => clock.wall_time().div_duration_f64(BEAT) as u64,
+        }
+    }
+
+    /// Says whether an interrupt may return at once, because it comes only of the callback's always being set.
+    fn is_idle_interrupt(&self) -> bool {
+        self.interrupts.update(|count| count.wrapping_add(1));
+        self.polled_clock.is_some()
+            && !self.interrupts.get().is_multiple_of(INTERRUPTS_BETWEEN_POLLS)
+            && !(self.is_over_memory.get() || self.ledger.is_unwinding() || self.ledger.has_stopped_mods.get())
+    }
+
     /// Says whether there has been a beat since the last sample.
     #[inline]
     pub fn is_sample_due(&self) -> bool {
-        BEATS.load(Relaxed) != self.last_beat.get()
+        self.beats() != self.last_beat.get()
     }
 
     /// Counts the time since the last sample. Call it before the scopes change, if a sample is due.
@@ -101,14 +129,14 @@ impl Watchdog {
 
     /// Leaves the time since the last sample uncounted, and returns it.
     pub fn skip_sample(&self) -> Duration {
-        self.last_beat.set(BEATS.load(Relaxed));
+        self.last_beat.set(self.beats());
         self.ledger.lap()
     }
 
     /// # Safety
     /// `state` must be the running thread of this watchdog's VM.
     unsafe fn sample_on(&self, state: *mut lua_State) {
-        self.last_beat.set(BEATS.load(Relaxed));
+        self.last_beat.set(self.beats());
         // SAFETY: by the caller's promise. The names live as long as their functions run.
         let running = unsafe {
             RunningCode { lasting_chunk: text(orrery_luau::orrery_sample_lasting_chunk(state)), ..running(state) }
@@ -122,7 +150,7 @@ impl Watchdog {
 
     pub fn set_interrupt(&self, is_on: bool) {
         // SAFETY: the watchdog is used only while its VM is open.
-        unsafe { set_interrupt(self.interrupt_field, is_on) }
+        unsafe { set_interrupt(self.interrupt_field, is_on || self.polled_clock.is_some()) }
     }
 
     /// Frees what a call that was stopped for its memory has left behind, and gives the other scripts room.
@@ -248,7 +276,7 @@ unsafe extern "C-unwind" fn on_allocate(
 unsafe extern "C-unwind" fn interrupt(state: *mut lua_State, collector_phase: c_int) {
     // The collector calls it too, and must not be thrown out of.
     // SAFETY: only a started watchdog installs this callback.
-    if collector_phase >= 0 || !unsafe { must_throw(state) } {
+    if collector_phase >= 0 || unsafe { Watchdog::of(state).is_idle_interrupt() || !must_throw(state) } {
         return;
     }
     // SAFETY: Luau allows an interrupt outside the collector to throw, and this frame holds nothing to drop.

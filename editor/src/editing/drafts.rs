@@ -40,7 +40,7 @@ impl Drafts {
         let place = xxhash_rust::xxh3::xxh3_64(pack.location_text().as_bytes());
         let mut free = Vec::new();
         for number in 1.. {
-            let path = data.join(&*pack.name).join(format!("drafts/{place:016x}-{number}.json"));
+            let path = data.join(&*pack.name).join("drafts").join(format!("{place:016x}-{number}.json"));
             let is_new = !path.with_extension("lock").exists();
             if is_new && !free.is_empty() {
                 break;

@@ -108,7 +108,7 @@ impl Editor {
         let mut paths: Vec<_> = self.unsaved().map(String::from).collect();
         paths.sort_by_key(|path| path.contains("scenes/"));
         for path in paths {
-            let (now, place) = (self.stored.main().exact_text(&path)?, folder.join(&path));
+            let (now, place) = (self.stored.main().exact_text(&path)?, orrery_content::on_disk(&folder, &path));
             let file = self.open_path(&path)?;
             let (text, source) = (file.document.text(), file.document.source());
             if now.is_some() && now != file.stored && now.as_ref() != Some(&text) {
@@ -136,7 +136,7 @@ impl Editor {
     /// Writes the whole pack, with the edits, into a new folder, and goes on editing there.
     pub fn save_copy(&mut self, folder: &Path) -> Result<()> {
         writing::check_is_new(folder)?;
-        self.stored.main().copy_to(folder, |_| true)?;
+        self.stored.main().copy_to(folder)?;
         self.request.pack = folder.to_owned();
         self.stored = self.request.open()?;
         self.save().and_then(|()| self.rebuild())
@@ -190,7 +190,8 @@ impl Editor {
     pub fn keep_own(&mut self, path: &str) -> Result<()> {
         let (own, now) = (self.open_path(path)?.document.text(), self.stored.main().exact_text(path));
         if let (Err(_), Some(folder)) = (self.load_stored(path), self.stored.main().folder()) {
-            let aside = writing::first_free(|number| folder.join(format!("{path}.theirs{number}")));
+            let aside =
+                writing::first_free(|number| orrery_content::on_disk(&folder, &format!("{path}.theirs{number}")));
             std::fs::copy(folder.join(path), &aside).map_err(|error| writing::cannot_write(&aside, &error))?;
         }
         self.edit("Keep my version", |editor| {

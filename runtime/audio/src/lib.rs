@@ -54,12 +54,7 @@ pub struct Mixer {
 impl Mixer {
     /// Returns a mixer that plays through the sound device, or None if the machine has none.
     pub fn with_speakers() -> Option<Self> {
-        // With no card and no sound server to try, ALSA would fill the terminal with its complaints.
-        let server = std::env::var_os("XDG_RUNTIME_DIR").map(|folder| std::path::Path::new(&folder).join("pulse"));
-        let may_have_device = !cfg!(target_os = "linux")
-            || std::env::var_os("PULSE_SERVER").is_some()
-            || server.into_iter().chain(["/dev/snd".into()]).any(|path| path.exists());
-        may_have_device.then(|| Self::new(true)).flatten()
+        Self::new(true)
     }
 
     /// Returns a mixer whose sound is taken with [`Mixer::render`].

@@ -1,7 +1,7 @@
 //! Where a frame is seen from, and the light that reaches it.
 
 use glam::camera::rh::proj::opengl::perspective;
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use orrery_sim::{Camera, Transform};
 
 use crate::request::FrameRequest;
@@ -118,6 +118,13 @@ impl FrameView {
         }
         view.data[FIRST_LIGHT..][..2 * lights.len()].copy_from_slice(lights.as_flattened());
         view
+    }
+
+    /// Returns the uniforms of a frame that has nothing but a HUD, and so needs only its size.
+    pub fn data_for_hud(size: Vec2) -> [Vec4; FRAME_DATA] {
+        let mut data = [Vec4::ZERO; FRAME_DATA];
+        data[12] = Vec4::new(0.0, 1.0, size.x, size.y);
+        data
     }
 
     /// Returns the place, range and colour of the nearest lights that reach what is in sight.

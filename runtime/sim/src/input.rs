@@ -5,6 +5,18 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+/// The most fingers that are followed at once.
+pub const MAX_TOUCHES: usize = 16;
+
+/// A finger on the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Touch {
+    /// A number that stays the same until the finger is lifted.
+    pub id: u32,
+    /// Where the finger is, from -1 to 1 across the view, +Y up.
+    pub position: Vec2,
+}
+
 /// Everything from outside that one tick sees.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Input {
@@ -16,11 +28,22 @@ pub struct Input {
     pub motion: Vec2,
     /// The view's width over its height.
     pub aspect: f32,
+    /// The fingers on the screen, in the order in which they came down.
+    pub touches: Vec<Touch>,
+    /// Whether the game has the player's attention: its window has the focus, or its page is in view.
+    pub has_focus: bool,
 }
 
 impl Default for Input {
     fn default() -> Self {
-        Self { actions: BTreeMap::new(), pointer: Vec2::ZERO, motion: Vec2::ZERO, aspect: 16.0 / 9.0 }
+        Self {
+            actions: BTreeMap::new(),
+            pointer: Vec2::ZERO,
+            motion: Vec2::ZERO,
+            aspect: 16.0 / 9.0,
+            touches: Vec::new(),
+            has_focus: true,
+        }
     }
 }
 

@@ -30,7 +30,7 @@ pub use hierarchy::Objects;
 pub use hierarchy::center::Center;
 pub use hierarchy::handle::Object;
 pub use hierarchy::spaces::Space;
-pub use input::{Input, InputState};
+pub use input::{Input, InputState, MAX_TOUCHES, Touch};
 pub use math::frame::Frame;
 pub use math::random::Random;
 pub use math::transform::{MAX_MAGNITUDE, Transform, is_within};

@@ -81,3 +81,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_handle_fits_in_32_bits_and_never_comes_back_however_often_its_slot_is_used() {
+    let (mut world, mut seen) = (World::default(), BTreeSet::new());
+    let first = world.objects.spawn(None, Transform::IDENTITY, None).unwrap();
+    let mut object = first;
+    for _ in 0..10_000 {
+        assert_eq!(Object::from_compact(object.to_compact()), Some(object));
+        assert!(seen.insert(object.to_compact()));
+        let destroyed = world.destroy(object);
+        world.remove(&destroyed);
+        assert!(!world.objects.contains(object) && !world.objects.contains(first));
+        object = world.objects.spawn(None, Transform::IDENTITY, None).unwrap();
+    }
+    assert_eq!((world.objects.count(), world.objects.all()), (1, vec![object]));
+}

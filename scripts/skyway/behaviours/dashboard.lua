@@ -15,6 +15,9 @@ type Self = Behaviour<typeof(Dashboard), { fov: number, rush: number, news: stri
 local PANEL, DIM, CYAN, AMBER, GREEN, RED = "#060a14", "#b4c0d4", "#50d8ff", "#ffb040", "#60ff80", "#ff5040"
 local NEWS_TIME = 1.6
 
+-- What a course's advice calls the keys, and what stands for each on a touch screen.
+local TOUCH_NAMES = { W = "the stick up", Space = "Fly" }
+
 local function panel(anchor: string, x: number, y: number, width: number, height: number)
   hud.panel { anchor = anchor, x = x, y = y, width = width, height = height, radius = 12, color = PANEL, opacity = 0.6 }
 end
@@ -54,7 +57,8 @@ local function showRace(race: any)
   if race.phase == "ready" then
     panel("top", 0, 132, 880, 118)
     hud.text(race.title, { anchor = "top", y = 138, size = 50 })
-    hud.text(race.advice, { anchor = "top", y = 206, size = 22, width = 860, align = "center" })
+    local advice = if input.usesTouch() then race.advice:gsub("%u%a*", TOUCH_NAMES) else race.advice
+    hud.text(advice, { anchor = "top", y = 206, size = 22, width = 860, align = "center" })
   end
 end
 

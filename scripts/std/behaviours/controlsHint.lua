@@ -1,4 +1,5 @@
 -- The controls, along the bottom of the view: bright at first and while the game is paused, and dimmer in play.
+-- A player who uses touch has no keys, and so does not see them.
 
 local menu = require("menu")
 
@@ -24,7 +25,7 @@ function ControlsHint.onLateFrame(self: Self, dt: number)
   local isPaused, width = application.isPaused(), hud.getSize()
   self.age += if isPaused then 0 else dt
   local opacity = if isPaused then 1 else math.interpolate(1, self.dimmed, math.clamp(self.age - self.seconds, 0, 1))
-  if opacity > 0 then
+  if opacity > 0 and not input.usesTouch() then
     menu.text(self:join((width - CORNERS) / LETTER_WIDTH), {
       anchor = "bottom",
       y = -12,

@@ -1,4 +1,4 @@
--- Pauses the game at a press, and shows a menu over its blurred picture.
+-- Pauses the game at a press or when the player turns away, and shows a menu over its blurred picture.
 
 local levelsPage = require("menu/levelsPage")
 local menu = require("menu")
@@ -23,6 +23,9 @@ type Self = Behaviour<typeof(PauseMenu), levelsPage.Fields & {
   isOver: boolean,
 }>
 
+-- The touch screen's pause button, in HUD units from the top right.
+local BUTTON = { x = -28, y = 130, size = 72 }
+
 function PauseMenu.onSceneLoaded(self: Self)
   self.isOver = false
   self:resume()
@@ -42,7 +45,7 @@ function PauseMenu.onLateFrame(self: Self)
   -- Escape is both actions. Deeper in, it only goes back a page.
   local toggles, goesBack = input.wasPressed(self.action), input.wasPressed("menuBack")
   if not menu.isOpen(self.menu) then
-    if toggles then
+    if toggles or not input.hasFocus() or self:showTouchButton() then
       self:pause()
     end
   elseif if goesBack then #self.menu.pages == 1 else toggles then
@@ -57,9 +60,29 @@ function PauseMenu.onLateFrame(self: Self)
   end
 end
 
-function PauseMenu.pause(self: Self)
+function PauseMenu.canPause(self: Self): boolean
   local isAtTitle = self.titleScene ~= nil and scene.getName() == self.titleScene -- as an autoload
-  if not (menu.isOpen(self.menu) or self.isOver or isAtTitle) then
+  return not (menu.isOpen(self.menu) or self.isOver or isAtTitle)
+end
+
+-- Returns whether it was tapped. It is no `hud.button`, since that would take the focus from the game's own.
+function PauseMenu.showTouchButton(self: Self): boolean
+  if not (input.usesTouch() and self:canPause()) then
+    return false
+  end
+  local width, height = hud.getSize()
+  local x, y = width / 2 + BUTTON.x - BUTTON.size / 2, BUTTON.y + BUTTON.size / 2 - height / 2
+  menu.panel { x = x, y = y, width = BUTTON.size, height = BUTTON.size, radius = 16, color = menu.DARK, opacity = 0.4 }
+  for _, side in { -10, 10 } do
+    menu.panel { x = x + side, y = y, width = 10, height = 32, radius = 2, color = menu.INK, opacity = 0.85 }
+  end
+  local pointerX, pointerY = input.getPointer()
+  local distance = math.max(math.abs(pointerX * width / 2 - x), math.abs(-pointerY * height / 2 - y))
+  return input.wasPressed("menuClick") and distance < 0.75 * BUTTON.size
+end
+
+function PauseMenu.pause(self: Self)
+  if self:canPause() then
     menu.open(self.menu, "paused")
     application.setPaused(true)
   end

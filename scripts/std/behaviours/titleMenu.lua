@@ -51,7 +51,7 @@ function TitleMenu.showTitle(self: Self): string?
   if menu.item(self.menu, "Quit") then
     application.quit()
   end
-  if #self.controls > 0 then
+  if #self.controls > 0 and not input.usesTouch() then
     self:showControls()
   end
   return if plays then self.scene else nil

@@ -137,6 +137,24 @@ describe("pauseMenu", function()
     end
   end)
 
+  it("opens as the player turns away, and stays open when they come back", function()
+    for _, hasFocus in { false, true } do
+      sim.setFocused(hasFocus)
+      sim.step(2)
+      expect({ application.isPaused(), shows("Paused") }).toEqual { true, true }
+    end
+  end)
+
+  it("has a button at the top right of a touch screen", function()
+    for _, case in { { 0, 0, false }, { 0.9, 0.54, true } } do
+      sim.touch(1, case[1], case[2])
+      sim.step()
+      sim.touch(1)
+      sim.step()
+      expect(application.isPaused()).toBe(case[3])
+    end
+  end)
+
   it("goes back one page at Escape, but right out at Start", function()
     tap("pause")
     sim.click("Settings")

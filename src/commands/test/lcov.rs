@@ -10,7 +10,7 @@ use crate::desktop::output::print_line;
 
 /// Paths are from the current folder where they can be, so that other tools find the files.
 pub fn write(path: &Path, runner: &TestRunner, counted: &Coverage) -> Result<()> {
-    let here = std::env::current_dir().and_then(|folder| folder.canonicalize()).unwrap_or_default();
+    let here = std::env::current_dir().and_then(dunce::canonicalize).unwrap_or_default();
     let mut lcov = String::new();
     for content in &runner.packs {
         let (pack, mut total) = (content.main(), (0, 0));
@@ -18,7 +18,9 @@ pub fn write(path: &Path, runner: &TestRunner, counted: &Coverage) -> Result<()>
         for (label, blank) in Coverage::blank(content, &runner.setup.options)?.0 {
             let lines = counted.0.get(&label).unwrap_or(&blank);
             let (hit, found) = (lines.values().filter(|&&hits| hits > 0).count(), lines.len());
-            let file = pack.folder().map_or(label.clone().into(), |folder| folder.join(&label[pack.name.len() + 1..]));
+            let file = pack
+                .folder()
+                .map_or(label.clone().into(), |folder| orrery_content::on_disk(folder, &label[pack.name.len() + 1..]));
             let file = file.strip_prefix(&here).unwrap_or(&file).to_string_lossy();
             lcov += &format!("SF:{}\n", printable(&file).replace('\n', "\\n"));
             lcov.extend(lines.iter().map(|(line, hits)| format!("DA:{line},{hits}\n")));

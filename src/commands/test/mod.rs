@@ -11,11 +11,12 @@ use std::time::Duration;
 
 use orrery_api::testing::{TestFile, TestMode};
 use orrery_content::{Content, Diagnostic, FileWatcher, Result, Severity};
+use orrery_player::{ModArgs, Platform};
 
 use self::report::TestReport;
 use self::workers::{TestJob, TestRunner};
+use crate::bundles::BUNDLES;
 use crate::desktop::{Desktop, output};
-use crate::session::pack_args::ModArgs;
 
 #[derive(clap::Args)]
 pub struct TestArgs {
@@ -62,7 +63,10 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl TestArgs {
     fn open(&self) -> Result<Vec<Rc<Content>>> {
-        self.packs.iter().map(|pack| Desktop::new().open_packs(&self.mods.request(pack)).map(Rc::new)).collect()
+        self.packs
+            .iter()
+            .map(|pack| Desktop::new().open_packs(&self.mods.request(pack, BUNDLES)).map(Rc::new))
+            .collect()
     }
 }
 

@@ -4,17 +4,17 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use orrery_api::Options;
 use orrery_api::host::{Console, Host};
 use orrery_api::testing::{Coverage, ScreenshotTaker, TestFile, TestMode, TestSetup, TestWorker};
 use orrery_content::{Content, Diagnostic};
+use orrery_player::presenting;
 use orrery_render::{FrameRequest, Headless};
 
 use super::TestArgs;
-use crate::session::presenting;
 
 /// The most output that is kept of one test. What it writes after that is dropped.
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
@@ -119,11 +119,8 @@ impl TestRunner {
 
 /// Returns a function that draws screenshots. It loads the driver for the first one.
 fn screenshot_taker() -> ScreenshotTaker {
-    /// miniquad keeps OpenGL's functions in globals, which each new context writes.
-    static DRAWING: Mutex<()> = Mutex::new(());
     let driver = RefCell::new(None);
     Box::new(move |game, size| {
-        let _turn = DRAWING.lock().unwrap_or_else(PoisonError::into_inner);
         let mut driver = driver.borrow_mut();
         let renderer = &mut driver.get_or_insert_with(Headless::new).as_mut().map_err(|error| error.clone())?.renderer;
         let picture =

@@ -1,10 +1,7 @@
 //! Pads through gilrs.
 
-use std::sync::mpsc::Sender;
-
 use gilrs::{Axis, Button, EventType, Gilrs};
-
-use super::PadEvent;
+use orrery_player::controls::PadEvent;
 
 const BUTTONS: [(Button, &str); 16] = [
     (Button::South, "pad:south"),
@@ -31,11 +28,18 @@ const AXES: [(Axis, &str); 4] = [
     (Axis::RightStickY, "pad:rightY"),
 ];
 
-pub(super) fn watch(events: &Sender<PadEvent>) {
-    let Ok(mut gilrs) = Gilrs::new() else { return };
-    loop {
-        let Some(gilrs::Event { id, event, .. }) = gilrs.next_event_blocking(None) else { continue };
-        let event = match event {
+/// It holds None on a system that gives no access to pads.
+pub struct PadReader(Option<Gilrs>);
+
+impl PadReader {
+    /// Call this once the window is open. On Windows, gilrs's thread can otherwise deadlock with its opening.
+    pub fn start() -> Self {
+        Self(Gilrs::new().ok())
+    }
+
+    /// Returns the events since the last call.
+    pub fn take_events(&mut self) -> Vec<PadEvent> {
+        let translate = |gilrs::Event { id, event, .. }| match event {
             EventType::ButtonChanged(button, value, _) => {
                 BUTTONS.iter().find(|it| it.0 == button).map(|it| PadEvent::Moved(id.into(), it.1, value))
             }
@@ -45,8 +49,6 @@ pub(super) fn watch(events: &Sender<PadEvent>) {
             EventType::Disconnected => Some(PadEvent::Unplugged(id.into())),
             _ => None,
         };
-        if event.is_some_and(|event| events.send(event).is_err()) {
-            return;
-        }
+        std::iter::from_fn(|| self.0.as_mut()?.next_event()).filter_map(translate).collect()
     }
 }

@@ -169,6 +169,8 @@ local CALLS = {
   ["sim.advanceUntil"] = { { 1, application.getTick } },
   ["sim.load"] = { { "hangar" } },
   ["sim.read"] = { { "pack.toml" } },
+  ["sim.setFocused"] = { { true } },
+  ["sim.touch"] = { { 1, 0, 0 } },
   ["sim.save"] = { { "materials/swept.toml", "glow = 1" } },
   ["sound.play"] = { { "absent", { volume = 1, pitch = 1, loop = true, fade = 1, at = v(1, 1, 1), near = 1 } } },
   ["sound.playMusic"] = { { "absent", { volume = 1, fade = 1 } } },

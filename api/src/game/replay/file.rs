@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use orrery_content::{Diagnostic, Result};
-use orrery_sim::Input;
+use orrery_sim::{Input, Touch};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -35,17 +35,39 @@ pub(super) struct InputChange {
     pointer: [f32; 2],
     motion: [f32; 2],
     aspect: f32,
+    /// Each finger's id and position.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    touches: Vec<(u32, [f32; 2])>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    unfocused: bool,
 }
 
 impl InputChange {
     pub fn new(tick: u64, input: &Input) -> Self {
         let actions = input.actions.iter().map(|(name, value)| (name.to_string(), *value)).collect();
-        Self { tick, actions, pointer: input.pointer.into(), motion: input.motion.into(), aspect: input.aspect }
+        let touches = input.touches.iter().map(|touch| (touch.id, touch.position.into())).collect();
+        Self {
+            tick,
+            actions,
+            pointer: input.pointer.into(),
+            motion: input.motion.into(),
+            aspect: input.aspect,
+            touches,
+            unfocused: !input.has_focus,
+        }
     }
 
     pub fn input(&self) -> Input {
         let actions = self.actions.iter().map(|(name, value)| (name.as_str().into(), *value)).collect();
-        Input { actions, pointer: self.pointer.into(), motion: self.motion.into(), aspect: self.aspect }
+        let touches = self.touches.iter().map(|&(id, position)| Touch { id, position: position.into() }).collect();
+        Input {
+            actions,
+            pointer: self.pointer.into(),
+            motion: self.motion.into(),
+            aspect: self.aspect,
+            touches,
+            has_focus: !self.unfocused,
+        }
     }
 }
 

@@ -48,10 +48,10 @@ impl Recorder {
 
     /// Notes the tick that has just run. Once a second it returns a line for the file.
     pub fn note_tick(&mut self, game: &Game) -> Option<String> {
-        let world = game.world();
-        self.second.until = world.clock.ticks;
-        if world.input.now != self.input {
-            self.input = world.input.now.clone();
+        let given = &game.play.state.touch_screen.borrow().given;
+        self.second.until = game.world().clock.ticks;
+        if *given != self.input {
+            self.input = given.clone();
             self.second.input.push(InputChange::new(self.second.until, &self.input));
         }
         self.second.transforms += &digits(hash_of_transforms(&game.world()));

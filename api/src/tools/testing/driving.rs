@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 use orrery_content::{Content, Diagnostic, Result, Severity, Text, format_number, suggest};
-use orrery_sim::hud::view_size;
+use orrery_sim::hud::{from_units, view_size};
+use orrery_sim::{MAX_TOUCHES, Touch};
 
 use super::test_game::TestGame;
 use crate::game::replay::{Recorder, Replay};
@@ -63,6 +64,21 @@ impl TestGame {
         self.state.borrow_mut().input.actions.insert(action.clone(), value);
     }
 
+    /// Puts a finger down, moves it or, with no position, lifts it.
+    pub fn touch(&self, id: u32, position: Option<Vec2>) -> Result<()> {
+        let touches = &mut self.state.borrow_mut().input.touches;
+        match (touches.iter().position(|touch| touch.id == id), position) {
+            (Some(index), Some(position)) => touches[index].position = position,
+            (Some(index), None) => drop(touches.remove(index)),
+            (None, Some(position)) if touches.len() < MAX_TOUCHES => touches.push(Touch { id, position }),
+            (None, Some(_)) => {
+                return Err(Diagnostic::error(format!("{MAX_TOUCHES} fingers are down already")).help("lift one"));
+            }
+            (None, None) => {}
+        }
+        Ok(())
+    }
+
     pub fn tap(&self, action: &Text, value: f32) -> Result<()> {
         [value, 0.0].into_iter().try_for_each(|value| {
             self.hold(action, value);
@@ -81,7 +97,7 @@ impl TestGame {
                 .frame
                 .center(view)
         };
-        self.state.borrow_mut().input.pointer = (center / view - 0.5) * Vec2::new(2.0, -2.0);
+        self.state.borrow_mut().input.pointer = from_units(center, view);
         self.tap(&CLICK.into(), 1.0)
     }
 

@@ -76,6 +76,21 @@ full_bindings! {
         test.state.borrow_mut().input.motion = DVec2::new(x, y).as_vec2();
     }
 
+    /// Puts a finger on the screen or moves it there, from the next tick on. `id` is any whole number, and x and y are
+    /// as the pointer's. With neither, it lifts the finger.
+    fn touch(id: WholeNumber, x: Option<f64>, y: Option<f64>) {
+        let id = u32::try_from(id.0).map_err(|_| BindingError::usage("id (argument 1) must be under 2^32"))?;
+        if x.is_some() != y.is_some() {
+            return Err(BindingError::usage("give both x and y, or neither"));
+        }
+        test.touch(id, x.zip(y).map(|point| DVec2::from(point).clamp(-DVec2::ONE, DVec2::ONE).as_vec2()))?;
+    }
+
+    /// Gives the game the focus or takes it away, from the next tick on.
+    fn setFocused(focused: bool) {
+        test.state.borrow_mut().input.has_focus = focused;
+    }
+
     /// Sets the ratio of the view's width to its height, from the next tick on. It starts at 16/9.
     fn setAspect(aspect: Positive) {
         test.state.borrow_mut().input.aspect = aspect.0.clamp(0.01, 100.0) as f32;

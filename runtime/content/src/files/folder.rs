@@ -55,7 +55,7 @@ pub(crate) fn list(root: &Path) -> impl Iterator<Item = ListedFile> {
     let leads_out = move |entry: &walkdir::DirEntry| {
         entry.path_is_symlink()
             && entry.file_type().is_dir()
-            && !entry.path().canonicalize().is_ok_and(|to| to.starts_with(root))
+            && !dunce::canonicalize(entry.path()).is_ok_and(|to| to.starts_with(root))
     };
     let walk = walkdir::WalkDir::new(root).follow_links(true).into_iter();
     let entries = walk.filter_entry(move |entry| {
@@ -113,7 +113,7 @@ pub(crate) fn read_bytes(root: &Path, file: &Path) -> Result<Vec<u8>, FileProble
         std::io::ErrorKind::NotFound => FileProblem::Missing,
         kind => FileProblem::Unreadable(kind.to_string()),
     };
-    let file = file.canonicalize().map_err(problem)?;
+    let file = dunce::canonicalize(file).map_err(problem)?;
     if !file.starts_with(root) {
         return Err(FileProblem::LeavesPack);
     }

@@ -5,6 +5,7 @@
 pub(crate) mod folder;
 pub(crate) mod kind;
 pub(crate) mod paths;
+pub(crate) mod portable;
 pub(crate) mod save;
 pub mod writing;
 pub(crate) mod zip_file;

@@ -1,5 +1,7 @@
 //! Which paths within a pack count, and as what.
 
+use std::path::{Path, PathBuf};
+
 use crate::diagnostic::source::patch_target;
 
 /// The name of a pack's manifest.
@@ -79,4 +81,9 @@ pub fn resolve_relative(from: &str, relative: &str) -> Option<String> {
         }
     }
     Some(parts.join("/"))
+}
+
+/// Joins a folder and a path in a pack, with this system's separator throughout.
+pub fn on_disk(folder: &Path, path: &str) -> PathBuf {
+    path.split('/').fold(folder.to_owned(), |folder, part| folder.join(part))
 }

@@ -116,6 +116,14 @@ impl Content {
         if let Asset::Model(model) = self.asset(name)? { Some(model) } else { None }
     }
 
+    /// Returns a pack's icon, or None if it declares none.
+    pub fn icon_of(&self, pack: &Pack) -> Result<Option<Rc<Picture>>> {
+        let Some((name, origin)) = &pack.manifest.icon else { return Ok(None) };
+        let (name, found) = self.find_asset(name, AssetKind::Texture);
+        found.map_err(|error| origin.blame(error))?;
+        Ok(self.texture(&name))
+    }
+
     pub fn sound(&self, name: &str) -> Option<Rc<DecodedSound>> {
         if let Asset::Sound(recording) = self.asset(name)? { Some(recording) } else { None }
     }

@@ -121,7 +121,7 @@ impl LoadRequest {
 /// Returns the running pack that lies in a folder. That has the last good version of each file, and opening it again
 /// could let in a bad save. A pack whose manifest has since given it another name counts as another pack.
 fn running_at(folder: &Path, running: &[Pack]) -> Option<Pack> {
-    let folder = running.first().and_then(|_| folder.canonicalize().ok())?;
+    let folder = running.first().and_then(|_| dunce::canonicalize(folder).ok())?;
     running.iter().find(|pack| pack.folder() == Some(&folder) && pack.name == pack.manifest.name).cloned()
 }
 

@@ -82,13 +82,21 @@ impl Pack {
         }
     }
 
-    /// Writes into a folder those of its scripts, data, assets and notices whose paths pass a test.
-    pub fn copy_to(&self, folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
-        for (path, file) in self.files.iter().filter(|(path, _)| is_wanted(path)) {
-            writing::write_file(&folder.join(path), file.source()?.text.as_bytes())?;
-        }
-        let mut assets = self.assets.keys().chain(self.notices.keys()).filter(|path| is_wanted(path));
-        assets.try_for_each(|path| writing::write_file(&folder.join(path), &self.bytes(path)?))
+    /// Returns those of its scripts, data, assets and notices whose paths pass a test, each with its bytes.
+    pub fn contents(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Result<(&str, Arc<[u8]>)>> {
+        let paths = self.files.keys().chain(self.assets.keys()).chain(self.notices.keys());
+        paths.filter(move |path| is_wanted(path)).map(|path| match self.files.get(path) {
+            Some(file) => Ok((&**path, file.source()?.text.as_bytes().into())),
+            None => Ok((&**path, self.bytes(path)?)),
+        })
+    }
+
+    /// Writes all its files into a folder.
+    pub fn copy_to(&self, folder: &Path) -> Result<()> {
+        self.contents(|_| true).try_for_each(|file| {
+            let (path, bytes) = file?;
+            writing::write_file(&paths::on_disk(folder, path), &bytes)
+        })
     }
 
     /// Returns the zip of a pack in a folder: its scripts, data and assets, and the plain text files at its top, such
@@ -105,7 +113,7 @@ impl Pack {
         let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
         for path in &paths {
             let failed = |problem: String| Diagnostic::error(format!("cannot zip {}/{path}: {problem}", self.name));
-            let file = root.join(path).canonicalize().ok().filter(|file| file.starts_with(root));
+            let file = dunce::canonicalize(root.join(path)).ok().filter(|file| file.starts_with(root));
             let bytes = std::fs::read(file.ok_or_else(|| failed("it is a link that leads out of the pack".into()))?);
             writer.start_file(path, SimpleFileOptions::default()).map_err(|error| failed(error.to_string()))?;
             bytes.and_then(|bytes| writer.write_all(&bytes)).map_err(|error| failed(error.kind().to_string()))?;
@@ -134,6 +142,6 @@ impl Pack {
     fn test_data_file(&self, path: &str) -> Option<PathBuf> {
         let root = self.folder()?;
         let is_within = |place: &Path| !place.is_symlink() || !place.starts_with(root);
-        Some(root.join(path)).filter(|file| paths::is_test_data(path) && file.ancestors().all(is_within))
+        Some(paths::on_disk(root, path)).filter(|file| paths::is_test_data(path) && file.ancestors().all(is_within))
     }
 }

@@ -3,6 +3,7 @@
 use semver::{Version, VersionReq};
 
 use super::actions::ActionBinding;
+use super::touch::{MAX_CONTROLS, TouchControl};
 use crate::data::fields::Field;
 use crate::data::keys;
 use crate::data::tree::{Node, Origin, Value};
@@ -12,6 +13,7 @@ use crate::files::paths::MANIFEST_FILE;
 
 const NAME_RULE: &str = "made of lower-case letters, digits, - and _";
 const MAX_ID_LENGTH: usize = 64;
+const MAX_TITLE_LENGTH: usize = 100;
 /// The newest format of packs' files that this release reads.
 const FORMAT: f64 = 1.0;
 
@@ -20,12 +22,15 @@ pub(crate) struct Manifest {
     pub name: Text,
     pub name_origin: Origin,
     pub id: Option<Text>,
+    pub title: Option<Text>,
+    pub icon: Option<(Name, Origin)>,
     pub version: Version,
     pub load_seconds: Option<f64>,
     pub scene: Option<(Name, Origin)>,
     pub autoload: Vec<(Name, Origin)>,
     pub depends: Vec<Dependency>,
     pub input: Vec<(Name, Origin, ActionBinding)>,
+    pub touch: Vec<TouchControl>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +60,11 @@ impl Manifest {
         Ok(Self {
             name: Self::name_in(tree)?,
             name_origin: tree.get("name").unwrap_or(tree).origin.clone(),
+            title: keys.read("title", title)?,
+            icon: keys.read("icon", named)?,
+            touch: keys
+                .read("touch", |table| table.at_most(MAX_CONTROLS, "controls")?.map(TouchControl::read).collect())?
+                .unwrap_or_default(),
             id: keys.read("id", id)?,
             version: keys.read("version", version)?.unwrap_or(Version::new(0, 0, 0)),
             load_seconds: keys.read("loadSeconds", |it| {
@@ -81,6 +91,14 @@ fn format(field: Field) -> Result<()> {
 fn id(field: Field) -> Result<Text> {
     let id = field.string().ok().filter(|id| is_pack_name(id) && id.len() <= MAX_ID_LENGTH).cloned();
     id.ok_or_else(|| field.wrong(&format!("text of up to {MAX_ID_LENGTH} characters, {NAME_RULE}")))
+}
+
+fn title(field: Field) -> Result<Text> {
+    let is_line = |text: &&Text| {
+        !text.trim().is_empty() && text.chars().count() <= MAX_TITLE_LENGTH && !text.contains(char::is_control)
+    };
+    let title = field.string().ok().filter(is_line).cloned();
+    title.ok_or_else(|| field.wrong(&format!("one line of up to {MAX_TITLE_LENGTH} characters")))
 }
 
 fn version(field: Field) -> Result<Version> {

@@ -5,6 +5,7 @@
 pub(crate) mod actions;
 pub(crate) mod binaries;
 pub(crate) mod manifest;
+pub(crate) mod touch;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -18,9 +19,9 @@ use crate::data::toml_file;
 use crate::data::tree::{Node, Origin};
 use crate::diagnostic::name::{Name, Text};
 use crate::diagnostic::source::{FileProblem, Source};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::files::paths::{self, MANIFEST_FILE};
-use crate::files::{Bundle, ByteSource, Listing, folder, zip_file};
+use crate::files::{Bundle, ByteSource, Listing, folder, portable, zip_file};
 
 #[derive(Debug)]
 pub(crate) struct TextFile {
@@ -85,7 +86,7 @@ pub struct Pack {
 impl Pack {
     /// Opens a folder or a zip.
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let place = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let place = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let is_zip = zip_file::is_zip(path);
         let listing = if is_zip { zip_file::read(path)? } else { folder::read_all(&place)? };
         let pack = Self::new(&place.file_name().unwrap_or_default().to_string_lossy(), listing)?;
@@ -101,7 +102,7 @@ impl Pack {
         let text = if zip_file::is_zip(path) {
             zip_file::read(path).ok()?.texts.remove(MANIFEST_FILE)?
         } else {
-            let root = path.canonicalize().ok().filter(|root| root.join(MANIFEST_FILE).is_file())?;
+            let root = dunce::canonicalize(path).ok().filter(|root| root.join(MANIFEST_FILE).is_file())?;
             folder::read(&root, &root.join(MANIFEST_FILE))
         };
         Manifest::name_in(&TextFile::from_text(&"".into(), MANIFEST_FILE, text).tree().ok()?).ok()
@@ -151,6 +152,11 @@ impl Pack {
         self.manifest.id.as_ref()
     }
 
+    /// Returns the name that players see.
+    pub fn title(&self) -> &Text {
+        self.manifest.title.as_ref().unwrap_or(&self.name)
+    }
+
     pub fn version(&self) -> String {
         self.manifest.version.to_string()
     }
@@ -175,6 +181,13 @@ impl Pack {
                 .help(format!("did you mean `{meant}`?"))
         };
         self.folder().map(folder::misnamed).unwrap_or_default().into_iter().map(finding).collect()
+    }
+
+    /// Returns a finding for each of its files whose name some system cannot hold, or cannot tell from another's.
+    pub fn check_file_names(&self) -> Vec<Diagnostic> {
+        let paths = self.files.keys().chain(self.assets.keys()).chain(self.notices.keys());
+        let place = |path| Location::new(&Source::new(&self.name, path, String::new()), None);
+        portable::problems(paths.map(String::as_str)).into_iter().map(|(path, error)| error.at(place(path))).collect()
     }
 
     /// Returns the paths of its scripts and data files, sorted.

@@ -243,7 +243,13 @@ fn listen(root: &Path, events: Sender<WatcherMessage>) -> Option<RecommendedWatc
         }
     };
     let mut watcher = notify::recommended_watcher(forward).ok()?;
-    watcher.watch(root, RecursiveMode::Recursive).ok()?;
-    watcher.watch(root.parent().unwrap_or(root), RecursiveMode::NonRecursive).ok();
+    let parent = root.parent().unwrap_or(root);
+    if cfg!(windows) {
+        // Windows lets nobody replace a folder that is watched. It watches a whole tree with one handle, however large.
+        watcher.watch(parent, RecursiveMode::Recursive).ok()?;
+    } else {
+        watcher.watch(root, RecursiveMode::Recursive).ok()?;
+        watcher.watch(parent, RecursiveMode::NonRecursive).ok();
+    }
     Some(watcher)
 }

@@ -49,7 +49,7 @@ impl ModsWatcher {
 
     fn scan(&self) -> Scan {
         let mods = self.folders.iter().flat_map(|folder| mods_in(folder)).chain(self.named.iter().cloned());
-        let stamps = mods.filter_map(|path| path.canonicalize().ok()).flat_map(|path| match path.is_dir() {
+        let stamps = mods.filter_map(|path| dunce::canonicalize(path).ok()).flat_map(|path| match path.is_dir() {
             true if self.loaded.contains(&path) => vec![(path, None)],
             true => {
                 let roots = [path.clone()].into_iter().chain(mods_in(&path)).filter(|root| !self.loaded.contains(root));

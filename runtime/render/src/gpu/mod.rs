@@ -2,59 +2,59 @@
 //!
 //! This folder may use `view`.
 
+pub(crate) mod device;
 pub(crate) mod layout;
 mod names;
 pub(crate) mod programs;
 pub(crate) mod target;
 pub(crate) mod uploads;
 
+use std::sync::Arc;
+
 use glam::Vec4;
-use miniquad::{
-    BufferId, BufferSource, BufferType, BufferUsage, PassAction, Pipeline, RenderPass, RenderingBackend, TextureId,
-    UniformsSource,
-};
 use orrery_content::{Content, Diagnostic, Result};
 use orrery_sim::Shader;
 use orrery_sim::material::Parameter;
 
+use self::device::{BufferKind, Clearing, Device, DrawCall, Framebuffer, Pipeline, PipelineState};
 use self::layout::{DRAW_DATA, FIRST_PARAMETER, IMAGES, ImageSlot, Uniforms};
-use self::programs::{PipelineState, ProgramKind, Programs, ShaderVariant, try_driver};
+use self::programs::{ProgramKind, Programs, ShaderVariant, try_driver};
 use self::uploads::Uploads;
-use crate::view::{FRAME_DATA, FrameView};
+use crate::gpu::device::{Buffer, Texture};
+use crate::view::FRAME_DATA;
 
 pub(crate) struct Gpu {
-    pub gl: Box<dyn RenderingBackend>,
+    pub device: Device,
     pub uploads: Uploads,
     pub uniforms: Uniforms,
     /// The number of draw calls in this frame so far.
     pub calls: usize,
     programs: Programs,
-    images: [TextureId; IMAGES.len()],
+    images: [Texture; IMAGES.len()],
     /// The corners and indices of a triangle over the whole target.
-    screen: (BufferId, BufferId),
+    screen: (Buffer, Buffer),
     /// A vertex buffer for each draw call of a frame, so that filling one never waits for the previous call.
-    streams: Vec<BufferId>,
+    streams: Vec<Buffer>,
     streams_used: usize,
 }
 
 impl Gpu {
-    pub fn new(mut gl: Box<dyn RenderingBackend>) -> Result<Self> {
-        // miniquad asks for less than OpenGL 3.3, so a driver that is too old first shows here.
-        try_driver(&mut *gl).map_err(|log| {
-            let version = gl.info().gl_version_string;
-            Diagnostic::error(format!("drawing needs OpenGL 3.3, and this driver ({version}) refused a shader: {log}"))
-                .help("update the graphics driver, or run with --headless")
-        })?;
-        let corners = [[-1f32, -1.0], [3.0, -1.0], [-1.0, 3.0]];
+    pub fn new(gl: Arc<glow::Context>) -> Result<Self> {
+        let too_old = |problem: String| {
+            Diagnostic::error(format!("drawing needs OpenGL 3.3 or OpenGL ES 3.0, and this driver {problem}"))
+                .help("update the graphics driver")
+        };
+        let mut device = Device::new(gl).map_err(|version| too_old(format!("has version {version}")))?;
+        try_driver(&device).map_err(|log| too_old(format!("refused a shader: {log}")))?;
         let screen = (
-            gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Immutable, BufferSource::slice(&corners)),
-            gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, BufferSource::slice(&[0u32, 1, 2])),
+            device.new_buffer(BufferKind::Vertices, &[[-1f32, -1.0], [3.0, -1.0], [-1.0, 3.0]]),
+            device.new_buffer(BufferKind::Indices, &[0u32, 1, 2]),
         );
-        let uploads = Uploads::new(&mut *gl);
+        let uploads = Uploads::new(&mut device);
         let uniforms = Uniforms { frame: [Vec4::ZERO; FRAME_DATA], draw: [Vec4::ZERO; DRAW_DATA] };
         let images = [uploads.white; IMAGES.len()];
         Ok(Self {
-            gl,
+            device,
             uploads,
             uniforms,
             calls: 0,
@@ -66,23 +66,22 @@ impl Gpu {
         })
     }
 
-    pub fn begin_frame(&mut self, view: &FrameView) {
-        (self.uniforms.frame, self.streams_used) = (view.data, 0);
+    pub fn begin_frame(&mut self, data: [Vec4; FRAME_DATA]) {
+        self.device.begin_frame();
+        (self.uniforms.frame, self.streams_used) = (data, 0);
         self.images.fill(self.uploads.white);
     }
 
     pub fn end_frame(&mut self) {
-        self.uploads.drop_unused(&mut *self.gl);
-        self.gl.commit_frame();
+        self.uploads.drop_unused(&mut self.device);
     }
 
-    pub fn pass(&mut self, target: Option<RenderPass>, action: PassAction, draw: impl FnOnce(&mut Self)) {
-        self.gl.begin_pass(target, action);
+    pub fn pass(&mut self, target: Framebuffer, clearing: Clearing, draw: impl FnOnce(&mut Self)) {
+        self.device.begin_pass(target, clearing);
         draw(self);
-        self.gl.end_render_pass();
     }
 
-    pub fn bind(&mut self, image: ImageSlot, texture: TextureId) {
+    pub fn bind(&mut self, image: ImageSlot, texture: Texture) {
         let index = match image {
             ImageSlot::Layer(layer) => layer,
             ImageSlot::Shadows(cascade) => 6 + cascade,
@@ -93,8 +92,8 @@ impl Gpu {
         self.images[index] = texture;
     }
 
-    pub fn texture(&mut self, content: &Content, name: &str) -> TextureId {
-        self.uploads.texture(&mut *self.gl, content, name)
+    pub fn texture(&mut self, content: &Content, name: &str) -> Texture {
+        self.uploads.texture(&mut self.device, content, name)
     }
 
     /// Returns a pipeline, and sets the parameters of the pack's shader. None if that shader has never compiled.
@@ -112,40 +111,30 @@ impl Gpu {
                 Parameter::Vector(vector) => vector.extend(0.0),
             };
         }
-        self.programs.pipeline(&mut *self.gl, &ShaderVariant { program, defines, pack }, state)
+        Some(Pipeline {
+            program: self.programs.linked(&self.device, &ShaderVariant { program, defines, pack })?,
+            state,
+        })
     }
 
-    /// Makes one draw call. `indices` is the index buffer, and the range of it to draw.
-    pub fn draw(
-        &mut self,
-        pipeline: Pipeline,
-        vertices: &[BufferId],
-        indices: (BufferId, std::ops::Range<usize>),
-        instances: usize,
-    ) {
-        self.gl.apply_pipeline(&pipeline);
-        self.gl.apply_bindings_from_slice(vertices, indices.0, &self.images);
-        self.gl.apply_uniforms(UniformsSource::table(&self.uniforms));
-        self.gl.draw(indices.1.start as i32, indices.1.len() as i32, instances as i32);
+    pub fn draw(&mut self, pipeline: Pipeline, call: DrawCall) {
+        self.device.draw(pipeline, call, &self.images, &self.uniforms);
         self.calls += 1;
     }
 
     pub fn draw_fullscreen(&mut self, pipeline: Pipeline) {
-        self.draw(pipeline, &[self.screen.0], (self.screen.1, 0..3), 1);
+        let (corners, indices) = self.screen;
+        self.draw(pipeline, DrawCall { vertices: &[corners], indices, index_range: 0..3, instances: 1 });
     }
 
     /// Returns a buffer that holds `items` until the next frame.
-    pub fn stream<T>(&mut self, items: &[T]) -> BufferId {
-        let (index, size) = (self.streams_used, size_of_val(items));
-        if self.streams.get(index).is_none_or(|&buffer| self.gl.buffer_size(buffer) < size) {
-            let room = BufferSource::empty::<u8>(size.next_power_of_two());
-            self.streams.push(self.gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, room));
-            if index + 1 < self.streams.len() {
-                self.gl.delete_buffer(self.streams.swap_remove(index));
-            }
+    pub fn stream<T>(&mut self, items: &[T]) -> Buffer {
+        if self.streams_used == self.streams.len() {
+            self.streams.push(self.device.new_buffer::<T>(BufferKind::Vertices, &[]));
         }
+        let buffer = self.streams[self.streams_used];
         self.streams_used += 1;
-        self.gl.buffer_update(self.streams[index], BufferSource::slice(items));
-        self.streams[index]
+        self.device.refill_buffer(buffer, items);
+        buffer
     }
 }

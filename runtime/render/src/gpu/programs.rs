@@ -2,20 +2,14 @@
 
 use std::rc::Rc;
 
-use miniquad::VertexFormat::{self, Float2, Float3, Float4};
-use miniquad::{
-    BlendFactor, BlendState, BlendValue, BufferLayout, Comparison, CullFace, Equation, FrontFaceOrder, Pipeline,
-    PipelineParams, RenderingBackend, ShaderId, ShaderMeta, ShaderSource, UniformBlockLayout, UniformDesc, UniformType,
-    VertexAttribute, VertexStep,
-};
 use orrery_content::{Content, Diagnostic, Glsl, Location, glsl};
 use orrery_sim::Shader;
 use orrery_sim::material::Parameter;
 use rustc_hash::FxHashMap;
 
-use super::layout::{DRAW_DATA, FIRST_PARAMETER, IMAGES};
+use super::device::{Attributes, Device, LinkedProgram};
+use super::layout::FIRST_PARAMETER;
 use super::names;
-use crate::view::FRAME_DATA;
 
 macro_rules! glsl {
     ($($file:literal),*) => { concat!($(include_str!(concat!("../../../../assets/shaders/", $file))),*) };
@@ -47,21 +41,14 @@ impl ProgramKind {
     }
 
     /// Returns the attributes of each vertex, and those of each instance.
-    fn attributes(self) -> [&'static [(&'static str, VertexFormat)]; 2] {
+    fn attributes(self) -> [Attributes; 2] {
         match self {
             Self::Surface => [
-                &[("meshPoint", Float3), ("meshNormal", Float3), ("meshUv", Float2), ("meshColor", Float3)],
-                &[
-                    ("instanceTranslation", Float3),
-                    ("instanceRotation", Float4),
-                    ("instanceScale", Float3),
-                    ("instanceTint", Float4),
-                ],
+                &[("meshPoint", 3), ("meshNormal", 3), ("meshUv", 2), ("meshColor", 3)],
+                &[("instanceTranslation", 3), ("instanceRotation", 4), ("instanceScale", 3), ("instanceTint", 4)],
             ],
-            Self::Sky | Self::Post => [&[("corner", Float2)], &[]],
-            Self::Quad => {
-                [&[("quadPoint", Float3), ("quadUv", Float2), ("quadColor", Float4), ("quadStyle", Float4)], &[]]
-            }
+            Self::Sky | Self::Post => [&[("corner", 2)], &[]],
+            Self::Quad => [&[("quadPoint", 3), ("quadUv", 2), ("quadColor", 4), ("quadStyle", 4)], &[]],
         }
     }
 
@@ -76,16 +63,6 @@ impl ProgramKind {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct PipelineState {
-    /// Tests and writes it.
-    pub depth: bool,
-    /// Whether it blends. Colours are premultiplied, so an alpha of 0 adds.
-    pub blends: bool,
-    pub culls: bool,
-    pub mirrored: bool,
-}
-
 pub(crate) struct ShaderVariant<'a> {
     pub program: ProgramKind,
     pub defines: &'a str,
@@ -95,8 +72,7 @@ pub(crate) struct ShaderVariant<'a> {
 #[derive(Default)]
 struct CompiledVariant {
     /// The last version of the shader that compiled.
-    shader: Option<ShaderId>,
-    pipelines: FxHashMap<PipelineState, Pipeline>,
+    shader: Option<LinkedProgram>,
     /// The pack's file as it was last tried, and what was wrong with it.
     tried: Option<(Option<Rc<Glsl>>, Option<Diagnostic>)>,
 }
@@ -109,12 +85,8 @@ pub(crate) struct Programs {
 }
 
 impl Programs {
-    pub fn pipeline(
-        &mut self,
-        gl: &mut dyn RenderingBackend,
-        variant: &ShaderVariant,
-        state: PipelineState,
-    ) -> Option<Pipeline> {
+    /// Returns the program of a variant, or None if its pack's shader has never compiled.
+    pub fn linked(&mut self, device: &Device, variant: &ShaderVariant) -> Option<LinkedProgram> {
         let parameters = variant.pack.map(|(_, shader)| declare(shader)).unwrap_or_default();
         let file = variant.pack.map_or("", |(_, shader)| &shader.file);
         let compiled =
@@ -128,16 +100,15 @@ impl Programs {
             .as_ref()
             .is_none_or(|(tried, _)| tried.as_ref().map(Rc::as_ptr) != glsl.as_ref().map(Rc::as_ptr))
         {
-            let made = compile(gl, variant, glsl.as_ref().map(|glsl| (&*parameters, &*glsl.code))).map(|shader| {
-                compiled.pipelines.drain().for_each(|(_, pipeline)| gl.delete_pipeline(pipeline));
+            let made = compile(device, variant, glsl.as_ref().map(|glsl| (&*parameters, &*glsl.code))).map(|shader| {
                 if let Some(old) = compiled.shader.replace(shader) {
-                    gl.delete_shader(old);
+                    device.delete_program(old);
                 }
             });
             match (&made, &glsl, self.last_good.get(file)) {
                 (Ok(()), Some(glsl), _) => drop(self.last_good.insert(file.to_owned(), glsl.clone())),
                 (Err(_), _, Some(good)) if compiled.shader.is_none() => {
-                    compiled.shader = compile(gl, variant, Some((&parameters, &good.code))).ok();
+                    compiled.shader = compile(device, variant, Some((&parameters, &good.code))).ok();
                 }
                 _ => {}
             }
@@ -150,15 +121,14 @@ impl Programs {
         if let (Some((content, _)), Some((_, Some(error)))) = (variant.pack, &compiled.tried) {
             content.note_problem(file, error.clone());
         }
-        let shader = compiled.shader?;
-        Some(*compiled.pipelines.entry(state).or_insert_with(|| new_pipeline(gl, variant.program, shader, state)))
+        compiled.shader
     }
 }
 
 /// Returns the driver's log if it refuses a plain shader.
-pub(crate) fn try_driver(gl: &mut dyn RenderingBackend) -> Result<(), String> {
-    compile(gl, &ShaderVariant { program: ProgramKind::Post, defines: "", pack: None }, None)
-        .map(|shader| gl.delete_shader(shader))
+pub(crate) fn try_driver(device: &Device) -> Result<(), String> {
+    compile(device, &ShaderVariant { program: ProgramKind::Post, defines: "", pack: None }, None)
+        .map(|shader| device.delete_program(shader))
 }
 
 /// Returns GLSL that declares a pack's parameters as globals, with the function that fills them.
@@ -173,11 +143,7 @@ fn declare(shader: &Shader) -> String {
 }
 
 /// Compiles a shader, or returns the driver's log. `pack` is the declarations of its parameters, and its code.
-fn compile(
-    gl: &mut dyn RenderingBackend,
-    variant: &ShaderVariant,
-    pack: Option<(&str, &str)>,
-) -> Result<ShaderId, String> {
+fn compile(device: &Device, variant: &ShaderVariant, pack: Option<(&str, &str)>) -> Result<LinkedProgram, String> {
     let defines = |function: &str| {
         pack.is_some_and(|(_, code)| code.split_whitespace().collect::<String>().contains(&format!("void{function}(")))
     };
@@ -197,57 +163,25 @@ fn compile(
         _ => [String::new(), own("PACK", true)],
     };
     let [vertex, fragment] = [0, 1].map(|stage| {
-        ["#version 330\n", variant.defines, glsl!("common.glsl"), &packs[stage], variant.program.sources()[stage]]
+        [device.glsl_header(), variant.defines, glsl!("common.glsl"), &packs[stage], variant.program.sources()[stage]]
             .concat()
     });
-    let uniforms = [("frameData", FRAME_DATA), ("drawData", DRAW_DATA)]
-        .map(|(name, size)| UniformDesc::new(name, UniformType::Float4).array(size));
-    let meta = ShaderMeta {
-        uniforms: UniformBlockLayout { uniforms: uniforms.into() },
-        images: IMAGES.map(String::from).into(),
-    };
-    gl.new_shader(ShaderSource::Glsl { vertex: &vertex, fragment: &fragment }, meta).map_err(|error| error.to_string())
+    device.new_program([&vertex, &fragment], variant.program.attributes())
 }
 
 /// Drivers write `0:12(3): error: ...`, `0(12) : error C1: ...` or `ERROR: 0:12: ...`.
 fn explain(log: &str, glsl: &Glsl, program: ProgramKind) -> Diagnostic {
-    let first = log.lines().skip(1).find(|line| line.to_lowercase().contains("error")).unwrap_or(log);
+    let first = log.lines().find(|line| line.to_lowercase().contains("error")).unwrap_or(log);
     let mut numbers =
         first.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse::<u32>().ok()).take(2);
     let line = numbers.find_map(|number| number.checked_sub(PACK_LINES)).map(|line| line.min(glsl.source.last_line()));
     let message = first.splitn(3, ": ").last().unwrap_or(first).trim().replace(names::PREFIX, "");
     let help = if line.is_some() {
-        "it is GLSL 330; a value from TOML is declared under `parameters`"
+        "it is GLSL ES 3.00, in which 2 is not a float but 2.0 is; a value from TOML is declared under `parameters`"
     } else {
         program.expected_functions()
     };
     Diagnostic::error(format!("the shader does not compile: {message}"))
         .at(Location::new(&glsl.source, line))
         .help(help)
-}
-
-fn new_pipeline(
-    gl: &mut dyn RenderingBackend,
-    program: ProgramKind,
-    shader: ShaderId,
-    state: PipelineState,
-) -> Pipeline {
-    let layouts = [BufferLayout::default(), BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() }];
-    let buffers = program.attributes().into_iter().enumerate();
-    let attributes: Vec<_> = buffers
-        .flat_map(|(buffer, all)| {
-            all.iter().map(move |&(name, format)| VertexAttribute::with_buffer(name, format, buffer))
-        })
-        .collect();
-    let over = BlendState::new(Equation::Add, BlendFactor::One, BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
-    let params = PipelineParams {
-        cull_face: if state.culls { CullFace::Back } else { CullFace::Nothing },
-        front_face_order: if state.mirrored { FrontFaceOrder::Clockwise } else { FrontFaceOrder::CounterClockwise },
-        depth_test: Comparison::LessOrEqual,
-        depth_write: state.depth,
-        color_blend: state.blends.then_some(over),
-        alpha_blend: state.blends.then(|| BlendState::new(Equation::Add, BlendFactor::Zero, BlendFactor::One)),
-        ..Default::default()
-    };
-    gl.new_pipeline(&layouts[..1 + usize::from(program == ProgramKind::Surface)], &attributes, shader, params)
 }

@@ -70,7 +70,7 @@ impl Batches {
             if self.all.get(last).is_none_or(|batch| batch.key != key) {
                 last = *places
                     .entry(key)
-                    .or_insert_with(|| self.start(key, gpu.uploads.mesh(&mut *gpu.gl, &shape.mesh), frame));
+                    .or_insert_with(|| self.start(key, gpu.uploads.mesh(&mut gpu.device, &shape.mesh), frame));
             }
             let (batch, translation, radius) =
                 (&mut self.all[last], at.translation - view.eye.translation, shape.mesh.bounding_radius(at.scale));

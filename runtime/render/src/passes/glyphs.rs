@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use fontdue::{Font, FontSettings, Metrics};
 use glam::{UVec2, Vec2};
-use miniquad::{RenderingBackend, TextureFormat, TextureId, TextureParams};
 use rustc_hash::FxHashMap;
+
+use crate::gpu::device::{Device, Texture, TextureFormat};
 
 /// The width and height of the glyph atlas, in pixels.
 const ATLAS_SIDE: u32 = 2048;
@@ -68,7 +69,7 @@ impl FontFace {
 }
 
 pub(crate) struct Glyphs {
-    pub atlas: TextureId,
+    pub atlas: Texture,
     /// Where each glyph is in the atlas, by face, character and size in pixels.
     known: FxHashMap<(FontFace, char, u32), (Vec2, Metrics)>,
     /// Where the next glyph goes in the atlas, and the bottom of its row.
@@ -77,10 +78,9 @@ pub(crate) struct Glyphs {
 }
 
 impl Glyphs {
-    pub fn new(gl: &mut dyn RenderingBackend) -> Self {
-        let params =
-            TextureParams { format: TextureFormat::Alpha, width: ATLAS_SIDE, height: ATLAS_SIDE, ..Default::default() };
-        Self { atlas: gl.new_render_texture(params), known: FxHashMap::default(), next: UVec2::ZERO, row_end: 0 }
+    pub fn new(device: &mut Device) -> Self {
+        let atlas = device.new_texture(TextureFormat::Red, (ATLAS_SIDE, ATLAS_SIDE), None);
+        Self { atlas, known: FxHashMap::default(), next: UVec2::ZERO, row_end: 0 }
     }
 
     /// Empties the atlas once it is nearly full. Call it between frames.
@@ -91,13 +91,7 @@ impl Glyphs {
     }
 
     /// Returns where a glyph is in the atlas, adding it if need be. None if there is no room for it.
-    pub fn get(
-        &mut self,
-        gl: &mut dyn RenderingBackend,
-        face: FontFace,
-        character: char,
-        size: f32,
-    ) -> Option<(Vec2, Metrics)> {
+    pub fn get(&mut self, device: &mut Device, face: FontFace, character: char, size: f32) -> Option<(Vec2, Metrics)> {
         let key = (face, character, size as u32);
         if let Some(&known) = self.known.get(&key) {
             return Some(known);
@@ -111,7 +105,9 @@ impl Glyphs {
         }
         self.next = at.with_x(at.x + extent.x);
         let (_, coverage) = face.font().rasterize(character, size.min(MAX_SIZE));
-        gl.texture_update_part(self.atlas, at.x as i32, at.y as i32, extent.x as i32, extent.y as i32, &coverage);
+        if !coverage.is_empty() {
+            device.update_texture(self.atlas, at.into(), extent.into(), &coverage);
+        }
         Some(*self.known.entry(key).or_insert((at.as_vec2(), metrics)))
     }
 }

@@ -1,12 +1,12 @@
 //! The HUD, and errors across the top of it. All is in pixels from the top left.
 
 use glam::{Vec2, Vec3, Vec4};
-use miniquad::TextureId;
 use orrery_sim::hud::{Element, Paint, view_size};
 
 use super::glyphs::{FontFace, Glyphs};
 use super::quads::{CORNERS, QuadVertex, Quads};
 use crate::gpu::Gpu;
+use crate::gpu::device::Texture;
 use crate::request::FrameRequest;
 
 /// The distance between lines and down to the baseline, as multiples of the text's size.
@@ -39,6 +39,13 @@ impl HudPainter<'_> {
         if !frame.errors.is_empty() {
             self.add_errors(frame);
         }
+    }
+
+    /// Writes one line across the middle of a view of this size.
+    pub fn add_title(&mut self, title: &str, view: Vec2) {
+        let size = (view.y / 12.0).min(1.4 * view.x / title.chars().count().max(1) as f32).round().max(1.0);
+        let start = (view - Vec2::new(FontFace::Plain.width(title, size), size * LINE_SPACING)) / 2.0;
+        self.write(FontFace::Plain, title, size, start, Vec4::new(0.85, 0.89, 0.96, 1.0));
     }
 
     fn add_element(&mut self, frame: &FrameRequest, element: &Element) {
@@ -93,7 +100,7 @@ impl HudPainter<'_> {
         let mut rows: Vec<_> = wrapped.take(max_rows + 1).collect();
         if rows.len() > max_rows {
             rows.truncate(max_rows - 1);
-            rows.push(("... the terminal has the rest".to_owned(), ink("")));
+            rows.push(("... the log has the rest".to_owned(), ink("")));
         }
         let line_top = |row: usize| ((row as f32 + 0.4) * size * LINE_SPACING).round();
         self.fill(
@@ -121,7 +128,7 @@ impl HudPainter<'_> {
         for character in line.chars() {
             let (kerning, advance) = face.advance(before.replace(character), character, size);
             pen.x += kerning;
-            if let Some((at, glyph)) = self.glyphs.get(&mut *self.gpu.gl, face, character, size) {
+            if let Some((at, glyph)) = self.glyphs.get(&mut self.gpu.device, face, character, size) {
                 let extent = Vec2::new(glyph.width as f32, glyph.height as f32);
                 let corner = pen.round() + Vec2::new(glyph.xmin as f32, -glyph.ymin as f32 - extent.y);
                 self.quad(None, [corner, extent], [at, extent], color, Vec4::splat(-1.0));
@@ -131,7 +138,7 @@ impl HudPainter<'_> {
     }
 
     /// Adds a quad. The place and the UVs are each a corner and an extent.
-    fn quad(&mut self, texture: Option<TextureId>, place: [Vec2; 2], uv: [Vec2; 2], color: Vec4, style: Vec4) {
+    fn quad(&mut self, texture: Option<Texture>, place: [Vec2; 2], uv: [Vec2; 2], color: Vec4, style: Vec4) {
         self.quads.add(
             texture,
             CORNERS.map(|at| QuadVertex::new((place[0] + place[1] * at).extend(0.0), uv[0] + uv[1] * at, color, style)),

@@ -1,13 +1,12 @@
 //! From a drawn frame to a finished one: bloom, the outline, packs' own effects, then blur or anti-aliasing.
 
 use glam::Vec4;
-use miniquad::{FilterMode, MipmapFilterMode, PassAction, RenderPass, RenderingBackend, TextureFormat, TextureId};
 
 use crate::gpu::Gpu;
+use crate::gpu::device::{Clearing, Device, Framebuffer, PipelineState, Texture, TextureFormat};
 use crate::gpu::layout::ImageSlot;
-use crate::gpu::programs::{PipelineState, ProgramKind};
+use crate::gpu::programs::ProgramKind;
 use crate::gpu::target::RenderTarget;
-use crate::gpu::uploads::make_mipmaps;
 use crate::request::FrameRequest;
 
 /// How many images the bloom is blurred through, each half as high as the last. The first is 360 pixels high whatever
@@ -22,7 +21,7 @@ pub(crate) struct PostPass {
 }
 
 /// Runs the part of `post.frag` that is called `name`, from a texture into a target.
-pub(crate) fn step(gpu: &mut Gpu, name: &str, from: TextureId, to: Option<RenderPass>) {
+pub(crate) fn step(gpu: &mut Gpu, name: &str, from: Texture, to: Framebuffer) {
     gpu.bind(ImageSlot::Frame, from);
     let pipeline = gpu.pipeline(
         ProgramKind::Post,
@@ -31,19 +30,19 @@ pub(crate) fn step(gpu: &mut Gpu, name: &str, from: TextureId, to: Option<Render
         PipelineState { blends: name == "SPREAD", ..PipelineState::default() },
     );
     if let Some(pipeline) = pipeline {
-        gpu.pass(to, PassAction::Nothing, |gpu| gpu.draw_fullscreen(pipeline));
+        gpu.pass(to, Clearing::Nothing, |gpu| gpu.draw_fullscreen(pipeline));
     }
 }
 
 impl PostPass {
-    pub fn new(gl: &mut dyn RenderingBackend) -> Self {
+    pub fn new(device: &mut Device) -> Self {
         Self {
-            bloom: [(); BLOOM_LEVELS].map(|()| RenderTarget::new(gl, Some(TextureFormat::RGBA16F), false)),
-            ping_pong: [(); 2].map(|()| RenderTarget::new(gl, Some(TextureFormat::RGBA8), false)),
+            bloom: [(); BLOOM_LEVELS].map(|()| RenderTarget::new(device, Some(TextureFormat::Bright), false)),
+            ping_pong: [(); 2].map(|()| RenderTarget::new(device, Some(TextureFormat::Rgba), false)),
         }
     }
 
-    pub fn finish(&self, gpu: &mut Gpu, frame: &FrameRequest, scene: TextureId, target: Option<RenderPass>) {
+    pub fn finish(&self, gpu: &mut Gpu, frame: &FrameRequest, scene: Texture, target: Framebuffer) {
         let (world, allowed, [mut done, mut next]) = (frame.world.world, frame.effects, self.ping_pong);
         let [bloom, outline, blur] =
             [(world.post.bloom, allowed.bloom), (world.post.outline, allowed.outline), (world.hud.blur, allowed.blur)]
@@ -51,9 +50,9 @@ impl PostPass {
         if bloom > 0.0 {
             self.draw_bloom(gpu, frame, scene);
         }
-        done.resize(&mut *gpu.gl, frame.size);
+        done.resize(&mut gpu.device, frame.size);
         gpu.uniforms.draw[0] = Vec4::new(bloom, outline, 0.0, 0.0);
-        step(gpu, "COMPOSE", scene, Some(done.pass));
+        step(gpu, "COMPOSE", scene, done.framebuffer);
 
         for shader in world.post.shaders.iter().filter(|_| allowed.post_shaders) {
             if let Some(pipeline) = gpu.pipeline(
@@ -62,31 +61,31 @@ impl PostPass {
                 Some((frame.content, shader)),
                 PipelineState::default(),
             ) {
-                next.resize(&mut *gpu.gl, frame.size);
+                next.resize(&mut gpu.device, frame.size);
                 gpu.bind(ImageSlot::Frame, done.image);
-                gpu.pass(Some(next.pass), PassAction::Nothing, |gpu| gpu.draw_fullscreen(pipeline));
+                gpu.pass(next.framebuffer, Clearing::Nothing, |gpu| gpu.draw_fullscreen(pipeline));
                 (done, next) = (next, done);
             }
         }
 
         if blur > 0.0 {
-            make_mipmaps(&mut *gpu.gl, done.image);
+            gpu.device.make_mipmaps(done.image);
             gpu.uniforms.draw[0].x = blur;
             step(gpu, "BLUR", done.image, target);
-            gpu.gl.texture_set_min_filter(done.image, FilterMode::Linear, MipmapFilterMode::None);
+            gpu.device.ignore_mipmaps(done.image);
         } else {
             step(gpu, if allowed.antialias { "ANTIALIAS" } else { "COPY" }, done.image, target);
         }
     }
 
-    fn draw_bloom(&self, gpu: &mut Gpu, frame: &FrameRequest, scene: TextureId) {
+    fn draw_bloom(&self, gpu: &mut Gpu, frame: &FrameRequest, scene: Texture) {
         let (width, mut from) = ((BLOOM_HEIGHT * frame.size.0 / frame.size.1).min(8 * BLOOM_HEIGHT), scene);
         for (index, level) in self.bloom.iter().enumerate() {
-            level.resize(&mut *gpu.gl, ((width >> index).max(1), BLOOM_HEIGHT >> index));
-            step(gpu, if index == 0 { "THRESHOLD" } else { "SHRINK" }, from, Some(level.pass));
+            level.resize(&mut gpu.device, ((width >> index).max(1), BLOOM_HEIGHT >> index));
+            step(gpu, if index == 0 { "THRESHOLD" } else { "SHRINK" }, from, level.framebuffer);
             from = level.image;
         }
-        self.bloom.windows(2).rev().for_each(|pair| step(gpu, "SPREAD", pair[1].image, Some(pair[0].pass)));
+        self.bloom.windows(2).rev().for_each(|pair| step(gpu, "SPREAD", pair[1].image, pair[0].framebuffer));
         gpu.bind(ImageSlot::Layer(0), self.bloom[0].image);
     }
 }

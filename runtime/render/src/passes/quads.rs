@@ -1,11 +1,11 @@
 //! Blended quads, drawn in the order in which they are added: one call for each run of one texture.
 
 use glam::{Vec2, Vec3, Vec4};
-use miniquad::{BufferId, BufferSource, BufferType, BufferUsage, TextureId};
 
 use crate::gpu::Gpu;
+use crate::gpu::device::{Buffer, BufferKind, DrawCall, PipelineState, Texture};
 use crate::gpu::layout::ImageSlot;
-use crate::gpu::programs::{PipelineState, ProgramKind};
+use crate::gpu::programs::ProgramKind;
 
 /// The corners of a quad, going round from its top left.
 pub(crate) const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
@@ -29,13 +29,13 @@ impl QuadVertex {
 pub(crate) struct Quads {
     quads: Vec<[QuadVertex; 4]>,
     /// Each run's texture, unless any will do, and the index of its first quad.
-    runs: Vec<(Option<TextureId>, usize)>,
+    runs: Vec<(Option<Texture>, usize)>,
     /// The index buffer, and how many quads it has room for.
-    indices: Option<(BufferId, usize)>,
+    indices: Option<(Buffer, usize)>,
 }
 
 impl Quads {
-    pub fn add(&mut self, texture: Option<TextureId>, corners: [QuadVertex; 4]) {
+    pub fn add(&mut self, texture: Option<Texture>, corners: [QuadVertex; 4]) {
         match self.runs.last_mut() {
             Some((last, _)) if texture.is_none() || last.is_none_or(|last| Some(last) == texture) => {
                 *last = last.or(texture)
@@ -51,13 +51,13 @@ impl Quads {
             return;
         }
         if let Some((old, _)) = self.indices.take_if(|(_, room)| *room < self.quads.len()) {
-            gpu.gl.delete_buffer(old);
+            gpu.device.delete_buffer(old);
         }
         let (indices, _) = *self.indices.get_or_insert_with(|| {
             let room = self.quads.len().next_power_of_two();
             let indices: Vec<_> =
                 (0..room as u32).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)).collect();
-            (gpu.gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, BufferSource::slice(&indices)), room)
+            (gpu.device.new_buffer(BufferKind::Indices, &indices), room)
         });
         let (vertices, pipeline) = (
             gpu.stream(&self.quads),
@@ -67,7 +67,10 @@ impl Quads {
         for (&(texture, first), end) in self.runs.iter().zip(ends) {
             gpu.bind(ImageSlot::Layer(0), texture.unwrap_or(gpu.uploads.white));
             if let Some(pipeline) = pipeline {
-                gpu.draw(pipeline, &[vertices], (indices, 6 * first..6 * end), 1);
+                gpu.draw(
+                    pipeline,
+                    DrawCall { vertices: &[vertices], indices, index_range: 6 * first..6 * end, instances: 1 },
+                );
             }
         }
         self.quads.clear();

@@ -2,29 +2,28 @@
 
 use std::rc::Rc;
 
-use miniquad::{PassAction, TextureFormat, TextureId, TextureWrap};
 use orrery_content::Glsl;
 use orrery_sim::Sky;
 
 use crate::gpu::Gpu;
+use crate::gpu::device::{Clearing, PipelineState, Texture, TextureFormat};
 use crate::gpu::layout::ImageSlot;
-use crate::gpu::programs::{PipelineState, ProgramKind};
+use crate::gpu::programs::ProgramKind;
 use crate::gpu::target::RenderTarget;
-use crate::gpu::uploads::make_mipmaps;
 use crate::request::FrameRequest;
 
 const PANORAMA: (u32, u32) = (256, 128);
 
 pub(crate) struct SkyPass {
     panorama: RenderTarget,
-    baked_from: Option<(Sky, Option<Rc<Glsl>>, Vec<TextureId>)>,
+    baked_from: Option<(Sky, Option<Rc<Glsl>>, Vec<Texture>)>,
 }
 
 impl SkyPass {
     pub fn new(gpu: &mut Gpu) -> Self {
-        let panorama = RenderTarget::new(&mut *gpu.gl, Some(TextureFormat::RGBA16F), false);
-        panorama.resize(&mut *gpu.gl, PANORAMA);
-        gpu.gl.texture_set_wrap(panorama.image, TextureWrap::Repeat, TextureWrap::Clamp);
+        let panorama = RenderTarget::new(&mut gpu.device, Some(TextureFormat::Bright), false);
+        panorama.resize(&mut gpu.device, PANORAMA);
+        gpu.device.set_repeating(panorama.image, [true, false]);
         Self { panorama, baked_from: None }
     }
 
@@ -33,14 +32,14 @@ impl SkyPass {
         let sky = &frame.world.world.sky;
         let (glsl, images) =
             (sky.shader.as_ref().and_then(|shader| frame.content.shader(&shader.file)), bind_images(gpu, frame));
-        let is_same = |(old, old_glsl, old_images): &(Sky, Option<Rc<Glsl>>, Vec<TextureId>)| {
+        let is_same = |(old, old_glsl, old_images): &(Sky, Option<Rc<Glsl>>, Vec<Texture>)| {
             old == sky && old_glsl.as_ref().map(Rc::as_ptr) == glsl.as_ref().map(Rc::as_ptr) && *old_images == images
         };
         if !self.baked_from.as_ref().is_some_and(is_same) {
-            gpu.pass(Some(self.panorama.pass), PassAction::Nothing, |gpu| {
+            gpu.pass(self.panorama.framebuffer, Clearing::Nothing, |gpu| {
                 paint(gpu, frame, "#define BAKING\n", PipelineState::default())
             });
-            make_mipmaps(&mut *gpu.gl, self.panorama.image);
+            gpu.device.make_mipmaps(self.panorama.image);
             self.baked_from = Some((sky.clone(), glsl, images));
         }
         gpu.bind(ImageSlot::Environment, self.panorama.image);
@@ -54,7 +53,7 @@ pub(crate) fn draw(gpu: &mut Gpu, frame: &FrameRequest) {
     }
 }
 
-fn bind_images(gpu: &mut Gpu, frame: &FrameRequest) -> Vec<TextureId> {
+fn bind_images(gpu: &mut Gpu, frame: &FrameRequest) -> Vec<Texture> {
     let images: Vec<_> = frame.world.world.sky.images.iter().map(|name| gpu.texture(frame.content, name)).collect();
     images.iter().enumerate().for_each(|(index, &image)| gpu.bind(ImageSlot::Layer(index), image));
     images

@@ -1,12 +1,12 @@
 //! Particles, trails and lines, as quads that face the eye.
 
 use glam::{Vec2, Vec3, Vec4};
-use miniquad::TextureId;
 use orrery_sim::Blending;
 use orrery_sim::effects::{LifetimeLook, ParticleBatch, Ribbon};
 
 use super::quads::{CORNERS, QuadVertex, Quads};
 use crate::gpu::Gpu;
+use crate::gpu::device::Texture;
 use crate::request::FrameRequest;
 use crate::view::FrameView;
 
@@ -16,7 +16,7 @@ const LINE_WIDTH: f32 = 2.0;
 struct Sprite {
     /// The sort key. Sprites that hide what is behind them go first, from far to near. Additive ones go by texture.
     order: (bool, u32),
-    texture: TextureId,
+    texture: Texture,
     corners: [QuadVertex; 4],
 }
 
@@ -24,7 +24,7 @@ struct SpriteList<'a> {
     frame: &'a FrameRequest<'a>,
     view: &'a FrameView,
     sprites: Vec<Sprite>,
-    textures: Vec<TextureId>,
+    textures: Vec<Texture>,
 }
 
 pub(crate) fn add(quads: &mut Quads, gpu: &mut Gpu, frame: &FrameRequest, view: &FrameView) {
@@ -58,7 +58,7 @@ pub(crate) fn add(quads: &mut Quads, gpu: &mut Gpu, frame: &FrameRequest, view: 
 }
 
 impl SpriteList<'_> {
-    fn push(&mut self, look: &LifetimeLook, texture: TextureId, center: Vec3, corners: [QuadVertex; 4]) {
+    fn push(&mut self, look: &LifetimeLook, texture: Texture, center: Vec3, corners: [QuadVertex; 4]) {
         let place = self.textures.iter().position(|known| *known == texture).unwrap_or_else(|| {
             self.textures.push(texture);
             self.textures.len() - 1
@@ -71,7 +71,7 @@ impl SpriteList<'_> {
         self.sprites.push(Sprite { order, texture, corners });
     }
 
-    fn add_particles(&mut self, batch: &ParticleBatch, texture: TextureId) {
+    fn add_particles(&mut self, batch: &ParticleBatch, texture: Texture) {
         let (drawn, view, emitter) = (&self.frame.world, self.view, &batch.emitter);
         let at = if emitter.attached && drawn.world.objects.is_alive(batch.object) {
             drawn.transform(batch.object)
@@ -96,7 +96,7 @@ impl SpriteList<'_> {
         }
     }
 
-    fn add_ribbon(&mut self, ribbon: &Ribbon, texture: TextureId) {
+    fn add_ribbon(&mut self, ribbon: &Ribbon, texture: Texture) {
         let (look, now, eye) = (&ribbon.trail.look, self.frame.world.time(), self.view.eye.translation);
         let mut last: Option<(Vec3, f64, Option<Vec3>)> = None;
         for &(point, time) in &ribbon.points {

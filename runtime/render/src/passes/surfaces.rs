@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use glam::Vec4;
-use miniquad::PassAction;
 use orrery_sim::material::Channel;
 use orrery_sim::{Blending, Material};
 
 use super::batches::{Batch, Batches, MeshInstance};
 use crate::gpu::Gpu;
+use crate::gpu::device::{Clearing, DrawCall, PipelineState};
 use crate::gpu::layout::ImageSlot;
-use crate::gpu::programs::{PipelineState, ProgramKind};
+use crate::gpu::programs::ProgramKind;
 use crate::gpu::target::RenderTarget;
 use crate::request::FrameRequest;
 use crate::view::{FrameView, SHADOW_SIDE, columns};
@@ -32,7 +32,7 @@ impl SurfacePass {
     pub fn new(gpu: &mut Gpu) -> Self {
         Self {
             batches: Batches::default(),
-            shadows: [(); 2].map(|()| RenderTarget::new(&mut *gpu.gl, None, true)),
+            shadows: [(); 2].map(|()| RenderTarget::new(&mut gpu.device, None, true)),
             preparation_times: VecDeque::new(),
         }
     }
@@ -44,9 +44,9 @@ impl SurfacePass {
         self.preparation_times.truncate(FRAMES_TIMED - 1);
         self.preparation_times.push_front(started.elapsed());
         for (index, (cascade, map)) in view.cascades.iter().zip(self.shadows).enumerate() {
-            map.resize(&mut *gpu.gl, (SHADOW_SIDE, SHADOW_SIDE));
+            map.resize(&mut gpu.device, (SHADOW_SIDE, SHADOW_SIDE));
             gpu.uniforms.frame[..4].copy_from_slice(&columns(cascade.matrix));
-            gpu.pass(Some(map.pass), PassAction::Clear { color: None, depth: Some(1.0), stencil: None }, |gpu| {
+            gpu.pass(map.framebuffer, Clearing::Depth, |gpu| {
                 self.batches.all.iter().for_each(|batch| draw(gpu, frame, batch, &batch.shadow_casters[index], true));
             });
             gpu.bind(ImageSlot::Shadows(index), map.image);
@@ -129,7 +129,8 @@ fn draw(gpu: &mut Gpu, frame: &FrameRequest, batch: &Batch, instances: &[MeshIns
     });
     if let Some(pipeline) = pipeline {
         let (mesh, stream) = (batch.buffers, gpu.stream(instances));
-        gpu.draw(pipeline, &[mesh.vertices, stream], (mesh.indices, 0..mesh.index_count), instances.len());
+        let (vertices, index_range) = (&[mesh.vertices, stream], 0..mesh.index_count);
+        gpu.draw(pipeline, DrawCall { vertices, indices: mesh.indices, index_range, instances: instances.len() });
     }
 }
 

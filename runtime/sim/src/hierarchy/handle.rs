@@ -2,6 +2,13 @@
 
 use std::num::NonZeroU64;
 
+/// How many of the 32 bits of [`Object::to_compact`] hold the slot. The rest hold the generation.
+const SLOT_BITS: u32 = 20;
+/// How many slots there are. They make room for over four billion objects in the life of a world.
+pub(crate) const MAX_SLOTS: usize = 1 << SLOT_BITS;
+/// A slot that has held so many objects is never used again, so that no handle ever comes back.
+const MAX_GENERATION: u64 = (1 << (32 - SLOT_BITS)) - 1;
+
 /// A handle to an object. No two objects of a world ever have the same one.
 ///
 /// It is a hecs entity's bits, in one word so that one comparison checks it.
@@ -18,6 +25,22 @@ impl Object {
     #[inline]
     pub fn from_bits(bits: u64) -> Option<Self> {
         NonZeroU64::new(bits).map(Self)
+    }
+
+    /// Returns the handle in 32 bits, which is all that a pointer holds in a browser. It is never 0.
+    #[inline]
+    pub fn to_compact(self) -> u32 {
+        ((self.0.get() >> 32) as u32) << SLOT_BITS | self.0.get() as u32
+    }
+
+    #[inline]
+    pub fn from_compact(bits: u32) -> Option<Self> {
+        Self::from_bits(u64::from(bits >> SLOT_BITS) << 32 | u64::from(bits) & (MAX_SLOTS as u64 - 1))
+    }
+
+    /// Returns whether the object is the last that its slot may hold.
+    pub(crate) fn is_last_in_slot(self) -> bool {
+        self.0.get() >> 32 == MAX_GENERATION
     }
 
     /// Returns the object's slot, which a later object may reuse.

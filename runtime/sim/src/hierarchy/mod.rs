@@ -11,7 +11,7 @@ pub(crate) mod spaces;
 
 use std::sync::Arc;
 
-use self::handle::Object;
+use self::handle::{MAX_SLOTS, Object};
 use self::labels::Labels;
 use self::nodes::TransformNodes;
 use crate::error::{MAX_OBJECTS, Result, WorldError};
@@ -31,12 +31,15 @@ pub struct Objects {
     pub(crate) follower_passes: u32,
     created: u64,
     living: usize,
+    /// How many slots have used up their generations. Each is held by an entity with no components.
+    retired_slots: usize,
 }
 
 impl Objects {
     /// Makes an object. `local` is relative to `parent`, which must be alive.
     pub fn spawn(&mut self, name: Option<Arc<str>>, local: Transform, parent: Option<Object>) -> Result<Object> {
-        if self.entities.len() as usize >= MAX_OBJECTS {
+        let slots_in_use = self.entities.len() as usize;
+        if slots_in_use - self.retired_slots >= MAX_OBJECTS || slots_in_use == MAX_SLOTS {
             return Err(WorldError::TooManyObjects);
         }
         if !local.in_range() || parent.is_some_and(|parent| !self.frame(parent).child(&local).transform.in_range()) {
@@ -76,6 +79,17 @@ impl Objects {
         }
         self.living -= ended.len();
         ended
+    }
+
+    /// Ends the handle of a destroyed object, and drops its components.
+    pub(crate) fn remove(&mut self, object: Object) {
+        self.nodes.remove(object);
+        if object.is_last_in_slot() {
+            self.entities.spawn_at(object.entity(), ());
+            self.retired_slots += 1;
+        } else {
+            self.entities.despawn(object.entity()).ok();
+        }
     }
 
     /// Returns how many objects are alive.

@@ -65,7 +65,8 @@ impl Attractors {
         placed.origin = origin;
         let bounds = collider.map_or(Aabb::new(origin, origin), |it| it.bounds.merged(&Aabb::new(origin, origin)));
         let tree = self.trees.entry(range_class(placed.attractor.range)).or_default();
-        tree.insert(bounds, object.index() as u32);
+        // The tree places a leaf by the volume that it adds, and bare points on a plane would all add none.
+        tree.insert(bounds.loosened(0.25), object.index() as u32);
         tree.tidy();
     }
 

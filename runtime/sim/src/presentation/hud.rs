@@ -9,13 +9,37 @@ const LEAST_VIEW: Vec2 = Vec2::new(960.0, 720.0);
 /// The most elements that one tick may show.
 pub const MAX_ELEMENTS: usize = 10_000;
 
+/// The points of the view, or of an element, that have names.
+pub const ANCHORS: [(&str, Vec2); 9] = [
+    ("topLeft", Vec2::new(0.0, 0.0)),
+    ("top", Vec2::new(0.5, 0.0)),
+    ("topRight", Vec2::new(1.0, 0.0)),
+    ("left", Vec2::new(0.0, 0.5)),
+    ("center", Vec2::new(0.5, 0.5)),
+    ("right", Vec2::new(1.0, 0.5)),
+    ("bottomLeft", Vec2::new(0.0, 1.0)),
+    ("bottom", Vec2::new(0.5, 1.0)),
+    ("bottomRight", Vec2::new(1.0, 1.0)),
+];
+
+/// Returns the view's width and height in HUD units.
 pub fn view_size(aspect: f32) -> Vec2 {
     let height = LEAST_VIEW.y.max(LEAST_VIEW.x / aspect);
     Vec2::new(height * aspect, height)
 }
 
+/// Converts a point that runs from -1 to 1 across the view, with +Y up, to HUD units from the top left.
+pub fn to_units(point: Vec2, view: Vec2) -> Vec2 {
+    (point * Vec2::new(0.5, -0.5) + 0.5) * view
+}
+
+/// Undoes [`to_units`].
+pub fn from_units(point: Vec2, view: Vec2) -> Vec2 {
+    (point / view - 0.5) * Vec2::new(2.0, -2.0)
+}
+
 /// Where an element is on the screen, in HUD units with +Y down.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HudRect {
     /// The point of the view, and that of the element, which `offset` runs between: each from 0 to 1.
     pub anchor: Vec2,
@@ -102,7 +126,7 @@ impl Hud {
     /// Applies a gesture to what the last tick showed, and clears that.
     pub fn begin_tick(&mut self, gesture: &HudInput) {
         let view = view_size(gesture.aspect);
-        let pointer = gesture.pointer.map(|at| (at * Vec2::new(0.5, -0.5) + 0.5) * view);
+        let pointer = gesture.pointer.map(|at| to_units(at, view));
         let is_hovered = |button: &&Button| {
             pointer.is_some_and(|at| (at - button.frame.center(view)).abs().cmple(button.frame.size / 2.0).all())
         };

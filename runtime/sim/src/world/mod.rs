@@ -102,9 +102,9 @@ impl World {
         objects.release_followers_of(destroyed);
         sounds.release_destroyed(objects);
         for &object in destroyed {
-            if objects.entities.despawn(object.entity()).is_ok() {
+            if objects.contains(object) {
                 physics.remove(objects, object);
-                objects.nodes.remove(object);
+                objects.remove(object);
             }
         }
     }

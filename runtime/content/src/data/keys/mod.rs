@@ -2,7 +2,7 @@
 
 mod looks;
 
-use ValueType::{Boolean, Color, Either, List, Map, Name, Number, Table, Text, Vector};
+use ValueType::{Boolean, Choice, Color, Either, List, Map, Name, Number, Table, Text, Vector};
 
 pub use self::looks::*;
 use super::merge;
@@ -49,6 +49,8 @@ const REMOVE: Key = key(merge::REMOVE, TEXTS, "Inherited keys of this table to d
 pub const MANIFEST: &[Key] = &[
     key("name", Text, "The pack's name: lower-case letters, digits, - and _."),
     key("id", Text, "Keeps the game's saved values apart from those of other games of the same name."),
+    key("title", Text, "What players see it called, as in the window's title; by default its name."),
+    key("icon", Name("texture"), "A square picture in assets, for the window, the program and the web page."),
     key("version", Text, "The pack's version, such as \"1.0.0\"."),
     key("loadSeconds", Number(20.0), "The processor time that a script may take as it loads or builds a scene."),
     key("format", Number(1.0), "The version of the format that the pack's files are in."),
@@ -60,6 +62,31 @@ pub const MANIFEST: &[Key] = &[
         "The packs that it needs, each with a version requirement.",
     ),
     key("input", Map(&Either(&[TEXTS, Table(ACTION)])), "Actions, each with its buttons."),
+    key("touch", Map(&Table(TOUCH_CONTROL)), "The sticks and buttons that are drawn on a touch screen, by name."),
+];
+
+const ANCHORS: ValueType =
+    Choice(&["bottomRight", "bottomLeft", "bottom", "left", "center", "right", "topLeft", "top", "topRight"]);
+
+pub const TOUCH_CONTROL: &[Key] = &[
+    key(
+        "stick",
+        Either(&[List(&Name("action")), Name("action")]),
+        "Makes it a stick: its actions to the right and up.",
+    ),
+    key("button", Name("action"), "Makes it a button that holds this action."),
+    key("label", Text, "What is written on it; by default, a button's name."),
+    key("value", Number(1.0), "What a button holds its action at, from -1 to 1."),
+    key("invertY", Boolean(false), "True makes a stick's second action positive downward."),
+    key("anchor", ANCHORS, "The point of the view that it is placed from."),
+    key("pivot", ANCHORS, "Its own point that is placed; by default, as its anchor."),
+    key("x", Number(0.0), "How far it is to the right of its anchor, in HUD units."),
+    key("y", Number(0.0), "How far it is below its anchor, in HUD units."),
+    key("width", Number(130.0), "Its width in HUD units; by default 130 for a button, and 240 for a stick."),
+    key("height", Number(130.0), "Its height in HUD units; by default, as its width."),
+    key("layer", Number(50.0), "Its layer of the HUD. A button of the HUD on a higher one hides it."),
+    key("color", WHITE, "Its colour."),
+    key("opacity", Number(1.0), "Multiplies how opaque it is, from 0 to 1."),
 ];
 
 pub const DEPENDENCY: &[Key] = &[

@@ -1,0 +1,93 @@
+//! A game in a window, with the developer's overlay.
+
+use std::ops::ControlFlow;
+
+use orrery_content::{Content, Result};
+use orrery_player::controls::InputEvent;
+use orrery_player::{Edition, Launcher, RunArgs, Session};
+
+use super::app::{App, Screen, WindowMode, exit};
+use super::event_loop::open;
+use super::overlay::Overlay;
+use super::surface::WindowOptions;
+use crate::desktop::{Desktop, icons};
+
+pub fn play(content: Content, args: RunArgs) -> Result<u8> {
+    let name = content.main().title().to_string();
+    let options = WindowOptions {
+        title: if args.edition == Edition::Pack { format!("{name} - Orrery") } else { name.clone() },
+        splash: name,
+        icon: icons::of_game(&content, icons::WINDOW_SIDE),
+        size: args.size,
+        default_size: args.size(),
+    };
+    open(options, || Session::start(Desktop::new(), content, args).map(WindowedGame::new))
+}
+
+pub struct WindowedGame {
+    pub launcher: Launcher,
+    overlay: Overlay,
+}
+
+impl WindowedGame {
+    pub fn new(session: Session) -> Self {
+        Self { launcher: Launcher::new(session), overlay: Overlay::default() }
+    }
+
+    /// Runs the ticks that are due.
+    pub fn catch_up(&mut self, screen: &Screen) {
+        self.launcher.player.update(screen.size, || self.overlay.allows_tick());
+    }
+}
+
+impl App for WindowedGame {
+    fn handle_event(&mut self, event: InputEvent) {
+        let player = &mut self.launcher.player;
+        match event {
+            InputEvent::Button(Overlay::KEY, true) if player.has_tools() => {
+                self.overlay.toggle();
+                if player.session.args.profile.is_none() {
+                    player.session.game.profiler().stop();
+                }
+            }
+            _ if self.overlay.takes(event) => {}
+            _ => player.handle_event(event),
+        }
+    }
+
+    fn update(&mut self, screen: &mut Screen) {
+        self.catch_up(screen);
+        match self.launcher.move_on(Some(&mut screen.renderer)) {
+            Ok(ControlFlow::Continue(())) => {}
+            Ok(ControlFlow::Break(status)) => exit(Ok(status)),
+            Err(error) => exit(Err(error)),
+        }
+    }
+
+    fn draw(&mut self, screen: &mut Screen) {
+        self.launcher.player.draw(&mut screen.renderer, screen.size, screen.density);
+    }
+
+    fn mode(&self) -> WindowMode {
+        let player = &self.launcher.player;
+        WindowMode {
+            holds_pointer: player.wants_pointer() && !self.overlay.is_open,
+            is_fullscreen: player.wants_fullscreen(),
+        }
+    }
+
+    fn has_interface(&self) -> bool {
+        self.overlay.is_open
+    }
+
+    fn interface(&mut self, context: &egui::Context) {
+        self.overlay.show(context, &self.launcher.player.session.game, true);
+        if self.mode().holds_pointer {
+            context.set_cursor_icon(egui::CursorIcon::None);
+        }
+    }
+
+    fn close(&mut self, screen: &mut Screen) {
+        exit(self.launcher.player.session.finish(Some(&mut screen.renderer)));
+    }
+}
