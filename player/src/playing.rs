@@ -46,7 +46,7 @@ impl Player {
         }
     }
 
-    /// Runs the ticks that are due, in a view of this size in pixels. A tick is skipped unless `may_tick` allows it.
+    /// Runs the ticks that are due, in a view of this size. A tick is skipped unless `may_tick` allows it.
     pub fn update(&mut self, size: (u32, u32), mut may_tick: impl FnMut() -> bool) {
         let game = self.session.game.clone();
         // A designer watches the game from their text editor, so it must not pause as they turn to that.

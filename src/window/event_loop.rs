@@ -26,7 +26,8 @@ const USE_HEADLESS: &str = "run with --headless, which needs no display; add --s
 /// Opens a window, and runs an app in it. `start` is called once the window shows its splash. The app ends the process
 /// itself, with [`exit`].
 pub fn open<A: App>(options: WindowOptions, start: impl FnOnce() -> Result<A>) -> Result<u8> {
-    let no_display = |_| Diagnostic::error("cannot open a window: there is no display, or it does not answer").help(USE_HEADLESS);
+    let no_display =
+        |_| Diagnostic::error("cannot open a window: there is no display, or it does not answer").help(USE_HEADLESS);
     let mut handler = Handler { options, start: Some(start), open: None };
     let ended = EventLoop::new().map_err(no_display)?.run_app(&mut handler);
     ended.map(|()| 0).map_err(|_| Diagnostic::error("the display has gone"))

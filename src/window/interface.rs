@@ -61,7 +61,7 @@ impl Interface {
     /// Returns the events for one frame. A click or a command gets one of its own, and text waits a little after it.
     /// Else with slow frames, what is typed would miss the field that is opening, and a quick drag would be no drag.
     fn next_batch(&mut self) -> Vec<(Event, Modifiers)> {
-        let must_wait = |event: &Event| self.quiet_frames < OPENING_FRAMES && matches!(event, Event::Text(_));
+        let must_wait = |event: &Event| self.quiet_frames < OPENING_FRAMES && is_typing(event);
         let is_alone = self.waiting.front().is_some_and(|(event, _)| is_click_or_command(event));
         let end = self.waiting.iter().position(|(event, _)| is_click_or_command(event) || must_wait(event));
         self.quiet_frames = if is_alone { 0 } else { self.quiet_frames.saturating_add(1) };
@@ -77,4 +77,9 @@ fn is_click_or_command(event: &Event) -> bool {
         }
         _ => matches!(event, Event::PointerButton { .. } | Event::Cut | Event::Copy | Event::Paste(_)),
     }
+}
+
+/// Says whether an event is text, or the press of a key that may be typing some.
+fn is_typing(event: &Event) -> bool {
+    matches!(event, Event::Text(_) | Event::Key { pressed: true, .. })
 }

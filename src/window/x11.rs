@@ -23,7 +23,8 @@ impl X11Mouse {
         let (server, screen) = x11rb::connect(None)?;
         // Before version 2.1, a grab kept raw events from everyone else.
         server.xinput_xi_query_version(2, 2)?.reply()?;
-        let motion = xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask: vec![XIEventMask::RAW_MOTION] };
+        let motion =
+            xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask: vec![XIEventMask::RAW_MOTION] };
         server.xinput_xi_select_events(server.setup().roots[screen].root, &[motion])?.check()?;
         if server.get_input_focus()?.reply()?.focus == u32::from(InputFocus::POINTER_ROOT) {
             // This fails only if a window manager has yet to show the window, and that then gives the focus.

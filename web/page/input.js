@@ -89,9 +89,9 @@ export class Input {
 
 /**
  * @param {{ clientX: number, clientY: number }} point
- * @returns {[number, number]} where it is in the canvas's pixels
+ * @returns {[number, number]} where it is, in points from the canvas's top left
  */
 function placeOf({ clientX, clientY }) {
-  const { left, top, width, height } = canvas.getBoundingClientRect();
-  return [((clientX - left) * canvas.width) / (width || 1), ((clientY - top) * canvas.height) / (height || 1)];
+  const { left, top } = canvas.getBoundingClientRect();
+  return [clientX - left, clientY - top];
 }

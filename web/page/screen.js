@@ -38,14 +38,14 @@ export class GameScreen {
 
   /**
    * Gives the canvas as many pixels as it should now have.
-   * @returns {{ size: number[], density: number }}
+   * @returns {{ points: number[], size: number[], density: number }}
    */
   fit() {
-    const points = [canvas.clientWidth, canvas.clientHeight];
+    const points = [canvas.clientWidth || 1, canvas.clientHeight || 1];
     const density = Math.min(devicePixelRatio, MAX_DENSITY, MAX_SIDE / Math.max(...points)) * this.#resolution;
     const size = points.map((length) => Math.max(1, Math.round(length * density)));
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
-    return { size, density };
+    return { points, size, density };
   }
 
   /** @param {{ wantsPointer: boolean, wantsFullscreen: boolean, resolution: number }} wishes */

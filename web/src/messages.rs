@@ -35,6 +35,8 @@ pub enum PageRequest {
 #[serde(rename_all = "camelCase")]
 pub struct FrameMessage {
     pub events: Vec<PageEvent>,
+    /// The canvas's size in points, which stays the same as the resolution is lowered.
+    pub points: (u32, u32),
     /// The canvas's size in pixels.
     pub size: (u32, u32),
     /// The canvas's pixels in a point.
@@ -45,7 +47,7 @@ pub struct FrameMessage {
     pub steps: Option<u32>,
 }
 
-/// What the player did. Places are in the canvas's pixels.
+/// What the player did. Places are in points from the canvas's top left.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum PageEvent {

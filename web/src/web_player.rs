@@ -87,11 +87,14 @@ impl WebPlayer {
         Ok(game.into())
     }
 
-    fn frame(&mut self, FrameMessage { events, size, density, interval, mut steps }: FrameMessage) -> Result<Value> {
+    fn frame(
+        &mut self,
+        FrameMessage { events, points, size, density, interval, mut steps }: FrameMessage,
+    ) -> Result<Value> {
         let launcher = self.launcher.as_mut().expect("the page has started the game");
         self.governor.note_frame(Duration::try_from_secs_f32(interval / 1000.0).unwrap_or_default());
         events.into_iter().filter_map(PageEvent::translate).for_each(|event| launcher.player.handle_event(event));
-        launcher.player.update(size, || {
+        launcher.player.update(points, || {
             let may_tick = steps != Some(0);
             steps = steps.map(|left| left.saturating_sub(1));
             may_tick

@@ -12,7 +12,7 @@ import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 
 /** Only a hang is this slow, in milliseconds. */
-const PATIENCE = 120_000;
+const PATIENCE = 60_000;
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "orrery-web-"));

@@ -25,7 +25,7 @@ const MAX_WAITING: usize = 8;
 /// How far a trackpad scrolls for one notch of a wheel, in points.
 pub const POINTS_PER_NOTCH: f32 = 100.0;
 
-/// Something that the player did. Places are in pixels from the top left of the picture.
+/// Something that the player did. Places are from the view's top left, in the units of its size.
 #[derive(Clone, Copy, Debug)]
 pub enum InputEvent {
     /// A key or a button of the mouse, as packs name it, and whether it went down.
