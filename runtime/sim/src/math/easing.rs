@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 type Curve = fn(f64) -> f64;
 
-/// The curves, each as it eases in. Easing out is Rapier's world image.
+/// The curves, each as it eases in. Easing out is its mirror image.
 const CURVES: [(&str, Curve); 10] = [
     ("quad", |t| t * t),
     ("cubic", |t| t * t * t),

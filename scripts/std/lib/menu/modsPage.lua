@@ -29,7 +29,10 @@ function modsPage.showList(self: menu.Menu, list: { Mod }, setEnabled: (string, 
   menu.sheet(self, "Mods")
   if #list == 0 then
     menu.text("No mods yet", { y = -50, size = 30 })
-    menu.text("Drop a folder or a zip into the game's mods folder, or a zip onto its web page.", { size = 20, color = menu.DIM })
+    menu.text(
+      "Drop a folder or a zip into the game's mods folder, or a zip onto its web page.",
+      { size = 20, color = menu.DIM }
+    )
   end
 
   local first, last = menu.getRange(self, #list, PER_LEAF)
