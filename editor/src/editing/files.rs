@@ -191,7 +191,7 @@ impl Editor {
         let (own, now) = (self.open_path(path)?.document.text(), self.stored.main().exact_text(path));
         if let (Err(_), Some(folder)) = (self.load_stored(path), self.stored.main().folder()) {
             let aside =
-                writing::first_free(|number| orrery_content::on_disk(&folder, &format!("{path}.theirs{number}")));
+                writing::first_free(|number| orrery_content::on_disk(folder, &format!("{path}.theirs{number}")));
             std::fs::copy(folder.join(path), &aside).map_err(|error| writing::cannot_write(&aside, &error))?;
         }
         self.edit("Keep my version", |editor| {
