@@ -55,7 +55,7 @@ pub fn run(mut args: EditArgs) -> Result<u8> {
         Editor::open(args.mods.request(&args.pack, BUNDLES), args.scene.as_deref(), orrery_api::host::Host::native())?;
     editor.content().left_out().iter().for_each(output::log);
     let splash = format!("Editing {}", editor.content().main().name);
-    let (title, icon) = (format!("{splash} - Orrery"), icons::of_game(&editor.content(), icons::WINDOW_SIDE));
+    let (title, icon) = (format!("{splash} - Orrery"), icons::of_game(editor.content(), icons::WINDOW_SIDE));
     window::open(WindowOptions { title, splash, icon, size: args.size, default_size: DEFAULT_SIZE }, || {
         interrupts::catch_interrupts();
         let (watcher, workbench) = (FileWatcher::start(editor.stored()), Workbench::new(editor));
