@@ -2,11 +2,11 @@
 // Positions are from the eye, which keeps precision far from the world's origin.
 
 // Laid out in view.rs.
-uniform vec4 frameData[55];
-// Each draw's own. From 8 on, a pack's parameters.
-uniform vec4 drawData[24];
+uniform vec4 frameData[71];
+// Each draw's own. From 3 on, two for each layer; from 19 on, a pack's parameters.
+uniform vec4 drawData[35];
 
-uniform sampler2D layer0, layer1, layer2, layer3, layer4, layer5;
+uniform sampler2D layer0, layer1, layer2, layer3, layer4, layer5, layer6, layer7;
 uniform sampler2D nearShadows, farShadows, environment, frameImage, depthImage;
 
 const float PI = 3.14159265;

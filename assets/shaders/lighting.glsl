@@ -34,25 +34,40 @@ float highlight(Surface s, vec3 toLight) {
   return min(lobe * lobe / (max(slant * slant, 0.1) * (4.0 * width + 2.0)), 400.0);
 }
 
-// `flatNormal` is the mesh's own, which keeps a surface from shadowing itself.
-void shade(Surface s, vec3 point, vec3 flatNormal, out vec3 scattered, out vec3 mirrored, out float grazing) {
+// How much of a light reaches a point, and from where. A light is three vectors: its place and range, or its direction
+// and 0; its colour, and whether it weakens with the square of the distance; and the plane that cuts out its cone.
+float lightAt(int light, vec3 point, out vec3 toLight) {
+  vec4 place = frameData[light];
+  if (place.w == 0.0) {
+    toLight = place.xyz;
+    return 1.0;
+  }
+  toLight = place.xyz - point;
+  float squared = dot(toLight, toLight), part = min(squared / (place.w * place.w), 1.0);
+  float fade = frameData[light + 1].w > 0.0 ? (1.0 - part * part) / max(squared, 1e-4) : (1.0 - part) * (1.0 - part);
+  toLight = safeNormalize(toLight);
+  float cone = clamp(dot(frameData[light + 2], vec4(toLight, 1.0)), 0.0, 1.0);
+  return fade * cone * cone;
+}
+
+// `flatNormal` is the mesh's own, which keeps a surface from shadowing itself. `open` is how much of the light from all
+// round reaches the point.
+void shade(Surface s, vec3 point, vec3 flatNormal, float open, out vec3 scattered, out vec3 mirrored, out float grazing) {
   float skyLight = frameData[7].w, facing = max(dot(s.normal, sunDirection), 0.0);
   vec3 sun = facing > 0.0 ? frameData[9].rgb * facing * sunlit(point, flatNormal) : vec3(0.0);
-  vec3 diffuse = frameData[8].rgb + sun, specular = sun * highlight(s, sunDirection), around = frameData[8].rgb;
+  vec3 diffuse = frameData[8].rgb * open + sun, specular = sun * highlight(s, sunDirection), around = frameData[8].rgb;
   for (int i = 0; i < int(frameData[10].w); i++) {
-    vec4 place = frameData[23 + 2 * i];
-    vec3 toLight = place.xyz - point;
-    float fade = 1.0 - dot(toLight, toLight) / (place.w * place.w);
-    if (fade > 0.0) {
-      toLight = safeNormalize(toLight);
-      vec3 light = frameData[24 + 2 * i].rgb * fade * fade * max(dot(s.normal, toLight), 0.0);
+    vec3 toLight;
+    float reach = lightAt(23 + 3 * i, point, toLight);
+    if (reach > 0.0) {
+      vec3 light = frameData[24 + 3 * i].rgb * reach * max(dot(s.normal, toLight), 0.0);
       diffuse += light;
       specular += light * highlight(s, toLight);
     }
   }
   if (skyLight > 0.0) {
     vec3 sky = skyLight * linearSky(s.normal, 1.0);
-    diffuse += sky;
+    diffuse += sky * open;
     around += frameData[8].w > 0.0 ? linearSky(reflect(-s.view, s.normal), s.roughness) : sky;
   }
   float polish = (1.0 - s.roughness) * (1.0 - s.roughness);
@@ -60,5 +75,5 @@ void shade(Surface s, vec3 point, vec3 flatNormal, out vec3 scattered, out vec3 
   vec3 albedo = toLinear(s.color), reflectance = mix(vec3(0.04), albedo, s.metalness);
   // Metal keeps a little, or it would be black under a black sky.
   scattered = albedo * (1.0 - 0.85 * s.metalness) * diffuse + toLinear(s.emission);
-  mirrored = reflectance * specular + around * mix(reflectance * max(polish, s.metalness), vec3(1.0), grazing);
+  mirrored = reflectance * specular + around * open * mix(reflectance * max(polish, s.metalness), vec3(1.0), grazing);
 }

@@ -1,56 +1,36 @@
-in vec3 fromEye, outward, localPoint, localNormal;
-in vec2 textureUv;
-in vec4 tinting;
+in vec4 vertexColor;
+flat in vec4 tinting;
 
 out vec4 result;
 
-vec4 sampleLayer(sampler2D image, int index) {
-  vec2 tiling = drawData[3 + index].xy, offset = drawData[3 + index].zw;
-#ifdef BOX_MAPPED
-  vec3 share = pow(abs(localNormal) + 1e-4, vec3(6.0)), p = localPoint * vec3(1.0, -1.0, 1.0);
-  share /= share.x + share.y + share.z;
-  return share.x * texture(image, p.zy * tiling + offset) + share.y * texture(image, p.xz * tiling + offset)
-    + share.z * texture(image, p.xy * tiling + offset);
-#else
-  return texture(image, textureUv * tiling + offset);
-#endif
-}
-
-vec4 blendMultiply(vec4 below, vec4 layer, float strength) {
-  return below * mix(vec4(1.0), layer, strength);
-}
-
-vec4 blendAdd(vec4 below, vec4 layer, float strength) {
-  return vec4(below.rgb + layer.rgb * layer.a * strength, below.a);
-}
-
-vec4 blendScreen(vec4 below, vec4 layer, float strength) {
-  return vec4(1.0 - (1.0 - below.rgb) * (1.0 - layer.rgb * layer.a * strength), below.a);
-}
-
-vec4 blendMix(vec4 below, vec4 layer, float strength) {
-  return vec4(mix(below.rgb, layer.rgb, layer.a * strength), below.a);
-}
-
-// Tilts a normal by the slope of a height, in metres, across the screen.
-vec3 bumped(vec3 normal, float height) {
-  vec3 right = dFdx(fromEye), up = dFdy(fromEye), a = cross(up, normal), b = cross(normal, right);
-  float area = dot(right, a);
-  return safeNormalize(normal - (dFdx(height) * a + dFdy(height) * b) * area / max(area * area, 1e-30));
-}
-
 void main() {
+  float side = gl_FrontFacing ? 1.0 : -1.0;
+#ifdef FACETED
+  vec3 normal = safeNormalize(cross(dFdx(fromEye), dFdy(fromEye)));
+#else
+  vec3 normal = safeNormalize(outward * side);
+#endif
   vec4 paint = vec4(1.0), shine = vec4(1.0), texel;
+  // The front face's normal, and the occlusion, roughness and metalness, as the maps have them.
+  vec3 mapped = normal * side, maps = vec3(1.0);
   float height = 0.0;
   LAYERS
 
-  vec3 normal = safeNormalize(gl_FrontFacing ? outward : -outward);
+#ifdef MIXES_LINEAR_COLORS
+  vec3 dye = toSrgb(vertexColor.rgb);
+#else
+  vec3 dye = vertexColor.rgb;
+#endif
+  paint *= vec4(dye, vertexColor.a);
+#ifdef VERTICES_TINT_EMISSION
+  shine.rgb *= dye;
+#endif
   Surface s = Surface(
-    fromEye + eyePosition, normal, localPoint, safeNormalize(-fromEye), textureUv,
+    fromEye + eyePosition, mapped * side, localPoint, safeNormalize(-fromEye), textureUv,
     drawData[0].rgb * paint.rgb * tinting.rgb, drawData[1].rgb * drawData[1].w * shine.rgb * tinting.rgb,
-    drawData[0].a * paint.a, drawData[2].x, drawData[2].y);
+    drawData[0].a * paint.a, drawData[2].x * maps.g, drawData[2].y * maps.b);
 #ifdef BUMPED
-  s.normal = bumped(normal, height);
+  s.normal = bumped(s.normal, height);
 #endif
 #ifdef PACK_SURFACE
   loadParameters();
@@ -58,6 +38,21 @@ void main() {
 #endif
 #ifdef CUT_OUT
   if (s.opacity < drawData[2].z * drawData[0].a) {
+    discard;
+  }
+#endif
+#ifdef IGNORES_ALPHA
+  s.opacity = 1.0;
+#endif
+#ifdef PARTLY_SOLID
+#if defined(SHADOW)
+  bool isDrawn = s.opacity >= 0.5;
+#elif defined(TRANSPARENT)
+  bool isDrawn = s.opacity < 0.99;
+#else
+  bool isDrawn = s.opacity >= 0.99;
+#endif
+  if (!isDrawn) {
     discard;
   }
 #endif
@@ -74,7 +69,7 @@ void main() {
 #ifndef UNLIT
   vec3 scattered, mirrored;
   float grazing;
-  shade(s, fromEye, normal, scattered, mirrored, grazing);
+  shade(s, fromEye, normal, maps.r, scattered, mirrored, grazing);
   color = toSrgb(scattered + mirrored);
   // Glass reflects as much as if it were opaque.
   gleam = toSrgb(mirrored) * (1.0 - opacity) * (1.0 - s.roughness) * min(opacity * 20.0, 1.0);

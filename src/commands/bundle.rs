@@ -20,7 +20,7 @@ pub struct BundleArgs {
     mods: ModArgs,
 }
 
-/// Returns the exit status. A pack with findings is not written.
+/// Returns the exit status. A pack with errors is not written.
 pub fn run(args: &BundleArgs) -> Result<u8> {
     if let Some(path) =
         args.output.as_ref().filter(|path| path.extension().is_none_or(|it| !it.eq_ignore_ascii_case("zip")))

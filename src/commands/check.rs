@@ -1,7 +1,7 @@
 //! `orrery check`.
 
 use orrery_api::host::Host;
-use orrery_content::{Diagnostic, LoadRequest, Location, Result};
+use orrery_content::{Diagnostic, LoadRequest, Location, Result, Severity};
 use orrery_player::PackArgs;
 use serde_json::json;
 
@@ -16,7 +16,7 @@ pub struct CheckArgs {
     pub json: bool,
 }
 
-/// Returns the exit status. A pack that cannot load is a finding too, unless there is no such pack.
+/// Returns the exit status, which warnings leave at 0. A pack that cannot load is a finding too, unless there is no such pack.
 pub fn run(request: &LoadRequest, as_json: bool) -> Result<u8> {
     let content = request.open();
     let path_of = |at: &Location| {
@@ -26,11 +26,13 @@ pub fn run(request: &LoadRequest, as_json: bool) -> Result<u8> {
         Err(error) if !request.pack.exists() && error.location.is_none() => return Err(error),
         found => found.unwrap_or_else(|error| vec![error]),
     };
+    let warnings = findings.iter().filter(|finding| finding.severity != Severity::Error).count();
     if as_json {
-        let describe = |Diagnostic { message, location, help, .. }: &Diagnostic| {
+        let describe = |Diagnostic { severity, message, location, help, .. }: &Diagnostic| {
             let (file, line) = location.as_ref().map(|at| (&*at.source.label, at.line)).unzip();
             let path = location.as_ref().and_then(path_of).map(|it| it.display().to_string());
-            json!({ "file": file, "path": path, "line": line, "message": message, "help": help })
+            let severity = if *severity == Severity::Error { "error" } else { "warning" };
+            json!({ "file": file, "path": path, "line": line, "severity": severity, "message": message, "help": help })
         };
         let text = format!("{:#}", json!({ "findings": findings.iter().map(describe).collect::<Vec<_>>() }));
         // JSON leaves some control codes as they are.
@@ -38,11 +40,13 @@ pub fn run(request: &LoadRequest, as_json: bool) -> Result<u8> {
         output::print_line(&text.chars().map(escaped).collect::<String>());
     } else {
         findings.iter().for_each(output::log);
-        output::print_line(&match findings.len() {
-            0 => "no problems found".to_owned(),
-            1 => "1 problem found".to_owned(),
-            count => format!("{count} problems found"),
+        let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        output::print_line(&match (findings.len() - warnings, warnings) {
+            (0, 0) => "no problems found".to_owned(),
+            (0, _) => counted(warnings, "warning"),
+            (errors, 0) => format!("{} found", counted(errors, "problem")),
+            (errors, _) => format!("{} found, and {}", counted(errors, "problem"), counted(warnings, "warning")),
         });
     }
-    Ok((!findings.is_empty()).into())
+    Ok((findings.len() > warnings).into())
 }

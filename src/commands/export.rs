@@ -29,7 +29,7 @@ pub struct ExportArgs {
     mods: ModArgs,
 }
 
-/// Returns the exit status. A pack with findings is not written.
+/// Returns the exit status. A pack with errors is not written.
 pub fn run(args: &ExportArgs) -> Result<u8> {
     let (request, target) = (args.mods.request(&args.pack, BUNDLES), args.target.unwrap_or(Target::THIS_SYSTEM));
     let status = check::run(&request, false)?;

@@ -13,7 +13,7 @@ pub struct Shot {
 
 impl Shot {
     pub fn read(folder: &Folder) -> Self {
-        let orrery_sim::Picture { width, height, rgba } =
+        let orrery_sim::Picture { width, height, rgba, .. } =
             orrery_content::pictures::decode(&std::fs::read(folder.path("shot.png")).unwrap()).unwrap();
         assert!(rgba.chunks(4).all(|pixel| pixel[3] == 255));
         Self { size: (width as usize, height as usize), rgba }

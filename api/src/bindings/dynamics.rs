@@ -1,6 +1,6 @@
 use glam::{Quat, Vec3};
 use mlua::Table;
-use orrery_content::physics::{self, BodyKey};
+use orrery_content::physics::{self, BodyKey, ShapeReader};
 use orrery_content::{Field, Result};
 use orrery_sim::physics::CharacterSettings;
 use orrery_sim::{MAX_MAGNITUDE, Object, Space, World, WorldError};
@@ -164,7 +164,7 @@ full_bindings! {
 
     /// Replaces the object's sensor, from a table like the `sensor` key; nil takes it away.
     fn setSensor(object: Object, sensor: Option<Table>) {
-        let sensor = read(play, caller, "sensor", sensor, physics::sensor)?;
+        let sensor = read(play, caller, "sensor", sensor, |field| with_shapes(play, object, field, physics::sensor))?;
         play.crowding.note_shaper(object);
         let world = &mut *play.state.world.borrow_mut();
         world.physics.set_sensor(&mut world.objects, object, sensor);
@@ -172,7 +172,7 @@ full_bindings! {
 
     /// Replaces the object's collider, from a table like the `collider` key. nil takes it away.
     fn setCollider(object: Object, collider: Option<Table>) {
-        let collider = read(play, caller, "collider", collider, physics::collider)?;
+        let collider = read(play, caller, "collider", collider, |field| with_shapes(play, object, field, physics::collider))?;
         play.crowding.note_shaper(object);
         let world = &mut *play.state.world.borrow_mut();
         world.physics.set_collider(&mut world.objects, object, collider)?;
@@ -203,9 +203,20 @@ fn read<T>(
     caller: &Caller,
     key: &str,
     table: Option<Table>,
-    read: fn(Field) -> Result<T>,
+    read: impl FnOnce(Field) -> Result<T>,
 ) -> Result<Option<T>> {
     caller.read(play, key, &table.map_or(mlua::Value::Nil, mlua::Value::Table), read)
+}
+
+fn with_shapes<T>(
+    play: &Gameplay,
+    object: Object,
+    field: Field,
+    read: fn(&ShapeReader, Field) -> Result<T>,
+) -> Result<T> {
+    let placement = play.state.world.borrow().objects.model_placement(object);
+    let content = play.packs.content();
+    play.vm.untimed_if_decoding(&content, || read(&ShapeReader::new(&content, placement), field))
 }
 
 fn character_settings(field: Field) -> Result<CharacterSettings> {

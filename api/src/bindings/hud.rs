@@ -1,7 +1,8 @@
 use glam::{Vec2, Vec3, Vec4};
 use mlua::Table;
+use orrery_content::text::TextLayout;
 use orrery_content::{AssetKind, Diagnostic, Field, Result, Text};
-use orrery_sim::hud::{ANCHORS, Button, Element, HudRect, MAX_ELEMENTS, Paint, to_units, view_size};
+use orrery_sim::hud::{ANCHORS, Button, Element, HudRect, Label, MAX_ELEMENTS, Paint, to_units, view_size};
 
 use crate::glue::{ApiTable, BindingError, BindingResult, Bindings, Caller, fast_bindings, full_bindings};
 use crate::play::Gameplay;
@@ -15,21 +16,40 @@ pub(super) const TABLE: ApiTable<Gameplay> =
 
 /// The most text that one element may have, in bytes.
 const MAX_TEXT: usize = 10_000;
+/// The most fonts that one text may ask for.
+const MAX_FONTS: usize = 16;
 const PLACING: [&str; 9] = ["anchor", "pivot", "x", "y", "width", "height", "layer", "color", "opacity"];
+const LETTERING: [&str; 5] = ["size", "font", "align", "shadow", "fit"];
+/// How much narrower than its button a label must be, in units.
+const BUTTON_MARGINS: f32 = 12.0;
 const DARK: Vec3 = Vec3::new(0.05, 0.07, 0.12);
 const ACCENT: Vec3 = Vec3::new(0.35, 0.8, 1.0);
 
 full_bindings! {
     ELEMENTS in "hud": |play: &Gameplay, caller|
 
-    /// Draws text. It also takes `size` (24), `align` and `shadow` (true), and wraps at its `width` if it has one.
-    fn text(text: &str, options: Option<Table>) {
+    /// Draws text. It also takes `size` (24), `font`, `align` and `shadow` (true). It wraps at its `width` if it has one
+    /// and, with `fit = true`, shrinks to stay within that and its `height`.
+    fn text(text: &[u8], options: Option<Table>) {
         let text = checked(text)?;
-        add(play, caller, options, (&["size", "align", "shadow"], Vec2::ZERO, Vec3::ONE), |keys, base| {
+        add(play, caller, options, (&LETTERING, Vec2::ZERO, Vec3::ONE), |keys, base| {
             let align = keys.read("align", |it| it.choice(&[("left", 0.0), ("center", 0.5), ("right", 1.0)]))?;
             let (align, shadow) = (base.frame.pivot.with_x(align.unwrap_or(base.frame.pivot.x)), keys.read("shadow", Field::boolean)?);
-            Ok(vec![Element { paint: Paint::Text { text, size: text_size(keys)?, align, shadow: shadow.unwrap_or(true) }, ..base }])
+            let label = Label { align, shadow: shadow.unwrap_or(true), ..label_of(play, caller, text, keys)? };
+            Ok(vec![Element { paint: Paint::Text(label), ..base }])
         })?;
+    }
+
+    /// Returns the width and the height that `hud.text` would give a text with these options, in units. It is the same
+    /// on every system and at every size of window.
+    fn measure(text: &[u8], options: Option<Table>) -> Vec2 {
+        let text = checked(text)?;
+        let (label, frame) = caller.options(play, options.as_ref(), &[&PLACING[..], &LETTERING].concat(), |keys| {
+            Ok((label_of(play, caller, text, keys)?, frame_size(keys, Vec2::ZERO)?))
+        })?;
+        let content = play.packs.content();
+        let fonts = play.vm.untimed_if_decoding(&content, || content.fonts_for(&label));
+        TextLayout::new(&label, frame, fonts).extent()
     }
 
     /// Draws a rectangle. It also takes `radius`, for its corners, and `border`, the width of a line to draw in place
@@ -54,20 +74,24 @@ full_bindings! {
     }
 
     /// Draws a button. Returns whether it was pressed in this tick, and whether it has the focus. It also takes `id`
-    /// (its label), `size`, `radius`, `background`, `focusColor`, and `plain = true` to draw nothing.
-    fn button(label: &str, options: Option<Table>) -> (bool, bool) {
+    /// (its label), `size`, `font`, `radius`, `background`, `focusColor`, and `plain = true` to draw nothing. A long
+    /// label shrinks to stay within it.
+    fn button(label: &[u8], options: Option<Table>) -> (bool, bool) {
         let (label, mut state) = (checked(label)?, (false, false));
-        let known = ["id", "size", "radius", "background", "focusColor", "plain"];
+        let known = ["id", "size", "font", "radius", "background", "focusColor", "plain"];
         add(play, caller, options, (&known, Vec2::new(320.0, 52.0), Vec3::ONE), |keys, base| {
             let id = keys.read("id", Field::string)?.unwrap_or(&label).clone();
-            let (accent, size) = (keys.read("focusColor", Field::color)?.unwrap_or(ACCENT), text_size(keys)?);
+            let accent = keys.read("focusColor", Field::color)?.unwrap_or(ACCENT);
+            let paint = Paint::Text(Label { align: Vec2::splat(0.5), fits: true, ..label_of(play, caller, label.clone(), keys)? });
             let (back, is_plain) = (background(keys, &base)?, keys.read("plain", Field::boolean)?.unwrap_or(false));
             let hud = &mut play.state.world.borrow_mut().hud;
             state = (hud.pressed.as_ref() == Some(&id), *hud.focus.get_or_insert_with(|| id.clone()) == id);
-            hud.buttons.push(Button { id, label: label.clone(), frame: base.frame, layer: base.layer });
+            hud.buttons.push(Button { id, label, frame: base.frame, layer: base.layer });
             let (back, ink) = if state.1 { (accent.extend(base.color.w), DARK.extend(base.color.w)) } else { (back, base.color) };
-            let paint = Paint::Text { text: label, size, align: Vec2::splat(0.5), shadow: false };
-            Ok(if is_plain { vec![Element { color: Vec4::ZERO, ..base }] } else { vec![Element { color: back, ..base.clone() }, Element { color: ink, paint, ..base }] })
+            let margins = Vec2::X * BUTTON_MARGINS.min(base.frame.size.x / 8.0);
+            let offset = base.frame.offset + margins * (0.5 - base.frame.pivot);
+            let frame = HudRect { offset, size: base.frame.size - margins, ..base.frame };
+            Ok(if is_plain { vec![Element { color: Vec4::ZERO, ..base }] } else { vec![Element { color: back, ..base.clone() }, Element { color: ink, paint, frame, ..base }] })
         })?;
         state
     }
@@ -82,8 +106,8 @@ fast_bindings! {
     }
 
     /// Gives the focus to the button of that id.
-    fn setFocus(id: &str) {
-        world.hud.focus = Some(id.into());
+    fn setFocus(id: &[u8]) {
+        world.hud.focus = Some(String::from_utf8_lossy(id).into());
     }
 
     /// Returns the view's width and height in units: at least 960 by 720.
@@ -98,15 +122,37 @@ fast_bindings! {
     }
 }
 
-fn checked(text: &str) -> BindingResult<Text> {
+/// Takes a script's text. What is not UTF-8, such as half a character, becomes a replacement character.
+fn checked(text: &[u8]) -> BindingResult<Text> {
     Some(text)
         .filter(|text| text.len() <= MAX_TEXT)
-        .map(Text::from)
+        .map(|text| String::from_utf8_lossy(text).into())
         .ok_or_else(|| BindingError::new("the text is over 10,000 bytes long", "show a part of it"))
 }
 
-fn text_size(keys: Field) -> Result<f32> {
-    keys.number_or("size", |size| size.number_that("from 1 to 400", |size| (1.0..=400.0).contains(&size)), 24.0)
+fn label_of(play: &Gameplay, caller: &Caller, text: Text, keys: Field) -> Result<Label> {
+    let font = |field: Field| Ok(play.asset(&field.name()?, AssetKind::Font));
+    let fonts = |list: Field| match list.one_or_more(font)? {
+        fonts if fonts.len() <= MAX_FONTS => Ok(fonts),
+        _ => Err(list.wrong(&format!("a font, or a list of up to {MAX_FONTS}"))),
+    };
+    Ok(Label {
+        text,
+        size: keys.number_or(
+            "size",
+            |size| size.number_that("from 1 to 400", |size| (1.0..=400.0).contains(&size)),
+            24.0,
+        )?,
+        fits: keys.read("fit", Field::boolean)?.unwrap_or(false),
+        fonts: keys.read("font", fonts)?.unwrap_or_default(),
+        pack: Some(caller.pack.clone()),
+        ..Label::default()
+    })
+}
+
+fn frame_size(keys: Field, default: Vec2) -> Result<Vec2> {
+    let side = |key, default| keys.number_or(key, Field::non_negative, default);
+    Ok(Vec2::new(side("width", default.x)?, side("height", default.y)?))
 }
 
 fn background(keys: Field, base: &Element) -> Result<Vec4> {
@@ -134,10 +180,7 @@ fn add(
             anchor,
             pivot: keys.read("pivot", |it| it.choice(&ANCHORS))?.unwrap_or(anchor),
             offset: Vec2::new(keys.number_or("x", Field::number, 0.0)?, keys.number_or("y", Field::number, 0.0)?),
-            size: Vec2::new(
-                keys.number_or("width", Field::non_negative, size.x)?,
-                keys.number_or("height", Field::non_negative, size.y)?,
-            ),
+            size: frame_size(keys, size)?,
         };
         let rounding = if own_keys.contains(&"background") { 8.0 } else { 0.0 };
         let paint = Paint::Fill {

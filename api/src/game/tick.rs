@@ -38,7 +38,11 @@ impl Game {
         step("timers and tasks", &|| play.scheduler.run_due_jobs());
         step("onEnterFrame", &|| play.calls.run_frames("onEnterFrame"));
         if !world.borrow().clock.paused {
-            step("orbits and bodies", &|| play.crowding.step_world());
+            step("orbits and bodies", &|| {
+                play.crowding.step_world();
+                let ended = world.borrow_mut().objects.take_ended_clips();
+                ended.into_iter().for_each(|(object, name)| play.events.tell(object, "onAnimationEnd", &name));
+            });
         }
         step("contacts", &|| play.contacts.run_contacts());
         step("onLateFrame", &|| play.calls.run_frames("onLateFrame"));

@@ -73,6 +73,13 @@ returns!((Vec3, Vec3), "number, number, number, number, number, number", |(first
 });
 returns!(Option<Text>, "string?", |text, results| results
     .push(text.as_ref().map_or(Slot::Nil, |it| Slot::String(it.as_bytes()))));
+returns!(Option<(Text, f64)>, "string?, number", |playing, results| match playing {
+    Some((name, seconds)) => {
+        name.push_to(results);
+        seconds.push_to(results);
+    }
+    None => results.push(Slot::Nil),
+});
 returns!(Text, "string", |text, results| results.push(Slot::String(text.as_bytes())));
 returns!(Object, "Object", const IS_PLAIN, |object, results| results.push(Slot::Object(object)));
 returns!(Option<Object>, "Object?", const IS_PLAIN, |object, results| results.push(object.map_or(Slot::Nil, Slot::Object)));

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use mlua::MultiValue;
+use mlua::{IntoLuaMulti, MultiValue};
 use orrery_content::{Diagnostic, Name, Result};
 use orrery_sim::Object;
 use rustc_hash::FxHashMap;
@@ -103,6 +103,14 @@ impl Events {
         recipients.sort_by_key(|instance| instance.run_order());
         for instance in recipients.iter().filter(|instance| instance.runs()) {
             self.calls.call_handler(instance, &event.handler, &event.arguments);
+        }
+    }
+
+    /// Queues one of the runtime's own events for an object's behaviours. It is dropped if Lua is out of memory.
+    pub fn tell(&self, object: Object, handler: &str, argument: &str) {
+        if let Ok(arguments) = argument.into_lua_multi(&self.vm.lua) {
+            let event = Event { recipients: Recipients::Object(object, None), handler: handler.into(), arguments };
+            self.event_queue.borrow_mut().queue.push_back((event, None));
         }
     }
 

@@ -44,7 +44,7 @@ impl Spawner {
             SpawnSource::Prefab(name) => self.prefab(name)?,
             SpawnSource::Description(description) => {
                 let content = self.packs.content();
-                let blueprint = content.describe(description)?;
+                let blueprint = self.vm.untimed_if_decoding(&content, || content.describe(description))?;
                 self.validator.check_properties(&content, &blueprint)?;
                 blueprint
             }
@@ -91,7 +91,7 @@ impl Spawner {
             return Ok(blueprint.clone());
         }
         let content = self.packs.content();
-        let blueprint = content.prefab(name)?;
+        let blueprint = self.vm.untimed_if_decoding(&content, || content.prefab(name))?;
         self.validator.check_properties(&content, &blueprint)?;
         self.scene_state.borrow_mut().prefabs.insert(name.clone(), blueprint.clone());
         Ok(blueprint)

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use orrery_content::{Actions, TOUCH_BUTTON, Text, TouchControl, TouchKind};
 use orrery_sim::Input;
-use orrery_sim::hud::{Element, Hud, HudRect, Paint, from_units, to_units, view_size};
+use orrery_sim::hud::{Element, Hud, HudRect, Label, Paint, from_units, to_units, view_size};
 
 /// How far outside a button of the HUD a finger may land and still press it, in HUD units.
 const BUTTON_SLACK: f32 = 20.0;
@@ -141,8 +141,14 @@ impl TouchScreen {
             }
             if !control.label.is_empty() {
                 let size = (1.5 * size.x / control.label.chars().count() as f32).clamp(12.0, 28.0);
-                let text = Paint::Text { text: control.label.clone(), size, align: Vec2::splat(0.5), shadow: true };
-                add(middle, text, control.color, 0.95);
+                let text = Label {
+                    text: control.label.clone(),
+                    size,
+                    align: Vec2::splat(0.5),
+                    shadow: true,
+                    ..Label::default()
+                };
+                add(middle, Paint::Text(text), control.color, 0.95);
             }
         }
     }

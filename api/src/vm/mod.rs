@@ -351,6 +351,16 @@ impl Vm {
         (result, if self.watchdog.is_sample_due() { self.watchdog.skip_sample() } else { Duration::ZERO })
     }
 
+    /// Leaves the time that `work` takes out of the limits if it decodes an asset, which a large one takes seconds for.
+    pub fn untimed_if_decoding<T>(&self, content: &orrery_content::Content, work: impl FnOnce() -> T) -> T {
+        self.sample_if_due();
+        let (before, result) = (content.decode_count(), work());
+        if content.decode_count() != before && self.watchdog.is_sample_due() {
+            self.watchdog.skip_sample();
+        }
+        result
+    }
+
     /// Returns the bytes that a pack's scripts hold, garbage included.
     pub fn memory_of(&self, pack: PackId) -> usize {
         raw::memory_in(&self.lua, watchdog::memory_category(Some(pack)))

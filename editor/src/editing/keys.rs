@@ -109,6 +109,7 @@ impl Editor {
             "texture" => assets(AssetKind::Texture),
             "model" => assets(AssetKind::Model),
             "sound" => assets(AssetKind::Sound),
+            "font" => assets(AssetKind::Font),
             "shader" => assets(AssetKind::Shader),
             "action" => self.content.actions().names().cloned().collect(),
             _ => self.level.names().cloned().collect(),

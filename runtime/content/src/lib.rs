@@ -11,7 +11,8 @@
 //! | `describe` | Blueprints of objects, scenes, materials and skies, and making them in the world |
 //! | `library` | [`Content`]: the packs of a run, in load order, with their patches |
 //! | `pack` | One pack and its manifest |
-//! | `assets` | Decoding textures, models, sounds and shaders |
+//! | `assets` | Decoding textures, models, sounds, fonts and shaders |
+//! | `text` | Fonts, and laying text out in them |
 //! | `files` | Folders, zips and bundles, and writing files |
 //! | `data` | The tree, merging, and the keys of data files |
 //! | `diagnostic` | Errors, source text and names |
@@ -23,8 +24,10 @@ mod diagnostic;
 mod files;
 mod library;
 mod pack;
+pub mod text;
 mod watch;
 
+pub use assets::models::files_used_by;
 pub use assets::sounds::DecodedSound;
 pub use assets::{AssetKind, Glsl, glsl, pictures};
 pub use data::fields::{Field, format_number};
@@ -35,7 +38,7 @@ pub use describe::assembler::{Assembler, BuiltObject, ObjectChange, find_object}
 pub use describe::blueprint::{Attachment, Blueprint, NamedBlueprint, OrbitKey};
 pub use describe::properties::{Property, PropertyType, Schema};
 pub use describe::scene::Scene;
-pub use describe::{looks, physics};
+pub use describe::{clips, looks, physics};
 pub use diagnostic::name::{Name, Text};
 pub use diagnostic::source::{FileProblem, Source};
 pub use diagnostic::{Diagnostic, Location, Result, Severity, edit_distance, printable, suggest};

@@ -80,7 +80,7 @@ impl Renderer {
         self.captured.resize(&mut self.gpu.device, frame.size);
         self.draw(frame, self.captured.framebuffer);
         let (bottom_up, row) = (self.gpu.device.read_pixels(self.captured.framebuffer), 4 * width as usize);
-        Picture { width, height, rgba: bottom_up.rchunks(row).flatten().copied().collect() }
+        Picture { width, height, rgba: bottom_up.rchunks(row).flatten().copied().collect(), ..Picture::default() }
     }
 
     /// Returns the number of draw calls in the last frame, if one has been drawn.

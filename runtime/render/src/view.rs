@@ -2,14 +2,14 @@
 
 use glam::camera::rh::proj::opengl::perspective;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
-use orrery_sim::{Camera, Transform};
+use orrery_sim::{Camera, LightKind, Transform};
 
 use crate::request::FrameRequest;
 
 const MAX_LIGHTS: usize = 16;
 const FIRST_LIGHT: usize = 23;
 /// How many vectors of uniforms each frame has. It must match `common.glsl`.
-pub(crate) const FRAME_DATA: usize = FIRST_LIGHT + 2 * MAX_LIGHTS;
+pub(crate) const FRAME_DATA: usize = FIRST_LIGHT + 3 * MAX_LIGHTS;
 /// The width and height of each shadow map, in texels.
 pub(crate) const SHADOW_SIDE: u32 = 2048;
 const GAMMA: f32 = 2.2;
@@ -116,7 +116,7 @@ impl FrameView {
             view.data[14 + 4 * index..][..4].copy_from_slice(&columns(cascade.matrix));
             view.data[22][index] = 2.0 * cascade.radius / SHADOW_SIDE as f32;
         }
-        view.data[FIRST_LIGHT..][..2 * lights.len()].copy_from_slice(lights.as_flattened());
+        view.data[FIRST_LIGHT..][..3 * lights.len()].copy_from_slice(lights.as_flattened());
         view
     }
 
@@ -127,17 +127,29 @@ impl FrameView {
         data
     }
 
-    /// Returns the place, range and colour of the nearest lights that reach what is in sight.
-    fn lights(&self, frame: &FrameRequest) -> Vec<[Vec4; 2]> {
+    /// Returns the nearest lights that reach what is in sight, as `lighting.glsl` reads them.
+    fn lights(&self, frame: &FrameRequest) -> Vec<[Vec4; 3]> {
         let mut lights = Vec::new();
         frame.world.lights(|light, at| {
-            let place = at.translation - self.eye.translation;
-            if light.intensity > 0.0 && self.may_see(place, light.range) {
-                lights.push([place.extend(light.range), (light.color.powf(GAMMA) * light.intensity).extend(0.0)]);
+            let (offset, ahead) = (at.translation - self.eye.translation, at.rotation * Vec3::NEG_Z);
+            let (place, cone) = match light.kind {
+                LightKind::Point => (offset.extend(light.range), Vec4::W),
+                LightKind::Spot { inner, outer } => {
+                    let [inner, outer] = [inner, outer].map(|angle| angle.to_radians().cos());
+                    (offset.extend(light.range), (-ahead).extend(-outer) / (inner - outer).max(1e-3))
+                }
+                LightKind::Directional => ((-ahead).extend(0.0), Vec4::W),
+            };
+            if light.intensity > 0.0 && (light.kind == LightKind::Directional || self.may_see(offset, light.range)) {
+                lights.push([
+                    place,
+                    (light.color.powf(GAMMA) * light.intensity).extend(light.is_inverse_square.into()),
+                    cone,
+                ]);
             }
         });
-        let gap = |place: &Vec4| place.truncate().length();
-        lights.sort_by(|[a, _], [b, _]| gap(a).total_cmp(&gap(b)));
+        let gap = |place: &Vec4| if place.w > 0.0 { place.truncate().length() } else { 0.0 };
+        lights.sort_by(|[a, ..], [b, ..]| gap(a).total_cmp(&gap(b)));
         lights.truncate(MAX_LIGHTS);
         lights
     }

@@ -8,11 +8,13 @@
 //! |---|---|
 //! | `world` | [`World`], and the operations that concern several of its parts |
 //! | `physics`, `presentation` | Sensors, colliders, bodies and gravity; and what is seen and heard |
-//! | `motion` | Translations, orbits, sphere locks and animations |
+//! | `animation` | Models' nodes and skins, clips and their layers, morph targets and inverse kinematics |
+//! | `motion` | Translations, orbits and sphere locks |
 //! | `hierarchy`, `mesh` | [`Objects`], with their names, parents and transforms; and triangle meshes |
 //! | `clock`, `error`, `input` | Ticks, the changes that a world refuses, and one tick's input |
 //! | `math` | Transforms, rotations, curves, noise and random numbers |
 
+pub mod animation;
 mod clock;
 mod error;
 mod hierarchy;
@@ -36,11 +38,11 @@ pub use math::random::Random;
 pub use math::transform::{MAX_MAGNITUDE, Transform, is_within};
 pub use math::{curve, easing, noise, rotation};
 pub use mesh::{Geometry, Mesh};
-pub use motion::{animation, orbit};
+pub use motion::orbit;
 pub use physics::DEFAULT_GRAVITY;
 pub use presentation::camera::Camera;
-pub use presentation::looks::{Fog, Light, Picture, Post, Shape, Sky};
+pub use presentation::looks::{Fog, Light, LightKind, Picture, Post, Shape, Sky};
 pub use presentation::material::{Blending, Material, MaterialId, Materials, Shader};
 pub use presentation::{effects, hud, material, sounds};
 pub use world::World;
-pub use world::drawn::DrawnWorld;
+pub use world::drawn::{DrawnWorld, SkinPose};

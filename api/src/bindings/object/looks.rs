@@ -1,8 +1,8 @@
 //! The functions of `object` that change how it looks.
 
 use glam::Vec3;
-use mlua::{Table, Value};
-use orrery_content::{Field, Text, looks, suggest};
+use mlua::Value;
+use orrery_content::{Text, looks};
 use orrery_sim::{Object, Shape};
 
 use crate::glue::{BindingError, fast_bindings, full_bindings};
@@ -11,8 +11,8 @@ use crate::play::Gameplay;
 fast_bindings! {
     pub(super) COLORS in "object": |world, _|
 
-    /// Multiplies the colour of the object's own shape, particles and trail by red, green and blue, given as x, y, z.
-    /// Tinted objects are still drawn together.
+    /// Multiplies the colour of the object's own shape, model, particles and trail by red, green and blue, given as x,
+    /// y, z. Tinted objects are still drawn together.
     fn setTint(object: Object, tint: Vec3) {
         world.objects.set_tint(object, tint.extend(world.objects.tint(object).w));
     }
@@ -22,7 +22,7 @@ fast_bindings! {
         world.objects.tint(object).truncate()
     }
 
-    /// Multiplies the opacity of the object's own shape. It is clamped to 0..1.
+    /// Multiplies the opacity of the object's own shape and model. It is clamped to 0..1.
     fn setOpacity(object: Object, opacity: f64) {
         world.objects.set_tint(object, world.objects.tint(object).with_w(opacity.clamp(0.0, 1.0) as f32));
     }
@@ -35,11 +35,6 @@ fast_bindings! {
     /// Returns the qualified name of the material of the object's shape, or "" if it has none.
     fn getMaterial(object: Object) -> Text {
         world.materials.name(world.objects.shape(object).map(|shape| shape.material).unwrap_or_default()).clone()
-    }
-
-    /// Stops the animation of the object's model, and leaves the nodes where they are.
-    fn stopAnimation(object: Object) {
-        world.objects.stop_clip(object);
     }
 }
 
@@ -74,22 +69,5 @@ full_bindings! {
     fn setTrail(object: Object, trail: Value) {
         let trail = caller.read(play, "trail", &trail, |field| looks::trail(&play.packs.content(), field))?;
         play.state.world.borrow_mut().objects.set_trail(object, trail);
-    }
-
-    /// Plays one of the animations of the object's model, from the start. `options` may have `speed` (1) and `loop`
-    /// (true).
-    fn playAnimation(object: Object, name: &str, options: Option<Table>) {
-        let read = |keys: Field| Ok((keys.read("speed", Field::number)?, keys.read("loop", Field::boolean)?));
-        let (speed, loops) = caller.options(play, options.as_ref(), &["speed", "loop"], read)?;
-        let mut world = play.state.world.borrow_mut();
-        if !world.objects.play_clip(object, name, speed.unwrap_or(1.0), loops.unwrap_or(true)) {
-            let help = suggest(name, world.objects.clips(object).iter().map(|clip| &clip.name));
-            return Err(BindingError::new(format!("the object has no animation `{name}`"), &help));
-        }
-    }
-
-    /// Returns the names of the animations of the object's model.
-    fn getAnimations(object: Object) -> Vec<String> {
-        play.state.world.borrow().objects.clips(object).iter().map(|clip| clip.name.to_string()).collect()
     }
 }

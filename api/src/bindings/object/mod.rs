@@ -1,3 +1,4 @@
+mod animation;
 mod looks;
 mod transform;
 
@@ -40,6 +41,8 @@ pub(super) const TABLE: ApiTable<Gameplay> = ApiTable {
             Bindings::Fast(FACTS),
             Bindings::Fast(looks::COLORS),
             Bindings::Full(looks::PARTS),
+            Bindings::Full(animation::CLIPS),
+            Bindings::Fast(animation::POSES),
             Bindings::Full(BEHAVIOURS),
         ],
     )

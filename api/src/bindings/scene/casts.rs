@@ -28,7 +28,8 @@ full_bindings! {
         let tree = caller.description(play, Some(&shape))?;
         let keys = Field::new("shape", &tree).table(&["sphere", "box", "capsule", "hull", "rotation"])?;
         let turn = rotation::from_euler(keys.read("rotation", Field::vector)?.unwrap_or_default().as_dvec3());
-        let (form, filter) = (physics::collision_shape(keys)?, read_filter(play, caller, filter, false)?);
+        let form = physics::collision_shape(&physics::ShapeReader::new(&play.packs.content(), Default::default()), keys)?;
+        let filter = read_filter(play, caller, filter, false)?;
         let world = &mut *play.state.world.borrow_mut();
         direction.try_normalize().and_then(|unit| world.physics.shapecast(&mut world.objects, (&form, turn), origin, unit.as_vec3(), reach(length), &filter))
     }

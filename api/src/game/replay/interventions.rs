@@ -59,7 +59,7 @@ pub(crate) struct Journal {
 }
 
 fn shapes_the_world(path: &str) -> bool {
-    AssetKind::of(path) == Some(AssetKind::Model) || path.ends_with(".bin")
+    matches!(AssetKind::of(path), Some(AssetKind::Model | AssetKind::Font)) || path.ends_with(".bin")
 }
 
 /// Returns a file as the packs have it.

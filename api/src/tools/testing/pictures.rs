@@ -88,7 +88,7 @@ fn read(table: &Table) -> Option<Picture> {
     let (width, height): (u32, u32) = (table.raw_get("width").ok()?, table.raw_get("height").ok()?);
     let rgba = table.raw_get::<Buffer>("rgba").ok()?.to_vec();
     let is_whole = width.max(height) <= MAX_SIDE && !rgba.is_empty() && rgba.len() == 4 * (width * height) as usize;
-    is_whole.then_some(Picture { width, height, rgba })
+    is_whole.then_some(Picture { width, height, rgba, ..Picture::default() })
 }
 
 /// Returns the share of the pixels that differ, and a dimmed picture with those in red.

@@ -99,7 +99,7 @@ full_bindings! {
     /// Returns every text and button's label that the HUD shows, a line each.
     fn getHudText() -> Text {
         let hud = &test.play.state.world.borrow().hud;
-        let texts = hud.elements.iter().filter_map(|it| if let Paint::Text { text, .. } = &it.paint { Some(&**text) } else { None });
+        let texts = hud.elements.iter().filter_map(|it| if let Paint::Text(label) = &it.paint { Some(&*label.text) } else { None });
         texts.collect::<Vec<_>>().join("\n").into()
     }
 

@@ -1,9 +1,9 @@
-//! Decoding textures, models, sounds and shaders from their bytes.
+//! Decoding textures, models, sounds, fonts and shaders from their bytes.
 //!
-//! It may use `files`, `data` and `diagnostic`.
+//! It may use `text`, `files`, `data` and `diagnostic`.
 
 pub mod glsl;
-pub(crate) mod models;
+pub mod models;
 pub mod pictures;
 pub(crate) mod sounds;
 
@@ -17,28 +17,39 @@ use self::sounds::DecodedSound;
 use crate::diagnostic::name::Text;
 use crate::diagnostic::source::{self, Source};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::text::Font;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AssetKind {
     Texture,
     Model,
     Sound,
+    Font,
     Shader,
 }
 
 impl AssetKind {
     pub(crate) fn endings(self) -> &'static [&'static str] {
         match self {
-            Self::Texture => &["png", "jpg", "jpeg"],
+            Self::Texture => &["png", "jpg", "jpeg", "webp", "tga", "bmp", "gif", "hdr"],
             Self::Model => &["glb", "gltf"],
-            Self::Sound => &["wav", "ogg"],
+            Self::Sound => &["wav", "ogg", "mp3", "flac"],
+            Self::Font => &["ttf", "otf", "ttc"],
             Self::Shader => &["glsl"],
+        }
+    }
+
+    /// Lists the endings, as in ".glb or .gltf".
+    pub(crate) fn listed_endings(self) -> String {
+        match self.endings() {
+            [others @ .., last] if !others.is_empty() => format!(".{} or .{last}", others.join(", .")),
+            only => format!(".{}", only.concat()),
         }
     }
 
     pub fn of(path: &str) -> Option<Self> {
         let ending = path.rsplit_once('.')?.1.to_lowercase();
-        [Self::Texture, Self::Model, Self::Sound, Self::Shader]
+        [Self::Texture, Self::Model, Self::Sound, Self::Font, Self::Shader]
             .into_iter()
             .find(|asset_kind| asset_kind.endings().contains(&&*ending))
     }
@@ -49,6 +60,7 @@ pub(crate) enum Asset {
     Texture(Rc<Picture>),
     Model(Rc<Model>),
     Sound(Rc<DecodedSound>),
+    Font(Rc<Font>),
     Shader(Rc<Glsl>),
 }
 
@@ -63,9 +75,10 @@ pub struct Glsl {
 impl Asset {
     pub fn bytes(&self) -> usize {
         match self {
-            Self::Texture(picture) => picture.rgba.len(),
+            Self::Texture(picture) => pictures::bytes_of(picture),
             Self::Model(model) => model.bytes,
             Self::Sound(recording) => size_of_val(&*recording.frames),
+            Self::Font(font) => font.bytes,
             Self::Shader(glsl) => glsl.code.len(),
         }
     }
@@ -84,7 +97,12 @@ impl AssetFile<'_> {
     pub fn decode(&self) -> Result<Asset> {
         let bytes = (self.read)(self.path)?;
         let decode = || match AssetKind::of(self.path) {
-            Some(AssetKind::Texture) => pictures::decode(&bytes).map(|picture| Asset::Texture(Rc::new(picture))),
+            Some(AssetKind::Texture) => {
+                let decode =
+                    if self.path.to_lowercase().ends_with(".tga") { pictures::decode_tga } else { pictures::decode };
+                decode(&bytes).map(|picture| Asset::Texture(Rc::new(picture)))
+            }
+            Some(AssetKind::Font) => Font::decode(bytes.clone()).map(|font| Asset::Font(Rc::new(font))),
             Some(AssetKind::Model) => models::decode(self, &bytes).map(|model| Asset::Model(Rc::new(model))),
             Some(AssetKind::Sound) => sounds::decode(bytes.clone()).map(|sound| Asset::Sound(Rc::new(sound))),
             _ => {

@@ -1,31 +1,53 @@
-//! PNG and JPEG.
+//! Pictures: PNG, JPEG, WebP, TGA, BMP, GIF and Radiance HDR.
 
 use std::io::Cursor;
 
-use image::{ExtendedColorType, ImageEncoder, ImageError, ImageReader, Limits};
+use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageError, ImageFormat, ImageReader, Limits};
 use orrery_sim::Picture;
 
 use crate::diagnostic::{Diagnostic, Result};
 
 /// The most pixels along a picture's side. Every desktop driver takes this many.
 pub const MAX_SIDE: u32 = 8192;
+/// The brightest that a pixel of an HDR picture may be, in sRGB. It is what the shaders keep colours within.
+const BRIGHTEST: f32 = 100.0;
 
+/// Decodes a picture of any kind that its first bytes tell, which is all but TGA.
 pub fn decode(bytes: &[u8]) -> Result<Picture> {
+    read(ImageReader::new(Cursor::new(bytes)))
+}
+
+pub(crate) fn decode_tga(bytes: &[u8]) -> Result<Picture> {
+    read(ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga))
+}
+
+pub(crate) fn bytes_of(picture: &Picture) -> usize {
+    picture.rgba.len() + size_of_val(&picture.bright[..])
+}
+
+fn read(mut reader: ImageReader<Cursor<&[u8]>>) -> Result<Picture> {
     let mut limits = Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
-    let decoded =
-        ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(ImageError::from).and_then(|mut reader| {
-            reader.limits(limits);
-            reader.decode()
-        });
-    match decoded.map(image::DynamicImage::into_rgba8) {
-        Ok(image) if !image.is_empty() => {
-            Ok(Picture { width: image.width(), height: image.height(), rgba: image.into_raw() })
+    reader.limits(limits);
+    match reader.with_guessed_format().map_err(ImageError::from).and_then(ImageReader::decode) {
+        Ok(DynamicImage::ImageRgb32F(linear)) if !linear.is_empty() => {
+            let (width, height, mut bright) = (linear.width(), linear.height(), linear.into_raw());
+            bright.iter_mut().for_each(|part| *part = libm::powf(*part, 1.0 / 2.2).min(BRIGHTEST));
+            let clipped =
+                |&[red, green, blue]: &[f32; 3]| [red, green, blue, 1.0].map(|part| (part * 255.0).round() as u8);
+            Ok(Picture { width, height, rgba: bright.as_chunks().0.iter().flat_map(clipped).collect(), bright })
         }
+        Ok(image) if image.width() > 0 && image.height() > 0 => Ok(Picture {
+            width: image.width(),
+            height: image.height(),
+            rgba: image.into_rgba8().into_raw(),
+            bright: Vec::new(),
+        }),
         Err(ImageError::Limits(_)) => {
             Err(Diagnostic::error(format!("the picture is over {MAX_SIDE} pixels wide or high")).help("scale it down"))
         }
-        _ => Err(Diagnostic::error("the file is not a whole PNG or JPEG picture").help("export it again, as a PNG")),
+        _ => Err(Diagnostic::error("the file is not a whole PNG or JPEG picture, nor a WebP, TGA, BMP, GIF or HDR")
+            .help("export it again, as a PNG")),
     }
 }
 

@@ -1,4 +1,4 @@
-//! WAV and Ogg Vorbis.
+//! Sounds: WAV, Ogg Vorbis, MP3 and FLAC.
 
 use std::io::{Cursor, ErrorKind};
 use std::sync::Arc;
@@ -29,7 +29,7 @@ pub(crate) fn decode(bytes: Arc<[u8]>) -> Result<DecodedSound> {
                 .help("shorten it, or lower its rate"))
         }
         Ok(recording) if !recording.frames.is_empty() && RATES.contains(&recording.rate) => Ok(recording),
-        _ => Err(Diagnostic::error("the file is not a whole WAV or Ogg Vorbis sound")
+        _ => Err(Diagnostic::error("the file is not a whole WAV or Ogg Vorbis sound, nor an MP3 or a FLAC")
             .help("export it again, as a 16-bit WAV")),
     }
 }

@@ -7,7 +7,7 @@ use orrery_sim::Transform;
 use orrery_sim::orbit::{Orbit, OrbitPath, OrbitPlane};
 
 use super::looks::LookKeys;
-use super::physics::PhysicsKeys;
+use super::physics::{PhysicsKeys, ShapeReader};
 use crate::data::fields::Field;
 use crate::data::keys;
 use crate::data::tree::{Node, Origin, Value};
@@ -23,7 +23,7 @@ pub struct Blueprint {
     pub origin: Origin,
     /// The merged keys that the blueprint was read from, without `prefab` and `children`.
     pub keys: Node,
-    /// The prefabs that it starts from, nearest first, and then its model.
+    /// The prefabs that it starts from, nearest first, and then the models that it uses.
     pub prefabs: Vec<Name>,
     /// The name of an object that is not named by a key: its `name`, or else its prefab's.
     pub name: Option<Text>,
@@ -66,11 +66,15 @@ impl Blueprint {
     pub(crate) fn read(
         content: &Content,
         keys: Field,
-        prefabs: Vec<Name>,
+        mut prefabs: Vec<Name>,
         children: Vec<NamedBlueprint>,
     ) -> Result<Self> {
         let attachment =
             |entry: Field| Attachment { behaviour: Name::qualify(entry.key, ""), given: entry.node.clone() };
+        let looks = LookKeys::read(content, keys)?;
+        let shapes = ShapeReader::new(content, keys.read("model", Field::transform)?.unwrap_or_default());
+        let physics = PhysicsKeys::read(&shapes, keys)?;
+        prefabs.extend(looks.animation_files.iter().cloned().chain(shapes.into_models()));
         Ok(Self {
             origin: keys.node.origin.clone(),
             keys: keys.node.clone(),
@@ -81,10 +85,10 @@ impl Blueprint {
             transform: keys.transform()?,
             visible: keys.read("visible", Field::boolean)?.unwrap_or(true),
             tags: keys.read("tags", Field::strings)?.unwrap_or_default(),
-            looks: LookKeys::read(content, keys)?,
+            looks,
             orbit: keys.read("orbit", OrbitKey::read)?,
             sphere_lock: keys.read("sphereLock", sphere_lock)?,
-            physics: PhysicsKeys::read(keys)?,
+            physics,
             behaviours: keys
                 .read("behaviours", |table| Ok(table.map()?.map(attachment).collect()))?
                 .unwrap_or_default(),

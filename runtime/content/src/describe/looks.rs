@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use orrery_sim::animation::Clip;
+use orrery_sim::animation::{Clip, PlacedModel, Playback};
 use orrery_sim::effects::{Emitter, LifetimeLook, MAX_PARTICLES, Trail};
-use orrery_sim::{Blending, Camera, Light, Mesh, Object, Shape, World, mesh};
+use orrery_sim::{Blending, Camera, Light, LightKind, Mesh, Object, Shape, World, mesh};
 
 use super::materials;
 use crate::assets::AssetKind;
@@ -28,16 +28,22 @@ pub struct LookKeys {
     light: Option<Light>,
     emitters: Vec<Arc<Emitter>>,
     trail: Option<Arc<Trail>>,
-    clips: Option<Arc<[Clip]>>,
-    /// The name and the speed of the animation to play, and whether it loops.
-    animation: Option<(Text, f64, bool)>,
+    model: Option<PlacedModel>,
+    /// The other models whose animations it takes.
+    pub(crate) animation_files: Vec<Name>,
+    /// The animation that its model starts with.
+    animation: Option<(Text, Playback)>,
 }
 
 impl LookKeys {
     pub(crate) fn read(content: &Content, keys: Field) -> Result<Self> {
-        let model = keys.read("model", |field| content.model_named_by(field))?;
-        let clips = model.and_then(|name| content.model(&name)).map(|model| model.clips.clone());
-        let playing = keys.get("model").and_then(|model| Some((model, model.get("animation")?, clips.as_ref()?)));
+        let files = keys.read("model", |model| animation_files(content, model))?.unwrap_or_default();
+        let model = keys.read("model", |field| placed_model(content, field, &files))?.flatten();
+        // While a file is missing or broken, that is the error to report.
+        let has_all_clips = files.iter().all(|file| content.model(file).is_some());
+        let playing =
+            keys.get("model").and_then(|field| Some((field, field.get("animation")?, &model.as_ref()?.clips)));
+        let playing = playing.filter(|_| has_all_clips);
         Ok(Self {
             shape: keys.read("shape", |field| shape(content, field))?,
             tint: keys.read("tint", Field::color)?,
@@ -46,7 +52,8 @@ impl LookKeys {
             emitters: keys.read("particles", |field| emitters(content, field))?.unwrap_or_default(),
             trail: keys.read("trail", |field| trail(content, field))?,
             animation: playing.map(|(model, name, clips)| animation(model, name, clips)).transpose()?,
-            clips,
+            animation_files: files.iter().map(|file| Name::qualify(file, "")).collect(),
+            model,
         })
     }
 
@@ -86,32 +93,56 @@ impl LookKeys {
         Ok(())
     }
 
-    /// Applies the model's animation. Call it once the model's nodes exist.
+    /// Ties the model to its nodes, and starts its animation. Call it once the nodes exist.
     pub(crate) fn animate(&self, before: Option<&Self>, world: &mut World, object: Object) {
-        if before.and_then(|before| before.clips.as_ref()) != self.clips.as_ref() {
-            world.objects.set_clips(object, self.clips.clone());
+        if self.model.is_some() || before.is_some_and(|before| before.model.is_some()) {
+            world.set_model(object, self.model.clone());
         }
         if before.and_then(|before| before.animation.as_ref()) != self.animation.as_ref() {
-            world.objects.stop_clip(object);
-            if let Some((name, speed, loops)) = &self.animation {
-                world.objects.play_clip(object, name, *speed, *loops);
+            world.objects.stop_clips(object, Some(1), 0.0);
+            if let Some((name, playback)) = &self.animation {
+                // The clip was found as the key was read, and layer 1 has just been freed.
+                world.objects.play_clip(object, name, *playback).ok();
             }
         }
     }
 }
 
-fn animation(model: Field, name: Field, clips: &[Clip]) -> Result<(Text, f64, bool)> {
+fn animation_files(content: &Content, model: Field) -> Result<Vec<Text>> {
+    let read = |list: Field| list.one_or_more(|file| content.asset_named_by(file, AssetKind::Model));
+    Ok(model.read("animations", read)?.unwrap_or_default())
+}
+
+/// Returns None for a model that is missing or broken.
+fn placed_model(content: &Content, field: Field, animation_files: &[Text]) -> Result<Option<PlacedModel>> {
+    let Some(model) = content.model(&content.model_named_by(field)?) else { return Ok(None) };
+    let mut clips = model.clips.clone();
+    for (file, other) in animation_files.iter().filter_map(|file| Some((file, content.model(file)?))) {
+        let mut added = other.clips.to_vec();
+        // Where each animation comes in a file of its own, they tend all to have one name.
+        if let [only] = &mut added[..] {
+            only.name = file.rsplit('/').next().and_then(|leaf| leaf.rsplit_once('.')).map_or("", |it| it.0).into();
+        }
+        if !added.iter().flat_map(|clip| &*clip.tracks).any(|track| model.layout.index_of(&track.node).is_some()) {
+            let error =
+                field.get("animations").unwrap_or(field).error(format!("`{file}` moves none of the model's nodes"));
+            return Err(error.help("export it with animations, from a rig whose bones have the same names"));
+        }
+        let kept = clips.iter().filter(|clip| added.iter().all(|new| new.name != clip.name)).cloned().collect();
+        clips = [kept, added].concat().into();
+    }
+    Ok(Some(PlacedModel { layout: model.layout.clone(), clips, placement: field.transform()? }))
+}
+
+fn animation(model: Field, name: Field, clips: &[Clip]) -> Result<(Text, Playback)> {
     let text = name.string()?;
     if clips.iter().all(|clip| clip.name != *text) {
         return Err(name
             .error(format!("the model has no animation `{text}`"))
             .help(suggest(text, clips.iter().map(|clip| &clip.name))));
     }
-    Ok((
-        text.clone(),
-        model.read("speed", Field::number)?.unwrap_or(1.0),
-        model.read("loop", Field::boolean)?.unwrap_or(true),
-    ))
+    let (speed, loops) = (model.read("speed", Field::number)?, model.read("loop", Field::boolean)?);
+    Ok((text.clone(), Playback { speed: speed.unwrap_or(1.0), loops: loops.unwrap_or(true), ..Playback::default() }))
 }
 
 /// Reads a mesh, which is either a built-in one's name or one that a script built.
@@ -209,7 +240,25 @@ fn camera(field: Field) -> Result<Camera> {
 
 pub fn light(field: Field) -> Result<Light> {
     let (keys, default) = (field.keys(keys::LIGHT)?, Light::default());
+    let angle = |field: Field| field.number_that("from 0 to 90", |angle| (0.0..=90.0).contains(&angle));
+    let outer = keys.number_or("angle", angle, 45.0)?;
+    let spot = LightKind::Spot { inner: keys.number_or("innerAngle", angle, 0.75 * outer)?.min(outer), outer };
+    let kinds = [("point", LightKind::Point), ("spot", spot), ("directional", LightKind::Directional)];
+    let kind = keys.read("type", |field| field.choice(&kinds))?.unwrap_or(LightKind::Point);
+    let unused: &[&str] = match kind {
+        LightKind::Point => &["angle", "innerAngle"],
+        LightKind::Spot { .. } => &[],
+        LightKind::Directional => &["angle", "innerAngle", "range", "falloff"],
+    };
+    if let Some(field) = unused.iter().find_map(|key| keys.get(key)) {
+        return Err(field
+            .error(format!("a light of this type has no `{}`", field.key))
+            .help("take it out, or write type = \"spot\""));
+    }
+    let falloffs = [("smooth", false), ("inverseSquare", true)];
     Ok(Light {
+        kind,
+        is_inverse_square: keys.read("falloff", |field| field.choice(&falloffs))?.unwrap_or(false),
         color: keys.read("color", Field::color)?.unwrap_or(default.color),
         intensity: keys.read("intensity", Field::non_negative)?.map_or(default.intensity, |value| value as f32),
         range: keys.read("range", Field::positive)?.map_or(default.range, |value| value as f32),

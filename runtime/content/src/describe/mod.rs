@@ -4,6 +4,7 @@
 
 pub(crate) mod assembler;
 pub(crate) mod blueprint;
+pub mod clips;
 pub mod looks;
 pub(crate) mod materials;
 pub mod physics;

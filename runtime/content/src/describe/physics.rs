@@ -1,14 +1,19 @@
 //! The keys that physics reads: `sensor`, `collider`, `body`, `attractor` and `gravityScale`.
 
+use std::cell::RefCell;
+
 use glam::Vec3;
 use orrery_sim::physics::{Attractor, Body, Collider, CollisionShape, Layers, Sensor};
-use orrery_sim::{Object, World};
+use orrery_sim::{Mesh, Object, Transform, World};
 
 use super::looks;
+use crate::assets::AssetKind;
 use crate::data::fields::Field;
 use crate::data::keys;
 use crate::data::tree::Value;
 use crate::diagnostic::Result;
+use crate::diagnostic::name::Name;
+use crate::library::Content;
 
 /// A table of a shape has just one of these.
 const FORM_KEYS: [&str; 5] = ["sphere", "box", "capsule", "hull", "mesh"];
@@ -34,10 +39,10 @@ pub struct PhysicsKeys {
 }
 
 impl PhysicsKeys {
-    pub(crate) fn read(keys: Field) -> Result<Self> {
+    pub(crate) fn read(shapes: &ShapeReader, keys: Field) -> Result<Self> {
         let read = Self {
-            sensor: keys.read("sensor", sensor)?,
-            collider: keys.read("collider", collider)?,
+            sensor: keys.read("sensor", |field| sensor(shapes, field))?,
+            collider: keys.read("collider", |field| collider(shapes, field))?,
             body: keys.read("body", BodyKey::read)?,
             attractor: keys.read("attractor", attractor)?,
             gravity_scale: keys.read("gravityScale", Field::number)?.map(|scale| scale as f32),
@@ -103,22 +108,61 @@ impl BodyKey {
     }
 }
 
-pub fn sensor(field: Field) -> Result<Sensor> {
+/// Reads the shapes of one object's sensor and collider, which may be made of models.
+pub struct ShapeReader<'a> {
+    content: &'a Content,
+    /// How the object's own model is placed within it. A shape from a model is placed likewise, so that the two agree.
+    placement: Transform,
+    models: RefCell<Vec<Name>>,
+}
+
+impl<'a> ShapeReader<'a> {
+    pub fn new(content: &'a Content, placement: Transform) -> Self {
+        Self { content, placement, models: RefCell::default() }
+    }
+
+    /// Returns the names of the models that shapes were read from.
+    pub(crate) fn into_models(self) -> Vec<Name> {
+        self.models.into_inner()
+    }
+
+    /// Reads a `hull` or a `mesh` that is a mesh, or the name of one or of a model.
+    fn of_mesh(&self, field: Field) -> Result<CollisionShape> {
+        let is_hull = field.key == "hull";
+        let of_mesh =
+            |mesh| Ok(if is_hull { CollisionShape::hull_of(&mesh) } else { CollisionShape::surface_of(&mesh) }?);
+        let is_model = |name: &Name| {
+            Mesh::built_in(name.bare()).is_none()
+                && (name.bare().contains('.') || self.content.find_asset(name, AssetKind::Model).1.is_ok())
+        };
+        if !field.name().is_ok_and(|name| is_model(&name)) {
+            return of_mesh(looks::mesh(field)?);
+        }
+        let name = self.content.asset_named_by(field, AssetKind::Model)?;
+        self.models.borrow_mut().push(Name::qualify(&name, ""));
+        // A missing or broken model is drawn as a cube.
+        self.content
+            .model(&name)
+            .map_or(Ok(CollisionShape::Box(Vec3::ONE)), |it| it.collision_shape(&self.placement, is_hull))
+    }
+}
+
+pub fn sensor(shapes: &ShapeReader, field: Field) -> Result<Sensor> {
     let keys = field.keys(keys::SENSOR)?;
     Ok(Sensor {
-        shape: collision_shape(keys)?,
+        shape: collision_shape(shapes, keys)?,
         layers: layers(keys)?,
         swept: keys.read("swept", Field::boolean)?.unwrap_or(false),
     })
 }
 
-pub fn collider(field: Field) -> Result<Collider> {
+pub fn collider(shapes: &ShapeReader, field: Field) -> Result<Collider> {
     let keys = field.keys(keys::COLLIDER)?;
     let bounce = keys.read("bounce", Field::fraction)?;
     let friction = keys.read("friction", Field::non_negative)?.unwrap_or(DEFAULT_FRICTION);
     let separate = keys.read("separate", Field::boolean)?.unwrap_or(false);
     Ok(Collider {
-        shape: collision_shape(keys)?,
+        shape: collision_shape(shapes, keys)?,
         layers: layers(keys)?,
         friction: friction as f32,
         bounce: bounce.unwrap_or(0.0),
@@ -141,7 +185,7 @@ fn layers(keys: Field) -> Result<Layers> {
 }
 
 /// Reads the one shape in a table.
-pub fn collision_shape(keys: Field) -> Result<CollisionShape> {
+pub fn collision_shape(shapes: &ShapeReader, keys: Field) -> Result<CollisionShape> {
     let mut given = FORM_KEYS.iter().filter_map(|key| keys.get(key));
     let Some(field) = given.next() else {
         let error = keys.error(format!("`{}` needs a shape", keys.key));
@@ -161,9 +205,8 @@ pub fn collision_shape(keys: Field) -> Result<CollisionShape> {
             _ => Err(field.error("each side of a `box` must be above 0").help("write box = [width, height, depth]")),
         },
         "capsule" => capsule(field),
-        "hull" if is_mesh => CollisionShape::hull_of(&looks::mesh(field)?).map_err(blame),
+        _ if is_mesh => shapes.of_mesh(field).map_err(|error| field.node.origin.blame(error)),
         "hull" => CollisionShape::hull(points(field)?).map_err(blame),
-        _ if is_mesh => CollisionShape::surface_of(&looks::mesh(field)?).map_err(blame),
         _ => {
             let (vertices, triangles) = triangles_in(field.keys(keys::TRIANGLES)?)?;
             CollisionShape::triangles(vertices, &triangles).map_err(blame)

@@ -43,7 +43,7 @@ impl<'a> Resolver<'a> {
     /// Returns the objects under `key` in a file and its patches.
     pub fn entries_of(&mut self, files: &[Node], key: &str) -> Result<Vec<NamedBlueprint>> {
         let layers: Vec<_> = files.iter().map(|file| MergeLayer { node: file.clone(), via: Rc::default() }).collect();
-        self.entries(&layers, key, 0)
+        self.entries(values_under(&layers, key)?, key, 0)
     }
 
     fn blueprint(&mut self, key: &str, mut layers: Vec<MergeLayer>, depth: usize) -> Result<Rc<Blueprint>> {
@@ -57,11 +57,14 @@ impl<'a> Resolver<'a> {
             return Err(top.origin.blame(orrery_sim::WorldError::TooManyObjects));
         }
         let mut prefabs = self.add_prefabs(&mut layers)?;
-        prefabs.extend(self.add_model(&mut layers)?);
         let mut own = layers.iter().map(|layer| own_keys(Field::new(key, &layer.node))).collect::<Result<Vec<_>>>()?;
         own.extend(united_tags(&layers)?.map(|tags| top.with(Value::Table([("tags".into(), tags)].into()))));
         let merged = merge_all(&own)?;
-        let children = self.entries(&layers, "children", depth + 1)?;
+        let mut children = values_under(&layers, "children")?;
+        if let Some(model) = Field::new(key, &merged).get("model") {
+            prefabs.push(self.add_model(model, &layers, &mut children)?);
+        }
+        let children = self.entries(children, "children", depth + 1)?;
         Ok(Rc::new(Blueprint::read(self.content, Field::new(key, &merged), prefabs, children)?))
     }
 
@@ -90,23 +93,26 @@ impl<'a> Resolver<'a> {
         Ok(prefabs)
     }
 
-    /// Puts a model's nodes under `layers`, as children that they may merge over.
-    fn add_model(&self, layers: &mut Vec<MergeLayer>) -> Result<Option<Name>> {
-        let models = values_under(layers, "model")?;
-        let Some(MergeLayer { node, via }) =
-            models.into_iter().rfind(|it| it.node.entries().is_empty() || it.node.get("file").is_some())
-        else {
-            return Ok(None);
+    /// Puts a model's nodes under the layers' own `children`, which may merge over them. Returns the model's name.
+    fn add_model(&self, model: Field, layers: &[MergeLayer], children: &mut Vec<MergeLayer>) -> Result<Name> {
+        let (name, file) = (self.content.model_named_by(model)?, model.get("file").unwrap_or(model).node);
+        let names_file = |layer: &MergeLayer| {
+            layer.node.get("model").is_some_and(|model| model.entries().is_empty() || model.get("file").is_some())
         };
-        let name = self.content.model_named_by(Field::new("model", &node))?;
-        let nodes = self.content.model(&name).map_or_else(|| models::placeholder(&node), |model| model.describe(&node));
-        layers.insert(0, MergeLayer { node: nodes, via });
-        Ok(Some(Name::qualify(&name, "")))
+        // A layer that removes the children takes with them the nodes of a model from below it, but not of its own.
+        if layers.iter().rposition(names_file) >= Some(first_kept(layers.iter().map(|layer| &layer.node), "children")?)
+        {
+            let placement = model.transform()?;
+            let node =
+                self.content.model(&name).map_or_else(|| models::placeholder(file), |it| it.describe(file, &placement));
+            children.insert(0, MergeLayer { node, via: Rc::default() });
+        }
+        Ok(Name::qualify(&name, ""))
     }
 
-    fn entries(&mut self, layers: &[MergeLayer], key: &str, depth: usize) -> Result<Vec<NamedBlueprint>> {
+    fn entries(&mut self, tables: Vec<MergeLayer>, key: &str, depth: usize) -> Result<Vec<NamedBlueprint>> {
         let mut stacks = IndexMap::<Text, Vec<MergeLayer>>::new();
-        for MergeLayer { node, via } in values_under(layers, key)? {
+        for MergeLayer { node, via } in tables {
             for name in removed_by(&node)? {
                 stacks.shift_remove(&name);
             }

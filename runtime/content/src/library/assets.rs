@@ -1,4 +1,4 @@
-//! Textures, models, sounds and shaders, by name. One that is missing or broken stops nothing: it is noted as a
+//! Textures, models, sounds, fonts and shaders, by name. One that is missing or broken stops nothing: it is noted as a
 //! problem, and its user shows a placeholder.
 
 use std::cell::RefCell;
@@ -21,6 +21,7 @@ use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::files::save::Save;
 use crate::files::{ByteSource, paths};
 use crate::pack::Pack;
+use crate::text::Font;
 
 const FOLDER: &str = "assets/";
 /// The most that one pack's textures, sounds and models may take once they are decoded, in MiB.
@@ -55,12 +56,12 @@ impl Content {
         let stem = format!("{}:{FOLDER}{}", name.pack(), name.bare().strip_prefix(FOLDER).unwrap_or(name.bare()));
         let names: Vec<Text> = match AssetKind::of(&stem) {
             None => asset_kind.endings().iter().map(|ending| format!("{stem}.{ending}").into()).collect(),
-            Some(found) if found == asset_kind => vec![stem.into()],
+            Some(found) if found == asset_kind => vec![stem.as_str().into()],
             Some(_) => {
                 let error = Diagnostic::error(format!("`{name}` is the wrong kind of file"));
                 return (
                     stem.into(),
-                    Err(error.help(format!("give one that ends in .{}", asset_kind.endings().join(" or .")))),
+                    Err(error.help(format!("give one that ends in {}", asset_kind.listed_endings()))),
                 );
             }
         };
@@ -70,9 +71,27 @@ impl Content {
         match present.or_else(|| names.iter().find(was_there)) {
             Some(found) => (found.clone(), Ok(())),
             None => {
-                (names[0].clone(), self.owning_pack(&names[0]).and_then(|(pack, path)| pack.bytes(&path)).map(drop))
+                let missing = || self.owning_pack(&names[0]).and_then(|(pack, path)| pack.bytes(&path)).map(drop);
+                (names[0].clone(), self.unread_kind(&stem, asset_kind).map_or_else(missing, Err))
             }
         }
+    }
+
+    /// Returns the error for a name that means a file of a kind that is not read, such as `song.m4a`.
+    fn unread_kind(&self, name: &str, wanted: AssetKind) -> Option<Diagnostic> {
+        let (pack, path) = self.owning_pack(name).ok().filter(|_| AssetKind::of(name).is_none())?;
+        let is_meant = |found: &&str| found.rsplit_once('.').is_some_and(|(stem, _)| stem == path || **found == path);
+        let has_ending = |path: &&str| {
+            let is_ending = |end: &str| (2..=5).contains(&end.len()) && end.starts_with(char::is_alphabetic);
+            path.rsplit_once('.').is_some_and(|(_, end)| is_ending(end))
+        };
+        let file = pack
+            .asset_paths()
+            .filter(|it| AssetKind::of(it).is_none())
+            .find(is_meant)
+            .or(Some(&*path).filter(has_ending))?;
+        let error = Diagnostic::error(format!("{}/{file} is a kind of file that Orrery does not read", pack.name));
+        Some(error.help(format!("convert it to {}", wanted.listed_endings())))
     }
 
     pub fn asset_named_by(&self, field: Field, asset_kind: AssetKind) -> Result<Text> {
@@ -128,21 +147,39 @@ impl Content {
         if let Asset::Sound(recording) = self.asset(name)? { Some(recording) } else { None }
     }
 
+    pub(super) fn font(&self, name: &str) -> Option<Rc<Font>> {
+        if let Asset::Font(font) = self.asset(name)? { Some(font) } else { None }
+    }
+
     pub fn shader(&self, name: &str) -> Option<Rc<Glsl>> {
         if let Asset::Shader(glsl) = self.asset(name)? { Some(glsl) } else { None }
     }
 
-    /// Returns the errors of all assets that cannot be decoded, and of patches that replace none.
+    /// Returns the errors of all assets that cannot be decoded and of patches that replace none, and warnings of what is
+    /// left out of models.
     pub fn check_assets(&self) -> Vec<Diagnostic> {
         let check =
             |pack: &Pack, path: &String| match patch_target(path).map(|(owner, inner)| (self.pack(owner), inner)) {
-                Some((Err(_), _)) => None,
+                Some((Err(_), _)) => Vec::new(),
                 Some((Ok(owner), inner)) if !owner.has_binary(inner) && AssetKind::of(inner).is_some() => {
-                    owner.bytes(inner).err().map(|error| error.at(whole(pack, path)))
+                    owner.bytes(inner).err().into_iter().collect()
                 }
-                _ => AssetKind::of(path).filter(|_| paths::is_asset(path)).and_then(|_| decoded(pack, path).err()),
+                _ if AssetKind::of(path).is_none() || !paths::is_asset(path) => Vec::new(),
+                _ => match decoded(pack, path) {
+                    Ok(Asset::Model(model)) => self.missing_textures(&model).chain(model.warnings.clone()).collect(),
+                    other => other.err().into_iter().collect(),
+                },
             };
-        self.packs.iter().flat_map(|pack| pack.assets.keys().filter_map(|path| check(pack, path))).collect()
+        let assets = self.packs.iter().flat_map(|pack| pack.assets.keys().map(move |path| (pack, path)));
+        let found =
+            assets.flat_map(|(pack, path)| check(pack, path).into_iter().map(move |it| it.at(whole(pack, path))));
+        found.chain(self.check_fonts()).collect()
+    }
+
+    fn missing_textures(&self, model: &Model) -> impl Iterator<Item = Diagnostic> {
+        let names = model.materials.iter().flat_map(|material| &material.layers).map(|layer| &layer.texture);
+        let outside = names.filter(|name| part_of_model(name).is_none());
+        outside.filter_map(|name| self.find_asset(&Name::qualify(name, ""), AssetKind::Texture).1.err())
     }
 
     /// Takes in a saved asset, unless it is broken. Returns the full names of the models that it may have changed.
@@ -181,6 +218,11 @@ impl Content {
         self.asset(name);
     }
 
+    /// Returns a number that grows whenever an asset is decoded, which is once for each version of its file.
+    pub fn decode_count(&self) -> u64 {
+        self.decode_count.get()
+    }
+
     fn asset(&self, name: &str) -> Option<Asset> {
         // One that was missing when it was named may have come since with another ending.
         let is_there = |(pack, path): &(&Pack, String)| pack.has_binary(path);
@@ -196,6 +238,9 @@ impl Content {
         if let Some(last_good) = pack.deleted_assets.get(&path) {
             self.note_problem(name, FileProblem::Missing.diagnostic(&whole(pack, &path).source));
             return Some(last_good.clone());
+        }
+        if pack.assets.get(&path).is_some_and(|file| file.decoded.get().is_none()) {
+            self.decode_count.update(|count| count + 1);
         }
         decoded(pack, &path).map_err(|error| self.note_problem(name, error)).ok()
     }

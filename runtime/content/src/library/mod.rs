@@ -5,11 +5,13 @@
 pub(crate) mod assets;
 pub(crate) mod conflicts;
 pub(crate) mod finding;
+mod fonts;
 pub(crate) mod load_order;
 pub(crate) mod lookup;
 pub(crate) mod patches;
 pub(crate) mod pruning;
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -40,6 +42,8 @@ pub struct Content {
     actions: Rc<Actions>,
     pub(crate) patches: Rc<Patches>,
     pub(crate) problems: Rc<AssetProblems>,
+    /// How many assets have been decoded for this content and its copies.
+    decode_count: Rc<Cell<u64>>,
     /// The mods that the player has turned off.
     turned_off: Vec<Text>,
     has_deleted_files: bool,
@@ -57,6 +61,7 @@ impl Content {
             actions,
             patches,
             problems: Rc::default(),
+            decode_count: Rc::default(),
             turned_off: Vec::new(),
             has_deleted_files: false,
         };

@@ -24,6 +24,7 @@ pub(crate) struct Manifest {
     pub id: Option<Text>,
     pub title: Option<Text>,
     pub icon: Option<(Name, Origin)>,
+    pub fonts: Vec<(Name, Origin)>,
     pub version: Version,
     pub load_seconds: Option<f64>,
     pub scene: Option<(Name, Origin)>,
@@ -62,6 +63,7 @@ impl Manifest {
             name_origin: tree.get("name").unwrap_or(tree).origin.clone(),
             title: keys.read("title", title)?,
             icon: keys.read("icon", named)?,
+            fonts: keys.read("fonts", |list| list.one_or_more(named))?.unwrap_or_default(),
             touch: keys
                 .read("touch", |table| table.at_most(MAX_CONTROLS, "controls")?.map(TouchControl::read).collect())?
                 .unwrap_or_default(),

@@ -7,17 +7,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use glam::Vec4;
 use glow::{HasContext, PixelPackData, PixelUnpackData};
+use orrery_sim::material::{Sampling, Wrap};
+use orrery_sim::mesh::Topology;
 use rustc_hash::FxHashMap;
 
-use super::layout::{IMAGES, Uniforms};
+use super::layout::{DATA_WIDTH, IMAGES, Uniforms};
 
 pub(crate) use glow::{Buffer, Texture};
 
 /// The texture unit on which textures are changed. No shader reads it.
 const SCRATCH_UNIT: u32 = IMAGES.len() as u32;
 /// The most attributes that a program has.
-const MAX_ATTRIBUTES: u32 = 8;
+const MAX_ATTRIBUTES: u32 = 14;
 
 /// A width and a height in pixels.
 pub(crate) type Size = (u32, u32);
@@ -31,6 +34,10 @@ pub(crate) enum TextureFormat {
     Bright,
     Red,
     Depth,
+    /// A picture whose colours may pass 1, given as three floats a pixel.
+    BrightPicture,
+    /// Numbers for a shader to fetch, four floats a texel.
+    Data,
 }
 
 #[derive(Clone, Copy)]
@@ -59,8 +66,8 @@ pub(crate) enum Clearing {
 pub(crate) struct LinkedProgram {
     id: glow::Program,
     uniforms: [Option<glow::UniformLocation>; 2],
-    /// The attributes of each vertex, and those of each instance.
-    attributes: [Attributes; 2],
+    /// The attributes of each vertex, those of each instance, and those that only some meshes' vertices have.
+    attributes: [Attributes; 3],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -71,6 +78,7 @@ pub(crate) struct PipelineState {
     pub blends: bool,
     pub culls: bool,
     pub mirrored: bool,
+    pub topology: Topology,
 }
 
 #[derive(Clone, Copy)]
@@ -81,7 +89,7 @@ pub(crate) struct Pipeline {
 
 /// What one draw call reads besides its textures and uniforms.
 pub(crate) struct DrawCall<'a> {
-    /// The buffer of vertices, and then that of instances if the program has any.
+    /// The buffer of vertices, and then any of instances and of the vertices' details.
     pub vertices: &'a [Buffer],
     pub indices: Buffer,
     pub index_range: Range<usize>,
@@ -95,11 +103,37 @@ pub(crate) struct Device {
     textures: FxHashMap<Texture, (TextureFormat, Size)>,
     /// What each texture unit holds, where that is known.
     bound: [Option<Texture>; IMAGES.len()],
+    /// How each unit reads its texture, and the sampler that has been made for each way.
+    samplings: [Sampling; IMAGES.len()],
+    samplers: FxHashMap<Sampling, glow::Sampler>,
 }
 
 /// Making an object fails only in a context that has been lost. The page stops drawing before it comes to that.
 fn made<T>(object: Result<T, String>) -> T {
     object.expect("the OpenGL context has been lost")
+}
+
+/// Returns the bytes of items whose type has no padding.
+pub(super) fn bytes_of<T>(items: &[T]) -> &[u8] {
+    // SAFETY: the items are numbers, or `repr(C)` structures of floats, so all their bytes may be read.
+    unsafe { std::slice::from_raw_parts(items.as_ptr().cast(), size_of_val(items)) }
+}
+
+fn sampler_parameters(Sampling { is_nearest, skips_mipmaps, wrap }: Sampling) -> [(u32, u32); 4] {
+    let [enlarged, shrunk] = is_nearest.map(|is_nearest| if is_nearest { glow::NEAREST } else { glow::LINEAR });
+    let mipmapped = if is_nearest[1] { glow::NEAREST_MIPMAP_LINEAR } else { glow::LINEAR_MIPMAP_LINEAR };
+    let [u, v] = wrap.map(|wrap| match wrap {
+        Wrap::Repeat => glow::REPEAT,
+        Wrap::Clamp => glow::CLAMP_TO_EDGE,
+        Wrap::Mirror => glow::MIRRORED_REPEAT,
+    });
+    let shrunk = if skips_mipmaps { shrunk } else { mipmapped };
+    [
+        (glow::TEXTURE_MAG_FILTER, enlarged),
+        (glow::TEXTURE_MIN_FILTER, shrunk),
+        (glow::TEXTURE_WRAP_S, u),
+        (glow::TEXTURE_WRAP_T, v),
+    ]
 }
 
 impl Device {
@@ -114,7 +148,12 @@ impl Device {
         let has_float_targets = !version.is_embedded || gl.supported_extensions().iter().any(is_float);
         // SAFETY: see the top of the file.
         let vertex_array = made(unsafe { gl.create_vertex_array() });
-        Ok(Self { gl, vertex_array, has_float_targets, textures: FxHashMap::default(), bound: Default::default() })
+        if !version.is_embedded {
+            // SAFETY: see the top of the file.
+            unsafe { gl.enable(glow::PROGRAM_POINT_SIZE) }
+        }
+        let (textures, bound, samplings, samplers) = Default::default();
+        Ok(Self { gl, vertex_array, has_float_targets, textures, bound, samplings, samplers })
     }
 
     /// Returns the lines that every shader must start with.
@@ -138,12 +177,36 @@ impl Device {
         }
     }
 
+    /// Takes away the samplers, which an interface that is drawn next would not expect.
+    pub fn end_frame(&mut self) {
+        (0..IMAGES.len()).for_each(|unit| self.set_sampling(unit, Sampling::default()));
+    }
+
+    /// Sets how a unit reads its texture. The default leaves that to the texture's own parameters.
+    fn set_sampling(&mut self, unit: usize, sampling: Sampling) {
+        if std::mem::replace(&mut self.samplings[unit], sampling) == sampling {
+            return;
+        }
+        // SAFETY: see the top of the file.
+        let make = || unsafe {
+            let sampler = made(self.gl.create_sampler());
+            for (name, value) in sampler_parameters(sampling) {
+                self.gl.sampler_parameter_i32(sampler, name, value as i32);
+            }
+            sampler
+        };
+        let sampler = (sampling != Sampling::default()).then(|| *self.samplers.entry(sampling).or_insert_with(make));
+        // SAFETY: see the top of the file.
+        unsafe { self.gl.bind_sampler(unit as u32, sampler) }
+    }
+
     /// Makes a texture that is clamped at its edges and has no mipmaps. `pixels` must fill it, if they are given.
     pub fn new_texture(&mut self, format: TextureFormat, size: Size, pixels: Option<&[u8]>) -> Texture {
         // SAFETY: see the top of the file.
         let texture = made(unsafe { self.gl.create_texture() });
         self.fill_texture(texture, format, size, pixels);
-        let filter = if format == TextureFormat::Depth { glow::NEAREST } else { glow::LINEAR };
+        let filter =
+            if matches!(format, TextureFormat::Depth | TextureFormat::Data) { glow::NEAREST } else { glow::LINEAR };
         self.set_parameters(texture, &[(glow::TEXTURE_MIN_FILTER, filter), (glow::TEXTURE_MAG_FILTER, filter)]);
         self.set_repeating(texture, [false; 2]);
         texture
@@ -157,12 +220,21 @@ impl Device {
         }
     }
 
+    /// Replaces what a texture whose format is `Data` holds. The texels are padded to whole rows.
+    pub fn fill_data(&mut self, texture: Texture, texels: &mut Vec<Vec4>) {
+        let rows = texels.len().div_ceil(DATA_WIDTH).max(1);
+        texels.resize(rows * DATA_WIDTH, Vec4::ZERO);
+        self.fill_texture(texture, TextureFormat::Data, (DATA_WIDTH as u32, rows as u32), Some(bytes_of(texels)));
+    }
+
     fn fill_texture(&mut self, texture: Texture, format: TextureFormat, size: Size, pixels: Option<&[u8]>) {
         let (stored, channels, number, bytes) = match format {
             TextureFormat::Bright if self.has_float_targets => (glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT, 8),
             TextureFormat::Rgba | TextureFormat::Bright => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4),
             TextureFormat::Red => (glow::R8, glow::RED, glow::UNSIGNED_BYTE, 1),
             TextureFormat::Depth => (glow::DEPTH_COMPONENT32F, glow::DEPTH_COMPONENT, glow::FLOAT, 4),
+            TextureFormat::BrightPicture => (glow::RGB16F, glow::RGB, glow::FLOAT, 12),
+            TextureFormat::Data => (glow::RGBA32F, glow::RGBA, glow::FLOAT, 16),
         };
         assert!(pixels.is_none_or(|pixels| pixels.len() == (size.0 * size.1) as usize * bytes));
         self.textures.insert(texture, (format, size));
@@ -292,13 +364,12 @@ impl Device {
             BufferKind::Vertices => glow::ARRAY_BUFFER,
             BufferKind::Indices => glow::ELEMENT_ARRAY_BUFFER,
         };
-        // SAFETY: the items are numbers, or `repr(C)` structures of floats, so all their bytes may be read.
+        // SAFETY: see the top of the file.
         unsafe {
             // A buffer of indices can be bound only while a vertex array is.
             self.gl.bind_vertex_array(Some(self.vertex_array));
             self.gl.bind_buffer(target, Some(buffer));
-            let bytes = std::slice::from_raw_parts(items.as_ptr().cast(), size_of_val(items));
-            self.gl.buffer_data_u8_slice(target, bytes, usage);
+            self.gl.buffer_data_u8_slice(target, bytes_of(items), usage);
         }
     }
 
@@ -308,7 +379,7 @@ impl Device {
     }
 
     /// Compiles and links a vertex shader and a fragment shader, or returns the driver's log.
-    pub fn new_program(&self, sources: [&str; 2], attributes: [Attributes; 2]) -> Result<LinkedProgram, String> {
+    pub fn new_program(&self, sources: [&str; 2], attributes: [Attributes; 3]) -> Result<LinkedProgram, String> {
         // SAFETY: see the top of the file.
         unsafe {
             let (id, mut log) = (made(self.gl.create_program()), None);
@@ -348,7 +419,8 @@ impl Device {
         unsafe { self.gl.delete_program(program.id) }
     }
 
-    pub fn draw(&mut self, pipeline: Pipeline, call: DrawCall, images: &[Texture], uniforms: &Uniforms) {
+    pub fn draw(&mut self, pipeline: Pipeline, call: DrawCall, images: &[(Texture, Sampling)], uniforms: &Uniforms) {
+        images.iter().enumerate().for_each(|(unit, &(_, sampling))| self.set_sampling(unit, sampling));
         let (gl, Pipeline { program, state }) = (&self.gl, pipeline);
         // SAFETY: each mesh's indices were checked against its vertices when it was made, and the callers' ranges lie
         // within their buffers.
@@ -360,7 +432,7 @@ impl Device {
                 if is_on { gl.enable(feature) } else { gl.disable(feature) }
             }
             gl.front_face(if state.mirrored { glow::CW } else { glow::CCW });
-            for (unit, (bound, &image)) in (0..).zip(self.bound.iter_mut().zip(images)) {
+            for (unit, (bound, &(image, _))) in (0..).zip(self.bound.iter_mut().zip(images)) {
                 if bound.replace(image) != Some(image) {
                     gl.active_texture(glow::TEXTURE0 + unit);
                     gl.bind_texture(glow::TEXTURE_2D, Some(image));
@@ -371,7 +443,9 @@ impl Device {
                 gl.uniform_4_f32_slice(location.as_ref(), floats);
             }
             let mut locations = 0..MAX_ATTRIBUTES;
-            for (divisor, (&buffer, attributes)) in (0..).zip(call.vertices.iter().zip(program.attributes)) {
+            for (divisor, (&buffer, attributes)) in
+                [0, 1, 0].into_iter().zip(call.vertices.iter().zip(program.attributes))
+            {
                 gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer));
                 let (stride, mut offset) = (attributes.iter().map(|(_, floats)| 4 * floats).sum(), 0);
                 for (&(_, floats), location) in attributes.iter().zip(&mut locations) {
@@ -384,7 +458,12 @@ impl Device {
             locations.for_each(|unused| gl.disable_vertex_attrib_array(unused));
             gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(call.indices));
             let (count, offset) = (call.index_range.len() as i32, 4 * call.index_range.start as i32);
-            gl.draw_elements_instanced(glow::TRIANGLES, count, glow::UNSIGNED_INT, offset, call.instances as i32);
+            let mode = match state.topology {
+                Topology::Triangles => glow::TRIANGLES,
+                Topology::Lines => glow::LINES,
+                Topology::Points => glow::POINTS,
+            };
+            gl.draw_elements_instanced(mode, count, glow::UNSIGNED_INT, offset, call.instances as i32);
         }
     }
 }

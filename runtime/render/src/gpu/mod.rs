@@ -14,12 +14,12 @@ use std::sync::Arc;
 use glam::Vec4;
 use orrery_content::{Content, Diagnostic, Result};
 use orrery_sim::Shader;
-use orrery_sim::material::Parameter;
+use orrery_sim::material::{Parameter, Sampling};
 
 use self::device::{BufferKind, Clearing, Device, DrawCall, Framebuffer, Pipeline, PipelineState};
 use self::layout::{DRAW_DATA, FIRST_PARAMETER, IMAGES, ImageSlot, Uniforms};
 use self::programs::{ProgramKind, Programs, ShaderVariant, try_driver};
-use self::uploads::Uploads;
+use self::uploads::{Purpose, Uploads};
 use crate::gpu::device::{Buffer, Texture};
 use crate::view::FRAME_DATA;
 
@@ -30,7 +30,7 @@ pub(crate) struct Gpu {
     /// The number of draw calls in this frame so far.
     pub calls: usize,
     programs: Programs,
-    images: [Texture; IMAGES.len()],
+    images: [(Texture, Sampling); IMAGES.len()],
     /// The corners and indices of a triangle over the whole target.
     screen: (Buffer, Buffer),
     /// A vertex buffer for each draw call of a frame, so that filling one never waits for the previous call.
@@ -52,7 +52,7 @@ impl Gpu {
         );
         let uploads = Uploads::new(&mut device);
         let uniforms = Uniforms { frame: [Vec4::ZERO; FRAME_DATA], draw: [Vec4::ZERO; DRAW_DATA] };
-        let images = [uploads.white; IMAGES.len()];
+        let images = [(uploads.white, Sampling::default()); IMAGES.len()];
         Ok(Self {
             device,
             uploads,
@@ -69,10 +69,11 @@ impl Gpu {
     pub fn begin_frame(&mut self, data: [Vec4; FRAME_DATA]) {
         self.device.begin_frame();
         (self.uniforms.frame, self.streams_used) = (data, 0);
-        self.images.fill(self.uploads.white);
+        self.images.fill((self.uploads.white, Sampling::default()));
     }
 
     pub fn end_frame(&mut self) {
+        self.device.end_frame();
         self.uploads.drop_unused(&mut self.device);
     }
 
@@ -82,18 +83,16 @@ impl Gpu {
     }
 
     pub fn bind(&mut self, image: ImageSlot, texture: Texture) {
-        let index = match image {
-            ImageSlot::Layer(layer) => layer,
-            ImageSlot::Shadows(cascade) => 6 + cascade,
-            ImageSlot::Environment => 8,
-            ImageSlot::Frame => 9,
-            ImageSlot::Depth => 10,
-        };
-        self.images[index] = texture;
+        self.bind_sampled(image, texture, Sampling::default());
     }
 
-    pub fn texture(&mut self, content: &Content, name: &str) -> Texture {
-        self.uploads.texture(&mut self.device, content, name)
+    /// Binds a texture, to be read in another way than its own unless `sampling` is the default.
+    pub fn bind_sampled(&mut self, image: ImageSlot, texture: Texture, sampling: Sampling) {
+        self.images[image.unit()] = (texture, sampling);
+    }
+
+    pub fn texture(&mut self, content: &Content, name: &str, purpose: Purpose) -> Texture {
+        self.uploads.texture(&mut self.device, content, name, purpose)
     }
 
     /// Returns a pipeline, and sets the parameters of the pack's shader. None if that shader has never compiled.

@@ -33,22 +33,31 @@ pub(crate) enum ProgramKind {
 impl ProgramKind {
     fn sources(self) -> [&'static str; 2] {
         match self {
-            Self::Surface => [glsl!("surface.vert"), glsl!("lighting.glsl", "surface.frag")],
+            Self::Surface => {
+                [glsl!("deforming.glsl", "surface.vert"), glsl!("lighting.glsl", "layers.glsl", "surface.frag")]
+            }
             Self::Sky => [glsl!("screen.vert"), glsl!("sky.frag")],
             Self::Post => [glsl!("screen.vert"), glsl!("post.frag")],
             Self::Quad => [glsl!("quad.vert"), glsl!("quad.frag")],
         }
     }
 
-    /// Returns the attributes of each vertex, and those of each instance.
-    fn attributes(self) -> [Attributes; 2] {
+    /// Returns the attributes of each vertex, those of each instance, and those of a vertex's details.
+    fn attributes(self) -> [Attributes; 3] {
         match self {
             Self::Surface => [
                 &[("meshPoint", 3), ("meshNormal", 3), ("meshUv", 2), ("meshColor", 3)],
-                &[("instanceTranslation", 3), ("instanceRotation", 4), ("instanceScale", 3), ("instanceTint", 4)],
+                &[
+                    ("instanceTranslation", 3),
+                    ("instanceRotation", 4),
+                    ("instanceScale", 3),
+                    ("instanceTint", 4),
+                    ("instancePose", 1),
+                ],
+                &[("meshSecondUv", 2), ("meshAlpha", 1), ("meshTangent", 4), ("meshBones", 4), ("meshWeights", 4)],
             ],
-            Self::Sky | Self::Post => [&[("corner", 2)], &[]],
-            Self::Quad => [&[("quadPoint", 3), ("quadUv", 2), ("quadColor", 4), ("quadStyle", 4)], &[]],
+            Self::Sky | Self::Post => [&[("corner", 2)], &[], &[]],
+            Self::Quad => [&[("quadPoint", 3), ("quadUv", 2), ("quadColor", 4), ("quadStyle", 4)], &[], &[]],
         }
     }
 

@@ -1,21 +1,24 @@
 //! The HUD, and errors across the top of it. All is in pixels from the top left.
 
 use glam::{Vec2, Vec3, Vec4};
-use orrery_sim::hud::{Element, Paint, view_size};
+use orrery_content::text::{Font, LINE_SPACING, Line, TextLayout};
+use orrery_sim::hud::{Element, Label, Paint, view_size};
 
-use super::glyphs::{FontFace, Glyphs};
+use super::glyphs::{AtlasEntry, Glyphs};
 use super::quads::{CORNERS, QuadVertex, Quads};
 use crate::gpu::Gpu;
 use crate::gpu::device::Texture;
+use crate::gpu::uploads::Purpose;
 use crate::request::FrameRequest;
 
-/// The distance between lines and down to the baseline, as multiples of the text's size.
-const LINE_SPACING: f32 = 1.25;
+/// The distance from the top of a line to its baseline, as a multiple of the text's size.
 const BASELINE: f32 = 0.97;
 /// The size of errors' text, in points.
 const ERROR_SIZE: f32 = 15.0;
 /// The share of the view's height that errors may cover, so that the game stays in sight.
 const MAX_ERROR_SHARE: f32 = 0.4;
+/// The most characters of one line of an error that are drawn.
+const MAX_ERROR_LINE: usize = 4000;
 /// The most characters that are drawn in one frame.
 const MAX_CHARACTERS: usize = 100_000;
 
@@ -31,7 +34,7 @@ impl HudPainter<'_> {
         let (mut elements, mut characters): (Vec<_>, _) = (frame.world.world.hud.elements.iter().collect(), 0);
         elements.sort_by_key(|element| element.layer);
         for element in elements.into_iter().filter(|element| element.color.w > 0.0) {
-            characters += if let Paint::Text { text, .. } = &element.paint { text.len() } else { 0 };
+            characters += if let Paint::Text(label) = &element.paint { label.text.len() } else { 0 };
             if characters <= MAX_CHARACTERS {
                 self.add_element(frame, element);
             }
@@ -44,8 +47,9 @@ impl HudPainter<'_> {
     /// Writes one line across the middle of a view of this size.
     pub fn add_title(&mut self, title: &str, view: Vec2) {
         let size = (view.y / 12.0).min(1.4 * view.x / title.chars().count().max(1) as f32).round().max(1.0);
-        let start = (view - Vec2::new(FontFace::Plain.width(title, size), size * LINE_SPACING)) / 2.0;
-        self.write(FontFace::Plain, title, size, start, Vec4::new(0.85, 0.89, 0.96, 1.0));
+        let label = Label { text: title.into(), size, ..Label::default() };
+        let layout = TextLayout::new(&label, Vec2::ZERO, vec![Font::plain()]);
+        self.write(&layout, 1.0, view / 2.0, Vec2::splat(0.5), Vec4::new(0.85, 0.89, 0.96, 1.0));
     }
 
     fn add_element(&mut self, frame: &FrameRequest, element: &Element) {
@@ -57,29 +61,17 @@ impl HudPainter<'_> {
                 self.fill(corner.round(), (corner + extent).round(), radius * scale, border * scale, element.color)
             }
             Paint::Image(name) => {
-                let texture = self.gpu.texture(frame.content, name);
+                let texture = self.gpu.texture(frame.content, name, Purpose::Sprite);
                 self.quad(Some(texture), [corner, extent], [Vec2::ZERO, Vec2::ONE], element.color, Vec4::splat(-2.0));
             }
-            Paint::Text { text, size, align, shadow } => {
-                let size = (size * scale).round().max(1.0);
-                let lines = FontFace::Plain.wrap(text, size, if extent.x > 0.0 { extent.x } else { f32::INFINITY });
-                let top = corner.y + (extent.y - lines.len() as f32 * size * LINE_SPACING) * align.y;
-                for (row, line) in lines.iter().enumerate() {
-                    let start = Vec2::new(
-                        corner.x + (extent.x - FontFace::Plain.width(line, size)) * align.x,
-                        top + row as f32 * size * LINE_SPACING,
-                    );
-                    if *shadow {
-                        self.write(
-                            FontFace::Plain,
-                            line,
-                            size,
-                            start + (size / 16.0).ceil(),
-                            Vec4::W * 0.6 * element.color.w,
-                        );
-                    }
-                    self.write(FontFace::Plain, line, size, start, element.color);
+            Paint::Text(label) => {
+                let layout = self.glyphs.layout(label, element.frame.size, frame.content.fonts_for(label));
+                let point = corner + extent * label.align;
+                if label.shadow {
+                    let offset = ((layout.size * scale).round() / 16.0).ceil();
+                    self.write(&layout, scale, point + offset, label.align, Vec4::W * 0.6 * element.color.w);
                 }
+                self.write(&layout, scale, point, label.align, element.color);
             }
         }
     }
@@ -94,13 +86,16 @@ impl HudPainter<'_> {
         };
         let max_rows =
             ((frame.size.1 as f32 * MAX_ERROR_SHARE / (size * LINE_SPACING)) as usize).saturating_sub(1).max(2);
-        let wrapped = frame.errors.lines().flat_map(|line| {
-            FontFace::Mono.wrap(line, size, width - size).into_iter().map(move |row| (row, ink(line)))
-        });
-        let mut rows: Vec<_> = wrapped.take(max_rows + 1).collect();
+        let mut rows_of = |text: &str| {
+            let label =
+                Label { text: text.chars().take(MAX_ERROR_LINE).collect::<String>().into(), size, ..Label::default() };
+            let (layout, ink) = (self.glyphs.layout(&label, Vec2::X * (width - size), vec![Font::mono()]), ink(text));
+            (0..layout.lines.len().max(1)).map(move |row| (layout.clone(), row, ink))
+        };
+        let mut rows: Vec<_> = frame.errors.lines().flat_map(&mut rows_of).take(max_rows + 1).collect();
         if rows.len() > max_rows {
             rows.truncate(max_rows - 1);
-            rows.push(("... the log has the rest".to_owned(), ink("")));
+            rows.extend(rows_of("... the log has the rest").take(1));
         }
         let line_top = |row: usize| ((row as f32 + 0.4) * size * LINE_SPACING).round();
         self.fill(
@@ -110,8 +105,10 @@ impl HudPainter<'_> {
             0.0,
             Vec4::new(0.15, 0.025, 0.05, 0.9),
         );
-        for (row, (line, ink)) in rows.iter().enumerate() {
-            self.write(FontFace::Mono, line, size, Vec2::new(size / 2.0, line_top(row)), ink.extend(1.0));
+        for (row, (layout, index, ink)) in rows.iter().enumerate() {
+            if let Some(line) = layout.lines.get(*index) {
+                self.write_line(layout, line, size, Vec2::new(size / 2.0, line_top(row)), ink.extend(1.0));
+            }
         }
     }
 
@@ -122,18 +119,23 @@ impl HudPainter<'_> {
         self.quad(None, [from, to - from], [-half, to - from], color, style);
     }
 
-    /// Draws a line of text whose top left is at `start`.
-    fn write(&mut self, face: FontFace, line: &str, size: f32, start: Vec2, color: Vec4) {
-        let (mut pen, mut before) = (start + Vec2::Y * size * BASELINE, None);
-        for character in line.chars() {
-            let (kerning, advance) = face.advance(before.replace(character), character, size);
-            pen.x += kerning;
-            if let Some((at, glyph)) = self.glyphs.get(&mut self.gpu.device, face, character, size) {
-                let extent = Vec2::new(glyph.width as f32, glyph.height as f32);
-                let corner = pen.round() + Vec2::new(glyph.xmin as f32, -glyph.ymin as f32 - extent.y);
-                self.quad(None, [corner, extent], [at, extent], color, Vec4::splat(-1.0));
+    /// Draws a text at `scale` pixels to a unit. `align` says which point of it, and of each line, goes at `point`.
+    fn write(&mut self, layout: &TextLayout, scale: f32, point: Vec2, align: Vec2, color: Vec4) {
+        let (size, top) = (layout.size * scale, point.y - layout.extent().y * scale * align.y);
+        for (row, line) in layout.lines.iter().enumerate() {
+            let start = Vec2::new(point.x - line.width * size * align.x, top + row as f32 * size * LINE_SPACING);
+            self.write_line(layout, line, size, start, color);
+        }
+    }
+
+    /// Draws a line whose top left is at `start`, at `size` pixels to the em.
+    fn write_line(&mut self, layout: &TextLayout, line: &Line, size: f32, start: Vec2, color: Vec4) {
+        for glyph in &line.glyphs {
+            let found = self.glyphs.get(&mut self.gpu.device, &layout.fonts[glyph.font], glyph.id, size);
+            if let Some(AtlasEntry { in_atlas, corner, extent }) = found {
+                let pen = (start + (glyph.at + Vec2::Y * BASELINE) * size).round();
+                self.quad(None, [pen + corner, extent], [in_atlas, extent], color, Vec4::splat(-1.0));
             }
-            pen.x += advance;
         }
     }
 

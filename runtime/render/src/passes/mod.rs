@@ -5,6 +5,8 @@
 mod batches;
 pub(crate) mod glyphs;
 pub(crate) mod hud;
+mod materials;
+mod poses;
 pub(crate) mod post;
 pub(crate) mod quads;
 pub(crate) mod sky;

@@ -10,6 +10,7 @@ use crate::gpu::device::{Clearing, PipelineState, Texture, TextureFormat};
 use crate::gpu::layout::ImageSlot;
 use crate::gpu::programs::ProgramKind;
 use crate::gpu::target::RenderTarget;
+use crate::gpu::uploads::Purpose;
 use crate::request::FrameRequest;
 
 const PANORAMA: (u32, u32) = (256, 128);
@@ -54,7 +55,8 @@ pub(crate) fn draw(gpu: &mut Gpu, frame: &FrameRequest) {
 }
 
 fn bind_images(gpu: &mut Gpu, frame: &FrameRequest) -> Vec<Texture> {
-    let images: Vec<_> = frame.world.world.sky.images.iter().map(|name| gpu.texture(frame.content, name)).collect();
+    let images: Vec<_> =
+        frame.world.world.sky.images.iter().map(|name| gpu.texture(frame.content, name, Purpose::Sky)).collect();
     images.iter().enumerate().for_each(|(index, &image)| gpu.bind(ImageSlot::Layer(index), image));
     images
 }

@@ -7,6 +7,7 @@ use orrery_sim::effects::{LifetimeLook, ParticleBatch, Ribbon};
 use super::quads::{CORNERS, QuadVertex, Quads};
 use crate::gpu::Gpu;
 use crate::gpu::device::Texture;
+use crate::gpu::uploads::Purpose;
 use crate::request::FrameRequest;
 use crate::view::FrameView;
 
@@ -31,7 +32,7 @@ pub(crate) fn add(quads: &mut Quads, gpu: &mut Gpu, frame: &FrameRequest, view: 
     let effects = &frame.world.world.effects;
     let mut list = SpriteList { frame, view, sprites: Vec::new(), textures: Vec::new() };
     let mut texture = |look: &LifetimeLook| {
-        look.texture.as_ref().map(|name| gpu.texture(frame.content, name)).unwrap_or(gpu.uploads.white)
+        look.texture.as_ref().map(|name| gpu.texture(frame.content, name, Purpose::Sprite)).unwrap_or(gpu.uploads.white)
     };
     if frame.effects.particles {
         effects.ribbons.values().for_each(|ribbon| list.add_ribbon(ribbon, texture(&ribbon.trail.look)));

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use glam::Vec4;
-use orrery_sim::material::Channel;
 use orrery_sim::{Blending, Material};
 
 use super::batches::{Batch, Batches, MeshInstance};
+use super::materials::{self, Stage};
 use crate::gpu::Gpu;
 use crate::gpu::device::{Clearing, DrawCall, PipelineState};
 use crate::gpu::layout::ImageSlot;
@@ -47,7 +47,10 @@ impl SurfacePass {
             map.resize(&mut gpu.device, (SHADOW_SIDE, SHADOW_SIDE));
             gpu.uniforms.frame[..4].copy_from_slice(&columns(cascade.matrix));
             gpu.pass(map.framebuffer, Clearing::Depth, |gpu| {
-                self.batches.all.iter().for_each(|batch| draw(gpu, frame, batch, &batch.shadow_casters[index], true));
+                self.batches
+                    .all
+                    .iter()
+                    .for_each(|batch| draw(gpu, frame, batch, &batch.shadow_casters[index], Stage::Shadow));
             });
             gpu.bind(ImageSlot::Shadows(index), map.image);
         }
@@ -55,7 +58,13 @@ impl SurfacePass {
     }
 
     pub fn draw_opaque(&self, gpu: &mut Gpu, frame: &FrameRequest) {
-        self.blended(None).for_each(|batch| draw(gpu, frame, batch, &batch.visible, false));
+        let is_solid =
+            |batch: &&Batch| batch.blending.is_none() || materials::is_partly_solid(material_of(frame, batch), batch);
+        self.batches
+            .all
+            .iter()
+            .filter(is_solid)
+            .for_each(|batch| draw(gpu, frame, batch, &batch.visible, Stage::Opaque));
     }
 
     pub fn reads_scene(&self, frame: &FrameRequest) -> bool {
@@ -67,7 +76,7 @@ impl SurfacePass {
     /// Draws the transparent shapes from far to near. Those with a shader go first, since they may paint what is opaque
     /// behind them. Additive ones need no order.
     pub fn draw_transparent(&self, gpu: &mut Gpu, frame: &FrameRequest) {
-        let mixing: Vec<_> = self.blended(Some(Blending::Mix)).collect();
+        let mixing: Vec<_> = self.blended(Blending::Mix).collect();
         let mut order: Vec<_> = mixing
             .iter()
             .enumerate()
@@ -80,13 +89,15 @@ impl SurfacePass {
             order.sort_by_key(|&(index, _)| (is_plain[index], index));
         }
         for run in order.chunk_by(|a, b| a.0 == b.0) {
-            draw(gpu, frame, mixing[run[0].0], &run.iter().map(|&(_, instance)| *instance).collect::<Vec<_>>(), false);
+            let instances: Vec<_> = run.iter().map(|&(_, instance)| *instance).collect();
+            draw(gpu, frame, mixing[run[0].0], &instances, Stage::Blended(Blending::Mix));
         }
-        self.blended(Some(Blending::Add)).for_each(|batch| draw(gpu, frame, batch, &batch.visible, false));
+        self.blended(Blending::Add)
+            .for_each(|batch| draw(gpu, frame, batch, &batch.visible, Stage::Blended(Blending::Add)));
     }
 
-    fn blended(&self, blending: Option<Blending>) -> impl Iterator<Item = &Batch> {
-        self.batches.all.iter().filter(move |batch| batch.blending == blending)
+    fn blended(&self, blending: Blending) -> impl Iterator<Item = &Batch> {
+        self.batches.all.iter().filter(move |batch| batch.blending == Some(blending))
     }
 }
 
@@ -94,30 +105,17 @@ fn material_of<'a>(frame: &FrameRequest<'a>, batch: &Batch) -> &'a Material {
     frame.world.world.materials.get(batch.key.material)
 }
 
-fn draw(gpu: &mut Gpu, frame: &FrameRequest, batch: &Batch, instances: &[MeshInstance], is_shadow: bool) {
+fn draw(gpu: &mut Gpu, frame: &FrameRequest, batch: &Batch, instances: &[MeshInstance], stage: Stage) {
     if instances.is_empty() {
         return;
     }
-    let (material, blending) = (material_of(frame, batch), batch.blending.filter(|_| !is_shadow));
-    let data = &mut gpu.uniforms.draw;
-    data[0] = material.color.extend(material.opacity);
-    data[1] = material.emission.extend(material.glow);
-    data[2] = Vec4::new(material.roughness, material.metalness, material.cutout, 0.0);
-    for (index, layer) in material.layers.iter().enumerate() {
-        let offset = layer.offset_at(frame.world.time());
-        gpu.uniforms.draw[3 + index] = layer.tiling.extend(offset.x).extend(offset.y);
-        gpu.uniforms.draw[7][index] = layer.strength;
-        let texture = gpu.texture(frame.content, &layer.texture);
-        gpu.bind(ImageSlot::Layer(index), texture);
-    }
-
-    let state = PipelineState {
-        depth: blending.is_none(),
-        blends: blending.is_some(),
-        culls: !material.double_sided && !is_shadow,
-        mirrored: batch.key.mirrored,
-    };
-    let defines = defines(material, blending, is_shadow);
+    let (material, mesh) = (material_of(frame, batch), batch.buffers);
+    let (is_shadow, blends) = (stage == Stage::Shadow, matches!(stage, Stage::Blended(_)));
+    materials::bind(gpu, frame, material, batch.key.mirrored);
+    gpu.bind(ImageSlot::Morphs, mesh.morphs.unwrap_or(gpu.uploads.white));
+    let (culls, mirrored) = (!material.double_sided && !is_shadow, batch.key.mirrored);
+    let state = PipelineState { depth: !blends, blends, culls, mirrored, topology: batch.traits.topology };
+    let defines = materials::defines(material, batch, stage);
     let pack = material
         .shader
         .as_ref()
@@ -128,43 +126,8 @@ fn draw(gpu: &mut Gpu, frame: &FrameRequest, batch: &Batch, instances: &[MeshIns
         gpu.pipeline(ProgramKind::Surface, &defines, None, state)
     });
     if let Some(pipeline) = pipeline {
-        let (mesh, stream) = (batch.buffers, gpu.stream(instances));
-        let (vertices, index_range) = (&[mesh.vertices, stream], 0..mesh.index_count);
-        gpu.draw(pipeline, DrawCall { vertices, indices: mesh.indices, index_range, instances: instances.len() });
+        let vertices: Vec<_> = [mesh.vertices, gpu.stream(instances)].into_iter().chain(mesh.details).collect();
+        let (indices, index_range) = (mesh.indices, 0..mesh.index_count);
+        gpu.draw(pipeline, DrawCall { vertices: &vertices, indices, index_range, instances: instances.len() });
     }
-}
-
-/// Returns the `#define` lines that fit `surface.frag` to a material.
-fn defines(material: &Material, blending: Option<Blending>, is_shadow: bool) -> String {
-    let flags = [
-        ("SHADOW", is_shadow),
-        ("UNLIT", material.unlit),
-        ("BOX_MAPPED", material.box_mapped),
-        ("CUT_OUT", material.cutout > 0.0),
-        ("BUMPED", material.layers.iter().any(|layer| layer.into == Channel::Bump)),
-        ("TRANSPARENT", blending.is_some()),
-        ("SEES_FRAME", blending.is_some()),
-        ("ADDITIVE", blending == Some(Blending::Add)),
-    ];
-    let mut defines: String =
-        flags.iter().filter(|(_, is_set)| *is_set).flat_map(|(flag, _)| ["#define ", flag, "\n"]).collect();
-    defines += "#define LAYERS";
-    // The first layer of each kind starts it off, whatever its blend.
-    let mut started = [false; 2];
-    for (index, layer) in material.layers.iter().enumerate() {
-        defines += &format!(" texel = sampleLayer(layer{index}, {index});");
-        if layer.into == Channel::Bump {
-            defines += &format!(" height += texel.r * drawData[7][{index}] * 0.01;");
-        }
-        for ((name, own), started) in
-            [("paint", Channel::Color), ("shine", Channel::Emission)].into_iter().zip(&mut started)
-        {
-            if [own, Channel::Both].contains(&layer.into) {
-                let blend =
-                    if std::mem::replace(started, true) { layer.blend } else { orrery_sim::material::Blend::Multiply };
-                defines += &format!(" {name} = blend{blend:?}({name}, texel, drawData[7][{index}]);");
-            }
-        }
-    }
-    defines + "\n"
 }

@@ -29,6 +29,8 @@ pub struct Objects {
     pub(crate) orbits_to_measure: Vec<Object>,
     /// How many times orbits and sphere locks have been applied. See `Following::pass`.
     pub(crate) follower_passes: u32,
+    /// The clips that ended in the last step, each with the object that played it.
+    pub(crate) ended_clips: Vec<(Object, Arc<str>)>,
     created: u64,
     living: usize,
     /// How many slots have used up their generations. Each is held by an entity with no components.

@@ -38,6 +38,13 @@ pub(crate) fn product(parent: &Transform, child: &Transform) -> Transform {
     }
 }
 
+impl Transform {
+    /// Returns where a child is, as seen from this transform's own parent.
+    pub fn of_child(&self, child: &Self) -> Self {
+        Frame::from(*self).child(child).transform
+    }
+}
+
 impl Frame {
     #[inline(always)]
     pub fn vector_out(&self, vector: Vec3) -> Vec3 {

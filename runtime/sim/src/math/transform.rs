@@ -1,6 +1,6 @@
 //! Translation, rotation and scale, and the range that they must keep to.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 /// The largest coordinate or scale. Its square and its product with another are still far from overflowing.
 pub const MAX_MAGNITUDE: f32 = 1e12;
@@ -54,6 +54,10 @@ impl Transform {
 
     pub fn point_in(&self, point: Vec3) -> Vec3 {
         self.vector_in(point - self.translation)
+    }
+
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 
     /// Interpolates for drawing between ticks, where the turn is small enough to need no slerp.

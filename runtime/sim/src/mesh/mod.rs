@@ -3,6 +3,7 @@
 //! This folder may use `math`.
 
 mod building;
+mod model_data;
 mod primitives;
 
 use std::any::Any;
@@ -11,6 +12,7 @@ use std::sync::{Arc, Mutex, Weak};
 use glam::{Vec2, Vec3};
 
 pub use self::building::Ring;
+pub use self::model_data::{ModelData, Topology, VertexDetail};
 pub use self::primitives::NAMES;
 use crate::math::transform::in_range;
 
@@ -83,8 +85,12 @@ impl Geometry {
 
     /// Returns whether the geometry is whole triangles of finite vertices, within the limits.
     pub fn is_valid(&self) -> bool {
+        self.indices.len().is_multiple_of(3) && self.has_sound_vertices()
+    }
+
+    /// Returns whether the vertices are finite and within the limits, and each index is that of a vertex.
+    pub fn has_sound_vertices(&self) -> bool {
         self.is_within_limits()
-            && self.indices.len().is_multiple_of(3)
             && self.indices.iter().all(|&index| (index as usize) < self.vertices.len())
             && self
                 .vertices
@@ -108,6 +114,8 @@ pub(crate) type DerivedCache = Mutex<Option<Weak<dyn Any + Send + Sync>>>;
 #[derive(Debug)]
 pub struct Mesh {
     pub geometry: Geometry,
+    /// What a mesh from a model has besides.
+    pub model_data: Option<Box<ModelData>>,
     pub id: u64,
     /// The least and the greatest corner of the box that holds it.
     pub bounds: [Vec3; 2],
@@ -126,18 +134,26 @@ impl PartialEq for Mesh {
 
 impl Mesh {
     pub fn new(geometry: Geometry) -> Arc<Self> {
-        let points = || geometry.vertices.iter().map(|vertex| vertex.point);
-        let (radius, reach) =
-            (points().map(Vec3::length).fold(0.0, f32::max), points().map(Vec3::abs).fold(Vec3::ZERO, Vec3::max));
-        let bounds = [points().reduce(Vec3::min), points().reduce(Vec3::max)].map(Option::unwrap_or_default);
-        Arc::new(Self {
+        Arc::new(Self::around(&geometry.points(), geometry))
+    }
+
+    /// Makes one of a model's meshes. `rest_points` are where its vertices are drawn before any animation.
+    pub fn of_model(geometry: Geometry, data: ModelData, rest_points: &[Vec3]) -> Arc<Self> {
+        let plain = Self::around(rest_points, geometry);
+        Arc::new(Self { id: data.hash(plain.id), model_data: Some(Box::new(data)), ..plain })
+    }
+
+    fn around(points: &[Vec3], geometry: Geometry) -> Self {
+        let points = || points.iter().copied();
+        Self {
             id: Self::id_of(&geometry.to_bytes()),
             geometry,
-            bounds,
-            radius,
-            reach,
+            model_data: None,
+            bounds: [points().reduce(Vec3::min), points().reduce(Vec3::max)].map(Option::unwrap_or_default),
+            radius: points().map(Vec3::length).fold(0.0, f32::max),
+            reach: points().map(Vec3::abs).fold(Vec3::ZERO, Vec3::max),
             collision_shapes: Default::default(),
-        })
+        }
     }
 
     pub fn id_of(bytes: &[u8]) -> u64 {

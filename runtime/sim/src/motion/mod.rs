@@ -1,8 +1,7 @@
-//! What moves objects without physics: scripts' translations, orbits, sphere locks and models' animations.
+//! What moves objects without physics: scripts' translations, orbits and sphere locks.
 //!
 //! This folder may use `hierarchy`, `clock` and `math`.
 
-pub mod animation;
 mod followers;
 pub mod orbit;
 pub(crate) mod sphere;

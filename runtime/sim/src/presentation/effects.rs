@@ -189,7 +189,7 @@ impl Effects {
                     let [from, at] = [0.0, 1.0].map(|progress| objects.nodes.interpolated(object, progress));
                     let stride = if emitter.attached { Vec3::ZERO } else { at.translation - from.translation };
                     let (tint, seed) =
-                        (tint.map_or(Vec3::ONE, |tint| tint.0.truncate()), node.serial << 32 ^ clock.played);
+                        (tint.map_or(Vec3::ONE, |tint| tint.color().truncate()), node.serial << 32 ^ clock.played);
                     particle_batches.push(ParticleBatch {
                         emitter: emitter.clone(),
                         object,
@@ -223,7 +223,7 @@ impl Effects {
             let (object, node) = (Object::of(entity), &objects.nodes[Object::of(entity)]);
             let blank = || Ribbon { trail: trail.clone(), tint: Vec3::ONE, points: VecDeque::new() };
             let ribbon = ribbons.entry(node.serial).or_insert_with(blank);
-            (ribbon.trail, ribbon.tint) = (trail.clone(), tint.map_or(Vec3::ONE, |tint| tint.0.truncate()));
+            (ribbon.trail, ribbon.tint) = (trail.clone(), tint.map_or(Vec3::ONE, |tint| tint.color().truncate()));
             ribbon.points.extend(objects.nodes.has_jumped(object).then_some((None, now)));
             ribbon
                 .points

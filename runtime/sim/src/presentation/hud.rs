@@ -67,13 +67,24 @@ pub enum Paint {
     },
     /// An image, by its asset's qualified name.
     Image(Arc<str>),
-    /// Text, which wraps at its frame's width unless that is 0. `align` places it in its frame, as a pivot does.
-    Text {
-        text: Arc<str>,
-        size: f32,
-        align: Vec2,
-        shadow: bool,
-    },
+    Text(Label),
+}
+
+/// Text, which wraps at its frame's width unless that is 0.
+#[derive(Clone, Debug, Default)]
+pub struct Label {
+    pub text: Arc<str>,
+    /// The height of its letters' em square, in HUD units.
+    pub size: f32,
+    /// Places it in its frame, as a pivot does.
+    pub align: Vec2,
+    pub shadow: bool,
+    /// Whether it shrinks to stay within its frame.
+    pub fits: bool,
+    /// The qualified names of the fonts that it asks for.
+    pub fonts: Vec<Arc<str>>,
+    /// The pack that shows it, whose fonts come before the game's.
+    pub pack: Option<Arc<str>>,
 }
 
 #[derive(Clone, Debug)]

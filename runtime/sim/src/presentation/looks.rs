@@ -15,22 +15,50 @@ pub struct Shape {
     pub material: MaterialId,
 }
 
-/// A colour that multiplies an object's material, with the opacity as its fourth part.
+/// The colours that multiply an object's material, each with the opacity as its fourth part.
 #[derive(Clone, Copy)]
-pub(crate) struct Tint(pub Vec4);
+pub(crate) struct Tint {
+    own: Vec4,
+    /// The tint of the object whose model it is a part of.
+    of_model: Vec4,
+}
 
-/// A point light at the object's origin.
+impl Tint {
+    const NONE: Self = Self { own: Vec4::ONE, of_model: Vec4::ONE };
+
+    #[inline(always)]
+    pub fn color(&self) -> Vec4 {
+        self.own * self.of_model
+    }
+}
+
+/// A light at the object's origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
+    pub kind: LightKind,
     pub color: Vec3,
     pub intensity: f32,
     /// The distance at which the light has faded to nothing, in metres.
     pub range: f32,
+    /// Whether it also weakens with the square of the distance, as a real lamp does.
+    pub is_inverse_square: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LightKind {
+    Point,
+    /// It shines along the object's -Z, and fades between these two angles from that, in degrees.
+    Spot {
+        inner: f32,
+        outer: f32,
+    },
+    /// It shines along the object's -Z everywhere, as the sun does.
+    Directional,
 }
 
 impl Default for Light {
     fn default() -> Self {
-        Self { color: Vec3::ONE, intensity: 1.0, range: 100.0 }
+        Self { kind: LightKind::Point, color: Vec3::ONE, intensity: 1.0, range: 100.0, is_inverse_square: false }
     }
 }
 
@@ -98,11 +126,23 @@ impl Objects {
 
     /// Returns what an object's material's colour and opacity are multiplied by.
     pub fn tint(&self, object: Object) -> Vec4 {
-        self.component(object).map_or(Vec4::ONE, |Tint(tint)| tint)
+        self.component(object).unwrap_or(Tint::NONE).own
     }
 
-    pub fn set_tint(&mut self, object: Object, tint: Vec4) {
-        self.set_component(object, Some(Tint(tint)));
+    /// Tints an object, and the parts of its model.
+    pub fn set_tint(&mut self, object: Object, own: Vec4) {
+        self.set_component(object, Some(Tint { own, ..self.component(object).unwrap_or(Tint::NONE) }));
+        self.pass_tint_to_model(object);
+    }
+
+    pub(crate) fn pass_tint_to_model(&mut self, owner: Object) {
+        let (Some(copy), Some(Tint { own: of_model, .. })) = (self.model_copy(owner), self.component(owner)) else {
+            return;
+        };
+        let nodes = copy.model.layout.nodes.iter().zip(&copy.objects);
+        for part in nodes.filter(|(node, _)| node.has_shape).filter_map(|(_, object)| *object) {
+            self.set_component(part, Some(Tint { of_model, ..self.component(part).unwrap_or(Tint::NONE) }));
+        }
     }
 
     pub fn set_light(&mut self, object: Object, light: Option<Light>) {
@@ -115,10 +155,12 @@ impl Objects {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picture {
     pub width: u32,
     pub height: u32,
     /// Row by row from the top, four bytes a pixel.
     pub rgba: Vec<u8>,
+    /// The same pixels of an HDR picture, as red, green and blue that may pass 1. Other pictures have none.
+    pub bright: Vec<f32>,
 }

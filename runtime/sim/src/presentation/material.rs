@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-pub const MAX_LAYERS: usize = 4;
+/// The most layers that a material may blend. It may also have one of each [map](Channel::is_map).
+pub const MAX_BLENDED_LAYERS: usize = 4;
+pub const MAX_LAYERS: usize = MAX_BLENDED_LAYERS + 4;
 pub const MAX_PARAMETERS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +25,9 @@ pub struct Material {
     pub cutout: f32,
     /// If set, the surface is always blended with what is behind it, whatever its opacity.
     pub blending: Option<Blending>,
+    pub alpha: Alpha,
+    /// Whether a mesh's colours multiply the emission, as well as the colour.
+    pub vertices_tint_emission: bool,
     pub double_sided: bool,
     pub casts_shadow: bool,
     /// Textures are laid on from six sides, a tile to a metre, and not by the mesh's own UVs.
@@ -43,6 +48,8 @@ impl Default for Material {
             opacity: 1.0,
             cutout: 0.0,
             blending: None,
+            alpha: Alpha::Blends,
+            vertices_tint_emission: true,
             double_sided: false,
             casts_shadow: true,
             box_mapped: false,
@@ -50,6 +57,16 @@ impl Default for Material {
             shader: None,
         }
     }
+}
+
+/// What the alpha of a material's layers and vertices does, once it has been tested against `cutout`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alpha {
+    /// It counts whenever the surface is blended.
+    Blends,
+    /// Likewise, but where it is 1 the surface is solid. So a body whose hair is see-through still hides its own back.
+    BlendsOrHides,
+    Ignored,
 }
 
 /// How a surface is blended with what is behind it.
@@ -81,8 +98,30 @@ pub struct Layer {
     /// Tiles to a unit of UV.
     pub tiling: Vec2,
     pub offset: Vec2,
+    /// How far the UVs are turned between the tiling and the offset, in radians.
+    pub rotation: f32,
+    pub uses_second_uv: bool,
+    pub sampling: Sampling,
     /// How the layer scrolls in U and in V. The waves of each add up.
     pub scroll: [Vec<Wave>; 2],
+}
+
+/// How a texture is read between its pixels, and beyond its edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sampling {
+    /// Whether the nearest pixel is taken where the texture is enlarged, and where it is shrunk.
+    pub is_nearest: [bool; 2],
+    pub skips_mipmaps: bool,
+    /// What lies beyond the edges in U, and in V.
+    pub wrap: [Wrap; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Clamp,
+    Mirror,
 }
 
 /// How a texture layer is blended with the layers below it.
@@ -100,6 +139,17 @@ pub enum Channel {
     Color,
     Emission,
     Bump,
+    Normal,
+    Roughness,
+    Metalness,
+    Occlusion,
+}
+
+impl Channel {
+    /// Returns whether it is one of the maps, of which a material has at most one each.
+    pub fn is_map(self) -> bool {
+        matches!(self, Self::Normal | Self::Roughness | Self::Metalness | Self::Occlusion)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -114,17 +164,38 @@ pub struct Wave {
 }
 
 impl Layer {
-    /// Returns how far the layer has scrolled at a time, in tiles from 0 to 1. Only whole tiles are taken off, so a
+    /// Makes a layer that multiplies a channel by a texture, once over the UVs.
+    pub fn plain(texture: Arc<str>, into: Channel) -> Self {
+        Self {
+            texture,
+            blend: Blend::Multiply,
+            into,
+            strength: 1.0,
+            tiling: Vec2::ONE,
+            offset: Vec2::ZERO,
+            rotation: 0.0,
+            uses_second_uv: false,
+            sampling: Sampling::default(),
+            scroll: Default::default(),
+        }
+    }
+
+    /// Returns how far the layer is shifted at a time, in tiles. Only whole repeats are taken off the scroll, so a
     /// sawtooth wraps without a jump.
     pub fn offset_at(&self, seconds: f64) -> Vec2 {
         let value = |wave: &Wave| {
             let turns = seconds / wave.period + wave.phase;
             wave.amplitude * if wave.is_sawtooth { turns } else { libm::sin(turns * std::f64::consts::TAU) }
         };
-        self.offset
-            + Vec2::from(
-                self.scroll.each_ref().map(|waves| waves.iter().map(value).sum::<f64>().rem_euclid(1.0) as f32),
-            )
+        let scrolled = |axis: usize| {
+            let tiles: f64 = self.scroll[axis].iter().map(value).sum();
+            match self.sampling.wrap[axis] {
+                Wrap::Repeat => tiles.rem_euclid(1.0) as f32,
+                Wrap::Mirror => tiles.rem_euclid(2.0) as f32,
+                Wrap::Clamp => tiles as f32,
+            }
+        };
+        self.offset + Vec2::new(scrolled(0), scrolled(1))
     }
 }
 

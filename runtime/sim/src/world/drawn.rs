@@ -1,8 +1,12 @@
 //! The world as the renderer reads it, between two ticks.
 
-use glam::Vec4;
+use std::sync::Arc;
+
+use glam::{Affine3A, Mat3, Vec3, Vec4};
 
 use super::World;
+use crate::animation::Morphs;
+use crate::animation::model::{Deformed, ModelCopy};
 use crate::clock::TICK_SECONDS;
 use crate::hierarchy::handle::Object;
 use crate::math::transform::Transform;
@@ -12,6 +16,26 @@ use crate::presentation::looks::{Light, Shape, Tint};
 pub struct DrawnWorld<'a> {
     pub world: &'a World,
     progress: f32,
+}
+
+/// One skin of one copy of a model. Shapes with equal ones share their bones' matrices.
+pub struct SkinCopy(Arc<ModelCopy>, usize);
+
+impl SkinCopy {
+    /// Returns a key that tells it from the others in a frame.
+    pub fn key(&self) -> (usize, usize) {
+        (Arc::as_ptr(&self.0).addr(), self.1)
+    }
+}
+
+/// A skin's bones as they are drawn.
+#[derive(Default)]
+pub struct SkinPose {
+    /// For each bone, what takes a point of the mesh to its offset from `center`.
+    pub matrices: Vec<Affine3A>,
+    /// A sphere that holds the skinned meshes, in the world.
+    pub center: Vec3,
+    pub radius: f32,
 }
 
 impl DrawnWorld<'_> {
@@ -31,8 +55,49 @@ impl DrawnWorld<'_> {
     pub fn shapes(&self, mut visit: impl FnMut(Object, &Shape, Vec4, Transform)) {
         for (entity, shape, tint) in &mut self.world.objects.entities.query::<(hecs::Entity, &Shape, Option<&Tint>)>() {
             if let Some(at) = self.shown(Object::of(entity)) {
-                visit(Object::of(entity), shape, tint.map_or(Vec4::ONE, |tint| tint.0), at);
+                visit(Object::of(entity), shape, tint.map_or(Vec4::ONE, |tint| tint.color()), at);
             }
+        }
+    }
+
+    /// Returns the skin that bends an object's shape, and puts its morph weights in `weights`.
+    pub fn deformation(&self, object: Object, weights: &mut Vec<f32>) -> Option<SkinCopy> {
+        let entities = &self.world.objects.entities;
+        weights.clear();
+        let deformed = entities.get::<&Deformed>(object.entity()).ok()?;
+        if let Ok(morphs) = entities.get::<&Morphs>(deformed.morphs_of.entity()) {
+            weights.extend(&morphs.weights);
+        }
+        deformed.skin.clone().map(|(copy, index)| SkinCopy(copy, index))
+    }
+
+    /// Works out a skin's pose. The vertices of a bone that has been destroyed shrink to the nearest one above it.
+    pub fn pose_skin(&self, SkinCopy(copy, index): &SkinCopy, pose: &mut SkinPose) {
+        let (objects, layout) = (&self.world.objects, &copy.model.layout);
+        let (skin, living) =
+            (&layout.skins[*index], |node: usize| copy.objects[node].filter(|&it| objects.is_alive(it)));
+        pose.matrices.clear();
+        pose.matrices.extend(skin.bones.iter().map(|&bone| match living(bone) {
+            Some(object) => objects.nodes.interpolated_matrix(object, self.progress),
+            None => {
+                let above = std::iter::successors(Some(bone), |&node| layout.nodes[node].parent).find_map(living);
+                Affine3A::from_mat3_translation(
+                    Mat3::ZERO,
+                    above.map_or(Vec3::ZERO, |it| self.transform(it).translation),
+                )
+            }
+        }));
+        let used = || pose.matrices.iter().zip(&skin.reaches).filter_map(|(bone, reach)| Some((bone, (*reach)?)));
+        let places = || used().map(|(bone, _)| Vec3::from(bone.translation));
+        let center =
+            places().reduce(Vec3::min).zip(places().reduce(Vec3::max)).map_or(Vec3::ZERO, |(a, b)| a.midpoint(b));
+        // A sheared bone can stretch a point further than its longest axis, but no further than all three together.
+        let stretch = |bone: &Affine3A| (0..3).map(|axis| bone.matrix3.col(axis).length_squared()).sum::<f32>().sqrt();
+        let extents = used().map(|(bone, reach)| center.distance(bone.translation.into()) + reach * stretch(bone));
+        (pose.center, pose.radius) = (center, extents.fold(0.0, f32::max));
+        for (bone, inverse_bind) in pose.matrices.iter_mut().zip(&skin.inverse_binds) {
+            bone.translation -= glam::Vec3A::from(center);
+            *bone *= *inverse_bind;
         }
     }
 

@@ -8,6 +8,8 @@ mod view;
 
 use glam::Vec3;
 
+use crate::animation::PlacedModel;
+use crate::animation::reach::Reaches;
 use crate::clock::WorldClock;
 use crate::error::{Result, WorldError};
 use crate::hierarchy::Objects;
@@ -30,6 +32,7 @@ use crate::presentation::sounds::Sounds;
 pub struct World {
     pub objects: Objects,
     pub physics: PhysicsWorld,
+    pub reaches: Reaches,
     pub clock: WorldClock,
     pub input: InputState,
     pub materials: Materials,
@@ -47,6 +50,9 @@ impl World {
         self.clock.advance();
         self.input.advance(input);
         self.objects.nodes.begin_tick(self.clock.ticks);
+        if !self.clock.paused {
+            self.reaches.begin_tick(&mut self.objects);
+        }
         self.physics.ticks_played = self.clock.played;
         self.physics.start_sweeps(&mut self.objects);
         self.effects.lines.retain(|line| line.until >= self.clock.ticks);
@@ -58,8 +64,9 @@ impl World {
 
     /// Runs one tick of all that the runtime moves: animations, orbits, sphere locks and bodies.
     pub fn step(&mut self) -> Result<(), Overcrowded> {
-        let Self { objects, physics, .. } = self;
+        let Self { objects, physics, reaches, .. } = self;
         physics.start_sweeps(objects);
+        reaches.undo(objects);
         objects.animate();
         objects.measure_orbits();
         objects.move_followers(true);
@@ -68,6 +75,7 @@ impl World {
             objects.move_followers(false);
         }
         physics.carry_characters(objects);
+        reaches.apply(objects);
         stepped.map(drop)
     }
 
@@ -75,10 +83,18 @@ impl World {
     /// removed.
     pub fn update_effects(&mut self) {
         if !self.clock.paused {
+            self.reaches.end_tick();
             self.objects.update_transforms();
             self.effects.spawn_particles(&mut self.objects, &self.clock);
             self.effects.extend_trails(&mut self.objects, &self.clock);
         }
+    }
+
+    /// Makes an object the owner of a model, whose nodes must already be its descendants, or of none.
+    pub fn set_model(&mut self, owner: Object, model: Option<PlacedModel>) {
+        self.objects.bind_model(owner, model);
+        self.objects.rebind_clips(owner);
+        self.objects.pass_tint_to_model(owner);
     }
 
     /// Ends the life of an object and its descendants, and returns those that were alive, parents first. Pass them to
@@ -151,6 +167,7 @@ impl World {
         self.objects.nodes.shift(offset);
         self.objects.shift_followers(offset);
         self.physics.shift(&mut self.objects, &all, offset);
+        self.reaches.shift(offset);
         self.effects.shift(offset);
         self.sounds.shift(offset);
         Ok(())

@@ -19,6 +19,10 @@ pub const MODEL: &[Key] = &[
     key("animation", ValueType::Text, "One of its animations, to play."),
     key("speed", Number(1.0), "How fast the animation plays; 1 is as it was made."),
     key("loop", Boolean(true), "Whether the animation repeats."),
+    key("animations", Either(&[List(&Name("model")), Name("model")]), "More files, whose animations it can play too."),
+    key("translation", ZERO, "Moves the model within its object, in metres."),
+    key("rotation", ZERO, "Turns the model within its object. glTF faces +Z, so [0, 180, 0] faces it forward."),
+    key("scale", Either(&[Number(1.0), Vector([1.0; 3])]), "Scales the model within its object."),
 ];
 
 pub const MATERIAL: &[Key] = &[
@@ -38,20 +42,29 @@ pub const MATERIAL: &[Key] = &[
         "Whether it casts shadows. By default it does, unless it is unlit or transparent.",
     ),
     key("mapping", Choice(&["mesh", "box"]), "The mesh's own UVs, or a tile to a metre from six sides."),
-    key("layers", Map(&Table(LAYER)), "Up to four textures, by name, from the bottom up."),
+    key("layers", Map(&Table(LAYER)), "Textures by name: up to four from the bottom up, and one map of each kind."),
     SHADER,
     PARAMETERS,
 ];
 
 const WAVES: ValueType = Either(&[Table(WAVE), List(&Table(WAVE))]);
+const WRAPS: ValueType = Choice(&["repeat", "clamp", "mirror"]);
 
 pub const LAYER: &[Key] = &[
-    key("texture", Name("texture"), "A PNG or JPEG in assets."),
+    key("texture", Name("texture"), "A picture in assets."),
     key("blend", Choice(&["multiply", "add", "screen", "mix"]), "How it is blended with the layers below."),
-    key("into", Choice(&["both", "color", "emission", "bump"]), "What it changes."),
+    key(
+        "into",
+        Choice(&["both", "color", "emission", "bump", "normal", "roughness", "metalness", "occlusion"]),
+        "What it changes.",
+    ),
     key("strength", Number(1.0), "How much it counts. For a bump, its height in centimetres."),
     key("tiling", NUMBERS, "Tiles to a unit: one number, or [u, v]."),
     key("offset", List(&Number(0.0)), "How far the texture is shifted, in tiles: [u, v]."),
+    key("rotation", Number(0.0), "How far the texture is turned, in degrees."),
+    key("uv", Number(1.0), "Which of a model's sets of UVs it is laid on by: 1 or 2."),
+    key("filter", Choice(&["linear", "nearest"]), "Whether its pixels are smoothed, or drawn as sharp squares."),
+    key("wrap", Either(&[WRAPS, List(&WRAPS)]), "What lies beyond its edges: one way, or [u, v]."),
     key("scrollU", WAVES, "A wave that moves it in U, or a list of them."),
     key("scrollV", WAVES, "A wave that moves it in V, or a list of them."),
 ];

@@ -51,6 +51,7 @@ pub const MANIFEST: &[Key] = &[
     key("id", Text, "Keeps the game's saved values apart from those of other games of the same name."),
     key("title", Text, "What players see it called, as in the window's title; by default its name."),
     key("icon", Name("texture"), "A square picture in assets, for the window, the program and the web page."),
+    key("fonts", List(&Name("font")), "Fonts in assets for the HUD. Each character comes from the first that has it."),
     key("version", Text, "The pack's version, such as \"1.0.0\"."),
     key("loadSeconds", Number(20.0), "The processor time that a script may take as it loads or builds a scene."),
     key("format", Number(1.0), "The version of the format that the pack's files are in."),
@@ -118,11 +119,11 @@ pub const OBJECT: &[Key] = &[
     key("tags", TEXTS, "Labels to find the object by. They are added to the inherited ones."),
     key("shape", Table(SHAPE), "What is drawn."),
     key("model", Either(&[Table(MODEL), Name("model")]), "A glTF file, whose nodes become its children."),
-    key("tint", WHITE, "Multiplies the colour of its shape, particles and trail."),
+    key("tint", WHITE, "Multiplies the colour of its shape, model, particles and trail."),
     key("particles", Map(&Table(EMITTER)), "Particle emitters, by name."),
     key("trail", Table(TRAIL), "A ribbon that it leaves behind."),
     key("camera", Table(CAMERA), "Makes it a camera. The first camera is the active one."),
-    key("light", Table(LIGHT), "A point light."),
+    key("light", Table(LIGHT), "A light."),
     key("orbit", Table(ORBIT), "Moves it round a centre."),
     key("sphereLock", Table(SPHERE_LOCK), "Holds it on a sphere, +Y outward."),
     key("sensor", Table(SENSOR), "Reports overlaps with sensors and colliders."),
@@ -142,9 +143,21 @@ pub const CAMERA: &[Key] = &[
 ];
 
 pub const LIGHT: &[Key] = &[
+    key(
+        "type",
+        Choice(&["point", "spot", "directional"]),
+        "A spot or a directional light shines along the object's -Z.",
+    ),
     key("color", WHITE, "Its colour."),
     key("intensity", Number(1.0), "Multiplies its colour."),
     key("range", Number(100.0), "The distance at which the light has faded to nothing, in metres."),
+    key(
+        "falloff",
+        Choice(&["smooth", "inverseSquare"]),
+        "How it fades: gently over its range, or as a real lamp does.",
+    ),
+    key("angle", Number(45.0), "How many degrees from its middle a spot ends."),
+    key("innerAngle", Number(33.75), "Where a spot starts to fade, in degrees; by default, three quarters of `angle`."),
 ];
 
 pub const ORBIT: &[Key] = &[
@@ -161,7 +174,7 @@ pub const SPHERE_LOCK: &[Key] = &[CENTER, key("radius", Number(1.0), "The sphere
 const SPHERE: Key = key("sphere", Number(0.5), "A sphere of this radius.");
 const BOX: Key = key("box", Vector([1.0; 3]), "A box of this width, height and depth.");
 const CAPSULE: Key = key("capsule", List(&Number(0.5)), "A capsule of this radius and whole height.");
-const HULL: Key = key("hull", Either(&[Name("mesh"), List(&ZERO)]), "The convex hull of a mesh, or of points.");
+const HULL: Key = key("hull", Either(&[Name("mesh"), List(&ZERO)]), "The convex hull of a mesh, a model or points.");
 const COLLISION_LAYER: Key = key("layer", Text, "The collision layer that it is on; by default \"default\".");
 const IGNORES: Key = key("ignores", TEXTS, "The layers that it passes through.");
 
@@ -180,7 +193,7 @@ pub const COLLIDER: &[Key] = &[
     BOX,
     CAPSULE,
     HULL,
-    key("mesh", Either(&[Name("mesh"), Table(TRIANGLES)]), "A surface with no inside."),
+    key("mesh", Either(&[Name("mesh"), Table(TRIANGLES)]), "A surface with no inside: a mesh, a model or triangles."),
     key("friction", Number(0.5), "How much it grips. Of two colliders that touch, the lower counts."),
     key("bounce", Number(0.0), "How much it bounces, from 0 to 1. Of two that touch, the higher counts."),
     key("separate", Boolean(false), "True keeps it from being a part of the nearest body above it."),

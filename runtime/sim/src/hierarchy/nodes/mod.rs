@@ -10,7 +10,7 @@ mod node;
 
 use std::ops::{Index, IndexMut};
 
-use glam::Mat3;
+use glam::{Affine3A, Mat3};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -295,6 +295,13 @@ impl TransformNodes {
     #[inline(always)]
     pub fn interpolated(&self, object: Object, t: f32) -> Transform {
         self[object].interpolated(self.tick, t)
+    }
+
+    /// Does as [`Self::interpolated`], but keeps any shear.
+    pub fn interpolated_matrix(&self, object: Object, t: f32) -> Affine3A {
+        let at = self.interpolated(object, t);
+        let axes = self.current_frame(object).sheared_axes.unwrap_or(Mat3::from_diagonal(at.scale));
+        Affine3A::from_mat3_translation(Mat3::from_quat(at.rotation.normalize()) * axes, at.translation)
     }
 
     #[inline(always)]
