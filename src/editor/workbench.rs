@@ -72,6 +72,14 @@ impl Workbench {
         self.viewport.view.look_at_scene(&self.editor);
     }
 
+    /// Makes a prefab of a file that was dropped on the window, and has the next click place it.
+    fn take_model(&mut self, file: &std::path::Path) -> Result<()> {
+        let prefab = self.editor.import_model(file)?;
+        self.say(&format!("Made the prefab {}. Click to place it.", prefab.bare()));
+        self.palette.chosen = Some(prefab.text().clone());
+        Ok(())
+    }
+
     pub fn show(&mut self, context: &Context) {
         self.editor.set_gesture(context.input(|input| input.pointer.any_down()));
         let (command, mut outcomes) = (self.pressed(context), Vec::new());
@@ -95,6 +103,8 @@ impl Workbench {
             }
         });
         outcomes.push(self.show_dialog(context));
+        let dropped = context.input(|input| input.raw.dropped_files.clone());
+        outcomes.extend(dropped.iter().filter_map(|file| file.path.as_deref()).map(|file| self.take_model(file)));
         outcomes.extend(command.map(|command| self.run_command(command)));
         self.overlay.show(context, &self.editor.scene_view.preview.game, false);
         self.report(outcomes.into_iter().collect::<Result<()>>());

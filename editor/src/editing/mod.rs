@@ -5,6 +5,7 @@
 pub(crate) mod drafts;
 mod files;
 mod history;
+mod importing;
 pub(crate) mod inspecting;
 pub(crate) mod keys;
 mod materials;

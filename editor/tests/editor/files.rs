@@ -139,3 +139,41 @@ fn a_zip_is_saved_as_a_copy() {
     editor.save_copy(&pack.path("../copy")).unwrap();
     assert_eq!(pack.open_as("../copy", None).text(), mine);
 }
+
+const MODEL: &str = r#"{ "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "name": "lid" }],
+    "buffers": [{ "uri": "the%20data.bin", "byteLength": 4 }] }"#;
+
+#[test]
+fn a_dropped_model_is_copied_with_its_files_and_becomes_a_prefab() {
+    let pack = Pack::with(SCENE);
+    pack.write("../art/Old Chest (1).gltf", MODEL);
+    pack.write("../art/the data.bin", "data");
+    let mut editor = pack.open();
+    for wanted in ["Old-Chest-1", "Old-Chest-12"] {
+        let prefab = editor.import_model(&pack.path("../art/Old Chest (1).gltf")).unwrap();
+        editor.place_prefab(&prefab, Vec3::ZERO, None).unwrap();
+        editor.save().unwrap();
+        assert!(editor.entry(&[wanted.into(), "lid".into()]).is_some() && problems(&editor).is_empty());
+        assert_eq!(
+            pack.read(&format!("prefabs/{wanted}.toml")).trim(),
+            format!("model = \"models/{wanted}/{wanted}.gltf\"")
+        );
+        assert_eq!(pack.read(&format!("assets/models/{wanted}/the data.bin")), "data");
+    }
+}
+
+#[test]
+fn a_dropped_model_is_not_copied_if_it_is_broken_or_is_an_asset_already() {
+    let pack = Pack::with(SCENE);
+    for (path, text) in
+        [("../broken.glb", "words"), ("../ship.fbx", ""), ("assets/box.gltf", MODEL), ("assets/the data.bin", "data")]
+    {
+        pack.write(path, text);
+    }
+    let mut editor = pack.open();
+    assert!(editor.import_model(&pack.path("../broken.glb")).unwrap_err().message.contains("damaged"));
+    assert!(editor.import_model(&pack.path("../ship.fbx")).unwrap_err().message.contains("not a glTF"));
+    editor.import_model(&pack.path("assets/box.gltf")).unwrap();
+    editor.save().unwrap();
+    assert!(pack.read("prefabs/box.toml").contains("\"box.gltf\"") && !pack.path("assets/models").exists());
+}
