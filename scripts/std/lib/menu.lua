@@ -157,7 +157,9 @@ function menu.item(self: Menu, label: string): boolean
   frame.opacity = if hasFocus then 1 else 0.7
   menu.panel(frame)
   local ink = if hasFocus then menu.DARK else menu.INK
-  menu.text(label, { anchor = "left", x = menu.MARGIN + 20, y = self.y, size = 25, color = ink, shadow = not hasFocus })
+  local place = { anchor = "left", x = menu.MARGIN + 20, y = self.y, width = 250, height = 48, fit = true } :: any
+  place.size, place.color, place.shadow = 25, ink, not hasFocus
+  menu.text(label, place)
   self.y += 54
   return isPressed
 end
@@ -177,7 +179,8 @@ function menu.button(self: Menu, label: string, x: number, y: number, isChosen: 
   frame.radius, frame.color = 8, if hasFocus or isChosen then self.accent else menu.INK
   frame.opacity = if hasFocus then 1 elseif isChosen then 0.3 else 0.08
   menu.panel(frame)
-  menu.text(label, { x = x, y = y, size = 21, color = if hasFocus then menu.DARK else menu.INK, shadow = false })
+  local ink = if hasFocus then menu.DARK else menu.INK
+  menu.text(label, { x = x, y = y, width = 140, height = 42, fit = true, size = 21, color = ink, shadow = false })
   return isPressed
 end
 

@@ -7,6 +7,7 @@ local rows = {}
 
 local HEIGHT = 45
 local TRACK = 300 -- the width of a slider or a choice
+local LABEL = 340 -- the width that is left for a label
 local RIGHT = menu.WIDTH / 2 - 20
 
 -- Returns its y, whether it was pressed, and its nudge.
@@ -19,7 +20,10 @@ local function row(self: menu.Menu, label: string): (number, boolean, number)
   if hasFocus then
     menu.panel { y = y, width = menu.WIDTH, height = HEIGHT - 4, radius = 6, border = 2, color = color }
   end
-  menu.text(label, { pivot = "left", x = -RIGHT, y = y, size = 21, shadow = false })
+  menu.text(
+    label,
+    { pivot = "left", x = -RIGHT, y = y, width = LABEL, height = HEIGHT, fit = true, size = 21, shadow = false }
+  )
   return y, isPressed, if hasFocus then self.nudge else 0
 end
 
