@@ -12,6 +12,7 @@ import numpy as np
 
 Point = tuple[float, float, float]
 X, Y, Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
+COMPONENTS = {"u1": 5121, "<u2": 5123, "<f4": 5126}
 
 
 @dataclass(frozen=True)
@@ -127,12 +128,12 @@ class Glb:
         self.lists.setdefault(kind, []).append(entry)
         return len(self.lists[kind]) - 1
 
-    def add_rows(self, values: Any, kind: str) -> int:
-        rows = (np.round(np.array(values, float), 5) + 0.0).astype("<f4").reshape(len(values), -1)
+    def add_rows(self, values: Any, kind: str, number: str = "<f4") -> int:
+        rows = (np.round(np.array(values, float), 5) + 0.0).astype(number).reshape(len(values), -1)
         view = self.add("bufferViews", {"buffer": 0, "byteOffset": len(self.data), "byteLength": rows.nbytes})
-        self.data += rows.tobytes()
+        self.data += rows.tobytes() + bytes(-rows.nbytes % 4)
         bounds = {"min": rows.min(axis=0).tolist(), "max": rows.max(axis=0).tolist()}
-        accessor = {"bufferView": view, "componentType": 5126, "count": len(rows), "type": kind}
+        accessor = {"bufferView": view, "componentType": COMPONENTS[number], "count": len(rows), "type": kind}
         return self.add("accessors", accessor | bounds)
 
     def add_primitive(self, paint: Paint, hulls: list[list[Point]]) -> dict[str, Any]:
@@ -172,6 +173,10 @@ def write(path: Path, root: Node, **animations: list[Turn]) -> None:
     glb.add("scenes", {"nodes": [glb.add_node(root)]})
     for name, turns in animations.items():
         glb.add_animation(name, turns)
+    save(path, glb)
+
+
+def save(path: Path, glb: Glb) -> None:
     glb.add("buffers", {"byteLength": len(glb.data)})
     head = {"asset": {"version": "2.0"}, "extensionsUsed": ["KHR_materials_emissive_strength"], "scene": 0}
     text = json.dumps(head | glb.lists, separators=(",", ":")).encode()

@@ -4,22 +4,36 @@ local effects = require("@std/effects")
 local stats = require("@std/stats")
 
 local Hero = {
-  order = 5, -- after the character moves, and before its camera
+  order = 20, -- after the character moves, and after its weapon is aimed
   properties = {
     body = { type = "object", doc = "The child that holds the head and the model" },
+    model = { type = "object", doc = "The child that has the model" },
+    weapon = { type = "object", doc = "Its own animator sways the launcher" },
+    hookHand = { type = "object", doc = "The bone that reaches along the rope" },
+    gunHand = { type = "object", doc = "The bone that holds `grip`" },
+    grip = { type = "object", doc = "The launcher's handle" },
+    sleeve = { type = "object", doc = "Shown while the model is hidden" },
     stepTime = { type = "number", default = 0.09, min = 0.001, unit = "s", doc = "Softens steps up and down" },
     slam = { type = "prefab", doc = "The blast of a hard landing in raised gravity" },
     slamSpeed = { type = "number", default = 7.5, min = 0, unit = "m/s", doc = "A landing this fast is hard" },
     roam = { type = "number", default = 125, min = 0, unit = "m", doc = "Farther from the middle, it is pushed back" },
     tide = { type = "number", default = 2, min = 0, unit = "1/s²", doc = "That push, for each metre too far" },
   },
-  state = { poses = {}, lag = 0, airTime = 0 },
+  state = { poses = {}, lag = 0, airTime = 0, hookHold = 0, hookAt = vector.zero },
 }
 
 type Self = Behaviour<
   typeof(Hero),
   {
     body: Object,
+    model: Object,
+    weapon: Object,
+    hookHand: Object,
+    gunHand: Object,
+    grip: Object,
+    sleeve: Object,
+    hookHold: number, -- how far the hand has turned to the rope, from 0 to 1
+    hookAt: vector,
     stepTime: number,
     slam: string,
     slamSpeed: number,
@@ -33,6 +47,7 @@ type Self = Behaviour<
 >
 
 local UP = vector.create(0, 1, 0)
+local REACH_TIME = 0.1 -- s for the hand to turn to the rope
 local LEAST_FLIGHT = 0.12 -- s off the ground before it looks like flying
 
 local function getIsland(): any
@@ -64,12 +79,35 @@ function Hero.onEnterFrame(self: Self, dt: number)
   self.stoodAt = if isStanding then at else nil
   self.lag = math.clamp(self.lag + rise, -character.stepHeight, character.stepHeight) * math.exp(-dt / self.stepTime)
   object.setTranslation(self.body, 0, -self.lag, 0, object.kParentSpace)
+  object.getBehaviour(self.object, "std:footPlanter").height = character.height / 2 + self.lag
 
   local isSwimming = object.getBehaviour(self.object, "std:swimmer").isSwimming
   self.airTime = if isStanding or isSwimming then 0 else self.airTime + dt
   self:pose("swim", isSwimming)
-  self:pose("fly", self.airTime > LEAST_FLIGHT)
-  self:pose("reach", object.getBehaviour(self.object, "std:grapplingHook").hold ~= nil)
+  local isHooked = object.getBehaviour(self.object, "std:grapplingHook").hold ~= nil
+  self:pose("fly", self.airTime > LEAST_FLIGHT and not isHooked)
+  self:pose("swing", self.airTime > LEAST_FLIGHT and isHooked)
+  object.getBehaviour(self.weapon, "std:animator").speed = object.getBehaviour(self.object, "std:animator").speed
+end
+
+-- One hand holds the launcher, and the other the rope.
+function Hero.onLateFrame(self: Self, dt: number)
+  object.setVisible(self.sleeve, not object.isVisible(self.model))
+  local elbow = vector.create(object.transformPoint(self.model, 1, -1, 0.3, object.kLocalSpace, object.kGlobalSpace))
+  object.reach(self.gunHand, vector.create(object.getTranslation(self.grip)), { pole = elbow })
+
+  local hook = object.getBehaviour(self.object, "std:grapplingHook")
+  local hookAt = hook:findHook()
+  self.hookAt = hookAt or self.hookAt
+  self.hookHold = math.clamp(self.hookHold + (if hookAt then dt else -dt) / REACH_TIME, 0, 1)
+  if self.hookHold > 0 then
+    object.reach(self.hookHand, self.hookAt, { weight = self.hookHold })
+    hook:onLateFrame() -- the rope starts at the hand
+  end
+end
+
+function Hero.onFire(self: Self)
+  object.sendEvent(self.weapon, "std:animator", "onFire")
 end
 
 function Hero.pose(self: Self, clip: string, isWanted: boolean)

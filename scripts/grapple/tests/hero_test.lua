@@ -107,6 +107,36 @@ describe("the hero", function()
     expect(placeOf(hero).z).toBeNear(-133, 5)
   end)
 
+  it("walks, runs, swings and shoots by its model's clips", function()
+    support.putOnStage(hero)
+    local model, animator = findPart("model"), object.getBehaviour(hero, "std:animator")
+    for push, clip in { [0] = "idle", [0.3] = "walk", [1] = "run" } do
+      sim.setInput("std:moveY", push)
+      sim.advance(0.6)
+      expect((object.getAnimation(model))).toBe(clip)
+    end
+    expect(object.getDistanceToObject(findPart("rightHand"), findPart("grip"))).toBeNear(0, 0.01)
+    local beam = scene.spawn { translation = placeOf(hero) + vector.create(0, 40, -20), collider = { sphere = 8 } }
+    support.lookAt(hero, placeOf(beam))
+    sim.setInput("std:grapple", true)
+    sim.advance(0.6)
+    sim.tap("std:fire")
+    expect({ animator.layers[1].name, animator.layers[2].name }).toEqual { "swing", "shoot" }
+  end)
+
+  it("plants both feet on a slope", function()
+    local slope = scene.spawn { translation = UP * 300, rotation = { 0, 0, 25 }, collider = { box = { 20, 1, 20 } } }
+    support.put(hero, UP * 302)
+    support.lookAt(hero, vector.create(0, 302, -100))
+    sim.advance(2)
+    for _, name in { "leftFoot", "rightFoot" } do
+      local foot = findPart(name)
+      local hit, distance = scene.raycast(placeOf(foot), -UP, 1, { ignore = hero })
+      expect({ hit, distance }).toBeNear({ slope, 0.1 }, 0.01) -- the ankle's height
+      expect(vector.create(object.getYAxis(foot))).toBeNear(vector.create(object.getYAxis(slope)), 0.02)
+    end
+  end)
+
   it("sways its launcher more as it goes faster, and lays the recoil over that", function()
     support.putOnStage(hero)
     local launcher = findPart("launcher")
