@@ -176,3 +176,18 @@ fn mistakes_in_touch_controls_a_title_and_an_icon_are_named() {
         assert!(ran.status != 0 && ran.err.contains(phrase) && ran.err.contains("pack.toml:2"), "{}", ran.err);
     }
 }
+
+#[test]
+fn what_a_model_loses_is_a_warning_that_stops_nothing() {
+    let model = r#"{ "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "camera": 0 }],
+        "materials": [{ "extensions": { "KHR_materials_transmission": {} } }] }"#;
+    let files = [("assets/jar.gltf", model)];
+    each_holds(
+        &findings(&files),
+        &["KHR_materials_transmission, and is drawn without it (in Blender", "cameras are left out"],
+    );
+    let folder = Folder::with(&files);
+    let checked = folder.orrery("check game");
+    assert_eq!((checked.status, checked.out.trim()), (0, "2 warnings"));
+    folder.orrery("bundle game -o game.zip").succeeds();
+}

@@ -55,7 +55,7 @@ end
 local POINTS = { v(0, 0, 0), v(1, 0, 0), v(0, 0, -1), { 0, 1, 0 } }
 local TRIANGLES = { vertices = POINTS, triangles = { { 1, 2, 3 }, { 1, 2, 4 } } }
 local FADING = { life = 1, size = { 1, 0 }, color = { "#ffffff", v(1, 0, 0) }, opacity = 1, glow = 2, blend = "mix" }
-local LIGHT = { color = { 1, 1, 1 }, intensity = 1, range = 5 }
+local LIGHT = { color = { 1, 1, 1 }, intensity = 1, range = 5, type = "spot", angle = 9, innerAngle = 1 }
 local BODY = { mass = 1, velocity = v(1, 0, 0), spin = v(0, 9, 0), drag = 0.1, spinDrag = 0.1, turns = true }
 local SHAPES = { { sphere = 1 }, { box = v(1, 1, 1) }, { capsule = { 0.5, 2 } }, { hull = POINTS } }
 local FILTER = { layers = { "default" }, tag = "swept", sensors = true, ignore = {} }
@@ -71,7 +71,7 @@ local function with(base, more)
 end
 
 -- These stand for the objects that are made afresh for each call.
-local SUBJECT, OTHER, WALKER, OWNER = print, select, type, typeof
+local SUBJECT, OTHER, WALKER, OWNER, HAND = print, select, type, typeof, next
 
 -- A good argument, by its parameter's name. Any other is 1.
 local SAMPLES = {
@@ -112,6 +112,7 @@ local CALLS = {
   ["hud.bar"] = { { 0.5, with(PLACING, { background = "#000000", radius = 2 }) } },
   ["hud.button"] = { { "Go", with(PLACING, { id = "go", size = 9, focusColor = v(1, 0, 0), plain = false }) } },
   ["hud.image"] = { { "absent.png", PLACING } },
+  ["hud.measure"] = { { "Hi there", with(PLACING, { size = 9, font = { "absent.ttf" }, fit = true }) } },
   ["hud.panel"] = { { with(PLACING, { radius = 2, border = 1, color = v(1, 1, 1) }) } },
   ["hud.setFocus"] = { { "go" } },
   ["hud.text"] = { { "Hi", with(PLACING, { size = 9, align = "right", shadow = true }) } },
@@ -136,7 +137,24 @@ local CALLS = {
   ["object.addBehaviour"] = {
     { SUBJECT, "typed", { speed = 1, axis = v(1, 0, 0), target = OTHER, steps = { 1 }, waves = { { count = 1 } } } },
   },
-  ["object.playAnimation"] = { { SUBJECT, "rise", { speed = 1, loop = true } } },
+  ["object.playAnimation"] = {
+    { SUBJECT, "rise", { speed = 1, loop = false, fade = 1, layer = 2, weight = 1, mask = "arm" } },
+  },
+  ["object.blendAnimations"] = {
+    { SUBJECT, { { name = "rise", at = 0, speed = 1 }, { name = "rise", at = 2 } }, { speed = 1 } },
+  },
+  ["object.stopAnimation"] = { { SUBJECT, { layer = 1, fade = 1 } } },
+  ["object.getAnimationLength"] = { { SUBJECT, "rise" } },
+  ["object.setAnimation"] = {
+    {
+      SUBJECT,
+      "rise",
+      { duration = 1, loops = true, easing = "quadOut", parts = { arm = { scale = POINTS, rotation = POINTS } } },
+    },
+  },
+  ["object.setMorph"] = { { SUBJECT, "morph0", 1 } },
+  ["object.getMorph"] = { { SUBJECT, "morph0" } },
+  ["object.reach"] = { { HAND, v(1, 0, 0), { weight = 1, pole = v(0, 0, 1), rotation = { 0, 0, 0, 1 } } } },
   ["object.setLight"] = { { SUBJECT, LIGHT } },
   ["object.setMaterial"] = { { SUBJECT, "rock" } },
   ["object.setMesh"] = { { SUBJECT, "cone" } },
@@ -186,8 +204,10 @@ for _, shape in SHAPES do
   table.insert(CALLS["scene.shapecast"], { with(shape, { rotation = v(9, 0, 0) }), v(0, 9, 0), v(0, -1, 0), 20 })
 end
 
--- A model whose one node rises by a metre in a second.
-local RISER = [[{ "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "name": "arm" }],
+-- A model whose arm rises by a metre in a second, and whose hand has a morph target.
+local RISER = [[{ "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }],
+  "meshes": [{ "primitives": [{ "attributes": { "POSITION": 1 }, "mode": 1, "targets": [{ "POSITION": 1 }] }] }],
+  "nodes": [{ "name": "arm", "children": [1] }, { "name": "hand", "mesh": 0, "translation": [0, 1, 0] }],
   "buffers": [{ "uri": "riser.bin", "byteLength": 32 }], "bufferViews": [{ "buffer": 0, "byteLength": 32 }],
   "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 2, "type": "SCALAR" },
     { "bufferView": 0, "byteOffset": 8, "componentType": 5126, "count": 2, "type": "VEC3" }],
@@ -267,7 +287,8 @@ local function stage()
   }
   local other = spawn { translation = v(1, 0.1, 0), collider = { sphere = 0.5 }, sphereLock = { radius = 1 } }
   local walker = spawn { translation = v(3, 0.5, 0), collider = { capsule = { 0.4, 2 } } }
-  return { [SUBJECT] = subject, [OTHER] = other, [WALKER] = walker, [OWNER] = object.addBehaviour(subject, "probe") }
+  local owner, hand = object.addBehaviour(subject, "probe"), object.findChild(subject, "hand")
+  return { [SUBJECT] = subject, [OTHER] = other, [WALKER] = walker, [OWNER] = owner, [HAND] = hand }
 end
 
 local function isFinite(...)

@@ -58,12 +58,52 @@ describe("a texture", function()
     expect(seen(0, 0)).toBe(GREEN)
   end)
 
+  for _, ending in { "webp", "tga", "bmp", "gif" } do
+    it(`may be a .{ending}`, function()
+      save { [`assets/paint.{ending}`] = files[ending], ["materials/it.toml"] = PAINTED }
+      support.wall("it")
+      expect(support.quarters()).toEqual(support.QUARTERS)
+    end)
+  end
+
+  it("that is HDR keeps its brightness in a sky", function()
+    -- 4 in linear light is 1.88 in sRGB, and the shader halves that.
+    save {
+      ["assets/sky.hdr"] = files.hdr(v(128, 0, 0), 3),
+      ["assets/dim.glsl"] = "vec3 sky(vec3 d, vec3 c) { return c * 0.5; }",
+    }
+    support.sky { images = "sky", shader = "dim.glsl" }
+    expect(seen(0, 0)).toBeNear(v(239, 0, 0), 2)
+  end)
+
+  it("of a kind that is not read is named as that", function()
+    sim.save("assets/paint.psd", "8BPS")
+    sim.step()
+    for name, file in { paint = "paint.psd", ["other.tiff"] = "other.tiff" } do
+      hud.image(name)
+      expect(errorsOfPlay()).toContain(`looks/assets/{file} is a kind of file that Orrery does not read`)
+    end
+  end)
+
   it("that was missing is found when it comes as a JPEG", function()
     trySave { ["materials/it.toml"] = PAINTED }
     support.wall("it")
     expect(errorsOfPlay() .. trySave { ["assets/paint.jpg"] = files.jpeg }).never.toContain("paint.jpg")
     expect(support.quarters()).toBeNear(support.QUARTERS, 6)
   end)
+end)
+
+describe("a sound", function()
+  for name, bytes in
+    { ["it.mp3"] = files.mp3, ["it.flac"] = files.flac, ["it.wav"] = files.adpcm, ["ima.wav"] = files.ima }
+  do
+    it(`may be {name}`, function()
+      save { [`assets/{name}`] = bytes }
+      sound.play((string.gsub(name, "%..*", "")))
+      sim.step()
+      expect(sim.takeSounds()).toEqual { `looks:assets/{name}` }
+    end)
+  end
 end)
 
 describe("a model", function()
@@ -128,23 +168,55 @@ describe("a file with a few bytes damaged is taken, or is refused by name", func
   model:texture { bufferView = model:view(files.plain(RED)), mimeType = "image/png" }
   model:animate("rise", 0, "translation", { 0, 1 }, { 0, 0, 0, 0, 1, 0 })
 
-  for ending, whole in
-    { png = files.quarters(support.QUARTERS), jpg = files.jpeg, wav = files.beep, ogg = files.ogg, glb = model:glb() }
-  do
-    it(ending, function()
-      local path, refused = `assets/it.{ending}`, 0
+  local rigged =
+    gltf { { children = { 1, 2 } }, { mesh = 0 }, { extensions = { KHR_lights_punctual = { light = 0 } } } }
+  rigged.doc.extensions = { KHR_lights_punctual = { lights = { { type = "spot" } } } }
+  rigged:skin(1, { 0, 2 }, table.create(16, 1), table.create(16, 0.25), table.create(32, 1))
+  rigged.primitive.targets = { { POSITION = 0 } }
+  rigged:animate("rise", 1, "weights", { 0, 1 }, { 0, 1 })
+
+  local FILES = {
+    ["it.png"] = files.quarters(support.QUARTERS),
+    ["it.jpg"] = files.jpeg,
+    ["it.hdr"] = files.hdr(WHITE, 1),
+    ["it.wav"] = files.beep,
+    ["adpcm.wav"] = files.adpcm,
+    ["ima.wav"] = files.ima,
+    ["it.glb"] = model:glb(),
+    ["rigged.glb"] = rigged:glb(),
+    ["draco.glb"] = gltf():draco():glb(),
+    ["meshopt.glb"] = gltf():meshopt():glb(),
+  }
+  for _, ending in { "webp", "tga", "bmp", "gif", "ogg", "mp3", "flac", "ttf", "otf" } do
+    FILES[`it.{ending}`] = files[ending]
+  end
+
+  for name, whole in FILES do
+    it(name, function()
+      local path, ending, refused = `assets/{name}`, string.match(name, "%w+$"), 0
       save { [path] = whole }
-      scene.spawn { model = if ending == "glb" then { file = "it", animation = "rise" } else nil }
-      for _ = 1, 60 do
+      local h = scene.spawn { model = if ending == "glb" then name else nil }
+      for _, clip in object.getAnimations(h) do
+        object.playAnimation(h, clip)
+      end
+      for attempt = 1, 60 do
         local bytes = buffer.fromstring(whole)
         for _ = 1, math.random(3) do
           buffer.writeu8(bytes, math.random(#whole) - 1, math.random(0, 255))
         end
         local damaged = buffer.tostring(bytes)
+        -- Every tenth is cut short too.
+        damaged = if attempt % 10 == 0 and ending ~= "ogg"
+          then string.sub(damaged, 1, #whole * attempt // 700)
+          else damaged
         local reported = trySave { [path] = if ending == "ogg" then files.sealOgg(damaged) else damaged }
         expect(reported).never.toContain("Orrery failed")
         assert(reported == "" or string.find(reported, `looks/{path}`, 1, true), reported)
         refused += if reported == "" then 0 else 1
+        if reported == "" and (ending == "ttf" or ending == "otf" or name == "rigged.glb") then
+          hud.text("A日بب", { font = if ending == "glb" then nil else name, width = 50 })
+          sim.screenshot(16, 16)
+        end
       end
       expect(refused).never.toBe(0)
     end)

@@ -10,8 +10,16 @@ local function fromHex(text)
   )
 end
 
--- Red, green over blue, yellow; and a tone.
-files.jpeg, files.ogg = fromHex(samples.jpeg), fromHex(samples.ogg)
+-- Pictures of red, green over blue, yellow; a tone; two fonts; and a compressed square.
+for name, text in samples do
+  files[name] = fromHex(text)
+end
+
+-- A Radiance picture of one colour, which is `mantissas` times 2 ^ `exponent` / 256.
+function files.hdr(mantissas, exponent)
+  local pixel = string.char(mantissas.x, mantissas.y, mantissas.z, 128 + exponent)
+  return "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n" .. string.rep(pixel, 8)
+end
 
 local PNG_CRC, OGG_CRC = {}, {}
 for byte = 0, 255 do

@@ -3,7 +3,7 @@ local files = require("./files")
 local Model = {}
 Model.__index = Model
 
-local WIDTHS = { SCALAR = 1, VEC2 = 2, VEC3 = 3, VEC4 = 4 }
+local WIDTHS = { SCALAR = 1, VEC2 = 2, VEC3 = 3, VEC4 = 4, MAT4 = 16 }
 
 local function add(doc, list, item)
   doc[list] = doc[list] or {}
@@ -23,14 +23,56 @@ function Model:floats(kind, numbers)
   return add(self.doc, "accessors", accessor)
 end
 
--- Moves the node of that number. `path` is "translation", "rotation" or "scale".
+-- Moves the node of that number. `path` is "translation", "rotation", "scale" or "weights".
 function Model:animate(name, node, path, times, values, interpolation)
-  local output = self:floats(if path == "rotation" then "VEC4" else "VEC3", values)
+  local output = self:floats(({ rotation = "VEC4", weights = "SCALAR" })[path] or "VEC3", values)
   add(self.doc, "animations", {
     name = name,
     samplers = { { input = self:floats("SCALAR", times), output = output, interpolation = interpolation } },
     channels = { { sampler = 0, target = { node = node, path = path } } },
   })
+end
+
+-- Gives a node a skin. `joints` and `weights` have four numbers for each vertex.
+function Model:skin(node, bones, joints, weights, inverseBinds)
+  self.doc.skins = { { joints = bones, inverseBindMatrices = inverseBinds and self:floats("MAT4", inverseBinds) } }
+  self.doc.nodes[node + 1].skin = 0
+  local accessor = { bufferView = self:view(string.char(table.unpack(joints))), componentType = 5121 }
+  accessor.type, accessor.count = "VEC4", #joints / 4
+  self.primitive.attributes.JOINTS_0 = add(self.doc, "accessors", accessor)
+  self.primitive.attributes.WEIGHTS_0 = self:floats("VEC4", weights)
+end
+
+-- Adds a picture, and returns what a material names it by.
+function Model:picture(bytes, sampler)
+  local source = add(self.doc, "images", { bufferView = self:view(bytes), mimeType = "image/png" })
+  return {
+    index = add(self.doc, "textures", { source = source, sampler = sampler and add(self.doc, "samplers", sampler) }),
+  }
+end
+
+-- These two replace the square by a compressed one.
+function Model:draco()
+  self.doc.extensionsRequired = { "KHR_draco_mesh_compression" }
+  local packed = { bufferView = self:view(files.draco), attributes = { POSITION = 0 } }
+  self.primitive.extensions, self.primitive.attributes.TEXCOORD_0 = { KHR_draco_mesh_compression = packed }, nil
+  self.doc.accessors[1].bufferView, self.doc.accessors[3].bufferView = nil, nil
+  return self
+end
+
+function Model:meshopt()
+  self.doc.extensionsRequired = { "EXT_meshopt_compression" }
+  local function pack(accessor, bytes, mode, stride)
+    accessor.bufferView = self:view(bytes)
+    local view = self.doc.bufferViews[accessor.bufferView + 1]
+    local packed = table.clone(view)
+    packed.mode, packed.byteStride, packed.count = mode, stride, accessor.count
+    view.extensions = { EXT_meshopt_compression = packed }
+  end
+  pack(self.doc.accessors[1], files.meshoptPoints, "ATTRIBUTES", 12)
+  pack(self.doc.accessors[3], files.meshoptCorners, "TRIANGLES", 2)
+  self.doc.accessors[3].componentType = 5123
+  return self
 end
 
 function Model:texture(image)

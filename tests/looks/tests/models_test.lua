@@ -1,18 +1,9 @@
 local files, gltf, support = require("./files"), require("./gltf"), require("./support")
 local quarters, save, seen, trySave = support.quarters, support.save, support.seen, support.trySave
 local BLACK, WHITE, RED, GREEN, BLUE = support.BLACK, support.WHITE, support.RED, support.GREEN, support.BLUE
-local QUARTERS, v = support.QUARTERS, vector.create
+local QUARTERS, place, show, v = support.QUARTERS, support.place, support.show, vector.create
 
 beforeEach(support.stage)
-
-local function show(model, keys)
-  save { ["assets/it.glb"] = model:glb() }
-  return scene.spawn(support.with({ model = "it" }, keys))
-end
-
-local function place(h, name)
-  return v(object.getTranslation(object.findChild(h, name)))
-end
 
 describe("a model's nodes", function()
   local HALF = math.sqrt(0.5)

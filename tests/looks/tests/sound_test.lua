@@ -46,7 +46,9 @@ describe("a sound", function()
     sound.play("std:textures/noise.png")
     sim.step()
     local reported = errors()
-    for _, part in { `looks/tests/sound_test.lua:{line}`, "bleep", "beep.wav", "wrong kind", ".wav or .ogg" } do
+    for _, part in
+      { `looks/tests/sound_test.lua:{line}`, "bleep", "beep.wav", "wrong kind", ".wav, .ogg, .mp3 or .flac" }
+    do
       expect(reported).toContain(part)
     end
   end)

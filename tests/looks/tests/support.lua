@@ -44,6 +44,17 @@ function support.save(saves)
   expect(support.trySave(saves)).toBe("")
 end
 
+-- Saves a model of gltf.lua's, and spawns it.
+function support.show(model, keys)
+  support.save { ["assets/it.glb"] = model:glb() }
+  return scene.spawn(support.with({ model = "it" }, keys))
+end
+
+-- Where a descendant is.
+function support.place(h, name)
+  return v(object.getTranslation(object.findChild(h, name)))
+end
+
 function support.errors()
   return table.concat(sim.takeErrors(), "\n")
 end
