@@ -165,8 +165,12 @@ declare dynamics: {
 }
 
 declare hud: {
-  --- Draws text. It also takes `size` (24), `align` and `shadow` (true), and wraps at its `width` if it has one.
+  --- Draws text. It also takes `size` (24), `font`, `align` and `shadow` (true). It wraps at its `width` if it has one
+  --- and, with `fit = true`, shrinks to stay within that and its `height`.
   text: (text: string, options: any?) -> (),
+  --- Returns the width and the height that `hud.text` would give a text with these options, in units. It is the same
+  --- on every system and at every size of window.
+  measure: (text: string, options: any?) -> (number, number),
   --- Draws a rectangle. It also takes `radius`, for its corners, and `border`, the width of a line to draw in place
   --- of a fill.
   panel: (options: any) -> (),
@@ -175,7 +179,8 @@ declare hud: {
   --- Draws a bar that is filled from the left by `part`, from 0 to 1. It also takes `background` and `radius`.
   bar: (part: number, options: any?) -> (),
   --- Draws a button. Returns whether it was pressed in this tick, and whether it has the focus. It also takes `id`
-  --- (its label), `size`, `radius`, `background`, `focusColor`, and `plain = true` to draw nothing.
+  --- (its label), `size`, `font`, `radius`, `background`, `focusColor`, and `plain = true` to draw nothing. A long
+  --- label shrinks to stay within it.
   button: (label: string, options: any?) -> (boolean, boolean),
   --- Blurs the world behind the HUD in this tick, by an amount from 0 to 1.
   blur: (amount: number) -> (),
@@ -472,20 +477,18 @@ declare object: {
   addTag: (object: Object, tag: string) -> (),
   --- Takes the tag from the object, if it has it.
   removeTag: (object: Object, tag: string) -> (),
-  --- Multiplies the colour of the object's own shape, particles and trail by red, green and blue, given as x, y, z.
-  --- Tinted objects are still drawn together.
+  --- Multiplies the colour of the object's own shape, model, particles and trail by red, green and blue, given as x,
+  --- y, z. Tinted objects are still drawn together.
   setTint: ((object: Object, x: number, y: number, z: number) -> ())
     & ((object: Object, tint: vector) -> ()),
   --- Returns the red, green and blue of the object's tint.
   getTint: (object: Object) -> (number, number, number),
-  --- Multiplies the opacity of the object's own shape. It is clamped to 0..1.
+  --- Multiplies the opacity of the object's own shape and model. It is clamped to 0..1.
   setOpacity: (object: Object, opacity: number) -> (),
   --- Returns the factor on the object's opacity, which is 1 unless it has been set.
   getOpacity: (object: Object) -> (number),
   --- Returns the qualified name of the material of the object's shape, or "" if it has none.
   getMaterial: (object: Object) -> (string),
-  --- Stops the animation of the object's model, and leaves the nodes where they are.
-  stopAnimation: (object: Object) -> (),
   --- Gives the object's shape another material; "" is the default one. It must have a shape.
   setMaterial: (object: Object, name: string) -> (),
   --- Gives the object a built-in mesh, by name, or [one that was built](mesh.md). It keeps its material. nil takes
@@ -496,11 +499,39 @@ declare object: {
   --- Replaces the object's trail, from a table like the `trail` key. nil takes it away. What it has already laid
   --- fades as it would have.
   setTrail: (object: Object, trail: any) -> (),
-  --- Plays one of the animations of the object's model, from the start. `options` may have `speed` (1) and `loop`
-  --- (true).
+  --- Plays one of the object's animations from its start. `options` may have `speed` (1), `loop` (true), `fade` (0
+  --- seconds), `layer` (1), `weight` (1), `mask` (a bone's name) and `phase` (0). One that does not loop ends with the
+  --- event `onAnimationEnd(name)`. [Animation](../animation.md) has the rules.
   playAnimation: (object: Object, name: string, options: any?) -> (),
-  --- Returns the names of the animations of the object's model.
+  --- Plays several looping animations as one, in step, mixed by the value of `setBlend`. `points` is a list such as
+  --- `{ { name = "Idle", at = 0 }, { name = "Run", at = 6, speed = 1.2 } }`. `options` is as for `playAnimation`.
+  blendAnimations: (object: Object, points: any, options: any?) -> (),
+  --- Stops the object's animations, and leaves its nodes where they are. `options` may have `layer`, to stop only
+  --- that, and `fade`, the seconds over which the nodes go back to what lies below.
+  stopAnimation: (object: Object, options: any?) -> (),
+  --- Returns the names of the object's animations: its model's, and then those of `setAnimation`.
   getAnimations: (object: Object) -> ({ string }),
+  --- Gives the object an animation of its own, from a table like [a clip of
+  --- `std:animator`](../std/animation.md#clips), without `fade`. nil takes it away. Its parts are found under `root`,
+  --- which is the object unless you give it.
+  setAnimation: (object: Object, name: string, clip: any?, root: Object?) -> (),
+  --- Bends a bone's parent and grandparent so that the bone comes to a point, for this tick. `options` may have
+  --- `weight` (1), `pole`, a point toward which the joint between them bends, and `rotation`, how the bone
+  --- itself is to be turned, as three Euler angles or the four parts of a quaternion. All is global.
+  reach: ((bone: Object, x: number, y: number, z: number, options: any?) -> ())
+    & ((bone: Object, target: vector, options: any?) -> ()),
+  --- Sets the value that mixes the animations of `blendAnimations`, on a layer which is 1 unless you give it.
+  setBlend: (object: Object, value: number, layer: number?) -> (),
+  --- Returns the name of the animation that a layer plays, and how many seconds into it it is; nil if it plays none.
+  --- The layer is 1 unless you give it.
+  getAnimation: (object: Object, layer: number?) -> (string?, number),
+  --- Returns how long one of the object's animations is, in seconds.
+  getAnimationLength: (object: Object, name: string) -> (number),
+  --- Sets the weight of a morph target, which Blender calls a shape key, wherever the object's model has one of that
+  --- name. 0 is none of it and 1 is all; it is clamped to -100..100.
+  setMorph: (object: Object, name: string, weight: number) -> (),
+  --- Returns the weight of a morph target, as a script or an animation last set it.
+  getMorph: (object: Object, name: string) -> (number),
   --- Gives the object a new parent, or with nil none. With `keepGlobal` it stays where it is; without, its transform
   --- is taken as relative to the new parent. Under a destroyed parent it is destroyed too.
   setParent: (object: Object, parent: Object?, keepGlobal: boolean?) -> (),
