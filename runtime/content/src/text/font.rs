@@ -46,7 +46,8 @@ impl Font {
         FONT.with(Rc::clone)
     }
 
-    /// Returns the font of errors.
+    /// Returns the font of errors. Every web page downloads it, so it is cut down to Latin letters, by
+    /// `pyftsubset --unicodes=20-7e,a0-17f,2010-2026 --no-hinting --name-IDs='*' --notdef-outline`.
     pub fn mono() -> Rc<Self> {
         static BYTES: &[u8] = include_bytes!("../../../../assets/fonts/DejaVuSansMono.ttf");
         thread_local!(static FONT: Rc<Font> = Font::built_in(BYTES));

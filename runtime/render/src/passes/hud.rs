@@ -89,7 +89,8 @@ impl HudPainter<'_> {
         let mut rows_of = |text: &str| {
             let label =
                 Label { text: text.chars().take(MAX_ERROR_LINE).collect::<String>().into(), size, ..Label::default() };
-            let (layout, ink) = (self.glyphs.layout(&label, Vec2::X * (width - size), vec![Font::mono()]), ink(text));
+            let fonts = vec![Font::mono(), Font::plain()];
+            let (layout, ink) = (self.glyphs.layout(&label, Vec2::X * (width - size), fonts), ink(text));
             (0..layout.lines.len().max(1)).map(move |row| (layout.clone(), row, ink))
         };
         let mut rows: Vec<_> = frame.errors.lines().flat_map(&mut rows_of).take(max_rows + 1).collect();
