@@ -27,7 +27,7 @@ mod scripts;
 mod tools;
 mod vm;
 
-pub use game::{Game, Options, replay};
+pub use game::{Game, ObjectRow, Options, replay};
 pub use machine::{profile, settings, storage};
 pub use tools::{check, preview, reference, testing};
 pub use vm::Execution;

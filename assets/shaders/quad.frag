@@ -9,6 +9,7 @@ out vec4 result;
 
 #ifdef HUD
 // The style is a box's half width and height, radius and border; or -1 for a glyph, or -2 for an image.
+// The first vector of the draw's data has the corners of the area that it is cut off at.
 void main() {
   vec4 paint = color, image = texture(layer0, uv);
   if (style.x >= 0.0) {
@@ -16,8 +17,10 @@ void main() {
     float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - style.z;
     paint.a *= clamp(0.5 - outside, 0.0, 1.0) * (style.w > 0.0 ? clamp(0.5 + outside + style.w, 0.0, 1.0) : 1.0);
   } else if (style.x == -1.0) {
-    paint.a *= texelFetch(layer1, ivec2(uv), 0).r;
+    paint.a *= textureLod(layer1, uv / vec2(textureSize(layer1, 0)), 0.0).r;
   }
+  vec2 inside = step(drawData[0].xy, fromEye.xy) * step(fromEye.xy, drawData[0].zw);
+  paint.a *= inside.x * inside.y;
   result = vec4(paint.rgb * paint.a, paint.a) * (style.x == -2.0 ? image : vec4(1.0));
 }
 #else

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::Vec3;
 use orrery_api::preview::{Preview, PreviewObject};
 use orrery_content::{BuiltObject, Diagnostic, Text};
-use orrery_sim::{Mesh, Object, Space, Transform, World};
+use orrery_sim::{Object, Space, Transform, World};
 use rustc_hash::FxHashMap;
 
 use crate::level::{Address, Level, LevelChanges};
@@ -59,6 +59,18 @@ impl SceneView {
                 orbit.start(&mut world, built.object, root.object).ok();
             }
         }
+        // A joint goes with either of its ends, so it is made again for an end that has been.
+        let references = described().flat_map(|(_, it)| &it.references);
+        for from in references.filter(|it| *it.keys[0] == *"joints" && remade.contains(&it.name)).map(|it| &it.from) {
+            let (Some(built), Some(root)) = (self.built(from), self.built(&from[..1])) else { continue };
+            if world.objects.is_alive(built.object) {
+                built
+                    .blueprint
+                    .joints
+                    .iter()
+                    .for_each(|joint| drop(joint.apply(&mut world, built.object, root.object)));
+            }
+        }
         settle(&mut world);
     }
 
@@ -103,18 +115,10 @@ impl SceneView {
     /// Returns the first of the level's shapes that a ray meets, how far along, and its normal on the ray's side.
     /// `direction` is of unit length.
     pub fn hit(&self, origin: Vec3, direction: Vec3) -> Option<(Address, f32, Vec3)> {
-        let (world, mut nearest) = (self.preview.game.world(), None::<(&Address, f32, Vec3)>);
-        world.drawn(1.0).shapes(|object, shape, _, at| {
-            let (offset, radius) = (at.translation - origin, shape.mesh.bounding_radius(at.scale));
-            if offset.reject_from_normalized(direction).length() <= radius
-                && let Some(owner) = self.owners.get(&object)
-                && let Some((distance, normal)) = first_hit(&shape.mesh, &at, origin, direction)
-                && nearest.is_none_or(|(_, least, _)| distance < least)
-            {
-                nearest = Some((owner, distance, normal));
-            }
-        });
-        nearest.map(|(address, distance, normal)| (address.clone(), distance, normal))
+        let world = self.preview.game.world();
+        let (object, distance, normal) =
+            world.drawn(1.0).pick(origin, direction, |it| self.owners.contains_key(&it))?;
+        Some((self.owners[&object].clone(), distance, normal))
     }
 
     /// Returns where an object is shown, and the box in that frame round its shapes and its children's. None if they
@@ -145,19 +149,4 @@ pub fn corners([least, most]: [Vec3; 2]) -> [Vec3; 8] {
 fn settle(world: &mut World) {
     world.prepare_outlines();
     world.objects.update_transforms();
-}
-
-/// Returns the distance and normal of a ray's first hit on a mesh, from either side of a triangle.
-fn first_hit(mesh: &Mesh, at: &Transform, origin: Vec3, direction: Vec3) -> Option<(f32, Vec3)> {
-    let hit = |triangle: &[u32; 3]| {
-        let [a, b, c] =
-            triangle.map(|index| (at.point_out(mesh.geometry.vertices[index as usize].point) - origin).as_dvec3());
-        let (direction, normal) = (direction.as_dvec3(), (b - a).cross(c - a));
-        let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(direction));
-        let distance = (a.dot(normal) / direction.dot(normal)) as f32;
-        let is_within = sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0);
-        let facing = || (normal * -direction.dot(normal)).normalize().as_vec3();
-        (is_within && distance > 0.0 && distance.is_finite()).then(|| (distance, facing()))
-    };
-    mesh.geometry.triangles().iter().filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0))
 }

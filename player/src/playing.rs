@@ -57,9 +57,10 @@ impl Player {
                 return true;
             }
             let has_ticked = self.session.tick(|| {
-                let input = self.controls.next_input(game.content().actions(), size);
+                let input = self.controls.next_input(&game.bound_actions(&game.content()), size);
                 Input { has_focus: input.has_focus || is_being_edited, ..input }
             });
+            self.controls.is_typing = game.world().hud.is_typing();
             if self.mixer.is_none() && !game.world().sounds.voices.is_empty() {
                 self.mixer = Some(self.session.platform.open_speakers());
             }
@@ -74,6 +75,11 @@ impl Player {
     pub fn wants_pointer(&self) -> bool {
         let world = self.session.game.world();
         world.hud.captures_pointer && world.hud.buttons.is_empty() && !world.clock.paused && !self.controls.is_unfocused
+    }
+
+    /// Says whether a text field has the focus, so that a phone should show its keyboard.
+    pub fn wants_text(&self) -> bool {
+        self.controls.is_typing
     }
 
     pub fn wants_fullscreen(&self) -> bool {

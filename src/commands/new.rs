@@ -21,6 +21,9 @@ pub struct NewArgs {
     /// Make a mod of this pack, and not a game
     #[arg(long, value_name = "PACK")]
     mod_of: Option<PathBuf>,
+    /// What the game starts as: `game` is a cube on a floor, and `adventure` a whole small game on two planets
+    #[arg(long, value_name = "NAME", default_value = "game", value_parser = ["game", "adventure"], conflicts_with = "mod_of")]
+    template: String,
 }
 
 pub fn run(args: &NewArgs) -> Result<u8> {
@@ -34,16 +37,17 @@ pub fn run(args: &NewArgs) -> Result<u8> {
         game.as_ref().map(|game| (game.main().name.to_string(), game.main().version())).unwrap_or_default();
     let id = format!("{:08x}", RandomState::new().hash_one(()) as u32);
     let kind = if game.is_some() { "mod" } else { "game" };
-    for (path, bytes) in TEMPLATES.iter().filter(|template| template.name == kind).flat_map(|template| template.files) {
-        let text = String::from_utf8_lossy(bytes)
-            .replace("PACK_NAME", &name)
-            .replace("GAME_NAME", &game_name)
-            .replace("PACK_ID", &id);
-        // Before 0.1.0, a caret would allow only that very version.
-        let requirement = if version.starts_with("0.0.") { "*".to_owned() } else { format!("^{version}") };
+    let chosen = if game.is_some() { kind } else { &args.template };
+    // Before 0.1.0, a caret would allow only that very version.
+    let requirement = if version.starts_with("0.0.") { "*".to_owned() } else { format!("^{version}") };
+    let blanks = [("PACK_NAME", &name), ("GAME_NAME", &game_name), ("PACK_ID", &id), ("GAME_VERSION", &requirement)];
+    for (path, bytes) in TEMPLATES.iter().filter(|template| template.name == chosen).flat_map(|template| template.files)
+    {
+        let fill = |text: &str| blanks.iter().fold(text.to_owned(), |text, (blank, value)| text.replace(blank, value));
+        let text = str::from_utf8(bytes).ok().map(fill);
         writing::write_file(
             &orrery_content::on_disk(&args.folder, path),
-            text.replace("GAME_VERSION", &requirement).as_bytes(),
+            text.as_ref().map_or(bytes, String::as_bytes),
         )?;
     }
     setup::write(&args.folder)?;

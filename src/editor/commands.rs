@@ -85,7 +85,7 @@ impl Workbench {
             }
             ui.menu_button("View", |ui| {
                 ui.checkbox(&mut self.viewport.hides.grid, "Hide the grid");
-                ui.checkbox(&mut self.viewport.hides.outlines, "Hide orbits, sensors and attractors");
+                ui.checkbox(&mut self.viewport.hides.outlines, "Hide orbits, sensors, joints and attractors");
                 ui.checkbox(&mut self.viewport.shows_colliders, "Show colliders");
                 ui.checkbox(&mut self.viewport.hides.effects, "Draw plainly, for speed");
             });

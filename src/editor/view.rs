@@ -43,8 +43,12 @@ impl OrbitCamera {
     }
 
     pub fn eye(&self) -> (Camera, Transform) {
-        let camera =
-            Camera { fov: FOV, near: (self.distance / 200.0).min(0.5), far: (self.distance * 100.0).max(100_000.0) };
+        let camera = Camera {
+            fov: FOV,
+            near: (self.distance / 200.0).min(0.5),
+            far: (self.distance * 100.0).max(100_000.0),
+            view: None,
+        };
         (camera, Transform { translation: self.position(), rotation: self.rotation(), scale: Vec3::ONE })
     }
 

@@ -20,6 +20,8 @@ pub struct Screen {
 pub struct WindowMode {
     pub holds_pointer: bool,
     pub is_fullscreen: bool,
+    /// Whether an input method may put text together, as for Japanese.
+    pub takes_text: bool,
 }
 
 pub trait App {

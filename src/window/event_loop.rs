@@ -9,10 +9,11 @@ use orrery_render::Renderer;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::ModifiersState;
 use winit::window::WindowId;
 
 use super::app::{App, Screen, exit};
-use super::events::translate;
+use super::events::{translate, typed_by};
 use super::interface::Interface;
 use super::pads::PadReader;
 use super::surface::{DrawableWindow, WindowOptions};
@@ -73,6 +74,7 @@ struct OpenWindow<A> {
     screen: Screen,
     interface: Interface,
     pads: PadReader,
+    modifiers: ModifiersState,
     #[cfg(target_os = "linux")]
     x11_mouse: Option<X11Mouse>,
     surface: DrawableWindow,
@@ -94,13 +96,16 @@ impl<A: App> OpenWindow<A> {
             app: start()?,
             screen: Screen { renderer, size, density },
             pads: PadReader::start(),
+            modifiers: ModifiersState::default(),
             surface,
             next_update: Instant::now(),
         })
     }
 
     fn handle_event(&mut self, event: &WindowEvent) {
-        self.interface.handle_event(&self.surface, event, self.app.has_interface());
+        let pasted = self.interface.handle_event(&self.surface, event, self.app.has_interface());
+        let typed = typed_by(event, self.modifiers) + &pasted.replace(char::is_control, "");
+        typed.chars().for_each(|character| self.app.handle_event(InputEvent::Typed(character)));
         if let Some(event) = translate(event, self.screen.density) {
             self.app.handle_event(event);
         }
@@ -110,6 +115,7 @@ impl<A: App> OpenWindow<A> {
                 (self.screen.size, self.screen.density) =
                     (self.surface.size(), self.surface.window.scale_factor() as f32);
             }
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::RedrawRequested => self.draw(),
             WindowEvent::CloseRequested => self.app.close(&mut self.screen),
             _ => {}

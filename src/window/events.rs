@@ -1,10 +1,10 @@
 //! From winit's events to the player's.
 
 use glam::{DVec2, Vec2};
-use orrery_player::controls::{InputEvent, POINTS_PER_NOTCH, key_at};
+use orrery_player::controls::{InputEvent, POINTS_PER_NOTCH, editing_code, key_at};
 use winit::dpi::PhysicalPosition;
-use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
-use winit::keyboard::PhysicalKey;
+use winit::event::{Ime, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
+use winit::keyboard::{Key, ModifiersState, PhysicalKey};
 
 fn place(position: PhysicalPosition<f64>) -> Vec2 {
     DVec2::new(position.x, position.y).as_vec2()
@@ -39,4 +39,18 @@ pub fn translate(event: &WindowEvent, density: f32) -> Option<InputEvent> {
         WindowEvent::Focused(has_focus) => InputEvent::Focus(has_focus),
         _ => return None,
     })
+}
+
+/// Returns the text that an event types, with the codes of the keys that edit.
+pub fn typed_by(event: &WindowEvent, modifiers: ModifiersState) -> String {
+    // Windows reports AltGr as Ctrl and Alt, and that does type.
+    let is_shortcut = (modifiers.control_key() && !modifiers.alt_key()) || modifiers.super_key();
+    match event {
+        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() && !is_shortcut => {
+            let code = if let Key::Named(key) = event.logical_key { editing_code(&format!("{key:?}")) } else { None };
+            code.map_or_else(|| event.text.as_deref().unwrap_or_default().replace(char::is_control, ""), String::from)
+        }
+        WindowEvent::Ime(Ime::Commit(text)) => text.replace(char::is_control, ""),
+        _ => String::new(),
+    }
 }

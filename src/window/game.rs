@@ -73,6 +73,7 @@ impl App for WindowedGame {
         WindowMode {
             holds_pointer: player.wants_pointer() && !self.overlay.is_open,
             is_fullscreen: player.wants_fullscreen(),
+            takes_text: player.wants_text(),
         }
     }
 

@@ -32,13 +32,17 @@ impl Interface {
     }
 
     /// Takes every event of the window, so as to follow the pointer and the modifiers even while it is not showing.
-    pub fn handle_event(&mut self, surface: &DrawableWindow, event: &WindowEvent, is_showing: bool) {
+    /// Returns the text that the event pastes, if any.
+    pub fn handle_event(&mut self, surface: &DrawableWindow, event: &WindowEvent, is_showing: bool) -> String {
         let _ = self.input.on_window_event(&surface.window, event);
         let egui::RawInput { events, modifiers, .. } = self.input.egui_input_mut();
+        let pasted =
+            events.iter().filter_map(|it| if let Event::Paste(text) = it { Some(&**text) } else { None }).collect();
         self.waiting.extend(events.drain(..).map(|event| (event, *modifiers)));
         if !is_showing {
             self.waiting.clear();
         }
+        pasted
     }
 
     /// Has `show` lay out the interface for this frame.

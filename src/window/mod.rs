@@ -7,6 +7,7 @@ mod event_loop;
 mod events;
 mod game;
 mod interface;
+mod object_tree;
 mod overlay;
 mod pads;
 mod surface;

@@ -1,4 +1,4 @@
-//! The developer's overlay: time and memory, pause and single steps, and a Lua console.
+//! The developer's overlay: time and memory, pause and single steps, a Lua console, and the tree of objects.
 
 use std::time::{Duration, Instant};
 
@@ -7,6 +7,8 @@ use orrery_api::Game;
 use orrery_content::printable;
 use orrery_player::controls::InputEvent;
 use orrery_player::profile;
+
+use super::object_tree::ObjectTree;
 
 /// The figures are the means over so long.
 const PERIOD: Duration = Duration::from_millis(500);
@@ -31,6 +33,7 @@ pub struct Overlay {
     history: Vec<String>,
     /// How far back in `history` the arrows have gone.
     recalled: usize,
+    tree: ObjectTree,
 }
 
 impl Overlay {
@@ -48,8 +51,9 @@ impl Overlay {
     /// Says whether an event is the overlay's, and so not the game's.
     pub fn takes(&self, event: InputEvent) -> bool {
         match event {
+            InputEvent::Button("mouse:left", true) if self.tree.is_open => true,
             InputEvent::Button(button, true) if button.starts_with("mouse:") => self.has_pointer,
-            InputEvent::Button(_, true) => self.has_keys,
+            InputEvent::Button(_, true) | InputEvent::Typed(_) => self.has_keys,
             InputEvent::Wheel(_) => self.has_pointer,
             InputEvent::Motion(_) => self.is_open,
             _ => false,
@@ -82,6 +86,8 @@ impl Overlay {
         window.max_width(room.x).show(context, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.add_enabled_ui(ticks, |ui| self.clock(ui));
+                self.tree.is_open ^= ui.selectable_label(self.tree.is_open, "Objects (F8)").clicked()
+                    || ui.input(|it| it.key_pressed(Key::F8));
                 let world = game.world();
                 ui.label(format!("tick {}, {} objects", world.clock.ticks, world.objects.count()));
             });
@@ -94,6 +100,7 @@ impl Overlay {
             ui.separator();
             self.console(ui, game, (0.4 * room.y).min(160.0), is_first || ui.is_sizing_pass());
         });
+        self.tree.show(context, game, ticks);
         (self.has_keys, self.has_pointer) = (context.wants_keyboard_input(), context.is_pointer_over_area());
     }
 

@@ -99,6 +99,9 @@ impl DrawableWindow {
         if mode.is_fullscreen != old.is_fullscreen {
             self.window.set_fullscreen(mode.is_fullscreen.then_some(Fullscreen::Borderless(None)));
         }
+        if mode.takes_text != old.takes_text {
+            self.window.set_ime_allowed(mode.takes_text);
+        }
         if mode.holds_pointer != old.holds_pointer {
             self.window.set_cursor_visible(!mode.holds_pointer);
             self.window.set_cursor_grab(CursorGrabMode::None).ok();

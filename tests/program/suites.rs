@@ -45,6 +45,15 @@ fn bundled_packs() {
 }
 
 #[test]
+fn the_adventure_template_is_sound_and_is_played_to_its_end() {
+    let folder = Folder::with(&[]);
+    folder.orrery("new quest --template adventure").succeeds();
+    let checked = folder.orrery("check quest").succeeds();
+    assert!(!checked.err.contains("warning"), "{}", checked.err);
+    folder.orrery("test quest").succeeds();
+}
+
+#[test]
 fn std_s_tests_run_nine_tenths_of_its_lines() {
     let out = Folder::with(&[]).orrery("test std --coverage std.lcov").succeeds().out;
     let share: f64 = out.lines().last().unwrap().split('%').next().unwrap().trim().parse().unwrap();

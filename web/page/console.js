@@ -1,5 +1,7 @@
-// The developer's overlay, which F12 opens: time and memory, pause and single steps, and a Lua console.
+// The developer's overlay, which F12 opens: time and memory, pause and single steps, a Lua console, and the
+// tree of objects.
 
+import { ObjectTree } from "./objects.js";
 import { canvas, describe, element } from "./page.js";
 
 /** The figures are the means over so many milliseconds. */
@@ -18,16 +20,21 @@ export class DeveloperConsole {
   /** How far back in the history the arrows have gone. */
   #recalled = 0;
   #player;
+  #tree;
 
   /** @param {import("./player.js").Player} player */
   constructor(player) {
     this.#player = player;
+    this.#tree = new ObjectTree(player);
+    const showTree = () => (this.#tree.isOpen = !this.#tree.isOpen);
+    element("showObjects", HTMLButtonElement).onclick = showTree;
     const pause = () => (this.steps = this.steps === null ? 0 : null);
     const step = () => (this.steps = (this.steps ?? 0) + 1);
     element("pause", HTMLButtonElement).onclick = pause;
     element("step", HTMLButtonElement).onclick = step;
     addEventListener("keydown", (event) => {
-      const whileOpen = { F9: pause, F10: step, ArrowUp: () => this.#recall(1), ArrowDown: () => this.#recall(-1) };
+      const recalls = { ArrowUp: () => this.#recall(1), ArrowDown: () => this.#recall(-1) };
+      const whileOpen = { F8: showTree, F9: pause, F10: step, ...recalls };
       /** @type {Record<string, (() => unknown) | undefined>} */
       const commands = { F12: () => this.#toggle(), ...(this.isOpen && whileOpen) };
       if (!commands[event.code]) return;
@@ -48,12 +55,14 @@ export class DeveloperConsole {
   #toggle() {
     this.#form.hidden = this.isOpen;
     this.steps = null;
+    this.#tree.isOpen = false;
     this.#measure();
     (this.isOpen ? this.#field : canvas).focus();
   }
 
   #measure() {
     element("costs", HTMLElement).textContent = this.#player.request({ kind: "profile", isShowing: this.isOpen });
+    this.#tree.refresh();
   }
 
   /** @param {number} back */

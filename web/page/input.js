@@ -2,6 +2,7 @@
 
 import { readPads } from "./pads.js";
 import { canvas } from "./page.js";
+import { textField, Typing } from "./typing.js";
 
 const MOUSE_BUTTONS = ["mouse:left", "mouse:middle", "mouse:right"];
 /** The points in each of a wheel's units: pixels, lines and pages. A notch is three lines, or 100 points. */
@@ -14,6 +15,7 @@ export class Input {
   #events = [];
   /** Whether the last thing to press the canvas was a finger. */
   usesTouch = false;
+  typing = new Typing((event) => this.#events.push(event));
 
   constructor() {
     this.#followKeys();
@@ -34,11 +36,15 @@ export class Input {
   }
 
   #followKeys() {
-    canvas.addEventListener("keydown", (event) => {
-      if (!event.ctrlKey && !event.metaKey && !BROWSER_KEYS.includes(event.code)) event.preventDefault();
+    /** @param {KeyboardEvent} event */
+    const press = (event) => {
+      const isTyped = this.typing.handleKey(event);
+      if (!isTyped && !event.ctrlKey && !event.metaKey && !BROWSER_KEYS.includes(event.code)) event.preventDefault();
       // macOS never reports the release of a key that was pressed with Command.
       if (!event.repeat && !event.metaKey) this.#events.push({ key: [event.code, true] });
-    });
+    };
+    canvas.addEventListener("keydown", press);
+    textField.addEventListener("keydown", press);
     addEventListener("keyup", (event) => this.#events.push({ key: [event.code, false] }));
   }
 
@@ -69,7 +75,7 @@ export class Input {
   #followFingers() {
     canvas.addEventListener("pointerdown", (event) => {
       this.usesTouch = event.pointerType === "touch";
-      canvas.focus();
+      if (document.activeElement !== textField) canvas.focus();
       this.setFocus(true);
     });
     for (const type of /** @type {const} */ (["touchstart", "touchmove", "touchend", "touchcancel"])) {

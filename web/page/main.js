@@ -76,6 +76,7 @@ function play(player, tools) {
     }
     if (tools) tools.steps = frame.steps;
     screen.follow({ ...frame, wantsPointer: frame.wantsPointer && !tools?.isOpen });
+    input.typing.follow(frame.wantsText);
     sound.feed(interval / 1000);
     hideCover();
   }

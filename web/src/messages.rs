@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use orrery_content::{axis_named, button_named};
-use orrery_player::controls::{InputEvent, POINTS_PER_NOTCH, PadEvent, key_at};
+use orrery_player::controls::{InputEvent, POINTS_PER_NOTCH, PadEvent, editing_code, key_at};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -27,6 +27,9 @@ pub enum PageRequest {
     Evaluate { code: String },
     /// Replies with the table of what the scripts have cost since it was last asked for.
     Profile { is_showing: bool },
+    /// Replies with the rows of the tree of objects, and what the chosen one is like. An object is given as the digits
+    /// of its handle. With a point to `pick` at, which runs from -1 to 1, the object there is the chosen one.
+    Objects { unfolded: Vec<String>, filter: String, chosen: Option<String>, pick: Option<[f32; 2]> },
     /// Takes a replay, plays it flat out in a game of its own, and replies with its hash.
     CheckReplay { name: String },
 }
@@ -53,6 +56,9 @@ pub struct FrameMessage {
 pub enum PageEvent {
     Key(String, bool),
     Mouse(String, bool),
+    Typed(char),
+    /// A key that edits text, by what it means.
+    Editing(String),
     Pointer([f32; 2]),
     Motion([f32; 2]),
     /// How far the wheel has scrolled up, in points.
@@ -69,6 +75,8 @@ impl PageEvent {
         Some(match self {
             Self::Key(code, is_down) => InputEvent::Button(key_at(&code)?, is_down),
             Self::Mouse(button, is_down) => InputEvent::Button(button_named(&button)?, is_down),
+            Self::Typed(character) => InputEvent::Typed(Some(character).filter(|it| !it.is_control())?),
+            Self::Editing(key) => InputEvent::Typed(editing_code(&key)?),
             Self::Pointer(place) => InputEvent::Pointer(place.into()),
             Self::Motion(motion) => InputEvent::Motion(motion.into()),
             Self::Wheel(points) => InputEvent::Wheel(points / POINTS_PER_NOTCH),

@@ -1,15 +1,16 @@
 //! Carries out the page's requests.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use orrery_api::ObjectRow;
 use orrery_content::{Diagnostic, Result, printable, writing};
 use orrery_player::{Edition, ExportRecord, Launcher, PackArgs, QualityGovernor, RunArgs, Session, profile};
 use orrery_render::Renderer;
-use orrery_sim::Input;
+use orrery_sim::{Input, Object};
 use serde_json::{Value, json};
 
 use crate::browser::Browser;
@@ -61,6 +62,22 @@ impl WebPlayer {
                 let table = profile::table(game, &game.profiler().take_recent());
                 return Ok(format!("tick {ticks}, {objects} objects\n{table}").into());
             }
+            PageRequest::Objects { unfolded, filter, chosen, pick } => {
+                let game = &self.session().game;
+                let mut unfolded: BTreeSet<u64> = unfolded.iter().filter_map(|digits| digits.parse().ok()).collect();
+                let mut chosen = chosen.and_then(|digits| Object::from_bits(digits.parse().ok()?));
+                if let Some(picked) = pick.map(|point| game.pick(point.into())) {
+                    unfolded.extend(picked.iter().skip(1).map(|ancestor| ancestor.to_bits()));
+                    chosen = picked.first().copied();
+                }
+                let row = |ObjectRow { object, label, depth, has_children }| json!({ "id": object.to_bits().to_string(), "label": label, "depth": depth, "hasChildren": has_children });
+                return Ok(json!({
+                    "rows": game.object_rows(&unfolded, &filter).into_iter().map(row).collect::<Value>(),
+                    "unfolded": unfolded.iter().map(u64::to_string).collect::<Value>(),
+                    "chosen": chosen.map(|object| object.to_bits().to_string()),
+                    "details": chosen.and_then(|object| game.describe(object)),
+                }));
+            }
             PageRequest::CheckReplay { name } => return self.check_replay(&name, file),
         }
         Ok(Value::Null)
@@ -111,6 +128,7 @@ impl WebPlayer {
         player.draw(renderer, size, density);
         Ok(json!({
             "wantsPointer": player.wants_pointer(),
+            "wantsText": player.wants_text(),
             "wantsFullscreen": player.wants_fullscreen(),
             "resolution": self.governor.resolution(),
             "steps": steps,

@@ -1,4 +1,4 @@
-use orrery_sim::TICK_SECONDS;
+use orrery_sim::WorldClock;
 
 use super::settings::refuse_mods;
 use crate::glue::{ApiTable, BindingError, Bindings, WholeNumber, fast_bindings, full_bindings};
@@ -13,12 +13,13 @@ pub(super) const TABLE: ApiTable<Gameplay> = ApiTable::new(
 fast_bindings! {
     FUNCTIONS in "application": |world, _|
 
-    /// Returns the length of a tick in seconds: always 1/60.
+    /// Returns the length of a tick in seconds. It is 1/60, times the time scale unless the behaviour has
+    /// `whilePaused = true`.
     fn getLastFrameTime() -> f64 {
-        TICK_SECONDS
+        world.clock.script_seconds()
     }
 
-    /// Returns the seconds that have been played. They stop while the game is paused.
+    /// Returns the seconds that have been played. They follow the time scale, and stop while the game is paused.
     fn getTotalFrameTime() -> f64 {
         world.clock.seconds_played()
     }
@@ -32,6 +33,19 @@ fast_bindings! {
     /// `whilePaused = true` get frames, timers and tasks. It takes effect at once.
     fn setPaused(paused: bool) {
         world.clock.paused = paused;
+    }
+
+    /// Slows or hastens the game from the next tick on, by a factor from 0.01 to 4. A change of scene sets it back to 1.
+    /// See [Slow motion](../behaviours.md#slow-motion).
+    fn setTimeScale(scale: f64) {
+        let scale = Some(scale).filter(|scale| WorldClock::SCALES.contains(scale));
+        let refuse = || BindingError::new("scale (argument 1) must be from 0.01 to 4", "to stop time, call application.setPaused");
+        world.clock.next_scale = scale.ok_or_else(refuse)?;
+    }
+
+    /// Returns the time scale that was last set.
+    fn getTimeScale() -> f64 {
+        world.clock.next_scale
     }
 
     /// Returns whether the game is paused.

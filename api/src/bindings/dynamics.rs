@@ -1,5 +1,6 @@
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use mlua::Table;
+use orrery_content::joints::JointKey;
 use orrery_content::physics::{self, BodyKey, ShapeReader};
 use orrery_content::{Field, Result};
 use orrery_sim::physics::CharacterSettings;
@@ -9,7 +10,7 @@ use crate::glue::{ApiTable, Bindings, Caller, fast_bindings, full_bindings};
 use crate::play::Gameplay;
 
 const DOC: &str = "\
-Bodies, gravity, and moving characters; [Physics](../physics.md) has the keys. `space` says whose axes a vector is \
+Bodies, joints, gravity, and moving characters; [Physics](../physics.md) has the keys. `space` says whose axes a vector is \
 in, with no scale. A function that pushes an object needs it to have a `body`.";
 
 pub(super) const TABLE: ApiTable<Gameplay> = ApiTable::new(
@@ -142,9 +143,10 @@ full_bindings! {
     CHARACTERS in "dynamics": |play: &Gameplay, caller|
 
     /// Moves the object's collider by one tick of a global velocity, sliding along other colliders, and returns the
-    /// velocity left. `options` may have `up`, `maxSlope` and `stepHeight`: see [Characters](../physics.md#characters).
+    /// velocity left. `options` may have `up`, `maxSlope`, `stepHeight` and `mass`: see
+    /// [Characters](../physics.md#characters).
     fn moveAndSlide(object: Object, velocity: Vec3, options: Option<Table>) -> Vec3 {
-        let settings = read(play, caller, "options", options, character_settings)?.unwrap_or_default();
+        let settings = read(play, caller, "options", options, |field| gait(field.table(&["up", "maxSlope", "stepHeight", "mass"])?))?.unwrap_or_default();
         let world = &mut *play.state.world.borrow_mut();
         world.physics.move_and_slide(&mut world.objects, object, velocity, settings)?
     }
@@ -190,6 +192,24 @@ full_bindings! {
         }
     }
 
+    /// Gives the object a [joint](../physics.md#joints) of that name, from a table like those of the `joints` key. nil
+    /// takes it away. A joint that gets only another motor, limits, length or strength stays where it is.
+    fn setJoint(object: Object, name: &str, joint: Option<Table>) {
+        let joint = read(play, caller, name, joint, JointKey::read)?;
+        let world = &mut *play.state.world.borrow_mut();
+        match joint {
+            Some(joint) => joint.apply(world, object, object)?,
+            None => world.physics.set_joint(&mut world.objects, object, &name.into(), None)?,
+        }
+    }
+
+    /// Returns how a joint stands, and the newtons that it bears; or nil if the object has no joint of that name. How
+    /// it stands is the degrees of a hinge, the metres of a slider, and for any other the metres between its ends.
+    fn getJoint(object: Object, name: &str) -> Option<Vec2> {
+        let world = &mut *play.state.world.borrow_mut();
+        world.physics.joint_state(&mut world.objects, object, name).map(Vec2::from)
+    }
+
     /// Replaces the object's attractor, from a table like the `attractor` key. nil takes it away.
     fn setAttractor(object: Object, attractor: Option<Table>) {
         let attractor = read(play, caller, "attractor", attractor, physics::attractor)?;
@@ -219,13 +239,15 @@ fn with_shapes<T>(
     play.vm.untimed_if_decoding(&content, || read(&ShapeReader::new(&content, placement), field))
 }
 
-fn character_settings(field: Field) -> Result<CharacterSettings> {
-    let (keys, default) = (field.table(&["up", "maxSlope", "stepHeight"])?, CharacterSettings::default());
+/// Reads the options that say how a character walks.
+pub(super) fn gait(keys: Field) -> Result<CharacterSettings> {
+    let default = CharacterSettings::default();
     let max_slope =
         keys.read("maxSlope", |slope| slope.number_that("from 0 to 90", |slope| (0.0..=90.0).contains(&slope)))?;
     Ok(CharacterSettings {
         up: keys.read("up", Field::direction)?,
         max_slope: max_slope.map_or(default.max_slope, |slope| slope as f32),
         step_height: keys.read("stepHeight", Field::non_negative)?.map_or(default.step_height, |height| height as f32),
+        mass: keys.number_or("mass", Field::non_negative, default.mass)?,
     })
 }

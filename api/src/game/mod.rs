@@ -1,25 +1,28 @@
-//! [`Game`]: starting a game, its tick, hot reload, replays and the developer's console.
+//! [`Game`]: starting a game, its tick, hot reload, replays, and the developer's console and tree of objects.
 //!
 //! It puts together the modules below it, and may use all of them but `tools`.
 
 mod console;
 mod hash;
+mod inspecting;
 mod reload;
 pub mod replay;
 pub(crate) mod tick;
 
+use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
-use orrery_content::{Content, Diagnostic, Result, Save, Text};
+use orrery_content::{Actions, Content, Diagnostic, Result, Save, Text};
 use orrery_sim::{Random, World};
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use self::console::LuaConsole;
 use self::hash::hash_of_state;
+pub use self::inspecting::ObjectRow;
 use self::reload::Reloader;
 use self::replay::Journal;
 use crate::bindings::make_api;
@@ -190,6 +193,11 @@ impl Game {
     /// Returns one of the player's settings, for drawing or sound.
     pub fn setting(&self, name: &str) -> Json {
         self.play.machine.settings().peek(name)
+    }
+
+    /// Returns the actions of the game's packs, as the player has bound them.
+    pub fn bound_actions<'a>(&self, content: &'a Content) -> Cow<'a, Actions> {
+        self.play.machine.settings().peek_actions(content)
     }
 
     /// Changes one of the player's settings, as a script of the game would.

@@ -1,8 +1,8 @@
 //! The tick, step by step.
 
 use glam::Vec2;
-use orrery_sim::Input;
 use orrery_sim::hud::HudInput;
+use orrery_sim::{Input, InputSource};
 
 use super::Game;
 use crate::vm::{Limit, TICK_LIMIT, TimeLimits, raw};
@@ -11,6 +11,8 @@ use crate::vm::{Limit, TICK_LIMIT, TimeLimits, raw};
 pub(crate) const CLICK: &str = "std:menuClick";
 const ACCEPT: &str = "std:menuAccept";
 const STEPS: [&str; 2] = ["std:menuX", "std:menuY"];
+const WHEEL: &str = "std:menuWheel";
+const SCROLL: &str = "std:menuScroll";
 
 /// Clearing weak tables takes a whole collection, so it is done seldom, and only in a game that has some.
 const TICKS_BETWEEN_WEAK_CLEARINGS: u64 = 300;
@@ -42,6 +44,8 @@ impl Game {
                 play.crowding.step_world();
                 let ended = world.borrow_mut().objects.take_ended_clips();
                 ended.into_iter().for_each(|(object, name)| play.events.tell(object, "onAnimationEnd", &name));
+                let broken = world.borrow_mut().physics.take_broken_joints();
+                broken.into_iter().for_each(|(object, name)| play.events.tell(object, "onJointBroken", &name));
             });
         }
         step("contacts", &|| play.contacts.run_contacts());
@@ -65,12 +69,17 @@ impl Game {
         let world = &mut *state.world.borrow_mut();
         let input = state.touch_screen.borrow_mut().resolve(input, self.content().actions(), &world.hud);
         world.begin_tick(input);
-        let (input, clicks) = (&world.input, world.input.was_pressed(CLICK));
+        let (input, anyone) = (&world.input, InputSource::Anyone);
         world.hud.begin_tick(&HudInput {
             step: Vec2::new(input.nudge(STEPS[0]), -input.nudge(STEPS[1])),
-            accepts: input.was_pressed(ACCEPT),
-            clicks,
-            pointer: (clicks || input.has_pointer_moved()).then_some(input.now.pointer),
+            lean: -input.value(STEPS[1], anyone),
+            wheel: -input.value(WHEEL, anyone),
+            scroll: -input.value(SCROLL, anyone),
+            accepts: input.was_pressed(ACCEPT, anyone),
+            clicks: input.was_pressed(CLICK, anyone),
+            holds: input.is_down(CLICK, anyone),
+            pointer: input.now.pointer,
+            has_pointer_moved: input.has_pointer_moved(),
             aspect: input.now.aspect,
         });
     }

@@ -113,3 +113,8 @@ impl<C> ApiTable<C> {
         self.bindings.iter().flat_map(of_group).collect()
     }
 }
+
+/// Returns a function's name in Lua. One that is a keyword of Rust is declared with `r#` before it.
+pub(crate) const fn lua_name(name: &'static str) -> &'static str {
+    if matches!(name.as_bytes(), [b'r', b'#', ..]) { name.split_at(2).1 } else { name }
+}

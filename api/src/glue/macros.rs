@@ -24,7 +24,7 @@ macro_rules! declaration {
     ($table:literal, $name:ident, [$($doc:literal)*], [$($parameter:ident: $type:ty),*], $results:ty) => {
         $crate::glue::Declaration {
             table: $table,
-            name: stringify!($name),
+            name: $crate::glue::lua_name(stringify!($name)),
             doc: &[$($doc),*],
             parameters: &[$((stringify!($parameter), <$type as $crate::glue::Arg>::TYPE)),*],
             results: <$results as $crate::glue::Returns>::LUAU,

@@ -21,12 +21,14 @@ use mlua::{Table, Value};
 pub(crate) use self::args::Args;
 pub(crate) use self::c_functions::{EntryPoints, FastFunction, KeptCaller};
 pub(crate) use self::caller::{Caller, Context};
-pub(crate) use self::declaration::{ApiTable, Bindings, Constant, Declaration, FastBinding, FullBinding, Signature};
+pub(crate) use self::declaration::{
+    ApiTable, Bindings, Constant, Declaration, FastBinding, FullBinding, Signature, lua_name,
+};
 pub(crate) use self::error::{BindingError, BindingResult};
 pub(crate) use self::macros::{declaration, fast_bindings, full_bindings, or_unit, read_all};
 pub(crate) use self::parameters::*;
 pub(crate) use self::results::*;
-pub(crate) use self::tables::node_of;
+pub(crate) use self::tables::{frozen_value_of, node_of};
 use crate::vm::Vm;
 
 /// Returns a copy of `base` with the API's `tables` added, and their functions bound to one pack. The added tables are

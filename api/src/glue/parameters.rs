@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 use mlua::{Function, MultiValue, Table, Value};
-use orrery_sim::{Center, MAX_MAGNITUDE, Object, Space, World};
+use orrery_sim::{Center, Device, InputSource, MAX_MAGNITUDE, MAX_PLAYERS, Object, Space, World};
 
 use super::args::{Args, ReadResult};
 use super::error::BindingError;
@@ -165,6 +165,16 @@ arg!(Space, ParameterType::of("Space").optional(), |args, _, name| match args.ta
     Slot::String(b"parent") => Ok(Space::Parent),
     Slot::String(b"local") => Ok(Space::Local),
     _ => Err(args.wrong(name, "object.kGlobalSpace, object.kParentSpace or object.kLocalSpace")),
+});
+
+arg!(InputSource, ParameterType::of("Player").optional(), |args, _, name| {
+    let source = match args.take() {
+        Slot::Absent | Slot::Nil => Some(Self::Anyone),
+        Slot::Number(number) => (1..=MAX_PLAYERS).find(|&player| player as f64 == number).map(Self::Player),
+        Slot::String(text) => str::from_utf8(text).ok().and_then(Device::named).map(Self::Device),
+        _ => None,
+    };
+    source.ok_or_else(|| args.wrong(name, r#"a whole number from 1 to 8, or a device such as "keyboard" or "pad2""#))
 });
 
 /// A handle that may have stopped working.

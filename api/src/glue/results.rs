@@ -107,6 +107,9 @@ pub(crate) struct Yield;
 /// A stream of `math.newRandom`.
 pub(crate) struct RandomStream(pub Table);
 
+/// A list of points, or nil.
+pub(crate) struct Points(pub Option<Vec<mlua::Vector>>);
+
 /// The table that `sim.screenshot` returns.
 pub(crate) struct Screenshot(pub Table);
 
@@ -132,6 +135,7 @@ returns_values!(Yield, "", |Yield, _| None);
 returns_values!(Value, "any", |value, _| Some(value));
 returns_values!(RandomStream, "Random", |RandomStream(table), _| Some(Value::Table(table)));
 returns_values!(Vec<String>, "{ string }", |texts, lua| Some(texts.into_lua(lua)?));
+returns_values!(Points, "{ vector }?", |points, lua| Some(points.0.into_lua(lua)?));
 returns_values!(Screenshot, "Picture", |picture, _| Some(Value::Table(picture.0)));
 returns!(Option<Vec2>, "number?, number", const IS_PLAIN, |point, results| match point {
     Some(point) => point.push_to(results),
@@ -144,3 +148,7 @@ returns!((bool, bool), "boolean, boolean", |(first, second), results| {
 returns_values!(orrery_sim::Geometry, "buffer", |geometry, lua| Some(Value::Buffer(
     lua.create_buffer(geometry.to_bytes())?
 )));
+returns!((Text, bool), "string, boolean", |(text, boolean), results| {
+    text.push_to(results);
+    boolean.push_to(results);
+});

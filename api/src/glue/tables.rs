@@ -1,6 +1,6 @@
-//! Converts scripts' tables to data trees. Tables are read raw, so no script runs meanwhile.
+//! Converts scripts' tables to data trees, and back. Tables are read raw, so no script runs meanwhile.
 
-use mlua::{Table, Value};
+use mlua::{IntoLua, Lua, Table, Value};
 use orrery_content as content;
 use orrery_content::{Diagnostic, MAX_NESTING, Node, Origin, Result, Text};
 
@@ -98,4 +98,25 @@ fn key_of(key: &mlua::LuaString) -> Result<Text> {
 /// Converts a script's value to data. With no `context`, it may hold no mesh.
 pub(crate) fn node_of(key: &str, value: &Value, origin: Origin, context: Option<&dyn Context>) -> Result<Node> {
     TableReader { context, origin, values: 0 }.node(key, value, 0)
+}
+
+/// Converts what a data file holds to a script's value, in which every table is frozen.
+pub(crate) fn frozen_value_of(lua: &Lua, node: &Node) -> mlua::Result<Value> {
+    let table = match &node.value {
+        content::Value::Boolean(boolean) => return Ok(Value::Boolean(*boolean)),
+        content::Value::Number(number) => return Ok(Value::Number(*number)),
+        content::Value::String(text) => return (&**text).into_lua(lua),
+        content::Value::List(items) => {
+            let list = lua.create_table_with_capacity(items.len(), 0)?;
+            items.iter().try_for_each(|item| list.raw_push(frozen_value_of(lua, item)?))?;
+            list
+        }
+        _ => {
+            let table = lua.create_table()?;
+            node.entries().iter().try_for_each(|(key, item)| table.raw_set(&**key, frozen_value_of(lua, item)?))?;
+            table
+        }
+    };
+    table.set_readonly(true);
+    Ok(Value::Table(table))
 }

@@ -1,6 +1,9 @@
 //! The player's settings, which all games share. They are saved as a pack's values are.
 
-use orrery_content::{Content, Diagnostic, Result, Text, suggest};
+use std::borrow::Cow;
+
+use orrery_content::text::is_language;
+use orrery_content::{Actions, Content, Diagnostic, Name, Result, Text, suggest};
 use serde_json::Value as Json;
 
 use super::storage::Storage;
@@ -27,7 +30,7 @@ const NUMBERS: [(&str, f64, f64); 4] =
 const FLAGS: [&str; 2] = ["fullscreen", "invertLook"];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    SWITCHES.map(|it| it.0).into_iter().chain(NUMBERS.map(|it| it.0)).chain(FLAGS).chain(["quality"])
+    SWITCHES.map(|it| it.0).into_iter().chain(NUMBERS.map(|it| it.0)).chain(FLAGS).chain(["quality", "language"])
 }
 
 /// Returns what a setting's value must be, or None if it is valid.
@@ -38,6 +41,9 @@ fn wanted(name: &str, value: &Json) -> Option<String> {
         }
         None if name == "quality" => {
             QUALITIES.iter().all(|it| value != it).then(|| "\"low\", \"medium\" or \"high\"".to_owned())
+        }
+        None if name == "language" => {
+            (!value.as_str().is_some_and(is_language)).then(|| "a language, such as \"en\" or \"pt-BR\"".to_owned())
         }
         None => (!value.is_boolean()).then(|| "true or false".to_owned()),
     }
@@ -50,6 +56,7 @@ fn resolve(name: &str, default_quality: &str, saved: &impl Fn(&str) -> Option<Js
                 .contains(&resolve("quality", default_quality, saved).as_str().unwrap_or_default())
                 .into(),
             None if name == "quality" => default_quality.into(),
+            None if name == "language" => "en".into(),
             None if FLAGS.contains(&name) => false.into(),
             None => 1.into(),
         }
@@ -65,6 +72,25 @@ fn check_name(name: &str) -> Result<()> {
 
 fn mods_key(content: &Content) -> String {
     format!("modsOff.{}", content.main().name)
+}
+
+/// The player's bindings for a game are a table under this key. In it, each list is under its share and its action, as
+/// in `0 std:jump`.
+fn bindings_key(content: &Content) -> String {
+    format!("bindings.{}", content.game().id().unwrap_or(&content.game().name))
+}
+
+/// Applies saved bindings. Those of a mod that is not loaded are passed over, and wait for its return.
+fn rebound(actions: &Actions, saved: Option<Json>) -> Cow<'_, Actions> {
+    let mut actions = Cow::Borrowed(actions);
+    for (key, list) in saved.iter().filter_map(Json::as_object).flatten() {
+        if let Some((Ok(share), action)) = key.split_once(' ').map(|(share, action)| (share.parse(), action))
+            && let Ok(list) = serde_json::from_value::<Vec<String>>(list.clone())
+        {
+            actions.to_mut().rebind(&Name::qualify(action, ""), share, &list).ok();
+        }
+    }
+    actions
 }
 
 fn listed(names: Option<&Json>) -> Vec<Text> {
@@ -108,6 +134,40 @@ impl Settings<'_> {
     /// Returns the names of the game's mods that the player has turned off.
     pub fn mods_off(&self, content: &Content) -> Vec<Text> {
         listed(self.storage.peek(&STORE_NAME.into(), &mods_key(content)).as_ref())
+    }
+
+    /// Returns the actions as the player has bound them, for reading the devices. A recording need not know of them.
+    pub fn peek_actions<'a>(&self, content: &'a Content) -> Cow<'a, Actions> {
+        rebound(content.actions(), self.storage.peek(&STORE_NAME.into(), &bindings_key(content)))
+    }
+
+    /// Returns an action's buttons and axes for a script.
+    pub fn bindings(&self, content: &Content, action: &Name, share: usize) -> Vec<String> {
+        let saved = self.storage.get(&STORE_NAME.into(), &bindings_key(content));
+        let list = saved.and_then(|mut all| {
+            serde_json::from_value::<Vec<String>>(all.get_mut(format!("{share} {action}"))?.take()).ok()
+        });
+        let is_sound = |list: &Vec<String>| content.actions().clone().rebind(action, share, list).is_ok();
+        list.filter(is_sound).unwrap_or_else(|| content.actions().list(action.text(), share))
+    }
+
+    /// Binds an action to other buttons and axes or, with None, to those that the packs give it.
+    pub fn set_bindings(
+        &self,
+        content: &Content,
+        action: &Name,
+        share: usize,
+        list: Option<Vec<String>>,
+    ) -> Result<()> {
+        content.actions().clone().rebind(action, share, list.as_deref().unwrap_or_default())?;
+        let (key, entry) = (bindings_key(content), format!("{share} {action}"));
+        let mut all =
+            self.storage.get(&STORE_NAME.into(), &key).and_then(|it| it.as_object().cloned()).unwrap_or_default();
+        match list {
+            Some(list) => all.insert(entry, list.into()),
+            None => all.remove(&entry),
+        };
+        self.storage.set(&STORE_NAME.into(), &key, (!all.is_empty()).then(|| all.into()))
     }
 
     pub fn set_mod_enabled(&self, content: &Content, name: &str, is_enabled: bool) -> Result<()> {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use mlua::IntoLuaMulti;
 use orrery_content::{Diagnostic, Location};
-use orrery_sim::{TICK_SECONDS, World};
+use orrery_sim::World;
 
 use super::behaviours::Behaviours;
 use super::blame::Blame;
@@ -52,9 +52,9 @@ impl Calls {
                 continue;
             }
             let Some(handler) = definition.handler(handler) else { continue };
-            let mut first = 1;
+            let (mut first, dt) = (1, self.keep_real_time(definition.while_paused));
             while first <= last && !behaviour.account.is_stopped() {
-                let run = || self.vm.prelude.run_each.call::<()>((&selves, &handler, first, last, TICK_SECONDS));
+                let run = || self.vm.prelude.run_each.call::<()>((&selves, &handler, first, last, dt));
                 let Err(failure) =
                     self.profiler.measure(behaviour.name.text(), || self.vm.guarded(&behaviour.account, run))
                 else {
@@ -68,6 +68,14 @@ impl Calls {
             self.blame.charge_mods_for_frames(behaviour);
             self.blame.report_overruns();
         }
+        self.keep_real_time(false);
+    }
+
+    /// Says whether the scripts that run next are spared the time scale. Returns how long the tick is for them.
+    pub fn keep_real_time(&self, keeps_real_time: bool) -> f64 {
+        let clock = &mut self.world.borrow_mut().clock;
+        clock.keeps_real_time = keeps_real_time;
+        clock.script_seconds()
     }
 
     /// Reports a call's failure. An error rests the instance, unless a mod is to blame for it.

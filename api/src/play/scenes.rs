@@ -156,7 +156,7 @@ impl Scenes {
             world.effects.clear();
             world.sounds.end_scene();
             world.hud.captures_pointer = false;
-            world.clock.paused = false;
+            (world.clock.paused, world.clock.next_scale) = (false, 1.0);
         }
     }
 }

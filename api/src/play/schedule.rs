@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use mlua::{MultiValue, Thread};
 use orrery_content::{Diagnostic, Location, Result};
-use orrery_sim::WorldClock;
+use orrery_sim::{PARTS_PER_TICK, WorldClock};
 
 use super::events::Event;
 use super::instances::Instance;
@@ -52,12 +52,12 @@ impl JobKind {
         }
     }
 
+    pub fn keeps_real_time(&self) -> bool {
+        self.owner().is_some_and(|owner| owner.behaviour.definition().while_paused)
+    }
+
     fn time_base(&self) -> TimeBase {
-        if self.owner().is_some_and(|owner| owner.behaviour.definition().while_paused) {
-            TimeBase::Always
-        } else {
-            TimeBase::InPlay
-        }
+        if self.keeps_real_time() { TimeBase::Always } else { TimeBase::InPlay }
     }
 
     /// Timers, then posted events, then tasks; each kind in its owners' turns.
@@ -71,7 +71,8 @@ impl JobKind {
     }
 }
 
-/// Says which ticks a job counts: all of them, or only those in which the game is not paused.
+/// Says which time a job goes by: real time, or the time of play, which pauses and is scaled. Both are in parts of a
+/// tick.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum TimeBase {
     InPlay,
@@ -80,13 +81,19 @@ enum TimeBase {
 
 impl TimeBase {
     fn now(self, clock: WorldClock) -> u64 {
-        if self == Self::Always { clock.ticks } else { clock.played }
+        if self == Self::Always { clock.ticks * PARTS_PER_TICK } else { clock.parts_played }
     }
 
-    /// Returns the count of ticks as it stood when this tick began.
+    /// Returns the time as it stood when this tick began.
     fn before(self, clock: WorldClock) -> u64 {
-        self.now(clock).saturating_sub((self == Self::Always || !clock.paused).into())
+        let step = if self == Self::Always { PARTS_PER_TICK } else { clock.step_parts() * u64::from(!clock.paused) };
+        self.now(clock).saturating_sub(step)
     }
+}
+
+/// Returns the time that is so many ticks after another. With none, it is just after, which is in the next tick.
+fn ticks_after(time: u64, ticks: u64) -> u64 {
+    time.saturating_add(ticks.saturating_mul(PARTS_PER_TICK).max(1))
 }
 
 struct Job {
@@ -99,7 +106,7 @@ struct Job {
 #[derive(Default)]
 pub(crate) struct Schedule {
     jobs: BTreeMap<u64, Job>,
-    /// The time base, the due tick and the id of each job. One that came due while its owner rested is in `jobs` alone.
+    /// The time base, the due time and the id of each job. One that came due while its owner rested is in `jobs` alone.
     queue: BTreeSet<(TimeBase, u64, u64)>,
     /// The owner's serial and the id of each job that has an owner.
     owned: BTreeSet<(u64, u64)>,
@@ -117,7 +124,8 @@ impl Schedule {
             return Err(error.help("look for one that starts more than one of itself"));
         }
         self.last_id += 1;
-        self.insert(self.last_id, Rc::new(work), pack, ticks, clock);
+        let due = ticks_after(work.time_base().now(clock), ticks);
+        self.insert(self.last_id, Rc::new(work), pack, due);
         Ok(self.last_id)
     }
 
@@ -157,10 +165,9 @@ impl Schedule {
         self.jobs.values().filter_map(|job| if let JobKind::Task(task) = &*job.work { Some(task) } else { None })
     }
 
-    fn insert(&mut self, id: u64, work: Rc<JobKind>, pack: PackId, ticks: u64, clock: WorldClock) {
+    fn insert(&mut self, id: u64, work: Rc<JobKind>, pack: PackId, due: u64) {
         self.quota.take(pack);
         let time_base = work.time_base();
-        let due = time_base.now(clock).saturating_add(ticks.max(1));
         self.queue.insert((time_base, due, id));
         self.owned.extend(work.owner().map(|owner| (owner.serial, id)));
         self.jobs.insert(id, Job { work, pack, time_base, due });
@@ -193,12 +200,14 @@ impl Schedule {
             return None;
         }
         let (work, pack) = (job.work.clone(), job.pack);
+        // A timer that comes due within a tick counts on from then. One that was held up counts from now.
+        let start = Some(job.due).filter(|&due| due > job.time_base.before(clock)).unwrap_or(job.time_base.now(clock));
         self.remove(id);
         if let JobKind::Timer(Timer { period: Some(period), calls, .. }) = &*work {
             // Each call is at the tick nearest to its own time, so that rounding does not add up.
             calls.update(|calls| calls + 1);
             let [last, next] = [0, 1].map(|ahead| ((calls.get() + ahead) as f64 * period).round());
-            self.insert(id, work.clone(), pack, (next - last) as u64, clock);
+            self.insert(id, work.clone(), pack, ticks_after(start, (next - last) as u64));
         }
         Some((work, pack))
     }

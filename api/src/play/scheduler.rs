@@ -67,9 +67,17 @@ impl Scheduler {
     }
 
     pub fn run_due_jobs(&self) {
+        // While time is hastened, a timer can come due several times in one tick.
+        let rounds = self.world.borrow().clock.scale.ceil() as usize;
+        (0..rounds).for_each(|_| self.run_round());
+        self.calls.keep_real_time(false);
+    }
+
+    fn run_round(&self) {
         let due = self.schedule.borrow().due(self.world.borrow().clock);
         for id in due {
             let Some((work, pack)) = self.schedule.borrow_mut().take(id, self.world.borrow().clock) else { continue };
+            self.calls.keep_real_time(work.keeps_real_time());
             match self.vm.account_of_mod(pack) {
                 Some(account) if account.is_stopped() => {}
                 Some(account) => self.vm.on_behalf_of(&account, || self.run_job(&work)),

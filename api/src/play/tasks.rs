@@ -36,9 +36,9 @@ impl Scheduler {
         if !task.thread.is_resumable() {
             return;
         }
-        let outer = self.schedule.borrow_mut().running.replace((task.thread.clone(), 1));
+        let outer = self.schedule.borrow_mut().running.replace((task.thread.clone(), 0));
         let resumed = self.calls.run_for(&task.owner, || task.thread.resume(arguments));
-        let waits = std::mem::replace(&mut self.schedule.borrow_mut().running, outer).map_or(1, |(_, ticks)| ticks);
+        let waits = std::mem::replace(&mut self.schedule.borrow_mut().running, outer).map_or(0, |(_, ticks)| ticks);
         let owner = task.owner.clone();
         if resumed.is_some()
             && task.thread.is_resumable()

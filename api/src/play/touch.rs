@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3};
 use orrery_content::{Actions, TOUCH_BUTTON, Text, TouchControl, TouchKind};
-use orrery_sim::Input;
 use orrery_sim::hud::{Element, Hud, HudRect, Label, Paint, from_units, to_units, view_size};
+use orrery_sim::{Device, Input};
 
 /// How far outside a button of the HUD a finger may land and still press it, in HUD units.
 const BUTTON_SLACK: f32 = 20.0;
@@ -56,7 +56,7 @@ fn offset_in(control: &TouchControl, point: Vec2, view: Vec2) -> Vec2 {
 impl TouchScreen {
     /// Returns the input with what its fingers do added. `hud` is what the last tick showed.
     pub fn resolve(&mut self, given: Input, actions: &Actions, hud: &Hud) -> Input {
-        let is_pressing = given.actions.values().any(|&value| value != 0.0);
+        let is_pressing = given.actions.values().flat_map(|values| values.values()).any(|&value| value != 0.0);
         self.is_in_use = !given.touches.is_empty() || (self.is_in_use && !is_pressing);
         self.pointer.take_if(|_| given.pointer != self.given.pointer);
         self.given.clone_from(&given);
@@ -83,7 +83,7 @@ impl TouchScreen {
                     // A game that declares no controls is played as with a mouse.
                     let is_mouse = actions.touch_controls().is_empty();
                     let is_down = |button: &str| button == TOUCH_BUTTON || (is_mouse && button == "mouse:left");
-                    for (action, value) in actions.evaluate(|button| is_down(button).into()) {
+                    for (action, value) in actions.evaluate(0, |button| is_down(button).into()) {
                         add(&mut input, &action, value);
                     }
                 }
@@ -95,11 +95,15 @@ impl TouchScreen {
 
     fn role_at(&self, point: Vec2, view: Vec2, controls: &[TouchControl], hud: &Hud) -> FingerRole {
         // One unit inside a button's edge, so that rounding cannot miss it.
-        let way_onto = |rect: &HudRect| {
-            let reach = (rect.size / 2.0 - 1.0).max(Vec2::ZERO);
-            rect.center(view) + (point - rect.center(view)).clamp(-reach, reach) - point
+        let way_onto = |[least, most]: [Vec2; 2]| {
+            let (center, reach) = (least.midpoint(most), ((most - least) / 2.0 - 1.0).max(Vec2::ZERO));
+            center + (point - center).clamp(-reach, reach) - point
         };
-        let ways = hud.reachable().map(|button| way_onto(&button.frame)).filter(|way| way.length() <= BUTTON_SLACK);
+        let ways = hud
+            .reachable()
+            .filter_map(|button| hud.visible_part_of(button, view))
+            .map(way_onto)
+            .filter(|way| way.length() <= BUTTON_SLACK);
         let onto_button = ways.min_by(|a, b| a.length().total_cmp(&b.length()));
         let distances = showing(controls, hud).map(|control| {
             let reach = if matches!(control.kind, TouchKind::Stick { .. }) { STICK_REACH } else { BUTTON_REACH };
@@ -122,7 +126,7 @@ impl TouchScreen {
             let middle = HudRect { anchor, pivot: Vec2::splat(0.5), offset: offset + size * (0.5 - pivot), size };
             let mut add = |frame, paint, color: Vec3, opacity: f32| {
                 let color = color.extend(opacity * control.opacity);
-                hud.elements.push(Element { frame, paint, color, layer: control.layer });
+                hud.elements.push(Element::new(frame, paint, color, control.layer));
             };
             let (disc, ring) =
                 (Paint::Fill { radius: size.x, border: 0.0 }, Paint::Fill { radius: size.x, border: 3.0 });
@@ -172,6 +176,6 @@ fn work(control: &TouchControl, offset: Vec2, input: &mut Input) {
 }
 
 fn add(input: &mut Input, action: &Text, value: f32) {
-    let sum = input.actions.entry(action.clone()).or_default();
+    let sum = input.actions.entry(Device::Keyboard).or_default().entry(action.clone()).or_default();
     *sum = (*sum + value).clamp(-1.0, 1.0);
 }

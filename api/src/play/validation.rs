@@ -77,6 +77,7 @@ impl Validator {
                     .iter()
                     .map(|key| &key.center)
                     .chain(part.sphere_lock.iter().map(|(center, _)| center))
+                    .chain(part.joints.iter().flat_map(|key| &key.to))
                     .cloned(),
             );
             self.each_reference(part, &mut |node| {

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use self::definition::Definition;
 use self::hooks::{Hooks, NoHooks};
 use self::patching::PatchGuard;
-use crate::glue::{BindingResult, KeptCaller};
+use crate::glue::{BindingResult, KeptCaller, frozen_value_of};
 use crate::host::Console;
 use crate::packs::Packs;
 use crate::report::Report;
@@ -137,7 +137,10 @@ impl Scripts {
             }
             files.loading.push(label.clone());
         }
-        let value = self.run_file(source).and_then(|value| self.patch(source, &value).map(|()| value));
+        let value = match FileKind::of(&source.pack, source.path()) {
+            Some((FileKind::Data, name)) => self.read_data(&name),
+            _ => self.run_file(source).and_then(|value| self.patch(source, &value).map(|()| value)),
+        };
         let mut files = self.files.borrow_mut();
         files.loading.pop();
         value.inspect(|value| drop(files.loaded.insert(label.clone(), value.clone())))
@@ -167,15 +170,31 @@ impl Scripts {
         }
     }
 
+    fn read_data(&self, name: &Name) -> Result<Value> {
+        let (tree, _) = self.vm.untimed(|| self.packs.content().data(name));
+        let (tree, pack) = (tree?, self.packs.id_of(name.pack()));
+        self.vm.charged_to(pack, || frozen_value_of(&self.vm.lua, &tree)).map_err(errors::internal)
+    }
+
     pub fn require(&self, pack: &str, path: &str) -> Result<Value> {
-        let (content, from) = (self.packs.content(), self.vm.calling_line().map(|location| location.source));
-        let source = self.module_source(pack, from.as_ref(), path)?;
+        let from = self.vm.calling_line().map(|location| location.source);
+        let value = self.load_for(from.clone(), &self.module_source(pack, from.as_ref(), path)?)?;
+        Ok(if value.is_nil() { Value::Boolean(true) } else { value })
+    }
+
+    pub fn data(&self, name: &Name) -> Result<Value> {
+        let source = self.packs.content().source(FileKind::Data, name)?;
+        self.load_for(self.vm.calling_line().map(|location| location.source), &source)
+    }
+
+    /// Loads a file for another, which a save of it then runs again.
+    fn load_for(&self, from: Option<Rc<Source>>, source: &Rc<Source>) -> Result<Value> {
         if let Some(from) = from {
             // What a patch requires, the file that it patches does.
-            let from = content.target_of(&from).ok().flatten().unwrap_or(from);
+            let from = self.packs.content().target_of(&from).ok().flatten().unwrap_or(from);
             self.files.borrow_mut().requirers.entry(source.label.clone()).or_default().insert(from.label.clone());
         }
-        self.load(&source).map(|value| if value.is_nil() { Value::Boolean(true) } else { value })
+        self.load(source)
     }
 
     pub fn keep(&self, name: &str, initial: Table) -> BindingResult<Table> {

@@ -58,6 +58,7 @@ pub fn findings(content: Content, host: &Host) -> Result<Vec<Diagnostic>> {
     mistakes.extend(content.packs().iter().flat_map(|pack| pack.check_file_names()));
     mistakes.extend(content.packs().iter().filter_map(|pack| content.icon_of(pack).err()));
     mistakes.extend(content.check_assets());
+    mistakes.extend(content.check_translations());
     mistakes.sort_by_cached_key(|mistake| mistake.location.as_ref().map(|at| (at.source.label.clone(), at.line)));
     let mut found: Vec<_> = content.left_out().into_iter().chain(mistakes).chain(content.conflicts()).collect();
     let mut seen = BTreeSet::new();
@@ -150,6 +151,11 @@ impl Checker<'_> {
     fn load_as_a_game_would(&self, label: &str) -> Result<()> {
         let content = self.play.packs.content();
         let Some(source) = content.source_by_label(label).transpose()? else { return Ok(()) };
+        if let Some((FileKind::Locale, name)) = FileKind::of(&source.pack, source.path()) {
+            return content
+                .target_of(&source)
+                .and_then(|_| content.pack(name.pack()).map_or(Ok(()), |_| content.check_language(&name)));
+        }
         let target = if source.is_patch() { content.target_of(&source)? } else { Some(source) };
         let Some(source) = target else { return Ok(()) };
         match FileKind::of(&source.pack, source.path()) {
@@ -171,13 +177,15 @@ impl Checker<'_> {
                 .map(drop),
             Some((FileKind::Material, name)) => content.material(&name).map(drop),
             Some((FileKind::Sky, name)) => content.sky_named(&name).map(drop),
+            Some((FileKind::Data, name)) => content.data(&name).map(drop),
+            Some((FileKind::Locale, name)) => content.check_language(&name),
             None if source.path() == "pack.toml" => {
                 for (name, origin) in content.pack(&source.pack)?.autoloads() {
                     content.check_exists(FileKind::Prefab, name).map_err(|error| origin.blame(error))?;
                 }
                 content.start_scene().map(drop)
             }
-            None if source.path().ends_with(".toml") => Ok(()),
+            None if !source.is_script() => Ok(()),
             None => vm::check_syntax(&source).map(drop),
         }
     }

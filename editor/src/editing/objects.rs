@@ -91,8 +91,9 @@ impl Editor {
             // Last first, so that a list's other items keep their places.
             for (reference, target) in editor.level.references_to(&going).into_iter().rev() {
                 if !going.contains(&reference.from) {
-                    let point =
-                        (*reference.keys[0] != *BEHAVIOURS).then(|| values::vector(editor.global(&target).translation));
+                    let point = (*reference.keys[reference.keys.len() - 1] == *"center"
+                        && *reference.keys[0] != *BEHAVIOURS)
+                        .then(|| values::vector(editor.global(&target).translation));
                     editor.write(&Subject::Object(reference.from), &reference.keys, point)?;
                     editor.resolve();
                 }

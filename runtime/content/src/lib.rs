@@ -12,9 +12,9 @@
 //! | `library` | [`Content`]: the packs of a run, in load order, with their patches |
 //! | `pack` | One pack and its manifest |
 //! | `assets` | Decoding textures, models, sounds, fonts and shaders |
-//! | `text` | Fonts, and laying text out in them |
+//! | `text` | Fonts, laying text out in them, and the messages of a language |
 //! | `files` | Folders, zips and bundles, and writing files |
-//! | `data` | The tree, merging, and the keys of data files |
+//! | `data` | The tree, read from TOML, JSON and CSV; merging; and the keys of data files |
 //! | `diagnostic` | Errors, source text and names |
 
 mod assets;
@@ -34,11 +34,12 @@ pub use data::fields::{Field, format_number};
 pub use data::merge::{MAX_NESTING, REMOVE};
 pub use data::tree::{Node, Origin, Value};
 pub use data::{keys, schemas};
-pub use describe::assembler::{Assembler, BuiltObject, ObjectChange, find_object};
+pub use describe::assembler::{Assembler, BuiltObject, ObjectChange};
 pub use describe::blueprint::{Attachment, Blueprint, NamedBlueprint, OrbitKey};
 pub use describe::properties::{Property, PropertyType, Schema};
+pub use describe::references::find_object;
 pub use describe::scene::Scene;
-pub use describe::{clips, looks, physics};
+pub use describe::{clips, joints, looks, physics};
 pub use diagnostic::name::{Name, Text};
 pub use diagnostic::source::{FileProblem, Source};
 pub use diagnostic::{Diagnostic, Location, Result, Severity, edit_distance, printable, suggest};

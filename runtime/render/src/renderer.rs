@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use orrery_content::Result;
-use orrery_sim::Picture;
+use orrery_sim::{Picture, Viewport};
 
 use crate::gpu::Gpu;
-use crate::gpu::device::{Clearing, Framebuffer, TextureFormat};
+use crate::gpu::device::{Clearing, Device, Framebuffer, TextureFormat};
 use crate::gpu::layout::ImageSlot;
 use crate::gpu::target::RenderTarget;
 use crate::passes::glyphs::Glyphs;
@@ -22,20 +22,41 @@ use crate::view::FrameView;
 
 const SPLASH_COLOR: Vec3 = Vec3::new(0.06, 0.08, 0.15);
 
-/// Draws frames with one OpenGL context.
-pub struct Renderer {
-    gpu: Gpu,
+/// The targets that one camera is drawn through. Each camera has its own, so that none is resized in every frame.
+#[derive(Clone, Copy)]
+struct ViewTargets {
     /// The world, in sRGB that may pass 1; and the same colours with no depth, which can then be read.
     scene: RenderTarget,
     over_scene: Framebuffer,
     /// What is opaque, for packs' shaders to read.
     behind: RenderTarget,
+    post: PostPass,
+    /// The picture of a camera that has only a part of the window.
+    finished: RenderTarget,
+}
+
+impl ViewTargets {
+    fn new(device: &mut Device) -> Self {
+        let scene = RenderTarget::new(device, Some(TextureFormat::Bright), true);
+        Self {
+            over_scene: device.new_framebuffer(Some(scene.image), None),
+            scene,
+            behind: RenderTarget::new(device, Some(TextureFormat::Bright), false),
+            post: PostPass::new(device),
+            finished: RenderTarget::new(device, Some(TextureFormat::Rgba), false),
+        }
+    }
+}
+
+/// Draws frames with one OpenGL context.
+pub struct Renderer {
+    gpu: Gpu,
+    views: Vec<ViewTargets>,
     captured: RenderTarget,
     surfaces: SurfacePass,
     sky: SkyPass,
     quads: Quads,
     glyphs: Glyphs,
-    post: PostPass,
     draw_calls: Option<usize>,
 }
 
@@ -43,17 +64,13 @@ impl Renderer {
     /// Makes a renderer. The context must stay current for as long as the renderer is used.
     pub fn new(gl: Arc<glow::Context>) -> Result<Self> {
         let mut gpu = Gpu::new(gl)?;
-        let scene = RenderTarget::new(&mut gpu.device, Some(TextureFormat::Bright), true);
         Ok(Self {
-            over_scene: gpu.device.new_framebuffer(Some(scene.image), None),
-            scene,
-            behind: RenderTarget::new(&mut gpu.device, Some(TextureFormat::Bright), false),
+            views: Vec::new(),
             captured: RenderTarget::new(&mut gpu.device, Some(TextureFormat::Rgba), false),
             surfaces: SurfacePass::new(&mut gpu),
             sky: SkyPass::new(&mut gpu),
             quads: Quads::default(),
             glyphs: Glyphs::new(&mut gpu.device),
-            post: PostPass::new(&mut gpu.device),
             gpu,
             draw_calls: None,
         })
@@ -68,7 +85,7 @@ impl Renderer {
         let view = Vec2::new(width as f32, height as f32);
         self.gpu.begin_frame(FrameView::data_for_hud(view));
         self.gpu.pass(Framebuffer::Window((width, height)), Clearing::ColorAndDepth(SPLASH_COLOR), |gpu| {
-            HudPainter { quads: &mut self.quads, glyphs: &mut self.glyphs, gpu }.add_title(title, view);
+            HudPainter::new(&mut self.quads, &mut self.glyphs, gpu).add_title(title, view);
             gpu.bind(ImageSlot::Layer(1), self.glyphs.atlas);
             self.quads.draw(gpu, "#define HUD\n");
         });
@@ -96,38 +113,72 @@ impl Renderer {
     }
 
     fn draw(&mut self, frame: &FrameRequest, target: Framebuffer) {
+        let (world, window) = (frame.world.world, Vec2::new(frame.size.0 as f32, frame.size.1 as f32));
+        let cameras = world.shown_cameras().into_iter().filter(|_| frame.eye.is_none());
+        let mut eyes: Vec<_> =
+            cameras.map(|it| world.objects.camera(it).zip(Some(frame.world.transform(it)))).collect();
+        eyes.extend(eyes.is_empty().then_some(frame.eye));
+        let (mut pictures, mut clearing) = (Vec::new(), Clearing::ColorAndDepth(Vec3::ZERO));
+        self.gpu.calls = 0;
+        for (index, eye) in eyes.into_iter().enumerate() {
+            if index == self.views.len() {
+                self.views.push(ViewTargets::new(&mut self.gpu.device));
+            }
+            let targets = self.views[index];
+            let Some(Viewport { corner, size }) = eye.and_then(|(camera, _)| camera.view) else {
+                self.draw_view(&FrameRequest { eye, ..*frame }, targets, target);
+                clearing = Clearing::Nothing;
+                continue;
+            };
+            let [corner, end] = [corner, corner + size].map(|part| (part * window).round());
+            let extent = (end - corner).max(Vec2::ONE);
+            let size = (extent.x as u32, extent.y as u32);
+            targets.finished.resize(&mut self.gpu.device, size);
+            self.draw_view(&FrameRequest { eye, size, ..*frame }, targets, targets.finished.framebuffer);
+            pictures.push((targets.finished.image, corner, extent));
+        }
+
+        self.gpu.uniforms.frame = FrameView::data_for_hud(window);
+        self.gpu.pass(target, clearing, |gpu| {
+            let mut painter = HudPainter::new(&mut self.quads, &mut self.glyphs, gpu);
+            pictures.into_iter().for_each(|(picture, corner, extent)| painter.add_view(picture, corner, extent));
+            painter.add(frame);
+            gpu.bind(ImageSlot::Layer(1), self.glyphs.atlas);
+            self.quads.draw(gpu, "#define HUD\n");
+        });
+        self.draw_calls = Some(self.gpu.calls);
+        self.gpu.end_frame();
+    }
+
+    /// Draws the world as one camera sees it.
+    fn draw_view(&mut self, frame: &FrameRequest, targets: ViewTargets, target: Framebuffer) {
         let (gpu, view, color) = (&mut self.gpu, FrameView::of(frame), frame.world.world.sky.color);
         gpu.begin_frame(view.data);
-        self.scene.resize(&mut gpu.device, frame.size);
+        targets.scene.resize(&mut gpu.device, frame.size);
+        // The sky is baked only when it changes, so that does not count among a frame's calls.
+        let calls = gpu.calls;
         self.sky.bake(gpu, frame);
-        gpu.calls = 0;
+        gpu.calls = calls;
         self.surfaces.prepare(gpu, frame, &view);
 
-        gpu.pass(self.scene.framebuffer, Clearing::ColorAndDepth(color), |gpu| {
+        gpu.pass(targets.scene.framebuffer, Clearing::ColorAndDepth(color), |gpu| {
             self.surfaces.draw_opaque(gpu, frame);
             sky::draw(gpu, frame);
         });
-        if let Some(depth) = self.scene.depth {
+        if let Some(depth) = targets.scene.depth {
             gpu.bind(ImageSlot::Depth, depth);
         }
         if self.surfaces.reads_scene(frame) {
-            self.behind.resize(&mut gpu.device, frame.size);
-            post::step(gpu, "COPY", self.scene.image, self.behind.framebuffer);
-            gpu.bind(ImageSlot::Frame, self.behind.image);
+            targets.behind.resize(&mut gpu.device, frame.size);
+            post::step(gpu, "COPY", targets.scene.image, targets.behind.framebuffer);
+            gpu.bind(ImageSlot::Frame, targets.behind.image);
         }
-        gpu.pass(self.over_scene, Clearing::Nothing, |gpu| {
+        gpu.pass(targets.over_scene, Clearing::Nothing, |gpu| {
             self.surfaces.draw_transparent(gpu, frame);
             sprites::add(&mut self.quads, gpu, frame, &view);
             self.quads.draw(gpu, "");
         });
 
-        self.post.finish(gpu, frame, self.scene.image, target);
-        gpu.pass(target, Clearing::Nothing, |gpu| {
-            HudPainter { quads: &mut self.quads, glyphs: &mut self.glyphs, gpu }.add(frame);
-            gpu.bind(ImageSlot::Layer(1), self.glyphs.atlas);
-            self.quads.draw(gpu, "#define HUD\n");
-        });
-        self.draw_calls = Some(gpu.calls);
-        gpu.end_frame();
+        targets.post.finish(gpu, frame, targets.scene.image, target);
     }
 }

@@ -4,11 +4,12 @@ use orrery_content::Content;
 use orrery_sim::{Camera, DrawnWorld, Transform};
 
 /// Everything that one frame is drawn from.
+#[derive(Clone, Copy)]
 pub struct FrameRequest<'a> {
     pub world: DrawnWorld<'a>,
     /// The packs, which hold the assets. An asset that cannot be used is reported there.
     pub content: &'a Content,
-    /// A camera and its transform, to use in place of the world's active camera.
+    /// A camera and its transform, to use in place of all the world's own.
     pub eye: Option<(Camera, Transform)>,
     pub effects: EnabledEffects,
     /// Shown over the world, unless it is empty.

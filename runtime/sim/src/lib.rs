@@ -7,7 +7,7 @@
 //! | module | what it holds |
 //! |---|---|
 //! | `world` | [`World`], and the operations that concern several of its parts |
-//! | `physics`, `presentation` | Sensors, colliders, bodies and gravity; and what is seen and heard |
+//! | `physics`, `presentation` | Sensors, colliders, bodies, joints, gravity and paths; and what is seen and heard |
 //! | `animation` | Models' nodes and skins, clips and their layers, morph targets and inverse kinematics |
 //! | `motion` | Translations, orbits and sphere locks |
 //! | `hierarchy`, `mesh` | [`Objects`], with their names, parents and transforms; and triangle meshes |
@@ -26,13 +26,13 @@ pub mod physics;
 mod presentation;
 mod world;
 
-pub use clock::{TICK_SECONDS, TICKS_PER_SECOND, WorldClock, ticks_in};
+pub use clock::{PARTS_PER_TICK, TICK_SECONDS, TICKS_PER_SECOND, WorldClock, ticks_in};
 pub use error::{MAX_OBJECTS, Result, WorldError};
 pub use hierarchy::Objects;
 pub use hierarchy::center::Center;
 pub use hierarchy::handle::Object;
 pub use hierarchy::spaces::Space;
-pub use input::{Input, InputState, MAX_TOUCHES, Touch};
+pub use input::{ActionValues, Device, Input, InputSource, InputState, MAX_PLAYERS, MAX_TOUCHES, Touch};
 pub use math::frame::Frame;
 pub use math::random::Random;
 pub use math::transform::{MAX_MAGNITUDE, Transform, is_within};
@@ -40,7 +40,7 @@ pub use math::{curve, easing, noise, rotation};
 pub use mesh::{Geometry, Mesh};
 pub use motion::orbit;
 pub use physics::DEFAULT_GRAVITY;
-pub use presentation::camera::Camera;
+pub use presentation::camera::{Camera, Viewport};
 pub use presentation::looks::{Fog, Light, LightKind, Picture, Post, Shape, Sky};
 pub use presentation::material::{Blending, Material, MaterialId, Materials, Shader};
 pub use presentation::{effects, hud, material, sounds};

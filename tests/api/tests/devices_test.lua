@@ -38,7 +38,7 @@ describe("input:", function()
 
   it("an unknown action is an error that suggests the nearest", function()
     for _, name in { "input.isDown", "input.wasPressed", "input.wasReleased", "input.getAxis", "sim.setInput" } do
-      rejects({ "fier", "fire" }, name, "fier", true)
+      rejects({ "fier", "fire" }, name, "fier", 1)
     end
   end)
 

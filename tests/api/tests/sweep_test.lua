@@ -102,7 +102,30 @@ local SAMPLES = {
 
 -- Good calls of the functions that take tables, or names of a kind of their own.
 local CALLS = {
-  ["dynamics.moveAndSlide"] = { { WALKER, v(1, -1, 0), { up = v(0, 1, 0), maxSlope = 40, stepHeight = 0.3 } } },
+  ["camera.setView"] = { { SUBJECT, { 0, 0.5, 0.5, 0.5 } } },
+  ["dynamics.setJoint"] = {
+    {
+      SUBJECT,
+      "a",
+      { type = "hinge", to = OTHER, at = v(1, 0, 0), limits = { -9, 9 }, motor = { speed = 1, force = 9 } },
+    },
+    { SUBJECT, "a", { type = "slider", axis = v(1, 0, 0), limits = { -1, 1 }, motor = { speed = 1 }, breaksAt = 99 } },
+    { SUBJECT, "a", { type = "spring", toAt = v(1, 0, 0), length = 1, stiffness = 9, damping = 1, collides = true } },
+    { SUBJECT, "a", { type = "rope", to = WALKER, length = 1 } },
+  },
+  ["hud.area"] = { { "list", with(PLACING, { scrolls = true, within = SUBJECT }) } },
+  ["hud.field"] = { { "name", "Ada", with(PLACING, { placeholder = "?", maxLength = 9, size = 9 }) } },
+  ["hud.getSize"] = { { SUBJECT } },
+  ["hud.project"] = { { v(0, 0, -1), SUBJECT } },
+  ["hud.translate"] = { { "std:join", { player = 1, buttons = "A" } } },
+  ["input.setBindings"] = { { "fire", { "a", "-pad:leftX" }, 1 } },
+  ["input.setPlayers"] = { { { "keyboard", { "pad1" } } } },
+  ["scene.findPath"] = { { v(0, 1, 0), v(2, 1, 0), { radius = 0.4, height = 2, maxSlope = 40, stepHeight = 0.3 } } },
+  ["sim.pressButton"] = { { "a" } },
+  ["sim.type"] = { { "a" } },
+  ["dynamics.moveAndSlide"] = {
+    { WALKER, v(1, -1, 0), { up = v(0, 1, 0), maxSlope = 40, stepHeight = 0.3, mass = 9 } },
+  },
   ["dynamics.setAttractor"] = { { OTHER, { strength = 5, range = 50 } } },
   ["dynamics.setBody"] = { { SUBJECT, BODY } },
   ["dynamics.setCollider"] = {
@@ -111,7 +134,7 @@ local CALLS = {
   ["dynamics.setSensor"] = {},
   ["hud.bar"] = { { 0.5, with(PLACING, { background = "#000000", radius = 2 }) } },
   ["hud.button"] = { { "Go", with(PLACING, { id = "go", size = 9, focusColor = v(1, 0, 0), plain = false }) } },
-  ["hud.image"] = { { "absent.png", PLACING } },
+  ["hud.image"] = { { "absent.png", with(PLACING, { region = { 0, 0, 9, 9 }, slice = 1, rotation = 9 }) } },
   ["hud.measure"] = { { "Hi there", with(PLACING, { size = 9, font = { "absent.ttf" }, fit = true }) } },
   ["hud.panel"] = { { with(PLACING, { radius = 2, border = 1, color = v(1, 1, 1) }) } },
   ["hud.setFocus"] = { { "go" } },

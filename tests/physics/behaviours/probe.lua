@@ -6,7 +6,9 @@ local trace = require("trace")
 local SIGNS = { onOverlapBegin = "+", onOverlapEnd = "-", onImpact = "!" }
 local Probe = {}
 
-for _, handler in { "onOverlapBegin", "onOverlapEnd", "onImpact", "onEnterFrame", "onLateFrame", "onDestroy", "onPing" } do
+for _, handler in
+  { "onOverlapBegin", "onOverlapEnd", "onImpact", "onEnterFrame", "onLateFrame", "onDestroy", "onPing", "onJointBroken" }
+do
   Probe[handler] = function(self, other, ...)
     if SIGNS[handler] then
       table.insert(trace.notes, object.getName(self.object) .. SIGNS[handler] .. object.getName(other))

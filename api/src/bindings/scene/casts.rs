@@ -1,12 +1,13 @@
 //! The functions of `scene` that search by sensors and colliders.
 
 use glam::{DVec3, Vec3};
-use mlua::Table;
+use mlua::{Table, Vector};
 use orrery_content::{Field, Result, Value, physics};
-use orrery_sim::physics::{Filter, Hit};
+use orrery_sim::physics::{Filter, Hit, Walker};
 use orrery_sim::{MAX_MAGNITUDE, Object, rotation};
 
-use crate::glue::{Caller, NonNegative, full_bindings};
+use crate::bindings::dynamics::gait;
+use crate::glue::{Caller, NonNegative, Points, full_bindings};
 use crate::play::Gameplay;
 
 full_bindings! {
@@ -40,6 +41,29 @@ full_bindings! {
         let world = &mut *play.state.world.borrow_mut();
         world.physics.find_in_sphere(&mut world.objects, center, reach(radius), &filter)
     }
+
+    /// Returns a list of points on the ground, along which a character can walk from `start` to `goal`; or nil if there
+    /// is no way. `options` may have `radius`, `height`, `maxSlope`, `stepHeight`, `layer` and `ignores`: see
+    /// [Paths](../physics.md#paths).
+    fn findPath(start: Vec3, goal: Vec3, options: Option<Table>) -> Points {
+        let known = ["radius", "height", "maxSlope", "stepHeight", "layer", "ignores"];
+        let walker = caller.options(play, options.as_ref(), &known, walker)?;
+        let world = &mut *play.state.world.borrow_mut();
+        let path = world.physics.find_path(&mut world.objects, start, goal, &walker);
+        Points(path.map(|points| points.iter().map(|point| Vector::new(point.x, point.y, point.z)).collect()))
+    }
+}
+
+fn walker(keys: Field) -> Result<Walker> {
+    let size = |size: Field| size.number_that("from 0.05 to 1,000", |size| (0.05..=1000.0).contains(&size));
+    let radius = keys.number_or("radius", size, 0.4)?;
+    let height = keys.number_or("height", size, 1.8f32.max(2.0 * radius))?;
+    if height < 2.0 * radius {
+        return Err(keys
+            .error("`height` must be at least twice `radius`")
+            .help("give the whole height of the capsule"));
+    }
+    Ok(Walker { radius, height, gait: gait(keys)?, layers: physics::layers(keys)? })
 }
 
 /// Limits a length to the greatest distance that two things in the world can be apart.

@@ -99,6 +99,7 @@ impl Reloader {
         let is_outdated = |blueprint: &Blueprint| {
             blueprint.any(&|part| of_kind(FileKind::Prefab).chain(models).any(|name| part.prefabs.contains(name)))
         };
+        of_kind(FileKind::Locale).try_for_each(|name| content.check_language(name))?;
         let mut plan = DataChanges::default();
         for name in of_kind(FileKind::Material) {
             plan.materials.push((name.clone(), content.material(name)?));

@@ -19,9 +19,12 @@ impl Reloader {
             self.play.packs.edit(|content| content.delete(&save.pack, &save.path)).ok();
             let source = before.source_by_label(label).and_then(Result::ok);
             outdated.extend(source.and_then(|patch| before.target_of(&patch).ok()?).map(|target| target.label.clone()));
-            // A script that has only changed its ending is found anew by the files that require it.
-            let twin = label.strip_suffix('u').map_or_else(|| format!("{label}u"), String::from);
-            if before.source_by_label(&twin).is_some() || self.pending.borrow().queued.contains_key(&*twin) {
+            // A file that has only changed its ending is found anew by the files that require it.
+            let stem = label.rsplit_once('.').map_or(&**label, |(stem, _)| stem);
+            let mut twins = ["lua", "luau", "toml", "json", "csv"].map(|ending| format!("{stem}.{ending}")).into_iter();
+            let is_there =
+                |twin: &str| before.source_by_label(twin).is_some() || self.pending.borrow().queued.contains_key(twin);
+            if twins.any(|twin| *twin != **label && is_there(&twin)) {
                 outdated.extend(self.play.state.files.borrow().requirers.get(label).into_iter().flatten().cloned());
             }
         }

@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use orrery_content::{Content, Diagnostic, Node, Result, Save, Severity, Source, Text};
+use orrery_content::{Content, Diagnostic, FileKind, Node, Result, Save, Severity, Source, Text};
 
 use crate::play::Gameplay;
 use crate::play::instances::Instance;
@@ -48,8 +48,9 @@ struct FollowUp {
     errors: Vec<Diagnostic>,
 }
 
+/// Says whether a file describes something. One under `data/` does not: scripts load it as they do a module.
 fn is_data(source: &Source) -> bool {
-    source.label.ends_with(".toml")
+    !source.is_script() && !matches!(FileKind::of(&source.pack, source.path()), Some((FileKind::Data, _)))
 }
 
 /// Takes in saved files and changes of packs, and applies them between ticks.

@@ -33,7 +33,9 @@ impl Reloader {
     ) -> Result<()> {
         let mut candidate = (*self.play.packs.content()).clone();
         for source in batch {
-            vm::check_syntax(source)?;
+            if source.is_script() {
+                vm::check_syntax(source)?;
+            }
             candidate.replace(source.clone())?;
         }
         let mut with_data = candidate.clone();

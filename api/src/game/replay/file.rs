@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use orrery_content::{Diagnostic, Result};
-use orrery_sim::{Input, Touch};
+use orrery_sim::{ActionValues, Device, Input, Touch};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -31,7 +31,14 @@ pub(super) struct ReplayHeader {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct InputChange {
     pub tick: u64,
+    /// The actions of the whole keyboard, and those of each other device by its name.
     actions: BTreeMap<String, f32>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    devices: BTreeMap<String, BTreeMap<String, f32>>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pressed: Vec<String>,
     pointer: [f32; 2],
     motion: [f32; 2],
     aspect: f32,
@@ -44,11 +51,16 @@ pub(super) struct InputChange {
 
 impl InputChange {
     pub fn new(tick: u64, input: &Input) -> Self {
-        let actions = input.actions.iter().map(|(name, value)| (name.to_string(), *value)).collect();
+        let named = |values: &ActionValues| values.iter().map(|(name, value)| (name.to_string(), *value)).collect();
+        let mut devices: BTreeMap<_, _> =
+            input.actions.iter().map(|(it, values)| (it.to_string(), named(values))).collect();
         let touches = input.touches.iter().map(|touch| (touch.id, touch.position.into())).collect();
         Self {
             tick,
-            actions,
+            actions: devices.remove(&Device::Keyboard.to_string()).unwrap_or_default(),
+            devices,
+            text: input.text.clone(),
+            pressed: input.pressed.clone(),
             pointer: input.pointer.into(),
             motion: input.motion.into(),
             aspect: input.aspect,
@@ -58,10 +70,15 @@ impl InputChange {
     }
 
     pub fn input(&self) -> Input {
-        let actions = self.actions.iter().map(|(name, value)| (name.as_str().into(), *value)).collect();
+        let others = self.devices.iter().filter_map(|(name, values)| Some((Device::named(name)?, values)));
+        let actions = others.chain([(Device::Keyboard, &self.actions)]).map(|(device, values)| {
+            (device, values.iter().map(|(name, value)| (name.as_str().into(), *value)).collect())
+        });
         let touches = self.touches.iter().map(|&(id, position)| Touch { id, position: position.into() }).collect();
         Input {
-            actions,
+            actions: actions.collect(),
+            text: self.text.clone(),
+            pressed: self.pressed.clone(),
             pointer: self.pointer.into(),
             motion: self.motion.into(),
             aspect: self.aspect,

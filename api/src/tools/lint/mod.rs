@@ -15,7 +15,8 @@ use crate::scripts::hooks::is_test_path;
 use crate::vm::{advice, check_syntax};
 
 /// Functions that take the name of a file, with the argument's index.
-const NAMING: [(&str, usize, FileKind); 10] = [
+const NAMING: [(&str, usize, FileKind); 11] = [
+    ("script.getData", 0, FileKind::Data),
     ("scene.setSky", 0, FileKind::Sky),
     ("object.setMaterial", 1, FileKind::Material),
     ("scene.spawn", 0, FileKind::Prefab),
@@ -42,7 +43,7 @@ impl Linter<'_> {
         let content = self.play.packs.content();
         let (mut found, mut words) = (Vec::new(), BTreeSet::new());
         for source in content.packs().iter().flat_map(|pack| pack.paths().filter_map(|path| pack.source(path)?.ok())) {
-            if source.label.ends_with(".toml") {
+            if !source.is_script() {
                 words.extend(source.text.split(['"', '\'']).map(String::from));
             } else if let Some(outline) =
                 check_syntax(&source).ok().and_then(|_| outline::read(&source.text, &*self.play.machine.host.threads))
@@ -95,7 +96,13 @@ impl Linter<'_> {
             (_, Some(name)) if function == "hud.image" => {
                 content.find_asset(&Name::qualify(name, pack), AssetKind::Texture).1
             }
-            (_, Some(action)) if used.global == "input" => content.actions().check(&Name::qualify(action, pack)),
+            (_, Some(key)) if function == "hud.translate" => {
+                let key = Name::qualify(key, pack);
+                content.translate(&key, "en", None).map(drop).ok_or_else(|| content.unknown_message(&key))
+            }
+            (_, Some(action)) if used.global == "input" && function != "input.getDevice" => {
+                content.actions().check(&Name::qualify(action, pack))
+            }
             _ => Ok(()),
         };
         checked.map_err(|error| Diagnostic { message: format!("{function}: {}", error.message), ..error })

@@ -3,6 +3,9 @@ declare extern type Object with end
 
 export type Space = "global" | "parent" | "local"
 
+--- A player's number, from 1, or the name of a device.
+export type Player = number | string
+
 --- The type of `self`: `Behaviour<typeof(Spinner), { speed: number }>`.
 export type Behaviour<Methods, Fields = {}> = Methods & Fields & { object: Object }
 

@@ -16,7 +16,7 @@ impl Coverage {
     /// Returns a coverage of every script of the main pack but its tests, in which no line has run.
     pub fn blank(content: &Rc<Content>, options: &Options) -> Result<Self> {
         let (game, pack) = (TestGame::new(content, options.clone())?, content.main());
-        for source in pack.paths().filter(|path| !path.ends_with(".toml")).filter_map(|path| pack.source(path)?.ok()) {
+        for source in pack.paths().filter_map(|path| pack.source(path)?.ok()).filter(|source| source.is_script()) {
             game.play.scripts.function_of(&source).ok();
         }
         let mut coverage = Self::default();

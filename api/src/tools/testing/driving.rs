@@ -1,9 +1,11 @@
 //! Letting the game play from within a test.
 
+use std::mem::take;
+
 use glam::Vec2;
 use orrery_content::{Content, Diagnostic, Result, Severity, Text, format_number, suggest};
 use orrery_sim::hud::{from_units, view_size};
-use orrery_sim::{MAX_TOUCHES, Touch};
+use orrery_sim::{Device, Input, InputSource, MAX_TOUCHES, Touch};
 
 use super::test_game::TestGame;
 use crate::game::replay::{Recorder, Replay};
@@ -54,14 +56,25 @@ impl TestGame {
                 let error = Diagnostic::error("the test has run for 1,000,000 ticks, and was stopped");
                 return Err(error.help("look for a loop that waits for something which never happens"));
             }
-            let input = self.state.borrow().input.clone();
-            self.state.borrow_mut().input.motion = Vec2::ZERO;
+            let input = {
+                // Motion, text and presses last for one tick.
+                let held = &mut self.state.borrow_mut().input;
+                let (motion, text, pressed) = (take(&mut held.motion), take(&mut held.text), take(&mut held.pressed));
+                Input { motion, text, pressed, ..held.clone() }
+            };
             self.drive(|| self.game.tick(input))
         })
     }
 
-    pub fn hold(&self, action: &Text, value: f32) {
-        self.state.borrow_mut().input.actions.insert(action.clone(), value);
+    pub fn hold(&self, action: &Text, value: f32, source: InputSource) -> Result<()> {
+        let input = &self.play.state.world.borrow().input;
+        let device =
+            if source == InputSource::Anyone { Some(Device::Keyboard) } else { input.devices_of(source).next() };
+        let device = device.ok_or_else(|| {
+            Diagnostic::error("that player has no device").help("give them one with input.setPlayers")
+        })?;
+        self.state.borrow_mut().input.actions.entry(device).or_default().insert(action.clone(), value);
+        Ok(())
     }
 
     /// Puts a finger down, moves it or, with no position, lifts it.
@@ -79,26 +92,33 @@ impl TestGame {
         Ok(())
     }
 
-    pub fn tap(&self, action: &Text, value: f32) -> Result<()> {
+    pub fn tap(&self, action: &Text, value: f32, source: InputSource) -> Result<()> {
         [value, 0.0].into_iter().try_for_each(|value| {
-            self.hold(action, value);
+            self.hold(action, value, source)?;
             self.step(1)
         })
     }
 
     pub fn click(&self, name: &str) -> Result<()> {
         let view = view_size(self.state.borrow().input.aspect);
-        let center = {
+        let find = || {
             let hud = &self.play.state.world.borrow().hud;
             let help = || suggest(name, hud.reachable().map(|button| &button.label));
             let button = hud.reachable().find(|button| *button.label == *name || *button.id == *name);
-            button
-                .ok_or_else(|| Diagnostic::error(format!("the HUD has no button `{name}` to click")).help(help()))?
-                .frame
-                .center(view)
+            let button = button
+                .ok_or_else(|| Diagnostic::error(format!("the HUD has no button `{name}` to click")).help(help()))?;
+            Result::<_>::Ok((button.id.clone(), hud.visible_part_of(button, view)))
         };
-        self.state.borrow_mut().input.pointer = from_units(center, view);
-        self.tap(&CLICK.into(), 1.0)
+        // A button that gets the focus is scrolled into sight.
+        if let (id, None) = find()? {
+            self.play.state.world.borrow_mut().hud.focus = Some(id);
+            self.step(1)?;
+        }
+        let hidden =
+            || Diagnostic::error(format!("the button `{name}` is outside its area")).help("let the area scroll");
+        let [least, most] = find()?.1.ok_or_else(hidden)?;
+        self.state.borrow_mut().input.pointer = from_units(least.midpoint(most), view);
+        self.tap(&CLICK.into(), 1.0, InputSource::Anyone)
     }
 
     pub fn replay(&self, path: &str, ticks: Option<u64>) -> Result<()> {

@@ -1,8 +1,8 @@
 use glam::DVec2;
 use mlua::{Function, Value};
-use orrery_content::{Content, Save, Text, format_number, suggest};
+use orrery_content::{Content, Save, Text, axis_named, button_named, format_number, suggest};
 use orrery_sim::hud::Paint;
-use orrery_sim::ticks_in;
+use orrery_sim::{InputSource, ticks_in};
 
 use super::test_game::TestGame;
 use crate::glue::{
@@ -55,15 +55,28 @@ full_bindings! {
         }
     }
 
-    /// Holds an action at true, false or a number, which is clamped to -1..1, from the next tick on.
-    fn setInput(action: &str, value: Value) {
-        test.hold(caller.action(action)?.text(), strength(&value)?);
+    /// Holds an action at true, false or a number, which is clamped to -1..1, from the next tick on. It does so on
+    /// the first device of a player, or on a device that you name, or else on the keyboard.
+    fn setInput(action: &str, value: Value, player: InputSource) {
+        test.hold(caller.action(action)?.text(), strength(&value)?, player)?;
     }
 
     /// Holds an action for a tick, by default at true, and lets go of it for another.
-    fn tap(action: &str, value: Option<Value>) {
+    fn tap(action: &str, value: Option<Value>, player: InputSource) {
         let action = caller.action(action)?;
-        test.tap(action.text(), value.as_ref().map_or(Ok(1.0), strength)?)?;
+        test.tap(action.text(), value.as_ref().map_or(Ok(1.0), strength)?, player)?;
+    }
+
+    /// Types text in the next tick. In a text field, "\b" is Backspace and "\n" is Enter.
+    fn r#type(text: &str) {
+        test.state.borrow_mut().input.text.push_str(text);
+    }
+
+    /// Has `input.getPressedButtons` list a button in the next tick, for a test of rebinding. It works no action.
+    fn pressButton(button: &str) {
+        let name = button.trim_start_matches('-');
+        button_named(name).or(axis_named(name)).filter(|known| *known == name).ok_or_else(|| BindingError::usage(format!("unknown button `{button}`")))?;
+        test.state.borrow_mut().input.pressed.push(button.to_owned());
     }
 
     /// Puts the pointer there, from the next tick on.

@@ -3,7 +3,10 @@
 //!
 //! It may use `diagnostic`.
 
+pub(crate) mod csv_file;
+mod csv_numbers;
 pub(crate) mod fields;
+pub(crate) mod json_file;
 pub mod keys;
 pub(crate) mod merge;
 pub mod schemas;

@@ -116,7 +116,7 @@ impl Node {
     }
 
     /// Writes a value from a file as TOML, on one line.
-    pub(crate) fn to_toml(&self) -> String {
+    pub fn to_toml(&self) -> String {
         // JSON's escapes are all TOML's too.
         let quoted = |text: &str| serde_json::Value::from(text).to_string();
         let is_bare = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
@@ -126,7 +126,8 @@ impl Node {
         match &self.value {
             Value::Boolean(boolean) => boolean.to_string(),
             Value::Number(number) => format_number(*number),
-            Value::String(text) => quoted(text),
+            Value::String(text) | Value::Reference(text) => quoted(text),
+            Value::Vector(vector) => vector.to_string(),
             Value::List(items) => format!("[{}]", items.iter().map(Self::to_toml).collect::<Vec<_>>().join(", ")),
             _ => format!("{{{}}}", self.entries().iter().map(entry).collect::<Vec<_>>().join(",")),
         }

@@ -6,9 +6,10 @@ use orrery_sim::{Center, Object, Space, World};
 use rustc_hash::FxHashMap;
 
 use super::blueprint::{Blueprint, NamedBlueprint, OrbitKey};
+use super::references::find_object;
 use crate::data::tree::{Node, Value};
+use crate::diagnostic::Result;
 use crate::diagnostic::name::Text;
-use crate::diagnostic::{Result, suggest};
 use crate::library::Content;
 
 /// An object, and the blueprint that it was last brought into line with.
@@ -92,7 +93,7 @@ impl<'a> Assembler<'a> {
         Ok(())
     }
 
-    /// Sets the orbits and sphere locks that are new or differ, or whose centres are among the objects that were
+    /// Sets the orbits, sphere locks and joints that are new or differ, or whose other ends are among the objects that were
     /// `remade`. One that fails does not keep the rest from being set.
     pub fn link(world: &mut World, made: &[ObjectChange], remade: &[Text]) -> Result<()> {
         let is_kept =
@@ -172,6 +173,17 @@ fn link_one(
         let center = world.objects.lock_center(*object).map_or_else(|| find_center(world, node, *object, *root), Ok)?;
         world.objects.lock(*object, center, *radius).map_err(|error| node.origin.blame(error))?;
     }
+    // The joints of an object that has been put somewhere else are made anew there.
+    let has_moved = before.as_ref().is_some_and(|before| before.transform != after.transform);
+    let old = before.as_ref().map_or(&[][..], |before| &before.joints);
+    for gone in old.iter().filter(|old| has_moved || after.joints.iter().all(|new| new.name != old.name)) {
+        world.physics.set_joint(&mut world.objects, *object, &gone.name, None)?;
+    }
+    for key in &after.joints {
+        if has_moved || !old.contains(key) || key.to.as_ref().is_some_and(|to| to.refers_to(remade)) {
+            key.apply(world, *object, *root)?;
+        }
+    }
     Ok(())
 }
 
@@ -188,30 +200,4 @@ fn find_center(world: &World, node: &Node, from: Object, root: Object) -> Result
         Value::Vector(point) => Ok(Center::Point(point)),
         _ => find_object(world, node, from, root).map(Center::Object),
     }
-}
-
-/// Returns the object that a reference in the description of `from` means: the nearest of that name under `root`, or
-/// else the one that the scene has.
-pub fn find_object(world: &World, node: &Node, from: Object, root: Object) -> Result<Object> {
-    let name = match &node.value {
-        Value::Reference(name) => name,
-        Value::Object(object) if world.objects.contains(*object) => return Ok(*object),
-        _ => return Err(node.origin.error("the object was destroyed").help("check object.isAlive first")),
-    };
-    let mut bearers = world.objects.named(name);
-    let Some(first) = bearers.next() else {
-        return Err(node
-            .origin
-            .error(format!("there is no object named `{name}`"))
-            .help(suggest(name, world.objects.names())));
-    };
-    if bearers.next().is_none() {
-        return Ok(first);
-    }
-    let mut outward =
-        std::iter::successors(Some(from), |&object| world.objects.parent(object).filter(|_| object != root));
-    let at_or_under = |object| {
-        world.objects.find_child(object, name).or((world.objects.name(object).as_ref() == Some(name)).then_some(object))
-    };
-    Ok(outward.find_map(at_or_under).unwrap_or(first))
 }

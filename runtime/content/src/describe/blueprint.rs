@@ -6,6 +6,7 @@ use glam::Vec3;
 use orrery_sim::Transform;
 use orrery_sim::orbit::{Orbit, OrbitPath, OrbitPlane};
 
+use super::joints::JointKey;
 use super::looks::LookKeys;
 use super::physics::{PhysicsKeys, ShapeReader};
 use crate::data::fields::Field;
@@ -17,6 +18,8 @@ use crate::library::Content;
 
 /// The speed of an orbit that gives none, in degrees a second.
 const DEFAULT_ORBIT_SPEED: f64 = 10.0;
+/// The most joints that a description may give one object.
+const MAX_JOINTS: usize = 256;
 
 #[derive(Debug)]
 pub struct Blueprint {
@@ -35,6 +38,7 @@ pub struct Blueprint {
     /// The centre, as in [`OrbitKey`], and the radius.
     pub sphere_lock: Option<(Node, f64)>,
     pub physics: PhysicsKeys,
+    pub joints: Vec<JointKey>,
     pub behaviours: Vec<Attachment>,
     pub children: Vec<NamedBlueprint>,
 }
@@ -89,6 +93,9 @@ impl Blueprint {
             orbit: keys.read("orbit", OrbitKey::read)?,
             sphere_lock: keys.read("sphereLock", sphere_lock)?,
             physics,
+            joints: keys
+                .read("joints", |table| table.at_most(MAX_JOINTS, "joints")?.map(JointKey::read).collect())?
+                .unwrap_or_default(),
             behaviours: keys
                 .read("behaviours", |table| Ok(table.map()?.map(attachment).collect()))?
                 .unwrap_or_default(),

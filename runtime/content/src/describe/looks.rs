@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use orrery_sim::animation::{Clip, PlacedModel, Playback};
 use orrery_sim::effects::{Emitter, LifetimeLook, MAX_PARTICLES, Trail};
-use orrery_sim::{Blending, Camera, Light, LightKind, Mesh, Object, Shape, World, mesh};
+use orrery_sim::{Blending, Camera, Light, LightKind, Mesh, Object, Shape, Viewport, World, mesh};
 
 use super::materials;
 use crate::assets::AssetKind;
@@ -68,7 +68,7 @@ impl LookKeys {
         let none = Self::default();
         let before = before.unwrap_or(&none);
         if before.camera != self.camera {
-            world.objects.set_camera(object, self.camera);
+            world.objects.set_camera(object, self.camera)?;
         }
         if before.light != self.light {
             world.objects.set_light(object, self.light);
@@ -235,7 +235,20 @@ fn camera(field: Field) -> Result<Camera> {
     if far <= near {
         return Err(keys.error(format!("the camera's `far`, {far}, must be more than its `near`, {near}")));
     }
-    Ok(Camera { fov: fov.map_or(default.fov, |fov| fov as f32), near, far })
+    Ok(Camera { fov: fov.map_or(default.fov, |fov| fov as f32), near, far, view: keys.read("view", viewport)? })
+}
+
+pub fn viewport(field: Field) -> Result<Viewport> {
+    let wanted = "four numbers, [x, y, width, height]";
+    let parts: Vec<_> = field.list().map_err(|_| field.wrong(wanted))?.map(Field::fraction).collect::<Result<_>>()?;
+    let [x, y, width, height] = parts[..] else { return Err(field.wrong(wanted)) };
+    let view = Viewport { corner: Vec2::new(x, y), size: Vec2::new(width, height) };
+    // Thirds that were rounded up may pass the edge by a little.
+    if view.size.min_element() < 0.001 || (view.corner + view.size).max_element() > 1.01 {
+        let error = field.error(format!("the `{}` is empty, or reaches out of the window", field.key));
+        return Err(error.help("give parts of the window: [0.5, 0, 0.5, 1] is its right half"));
+    }
+    Ok(view)
 }
 
 pub fn light(field: Field) -> Result<Light> {

@@ -5,10 +5,12 @@
 pub(crate) mod assembler;
 pub(crate) mod blueprint;
 pub mod clips;
+pub mod joints;
 pub mod looks;
 pub(crate) mod materials;
 pub mod physics;
 pub(crate) mod properties;
+pub(crate) mod references;
 pub(crate) mod resolver;
 pub(crate) mod scene;
 pub(crate) mod skies;

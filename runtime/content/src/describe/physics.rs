@@ -176,7 +176,7 @@ pub fn attractor(field: Field) -> Result<Attractor> {
     Ok(Attractor { strength, range: keys.read("range", Field::positive)?.map_or(f32::INFINITY, |range| range as f32) })
 }
 
-fn layers(keys: Field) -> Result<Layers> {
+pub fn layers(keys: Field) -> Result<Layers> {
     let default = Layers::default();
     Ok(Layers {
         layer: keys.read("layer", Field::string)?.map_or(default.layer, Clone::clone),

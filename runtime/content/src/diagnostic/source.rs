@@ -33,6 +33,10 @@ impl Source {
         &self.label[self.pack.len() + 1..]
     }
 
+    pub fn is_script(&self) -> bool {
+        self.label.ends_with(".lua") || self.label.ends_with(".luau")
+    }
+
     pub fn is_patch(&self) -> bool {
         self.path().starts_with("patches/")
     }

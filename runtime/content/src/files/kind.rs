@@ -10,10 +10,15 @@ pub enum FileKind {
     Scene,
     Material,
     Sky,
+    /// A file that scripts read as a table.
+    Data,
+    /// The texts of one language.
+    Locale,
 }
 
 impl FileKind {
-    const ALL: [Self; 6] = [Self::Behaviour, Self::Module, Self::Prefab, Self::Scene, Self::Material, Self::Sky];
+    const ALL: [Self; 8] =
+        [Self::Behaviour, Self::Module, Self::Prefab, Self::Scene, Self::Material, Self::Sky, Self::Data, Self::Locale];
 
     /// Returns the kind and name of the file at a path in a pack, or of the one that it patches.
     pub fn of(pack: &str, path: &str) -> Option<(Self, Name)> {
@@ -32,6 +37,8 @@ impl FileKind {
             Self::Scene => ("scene", "scenes/", &[".toml"]),
             Self::Material => ("material", "materials/", &[".toml"]),
             Self::Sky => ("sky", "skies/", &[".toml"]),
+            Self::Data => ("data file", "data/", &[".toml", ".json", ".csv"]),
+            Self::Locale => ("language", "locales/", &[".ftl"]),
         }
     }
 

@@ -8,14 +8,23 @@ use crate::diagnostic::source::patch_target;
 pub(crate) const MANIFEST_FILE: &str = "pack.toml";
 /// A picture test that fails leaves `NAME.actual.png` and `NAME.diff.png`.
 pub const FAILURE_PICTURES: [&str; 2] = ["actual", "diff"];
-pub(super) const FOLDERS: [&str; 9] =
-    ["assets", "behaviours", "lib", "materials", "patches", "prefabs", "scenes", "skies", "tests"];
-const ENDINGS: [&str; 3] = ["lua", "luau", "toml"];
+pub(super) const FOLDERS: [&str; 11] =
+    ["assets", "behaviours", "data", "lib", "locales", "materials", "patches", "prefabs", "scenes", "skies", "tests"];
+
+/// Returns the endings of the text files that count in the folder that a path is in, or patches.
+fn endings_in(path: &str) -> &'static [&'static str] {
+    let inner = patch_target(path).map_or(path, |(_, path)| path);
+    match known(&FOLDERS, inner.split('/').next().unwrap_or_default()) {
+        Some("data") => &["toml", "json", "csv"],
+        Some("locales") => &["ftl"],
+        _ => &["lua", "luau", "toml"],
+    }
+}
 
 /// Says whether a path in a pack is that of a script or a data file, and not a stray or hidden one. Its case is not
 /// looked at, so that a wrong one can be told.
 pub(crate) fn is_text_file(path: &str) -> bool {
-    let has_ending = path.rsplit_once('.').is_some_and(|(_, ending)| known(&ENDINGS, ending).is_some());
+    let has_ending = path.rsplit_once('.').is_some_and(|(_, ending)| known(endings_in(path), ending).is_some());
     path.eq_ignore_ascii_case(MANIFEST_FILE) || (has_ending && may_count(path) && path.contains('/') && !is_asset(path))
 }
 
@@ -49,7 +58,8 @@ pub(crate) fn is_binary(path: &str) -> bool {
 pub(crate) fn may_count(path: &str) -> bool {
     let top = path.split('/').next().unwrap_or_default();
     let is_known = top.is_empty() || top.eq_ignore_ascii_case(MANIFEST_FILE) || known(&FOLDERS, top).is_some();
-    is_known && !path.split('/').any(|part| part.starts_with('.') || part == "__MACOSX")
+    // Excel keeps a file whose name starts with `~$` beside each one that it has open.
+    is_known && !path.split('/').any(|part| part.starts_with('.') || part.starts_with("~$") || part == "__MACOSX")
 }
 
 fn known(names: &[&'static str], name: &str) -> Option<&'static str> {

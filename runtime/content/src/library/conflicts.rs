@@ -46,7 +46,7 @@ impl Content {
                 };
                 match pack.files.get(path) {
                     None => add(String::new(), format!("replaced by {}/{path}", pack.name), None, false, Vec::new()),
-                    Some(file) if !path.ends_with(".toml") => add(
+                    Some(file) if !matches!(file.ending(), "toml" | "json" | "csv") => add(
                         String::new(),
                         "patched".to_owned(),
                         file.source().ok().map(|it| Location::new(&it, None)),

@@ -113,8 +113,9 @@ impl Content {
                 self.note_problem(&source.label, FileProblem::Missing.diagnostic(&source));
                 Ok(deleted)
             }
-            (Some(_), Some(twin)) => {
-                let error = Diagnostic::error(format!("the {noun} `{name}` has both a .lua and a .luau file"));
+            (Some(first), Some(twin)) => {
+                let [first, second] = [first, twin].map(|file| file.ending());
+                let error = Diagnostic::error(format!("the {noun} `{name}` has both a .{first} and a .{second} file"));
                 Err(error.at(Location::new(&twin.source()?, None)).help("keep one of them"))
             }
             (None, _) => {

@@ -4,8 +4,10 @@
 
 pub(crate) mod assets;
 pub(crate) mod conflicts;
+mod data_files;
 pub(crate) mod finding;
 mod fonts;
+mod languages;
 pub(crate) mod load_order;
 pub(crate) mod lookup;
 pub(crate) mod patches;
@@ -18,6 +20,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use self::assets::AssetProblems;
+use self::languages::Bundles;
 use self::load_order::LeftOut;
 use self::patches::Patches;
 use crate::data::tree::Origin;
@@ -42,6 +45,7 @@ pub struct Content {
     actions: Rc<Actions>,
     pub(crate) patches: Rc<Patches>,
     pub(crate) problems: Rc<AssetProblems>,
+    bundles: Rc<Bundles>,
     /// How many assets have been decoded for this content and its copies.
     decode_count: Rc<Cell<u64>>,
     /// The mods that the player has turned off.
@@ -61,6 +65,7 @@ impl Content {
             actions,
             patches,
             problems: Rc::default(),
+            bundles: Rc::default(),
             decode_count: Rc::default(),
             turned_off: Vec::new(),
             has_deleted_files: false,

@@ -10,9 +10,11 @@ use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::files::kind::FileKind;
 use crate::pack::{Pack, TextFile};
 
-/// Returns the key of a file's patches. It leaves out a script's ending, since a patch may have either.
+/// Returns the key of a file's patches. It leaves out the ending of a script or a data file, since a patch may have
+/// any that those may.
 fn key(pack: &str, path: &str) -> String {
-    format!("{pack}/{}", path.strip_suffix(".luau").or(path.strip_suffix(".lua")).unwrap_or(path))
+    let stem = FileKind::Data.name_at(path).map(|name| &path[.."data/".len() + name.len()]);
+    format!("{pack}/{}", stem.or(path.strip_suffix(".luau")).or(path.strip_suffix(".lua")).unwrap_or(path))
 }
 
 /// The patches of each file, in load order.
@@ -39,7 +41,11 @@ impl Patches {
     }
 
     pub fn of(&self, source: &Source) -> &[Rc<TextFile>] {
-        self.files.get(&key(&source.pack, source.path())).map_or(&[], Vec::as_slice)
+        self.of_path(&source.pack, source.path())
+    }
+
+    pub fn of_path(&self, pack: &str, path: &str) -> &[Rc<TextFile>] {
+        self.files.get(&key(pack, path)).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -49,7 +55,8 @@ impl Content {
         self.patches.of(source).iter().map(|file| file.source()).collect()
     }
 
-    /// Returns the file that a patch changes. None if it is no patch, or one for an optional dependency that is absent.
+    /// Returns the file that a patch changes. None if it is no patch, one for an optional dependency that is absent,
+    /// or one that adds a language.
     pub fn target_of(&self, patch: &Rc<Source>) -> Result<Option<Rc<Source>>> {
         let Some(rest) = patch.path().strip_prefix("patches/") else { return Ok(None) };
         let (pack, path) = rest.split_once('/').unwrap_or_default();
@@ -57,8 +64,11 @@ impl Content {
         if self.pack(pack).is_err() && self.pack(&patch.pack).is_ok_and(is_optional) {
             return Ok(None);
         }
+        if FileKind::Locale.name_at(path).is_some() && self.pack(pack).is_ok_and(|it| it.source(path).is_none()) {
+            return Ok(None);
+        }
         let unpatchable = || {
-            let help = "put it at patches/PACK/ and the path of a behaviour, module, prefab, scene, material, sky or asset of PACK";
+            let help = "put it at patches/PACK/ and the path of a behaviour, module, prefab, scene, material, sky, data file, language or asset of PACK";
             Diagnostic::error("the patch is not in the place of a file that can be patched").help(help)
         };
         let found = FileKind::of(pack, path)

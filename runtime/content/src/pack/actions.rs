@@ -38,7 +38,8 @@ pub fn axis_named(name: &str) -> Option<&'static str> {
 pub(crate) struct ActionBinding {
     positive: Vec<&'static str>,
     negative: Vec<&'static str>,
-    axis: Option<&'static str>,
+    /// The axes of a pad, each with whether it counts the other way round.
+    axes: Vec<(&'static str, bool)>,
 }
 
 impl ActionBinding {
@@ -48,10 +49,42 @@ impl ActionBinding {
         }
         let keys = field.keys(keys::ACTION)?;
         Ok(Self {
-            axis: keys.read("axis", |axis| control(axis, "axis", AXES))?,
+            axes: keys.read("axis", |axis| Ok(vec![(control(axis, "axis", AXES)?, false)]))?.unwrap_or_default(),
             positive: keys.read("positive", buttons)?.unwrap_or_default(),
             negative: keys.read("negative", buttons)?.unwrap_or_default(),
         })
+    }
+
+    /// Returns the buttons and the axes as scripts list them. One that gives -1 has a minus before it.
+    fn to_list(&self) -> Vec<String> {
+        let buttons = self.positive.iter().map(|it| (*it, false)).chain(self.negative.iter().map(|it| (*it, true)));
+        let name = |(name, is_negative)| format!("{}{name}", if is_negative { "-" } else { "" });
+        buttons.chain(self.axes.iter().copied()).map(name).collect()
+    }
+
+    /// Undoes [`Self::to_list`]. A trigger is an axis if this binding has one, and else a button.
+    fn with_list(&self, list: &[String]) -> Result<Self> {
+        let mut new = Self::default();
+        for entry in list {
+            let (name, is_negative) = entry.strip_prefix('-').map_or((&**entry, false), |name| (name, true));
+            match (BUTTONS.split(' ').find(|button| *button == name), axis_named(name)) {
+                (button, Some(axis)) if button.is_none() || !self.axes.is_empty() => new.axes.push((axis, is_negative)),
+                (Some(button), _) if is_negative => new.negative.push(button),
+                (Some(button), _) => new.positive.push(button),
+                (None, _) => {
+                    let help = suggest(name, BUTTONS.split(' ').chain(AXES.split(' ')));
+                    return Err(Diagnostic::error(format!("unknown button `{name}`")).help(help));
+                }
+            }
+        }
+        Ok(new)
+    }
+
+    fn value(&self, value_of: impl Fn(&str) -> f32) -> f32 {
+        let pull = |controls: &[&str]| f32::from(controls.iter().any(|control| value_of(control) > 0.5));
+        let leans =
+            self.axes.iter().map(|&(axis, is_negative)| if is_negative { -value_of(axis) } else { value_of(axis) });
+        (pull(&self.positive) - pull(&self.negative) + leans.sum::<f32>()).clamp(-1.0, 1.0)
     }
 }
 
@@ -67,9 +100,11 @@ fn control(field: Field, what: &str, known: &'static str) -> Result<&'static str
 }
 
 /// The actions of all loaded packs, by qualified name, and the touch controls that work them.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Actions {
     bindings: BTreeMap<Text, ActionBinding>,
+    /// The bindings of each share of the keyboard.
+    shares: Vec<BTreeMap<Text, ActionBinding>>,
     touch_controls: Vec<TouchControl>,
 }
 
@@ -91,9 +126,25 @@ impl Actions {
         }
         for pack in packs {
             actions.add_touch_controls(pack, packs)?;
+            actions.add_shares(pack)?;
         }
         touch::arrange(&mut actions.touch_controls);
         Ok(actions)
+    }
+
+    /// Adds a pack's keys for each share of the keyboard to those of the packs before it.
+    fn add_shares(&mut self, pack: &Pack) -> Result<()> {
+        self.shares.resize(self.shares.len().max(pack.manifest.shares.len()), BTreeMap::new());
+        for (index, share) in pack.manifest.shares.iter().enumerate() {
+            for (name, origin, binding) in share {
+                self.check(name).map_err(|error| origin.blame(error))?;
+                if binding.to_list().iter().any(|control| control.contains("pad:")) {
+                    return Err(origin.error("a share of the keyboard has no pad").help("bind pads under [input]"));
+                }
+                self.shares[index].insert(name.text().clone(), binding.clone());
+            }
+        }
+        Ok(())
     }
 
     /// Adds a pack's controls. One that has the qualified name of another pack's takes its place.
@@ -139,13 +190,36 @@ impl Actions {
         Err(Diagnostic::error(format!("unknown action `{name}`")).help(help))
     }
 
-    /// Returns the values of the actions that are not at rest, given that of each button and axis.
-    pub fn evaluate(&self, value_of: impl Fn(&str) -> f32) -> BTreeMap<Text, f32> {
-        let pull = |controls: &[&str]| f32::from(controls.iter().any(|control| value_of(control) > 0.5));
-        let value = |it: &ActionBinding| {
-            (pull(&it.positive) - pull(&it.negative) + it.axis.map_or(0.0, &value_of)).clamp(-1.0, 1.0)
+    pub fn share_count(&self) -> usize {
+        self.shares.len()
+    }
+
+    /// Returns the bindings of a share of the keyboard, counting from 1, or for 0 those of every other device.
+    fn layout(&self, share: usize) -> Option<&BTreeMap<Text, ActionBinding>> {
+        if share == 0 { Some(&self.bindings) } else { self.shares.get(share - 1) }
+    }
+
+    /// Returns an action's buttons and axes in a share, as [`Self::layout`] counts them.
+    pub fn list(&self, action: &str, share: usize) -> Vec<String> {
+        self.layout(share).and_then(|layout| layout.get(action)).map(ActionBinding::to_list).unwrap_or_default()
+    }
+
+    /// Gives an action other buttons and axes in a share.
+    pub fn rebind(&mut self, action: &Name, share: usize, list: &[String]) -> Result<()> {
+        self.check(action)?;
+        let binding = self.bindings[action.text()].with_list(list)?;
+        let layout = if share == 0 { Some(&mut self.bindings) } else { self.shares.get_mut(share - 1) };
+        let missing = || {
+            Diagnostic::error(format!("the keyboard has no share {share}"))
+                .help("add it to `keyboardShares` in pack.toml")
         };
-        let values = self.bindings.iter().map(|(name, binding)| (name, value(binding)));
+        layout.ok_or_else(missing)?.insert(action.text().clone(), binding);
+        Ok(())
+    }
+
+    /// Returns the values of a share's actions that are not at rest, given that of each button and axis.
+    pub fn evaluate(&self, share: usize, value_of: impl Fn(&str) -> f32) -> BTreeMap<Text, f32> {
+        let values = self.layout(share).into_iter().flatten().map(|(name, binding)| (name, binding.value(&value_of)));
         values.filter(|&(_, value)| value != 0.0).map(|(name, value)| (name.clone(), value)).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! `pack.toml`.
 
+use orrery_sim::MAX_PLAYERS;
 use semver::{Version, VersionReq};
 
 use super::actions::ActionBinding;
@@ -17,6 +18,8 @@ const MAX_TITLE_LENGTH: usize = 100;
 /// The newest format of packs' files that this release reads.
 const FORMAT: f64 = 1.0;
 
+pub(crate) type DeclaredAction = (Name, Origin, ActionBinding);
+
 #[derive(Debug)]
 pub(crate) struct Manifest {
     pub name: Text,
@@ -30,7 +33,9 @@ pub(crate) struct Manifest {
     pub scene: Option<(Name, Origin)>,
     pub autoload: Vec<(Name, Origin)>,
     pub depends: Vec<Dependency>,
-    pub input: Vec<(Name, Origin, ActionBinding)>,
+    pub input: Vec<DeclaredAction>,
+    /// The keys of each player who shares the keyboard.
+    pub shares: Vec<Vec<DeclaredAction>>,
     pub touch: Vec<TouchControl>,
 }
 
@@ -75,6 +80,14 @@ impl Manifest {
             scene: keys.read("scene", named)?,
             autoload: keys.read("autoload", |list| list.list()?.map(named).collect())?.unwrap_or_default(),
             depends: keys.read("depends", |table| table.map()?.map(dependency).collect())?.unwrap_or_default(),
+            shares: keys
+                .read("keyboardShares", |list| match list.list()?.nth(MAX_PLAYERS) {
+                    Some(spare) => Err(spare
+                        .error(format!("at most {MAX_PLAYERS} players can share a keyboard"))
+                        .help("take some out")),
+                    None => list.list()?.map(|share| share.map()?.map(action).collect()).collect(),
+                })?
+                .unwrap_or_default(),
             input: keys.read("input", |table| table.map()?.map(action).collect())?.unwrap_or_default(),
         })
     }

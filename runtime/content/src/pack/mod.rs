@@ -15,26 +15,28 @@ use std::rc::Rc;
 use self::binaries::BinaryFile;
 use self::manifest::Manifest;
 use crate::assets::Asset;
-use crate::data::toml_file;
 use crate::data::tree::{Node, Origin};
+use crate::data::{csv_file, json_file, toml_file};
 use crate::diagnostic::name::{Name, Text};
 use crate::diagnostic::source::{FileProblem, Source};
 use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::files::paths::{self, MANIFEST_FILE};
 use crate::files::{Bundle, ByteSource, Listing, folder, portable, zip_file};
+use crate::text::messages::Messages;
 
 #[derive(Debug)]
 pub(crate) struct TextFile {
     source: Rc<Source>,
     problem: Option<FileProblem>,
     tree: OnceCell<Result<Node>>,
+    messages: OnceCell<Result<Messages>>,
     /// Whether the file was deleted as the game ran. It still serves, and each use of it is noted as a problem.
     pub is_deleted: bool,
 }
 
 impl TextFile {
     pub fn new(source: Rc<Source>) -> Self {
-        Self { source, problem: None, tree: OnceCell::new(), is_deleted: false }
+        Self { source, problem: None, tree: OnceCell::new(), messages: OnceCell::new(), is_deleted: false }
     }
 
     pub fn from_text(pack: &Text, path: &str, text: Result<String, FileProblem>) -> Self {
@@ -42,11 +44,16 @@ impl TextFile {
     }
 
     pub fn with_tree(&self, tree: Node) -> Self {
-        Self { source: self.source.clone(), problem: None, tree: Ok(tree).into(), is_deleted: false }
+        Self { tree: Ok(tree).into(), ..Self::new(self.source.clone()) }
     }
 
     pub fn deleted(&self) -> Self {
-        Self { source: self.source.clone(), problem: self.problem.clone(), tree: self.tree.clone(), is_deleted: true }
+        Self {
+            problem: self.problem.clone(),
+            tree: self.tree.clone(),
+            is_deleted: true,
+            ..Self::new(self.source.clone())
+        }
     }
 
     pub fn has_been_good(&self) -> bool {
@@ -62,7 +69,20 @@ impl TextFile {
     }
 
     pub fn tree(&self) -> Result<Node> {
-        self.tree.get_or_init(|| toml_file::parse(&self.source()?)).clone()
+        let parse = || match self.ending() {
+            "json" => json_file::parse(&self.source()?),
+            "csv" => csv_file::parse(&self.source()?),
+            _ => toml_file::parse(&self.source()?),
+        };
+        self.tree.get_or_init(parse).clone()
+    }
+
+    pub fn messages(&self) -> Result<Messages> {
+        self.messages.get_or_init(|| Messages::parse(&self.source()?)).clone()
+    }
+
+    pub fn ending(&self) -> &str {
+        self.source.label.rsplit('.').next().unwrap_or_default()
     }
 }
 

@@ -4,8 +4,10 @@
 
 mod font;
 mod layout;
+pub(crate) mod messages;
 mod shaping;
 
 pub use self::font::{Font, GlyphImage};
 pub use self::layout::{LINE_SPACING, Line, TextLayout};
+pub use self::messages::{Argument, is_language};
 pub use self::shaping::Glyph;

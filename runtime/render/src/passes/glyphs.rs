@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
-use orrery_content::text::{Font, TextLayout};
+use orrery_content::text::{Font, GlyphImage, TextLayout};
 use orrery_sim::hud::Label;
 use rustc_hash::FxHashMap;
 
@@ -69,7 +69,7 @@ impl Glyphs {
         if let Some((known, _)) = self.known.get(&key) {
             return Some(*known);
         }
-        let image = font.draw(glyph, steps / SIZE_STEPS);
+        let image = with_border(font.draw(glyph, steps / SIZE_STEPS));
         let at = if self.next.x + image.size.x > ATLAS_SIDE { UVec2::new(0, self.row_end) } else { self.next };
         self.row_end = self.row_end.max(at.y + image.size.y).min(ATLAS_SIDE);
         if (at + image.size).max_element() > ATLAS_SIDE {
@@ -82,4 +82,14 @@ impl Glyphs {
         let entry = AtlasEntry { in_atlas: at.as_vec2(), corner: image.corner, extent: image.size.as_vec2() };
         Some(self.known.entry(key).or_insert((entry, font.clone())).0)
     }
+}
+
+/// Puts a clear pixel all round a glyph, so that one that is turned takes nothing from its neighbours in the atlas.
+fn with_border(image: GlyphImage) -> GlyphImage {
+    let (size, width) = (image.size + 2, image.size.x as usize);
+    let mut coverage = vec![0; size.element_product() as usize];
+    for (row, pixels) in coverage.chunks_mut(width + 2).skip(1).zip(image.coverage.chunks(width.max(1))) {
+        row[1..=width].copy_from_slice(pixels);
+    }
+    GlyphImage { corner: image.corner - 1.0, size, coverage }
 }

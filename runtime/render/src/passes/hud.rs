@@ -1,11 +1,12 @@
 //! The HUD, and errors across the top of it. All is in pixels from the top left.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 use orrery_content::text::{Font, LINE_SPACING, Line, TextLayout};
-use orrery_sim::hud::{Element, Label, Paint, view_size};
+use orrery_sim::hud::{Element, Image, Label, Paint, view_size};
+use orrery_sim::material::{Sampling, Wrap};
 
 use super::glyphs::{AtlasEntry, Glyphs};
-use super::quads::{CORNERS, QuadVertex, Quads};
+use super::quads::{Brush, CORNERS, QuadVertex, Quads};
 use crate::gpu::Gpu;
 use crate::gpu::device::Texture;
 use crate::gpu::uploads::Purpose;
@@ -23,12 +24,23 @@ const MAX_ERROR_LINE: usize = 4000;
 const MAX_CHARACTERS: usize = 100_000;
 
 pub(crate) struct HudPainter<'a> {
-    pub quads: &'a mut Quads,
-    pub glyphs: &'a mut Glyphs,
-    pub gpu: &'a mut Gpu,
+    quads: &'a mut Quads,
+    glyphs: &'a mut Glyphs,
+    gpu: &'a mut Gpu,
+    /// How the element that is being added is turned.
+    turn: Affine2,
 }
 
-impl HudPainter<'_> {
+impl<'a> HudPainter<'a> {
+    pub fn new(quads: &'a mut Quads, glyphs: &'a mut Glyphs, gpu: &'a mut Gpu) -> Self {
+        Self { quads, glyphs, gpu, turn: Affine2::IDENTITY }
+    }
+
+    /// Shows what a camera has drawn, which is upside down in its texture.
+    pub fn add_view(&mut self, picture: Texture, corner: Vec2, extent: Vec2) {
+        self.quad(Some(picture), [corner, extent], [Vec2::Y, Vec2::new(1.0, -1.0)], Vec4::ONE, Vec4::splat(-2.0));
+    }
+
     pub fn add(&mut self, frame: &FrameRequest) {
         self.glyphs.tidy();
         let (mut elements, mut characters): (Vec<_>, _) = (frame.world.world.hud.elements.iter().collect(), 0);
@@ -39,6 +51,7 @@ impl HudPainter<'_> {
                 self.add_element(frame, element);
             }
         }
+        (self.quads.brush, self.turn) = Default::default();
         if !frame.errors.is_empty() {
             self.add_errors(frame);
         }
@@ -56,22 +69,62 @@ impl HudPainter<'_> {
         let view = view_size(frame.size.0 as f32 / frame.size.1 as f32);
         let scale = frame.size.1 as f32 / view.y;
         let (corner, extent) = (element.frame.corner(view) * scale, element.frame.size * scale);
+        let [least, most] = frame.world.world.hud.visible_part(element.area, view).map(|it| (it * scale).round());
+        // A long list has many rows out of sight. Text may reach out of its frame, and so may what is turned.
+        let (degrees, pivot) = (element.rotation.0, (view * element.frame.anchor + element.rotation.1) * scale);
+        let is_hidden = corner.cmpgt(most).any() || (corner + extent).cmplt(least).any();
+        if is_hidden && degrees == 0.0 && !matches!(&element.paint, Paint::Text(label) if !label.fits) {
+            return;
+        }
+        self.quads.brush = Brush { clip: element.area.map(|_| Vec4::from((least, most))), ..Brush::default() };
+        self.turn = Affine2::from_angle(degrees.to_radians());
+        self.turn.translation = pivot - self.turn.transform_vector2(pivot);
         match &element.paint {
             Paint::Fill { radius, border } => {
                 self.fill(corner.round(), (corner + extent).round(), radius * scale, border * scale, element.color)
             }
-            Paint::Image(name) => {
-                let texture = self.gpu.texture(frame.content, name, Purpose::Sprite);
-                self.quad(Some(texture), [corner, extent], [Vec2::ZERO, Vec2::ONE], element.color, Vec4::splat(-2.0));
-            }
+            Paint::Image(image) => self.add_image(frame, image, [corner, extent], scale, element.color),
             Paint::Text(label) => {
                 let layout = self.glyphs.layout(label, element.frame.size, frame.content.fonts_for(label));
                 let point = corner + extent * label.align;
+                let reach = layout.extent() * scale + layout.size * scale;
+                if degrees == 0.0 && ((point - reach).cmpgt(most).any() || (point + reach).cmplt(least).any()) {
+                    return;
+                }
                 if label.shadow {
                     let offset = ((layout.size * scale).round() / 16.0).ceil();
                     self.write(&layout, scale, point + offset, label.align, Vec4::W * 0.6 * element.color.w);
                 }
                 self.write(&layout, scale, point, label.align, element.color);
+            }
+        }
+    }
+
+    /// Draws an image as up to nine quads, of which the corners keep their size: a unit for each pixel.
+    fn add_image(&mut self, frame: &FrameRequest, image: &Image, [corner, extent]: [Vec2; 2], scale: f32, color: Vec4) {
+        let texture = self.gpu.texture(frame.content, &image.name, Purpose::Sprite);
+        let whole =
+            frame.content.texture(&image.name).map_or(Vec2::ONE, |it| Vec2::new(it.width as f32, it.height as f32));
+        let [x, y, width, height] = image.region.unwrap_or([0.0, 0.0, whole.x, whole.y]);
+        // A region is read from the middles of its outer pixels, and with no mipmaps, so that its neighbours do not show.
+        let inset = if image.region.is_some() && !image.is_nearest { 0.5 } else { 0.0 };
+        let is_part = image.region.is_some() || image.slice != [0.0; 4];
+        if is_part || image.is_nearest {
+            self.quads.brush.sampling =
+                Sampling { is_nearest: [image.is_nearest; 2], skips_mipmaps: is_part, wrap: [Wrap::Clamp; 2] };
+        }
+        let (near, far) = (Vec2::from_slice(&image.slice), Vec2::from_slice(&image.slice[2..]));
+        let zoom = (extent / (near + far).max(Vec2::splat(1e-3))).min_element().min(scale);
+        let places = [corner, corner + near * zoom, corner + extent - far * zoom, corner + extent];
+        let (first, last) = (Vec2::new(x, y), Vec2::new(x + width, y + height));
+        let uvs = [first, first + near, last - far, last].map(|it| it.max(first + inset).min(last - inset) / whole);
+        for (column, row) in (0..3).flat_map(|column| (0..3).map(move |row| (column, row))) {
+            let [place, uv] = [places, uvs].map(|edges| {
+                let from = Vec2::new(edges[column].x, edges[row].y);
+                [from, Vec2::new(edges[column + 1].x, edges[row + 1].y) - from]
+            });
+            if place[1].min_element() > 0.0 {
+                self.quad(Some(texture), place, uv, color, Vec4::splat(-2.0));
             }
         }
     }
@@ -142,9 +195,7 @@ impl HudPainter<'_> {
 
     /// Adds a quad. The place and the UVs are each a corner and an extent.
     fn quad(&mut self, texture: Option<Texture>, place: [Vec2; 2], uv: [Vec2; 2], color: Vec4, style: Vec4) {
-        self.quads.add(
-            texture,
-            CORNERS.map(|at| QuadVertex::new((place[0] + place[1] * at).extend(0.0), uv[0] + uv[1] * at, color, style)),
-        );
+        let point = |at| self.turn.transform_point2(place[0] + place[1] * at).extend(0.0);
+        self.quads.add(texture, CORNERS.map(|at| QuadVertex::new(point(at), uv[0] + uv[1] * at, color, style)));
     }
 }

@@ -14,6 +14,7 @@ use crate::request::FrameRequest;
 const BLOOM_LEVELS: usize = 6;
 const BLOOM_HEIGHT: u32 = 360;
 
+#[derive(Clone, Copy)]
 pub(crate) struct PostPass {
     bloom: [RenderTarget; BLOOM_LEVELS],
     /// Two targets, of which each step reads one and writes the other.

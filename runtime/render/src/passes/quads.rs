@@ -1,6 +1,8 @@
-//! Blended quads, drawn in the order in which they are added: one call for each run of one texture.
+//! Blended quads, drawn in the order in which they are added: one call for each run of one texture and one brush.
 
 use glam::{Vec2, Vec3, Vec4};
+
+use orrery_sim::material::Sampling;
 
 use crate::gpu::Gpu;
 use crate::gpu::device::{Buffer, BufferKind, DrawCall, PipelineState, Texture};
@@ -25,11 +27,21 @@ impl QuadVertex {
     }
 }
 
+/// How the HUD's quads are drawn.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Brush {
+    /// The left, top, right and bottom at which they are cut off, in pixels.
+    pub clip: Option<Vec4>,
+    pub sampling: Sampling,
+}
+
 #[derive(Default)]
 pub(crate) struct Quads {
+    /// The brush for the quads that are added next.
+    pub brush: Brush,
     quads: Vec<[QuadVertex; 4]>,
-    /// Each run's texture, unless any will do, and the index of its first quad.
-    runs: Vec<(Option<Texture>, usize)>,
+    /// Each run's texture, unless any will do, its brush, and the index of its first quad.
+    runs: Vec<(Option<Texture>, Brush, usize)>,
     /// The index buffer, and how many quads it has room for.
     indices: Option<(Buffer, usize)>,
 }
@@ -37,10 +49,12 @@ pub(crate) struct Quads {
 impl Quads {
     pub fn add(&mut self, texture: Option<Texture>, corners: [QuadVertex; 4]) {
         match self.runs.last_mut() {
-            Some((last, _)) if texture.is_none() || last.is_none_or(|last| Some(last) == texture) => {
+            Some((last, brush, _))
+                if *brush == self.brush && (texture.is_none() || last.is_none_or(|last| Some(last) == texture)) =>
+            {
                 *last = last.or(texture)
             }
-            _ => self.runs.push((texture, self.quads.len())),
+            _ => self.runs.push((texture, self.brush, self.quads.len())),
         }
         self.quads.push(corners);
     }
@@ -63,9 +77,10 @@ impl Quads {
             gpu.stream(&self.quads),
             gpu.pipeline(ProgramKind::Quad, defines, None, PipelineState { blends: true, ..PipelineState::default() }),
         );
-        let ends = self.runs.iter().skip(1).map(|&(_, first)| first).chain([self.quads.len()]);
-        for (&(texture, first), end) in self.runs.iter().zip(ends) {
-            gpu.bind(ImageSlot::Layer(0), texture.unwrap_or(gpu.uploads.white));
+        let ends = self.runs.iter().skip(1).map(|&(.., first)| first).chain([self.quads.len()]);
+        for (&(texture, brush, first), end) in self.runs.iter().zip(ends) {
+            gpu.bind_sampled(ImageSlot::Layer(0), texture.unwrap_or(gpu.uploads.white), brush.sampling);
+            gpu.uniforms.draw[0] = brush.clip.unwrap_or(Vec4::new(-1e9, -1e9, 1e9, 1e9));
             if let Some(pipeline) = pipeline {
                 gpu.draw(
                     pipeline,

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::clip::Clip;
 use super::pose::{Pose, Rig};
-use crate::clock::TICK_SECONDS;
 use crate::hierarchy::handle::Object;
 
 /// The most layers that one object may play at once.
@@ -91,10 +90,10 @@ impl Motion {
         Some((low, high, if high.at > low.at { (at - low.at) / (high.at - low.at) } else { 0.0 }))
     }
 
-    /// Plays one tick. Returns the name of a clip that has just ended.
-    fn advance(&mut self) -> Option<Arc<str>> {
-        self.age += TICK_SECONDS;
-        let (step, first) = (self.playback.speed * TICK_SECONDS, self.clips.first()?);
+    /// Plays one tick, of so many seconds. Returns the name of a clip that has just ended.
+    fn advance(&mut self, seconds: f64) -> Option<Arc<str>> {
+        self.age += seconds;
+        let (step, first) = (self.playback.speed * seconds, self.clips.first()?);
         match self.progress {
             Progress::Blend { at, phase } => {
                 let (low, high, part) = self.neighbours(at)?;
@@ -172,12 +171,12 @@ impl Layer {
         self.0.push(motion);
     }
 
-    /// Plays one tick. Returns the name of the newest clip if that has just ended.
-    pub fn advance(&mut self, rig: &mut Rig) -> Option<Arc<str>> {
+    /// Plays one tick, of so many seconds. Returns the name of the newest clip if that has just ended.
+    pub fn advance(&mut self, rig: &mut Rig, seconds: f64) -> Option<Arc<str>> {
         let was_fading = self.newest().age == 0.0 || self.newest().presence() < 1.0;
         let mut ended = None;
         for motion in &mut self.0 {
-            ended = motion.advance();
+            ended = motion.advance(seconds);
         }
         if let Some(whole) = self.0.iter().rposition(|motion| motion.presence() >= 1.0) {
             self.0.drain(..whole);

@@ -115,10 +115,16 @@ impl Animated {
         }
     }
 
-    fn play_tick(&mut self, objects: &mut Objects, workspace: &mut Workspace, mut has_ended: impl FnMut(Arc<str>)) {
+    fn play_tick(
+        &mut self,
+        seconds: f64,
+        objects: &mut Objects,
+        workspace: &mut Workspace,
+        mut has_ended: impl FnMut(Arc<str>),
+    ) {
         let Self { layers, rig, .. } = self;
         rig.notice_changes(objects);
-        layers.iter_mut().filter_map(|layer| layer.advance(rig)).for_each(&mut has_ended);
+        layers.iter_mut().filter_map(|layer| layer.advance(rig, seconds)).for_each(&mut has_ended);
         workspace.result.copy(&rig.held);
         layers.iter().for_each(|layer| layer.lay_over(rig, workspace));
         rig.write(objects, &workspace.result);
@@ -259,7 +265,7 @@ impl Objects {
     }
 
     /// Plays one tick of every object's clips, oldest object first.
-    pub(crate) fn animate(&mut self) {
+    pub(crate) fn animate(&mut self, seconds: f64) {
         let all = self.entities.query_mut::<(hecs::Entity, &Option<Box<Animated>>)>().into_iter();
         let playing = all.filter(|(_, animated)| animated.as_ref().is_some_and(|it| !it.layers.is_empty()));
         let mut owners: Vec<_> = playing.map(|(entity, _)| Object::of(entity)).collect();
@@ -267,7 +273,7 @@ impl Objects {
         let (mut workspace, mut ended) = (Workspace::default(), Vec::new());
         for owner in owners {
             self.with_animated(owner, |animated, objects| {
-                animated.play_tick(objects, &mut workspace, |name| ended.push((owner, name)));
+                animated.play_tick(seconds, objects, &mut workspace, |name| ended.push((owner, name)));
             });
         }
         self.ended_clips = ended;

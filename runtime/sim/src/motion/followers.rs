@@ -19,11 +19,11 @@ fn move_batch(
     nodes: &mut TransformNodes,
     batch: &mut [OrbitState],
     slots: &[u32],
-    (pass, advance): (u32, bool),
+    (pass, ticks): (u32, f64),
     pending: &mut Vec<Object>,
 ) {
     let mut offsets = [DVec3::ZERO; BATCH];
-    find_offsets(batch, advance, &mut offsets);
+    find_offsets(batch, ticks, &mut offsets);
     for ((orbiting, &slot), offset) in batch.iter().zip(slots).zip(&offsets) {
         orbiting.fetch_ahead();
         let Some(object) = nodes.object_in(slot) else { continue };
@@ -41,19 +41,19 @@ fn move_batch(
 }
 
 impl Objects {
-    /// Applies every orbit and sphere lock, a tick on if `advance`. Each goes after all that it depends on, so
+    /// Applies every orbit and sphere lock, so many ticks on. Each goes after all that it depends on, so
     /// nothing lags and the result does not depend on hecs's order.
-    pub(crate) fn move_followers(&mut self, advance: bool) {
+    pub(crate) fn move_followers(&mut self, ticks: f64) {
         self.follower_passes = self.follower_passes.wrapping_add(1);
         let (pass, mut pending) = (self.follower_passes, Vec::new());
         for archetype in self.entities.archetypes().filter(|archetype| !archetype.has::<SphereLock>()) {
             let Some(mut orbits) = archetype.get::<&mut OrbitState>() else { continue };
             for (batch, slots) in orbits.chunks_mut(BATCH).zip(archetype.ids().chunks(BATCH)) {
-                move_batch(&mut self.nodes, batch, slots, (pass, advance), &mut pending);
+                move_batch(&mut self.nodes, batch, slots, (pass, ticks), &mut pending);
             }
         }
         for orbiting in self.entities.query_mut::<&mut OrbitState>().with::<&SphereLock>() {
-            orbiting.advance(advance);
+            orbiting.advance(ticks);
         }
         pending.extend(self.entities.query_mut::<hecs::Entity>().with::<&SphereLock>().into_iter().map(Object::of));
 

@@ -126,8 +126,8 @@ impl OrbitState {
     }
 
     #[inline(always)]
-    pub fn advance(&mut self, by_a_tick: bool) {
-        self.steps += f64::from(by_a_tick);
+    pub fn advance(&mut self, ticks: f64) {
+        self.steps += ticks;
     }
 
     /// Has the one in its place in the next batch brought into the cache.
@@ -140,12 +140,12 @@ impl OrbitState {
 /// How many orbits have their sines and cosines worked out together.
 pub(crate) const BATCH: usize = 32;
 
-/// Takes each a tick on if `advance`, and works out its offset from its centre.
+/// Takes each so many ticks on, and works out its offset from its centre.
 #[inline(always)]
-pub(crate) fn find_offsets(batch: &mut [OrbitState], advance: bool, offsets: &mut [DVec3; BATCH]) {
+pub(crate) fn find_offsets(batch: &mut [OrbitState], ticks: f64, offsets: &mut [DVec3; BATCH]) {
     let mut angles = [0.0; BATCH];
     for (orbiting, angle) in batch.iter_mut().zip(&mut angles) {
-        orbiting.advance(advance);
+        orbiting.advance(ticks);
         *angle = orbiting.angle();
     }
     let (sines, cosines) = sines_and_cosines(&angles);

@@ -8,8 +8,7 @@ use super::PhysicsWorld;
 use super::crowds::{Crowd, Overcrowded};
 use super::impacts::ContactHooks;
 use super::index::pose_of;
-use super::rigid_bodies::MAX_SPEED;
-use crate::clock::TICK_SECONDS;
+use super::rigid_bodies::{MAX_SPEED, substeps};
 use crate::error::{Result, WorldError};
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
@@ -22,9 +21,6 @@ use crate::motion::sphere::SphereLock;
 const MAX_SPIN: f32 = 1000.0;
 /// A body may sleep below the speed that its gravity gives it in this many seconds, and so never while it drifts.
 const SLEEP_SECONDS: f32 = 0.005;
-/// The part of a tick's travel ahead at which gravity is taken. With Rapier's four substeps, an orbit then keeps its
-/// energy.
-const GRAVITY_LEAD: f32 = 3.0 / 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
@@ -130,6 +126,7 @@ impl PhysicsWorld {
 
     /// Returns whether a body moved that an orbit or a lock may depend on.
     pub(crate) fn step_bodies(&mut self, objects: &mut Objects) -> Result<bool, Overcrowded> {
+        self.drop_dead_joints(objects);
         self.rigid_bodies.take_if(|rigid_bodies| rigid_bodies.bodies.is_empty());
         let bodies: Vec<_> =
             self.rigid_bodies.iter().flat_map(|rigid_bodies| rigid_bodies.bodies.values().copied()).collect();
@@ -141,15 +138,26 @@ impl PhysicsWorld {
             return Err(Overcrowded);
         }
         bodies.iter().for_each(|&object| self.apply_gravity(objects, object));
+        self.link_joints(objects);
+        let momenta = self.expected_momenta();
         let Some(rigid_bodies) = &mut self.rigid_bodies else { return Ok(false) };
+        rigid_bodies.set_step(&self.clock);
 
         let handles: Vec<_> = bodies.iter().map(|object| rigid_bodies.links[object].handle).collect();
         let motion = |rigid: &RigidBody| [rigid.center_of_mass(), rigid.linvel(), rigid.angvel()];
         let motions = handles.iter().map(|&handle| (handle, motion(&rigid_bodies.rapier.bodies[handle]))).collect();
         let (nodes, colliders, owners) = (&objects.nodes, &self.colliders, &rigid_bodies.owners);
-        let hooks = ContactHooks { nodes, colliders, owners, motions, solved: Default::default() };
+        let hooks = ContactHooks {
+            nodes,
+            colliders,
+            owners,
+            joined: &rigid_bodies.joined,
+            motions,
+            solved: Default::default(),
+        };
         rigid_bodies.rapier.step_with_events(&hooks, &hooks);
         self.impacts = hooks.impacts(&mut rigid_bodies.pressing);
+        self.joints.measure(rigid_bodies, &momenta);
 
         let mut moved = Vec::new();
         for (object, handle) in bodies.into_iter().zip(handles) {
@@ -190,9 +198,10 @@ impl PhysicsWorld {
     /// Gives a body its gravity for one step. One that is locked to a sphere needs none: its velocity is carried round.
     fn apply_gravity(&mut self, objects: &mut Objects, object: Object) {
         let up = objects.component::<SphereLock>(object).map(|_| objects.rotation(object, Space::Global) * Vec3::Y);
-        let stride = self.linear_velocity(objects, object) * TICK_SECONDS as f32;
-        let gravity =
-            if up.is_some() { Vec3::ZERO } else { self.gravity_ahead(objects, object, stride * GRAVITY_LEAD) };
+        let stride = self.linear_velocity(objects, object) * self.clock.step_seconds() as f32;
+        // With gravity taken this part of the stride ahead, an orbit keeps its energy.
+        let lead = 0.5 - 0.5 / substeps(&self.clock) as f32;
+        let gravity = if up.is_some() { Vec3::ZERO } else { self.gravity_ahead(objects, object, stride * lead) };
         let thickness = self.start_rigid_bodies().links[&object].thickness();
         let Some(last) = objects
             .component_mut(object)
@@ -216,7 +225,12 @@ impl PhysicsWorld {
         rigid.add_force(gravity * rigid.mass(), has_changed);
     }
 
-    fn push(&mut self, objects: &mut Objects, object: Object, push: impl FnOnce(&mut RigidBody)) -> Result<()> {
+    pub(super) fn push(
+        &mut self,
+        objects: &mut Objects,
+        object: Object,
+        push: impl FnOnce(&mut RigidBody),
+    ) -> Result<()> {
         objects.body(object).ok_or(WorldError::NotABody)?;
         self.sync(objects);
         self.update_link(objects, object);

@@ -34,6 +34,9 @@ pub(super) struct Convex<'a> {
     radius: f64,
     rotation: DQuat,
     pub position: DVec3,
+    /// Whether its gaps to boxes are found by [`Self::nearest_to_box`]. They then differ in their last bits, which a
+    /// recorded character's must not.
+    pub takes_shortcut: bool,
 }
 
 /// The separation between two convex pieces.
@@ -89,7 +92,7 @@ impl<'a> Convex<'a> {
     }
 
     pub fn point(position: DVec3) -> Self {
-        Self { core: Core::Box(Vec3::ZERO), radius: 0.0, rotation: DQuat::IDENTITY, position }
+        Self { core: Core::Box(Vec3::ZERO), radius: 0.0, rotation: DQuat::IDENTITY, position, takes_shortcut: false }
     }
 
     fn new(core: Core<'a>, radius: f32, pose: &Pose) -> Self {
@@ -98,6 +101,7 @@ impl<'a> Convex<'a> {
             radius: radius.into(),
             rotation: pose.rotation.as_dquat().normalize(),
             position: pose.translation.as_dvec3(),
+            takes_shortcut: false,
         }
     }
 
@@ -109,19 +113,42 @@ impl<'a> Convex<'a> {
     /// Returns the gap to another piece, with this one moved by `shift`. None where even the cores overlap.
     pub fn gap(&self, shift: DVec3, other: &Self) -> Option<Gap> {
         let position = self.position + shift;
-        let (apart, mut simplex) = (DPose::from_translation(other.position - position), VoronoiSimplex::new());
-        match closest_points_support_map_support_map_with_params(&apart, self, other, f64::MAX, &mut simplex, None) {
-            GJKResult::ClosestPoints(own, others, _) => {
-                let (normal, length) =
-                    Some((own - others).normalize_and_length()).filter(|&(_, length)| length > 1e-9)?;
-                Some(Gap {
-                    width: length - self.radius - other.radius,
-                    normal,
-                    point: position + others + normal * other.radius,
-                })
+        let apart = other.position - position;
+        let search = || {
+            let (apart, mut simplex) = (DPose::from_translation(apart), VoronoiSimplex::new());
+            match closest_points_support_map_support_map_with_params(&apart, self, other, f64::MAX, &mut simplex, None)
+            {
+                GJKResult::ClosestPoints(own, others, _) => Some((own, others)),
+                _ => None,
             }
-            _ => None,
+        };
+        let (own, others) = self.takes_shortcut.then(|| self.nearest_to_box(apart, other)).flatten().or_else(search)?;
+        let (normal, length) = Some((own - others).normalize_and_length()).filter(|&(_, length)| length > 1e-9)?;
+        Some(Gap {
+            width: length - self.radius - other.radius,
+            normal,
+            point: position + others + normal * other.radius,
+        })
+    }
+
+    /// Returns the nearest points of a capsule's core and a box that is `apart` from it, from the capsule's middle.
+    /// Each is taken to the nearest point of the other in turn. For a level floor or an upright wall that comes to rest
+    /// at once, which is many times quicker than a search. Returns None if it does not.
+    fn nearest_to_box(&self, apart: DVec3, other: &Self) -> Option<(DVec3, DVec3)> {
+        let (Core::Box(own @ Vec3 { x: 0.0, z: 0.0, .. }), Core::Box(half)) = (&self.core, &other.core) else {
+            return None;
+        };
+        let into_box = other.rotation.conjugate();
+        let (middle, axis, reach) = (into_box * -apart, into_box * (self.rotation * DVec3::Y), f64::from(own.y));
+        let mut along = -reach;
+        for _ in 0..3 {
+            let on_box = (middle + axis * along).clamp(-half.as_dvec3(), half.as_dvec3());
+            let last = std::mem::replace(&mut along, (on_box - middle).dot(axis).clamp(-reach, reach));
+            if (along - last).abs() < 1e-6 {
+                return Some((apart + other.rotation * (middle + axis * along), apart + other.rotation * on_box));
+            }
         }
+        None
     }
 
     /// Returns how far the piece goes along a unit direction, up to `end`, until it is `margin` from `other` and still

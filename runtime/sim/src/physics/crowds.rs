@@ -5,7 +5,6 @@ use rapier3d::parry::bounding_volume::Aabb;
 
 use super::PhysicsWorld;
 use super::index::{Volume, swept_bounds};
-use crate::clock::TICK_SECONDS;
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
 
@@ -161,7 +160,8 @@ impl PhysicsWorld {
         }
         let body_of = |object| self.rigid_bodies.as_ref().and_then(|rigid_bodies| rigid_bodies.body_of(object));
         let body = body_of(own.object);
-        let stride = body.map(|body| self.linear_velocity(objects, body) * TICK_SECONDS as f32).unwrap_or_default();
+        let stride =
+            body.map(|body| self.linear_velocity(objects, body) * self.clock.step_seconds() as f32).unwrap_or_default();
         let bounds = swept_bounds(own.bounds, stride);
         Box::new(self.colliders.touching(bounds).filter_map(move |other| {
             let others_body = body_of(other.object);

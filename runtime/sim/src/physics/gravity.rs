@@ -131,6 +131,11 @@ impl PhysicsWorld {
         (self.pull(objects, point, Some(object)) * objects.gravity_scale(object)).clamp_length_max(MAX_MAGNITUDE)
     }
 
+    /// Returns the attractor that holds at a point, with where it is. The indexes must be up to date.
+    pub(super) fn attractor_at(&self, point: Vec3) -> Option<(Vec3, Attractor)> {
+        self.attractors.nearest(point, None, &self.colliders).map(|nearest| (nearest.origin, nearest.attractor))
+    }
+
     /// Returns the gravity at a point. At an attractor's very centre there is no pull.
     pub(super) fn pull(&mut self, objects: &mut Objects, point: Vec3, except: Option<Object>) -> Vec3 {
         if self.attractors.placed.is_empty() {

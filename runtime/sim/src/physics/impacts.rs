@@ -8,7 +8,7 @@ use rapier3d::prelude::{
     ModifiableContacts, PairFilterContext, PhysicsHooks, RigidBodyHandle, RigidBodySet, SoftBodySet, SoftBodyTearEvent,
     SolverFlags,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::{Volume, VolumeIndex};
 use super::seams;
@@ -56,6 +56,7 @@ pub(super) struct ContactHooks<'a> {
     pub colliders: &'a VolumeIndex,
     /// For each collider of a body, the object that has the body.
     pub owners: &'a FxHashMap<Object, Object>,
+    pub joined: &'a FxHashSet<[Object; 2]>,
     pub motions: FxHashMap<RigidBodyHandle, BodyMotion>,
     pub solved: Mutex<Vec<Impact>>,
 }
@@ -87,7 +88,8 @@ impl ContactHooks<'_> {
     /// Returns whether two colliders may touch. Relatives may not, or a body would push itself along by a collider that
     /// it carries.
     fn may_touch(&self, a: &Volume, b: &Volume) -> bool {
-        a.layers.meets(&b.layers) && !self.nodes.are_related(self.owner(a.object), self.owner(b.object))
+        let owners = [self.owner(a.object), self.owner(b.object)];
+        a.layers.meets(&b.layers) && !self.nodes.are_related(owners[0], owners[1]) && !self.joined.contains(&owners)
     }
 
     fn velocity_at(&self, bodies: &RigidBodySet, body: Option<RigidBodyHandle>, point: Vec3) -> Vec3 {

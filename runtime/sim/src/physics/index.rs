@@ -29,10 +29,16 @@ pub(super) struct Volume {
     pub collision_shape: CollisionShape,
     /// The radius, if the shape is a sphere. Most are, and so need no look at `shape`.
     pub radius: Option<f32>,
+    /// Whether it has been moved by `move_and_slide`. Paths take no account of such a collider.
+    pub is_character: bool,
     scale: Vec3,
 }
 
 impl Volume {
+    pub fn is_at(&self, global: &Transform) -> bool {
+        self.pose == pose_of(global) && self.scale == global.scale
+    }
+
     /// Returns how far a swept sensor has moved since its sweep started.
     pub fn sweep(&self) -> Vec3 {
         self.from.filter(|_| self.swept).map_or(Vec3::ZERO, |from| self.pose.translation - from)
@@ -142,7 +148,7 @@ impl VolumeIndex {
             }
             return;
         };
-        let global = nodes.watch(object);
+        let (global, is_character) = (nodes.watch(object), old.as_ref().is_some_and(|old| old.is_character));
         let (shape, pose, from) = (
             collision_shape.scaled(global.scale),
             pose_of(&global),
@@ -163,6 +169,7 @@ impl VolumeIndex {
             from,
             collision_shape,
             radius,
+            is_character,
             scale: global.scale,
         });
         self.place(object, &global);
@@ -177,6 +184,12 @@ impl VolumeIndex {
                 volume.radius = volume.shape.as_ball().map(|ball| ball.radius);
             }
         });
+    }
+
+    pub fn mark_as_character(&mut self, object: Object) {
+        if let Some(place) = self.place_of(object.index()) {
+            self.volumes[place].is_character = true;
+        }
     }
 
     /// Has its next sweep start from where it is.

@@ -1,4 +1,4 @@
-//! Sensors, colliders, rigid bodies and gravity.
+//! Sensors, colliders, rigid bodies, joints, gravity, characters and the paths that they can walk.
 //!
 //! Overlaps and queries run on indexes of our own, which are brought up to date on demand, so they see every change
 //! at once. Rapier only moves the bodies, and exists only while there are some.
@@ -12,8 +12,10 @@ mod crowds;
 mod gravity;
 mod impacts;
 mod index;
+mod joints;
 pub(crate) mod outlines;
 mod overlaps;
+mod paths;
 mod queries;
 mod rigid_bodies;
 mod seams;
@@ -32,12 +34,17 @@ pub use self::gravity::Attractor;
 use self::gravity::Attractors;
 pub use self::impacts::Impact;
 use self::index::VolumeIndex;
+use self::joints::Joints;
+pub use self::joints::{Joint, JointKind, Motor};
 pub use self::outlines::sphere_lines;
 use self::overlaps::Overlaps;
 pub use self::overlaps::{Contact, ContactKind};
+use self::paths::PathCache;
+pub use self::paths::Walker;
 pub use self::queries::{Filter, Hit};
 use self::rigid_bodies::{ColliderSettings, RigidBodies};
 pub use self::shapes::{CollisionShape, ShapeGeometry};
+use crate::clock::WorldClock;
 use crate::error::{Result, WorldError};
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
@@ -89,12 +96,14 @@ pub struct Collider {
 pub struct PhysicsWorld {
     /// The scene's gravity in m/s², which holds wherever no attractor is in range.
     pub gravity: Vec3,
-    /// The ticks of play so far, by which a character tells whether it has only just stood on its ground.
-    pub(crate) ticks_played: u64,
+    /// The world's clock, as this tick began.
+    pub(crate) clock: WorldClock,
     sensors: VolumeIndex,
     colliders: VolumeIndex,
     attractors: Attractors,
     overlaps: Overlaps,
+    joints: Joints,
+    paths: PathCache,
     rigid_bodies: Option<Box<RigidBodies>>,
     /// The impacts of the last step, until they are handed out.
     impacts: Vec<Impact>,
@@ -104,7 +113,9 @@ impl Default for PhysicsWorld {
     fn default() -> Self {
         Self {
             gravity: DEFAULT_GRAVITY,
-            ticks_played: 0,
+            clock: WorldClock::default(),
+            joints: Joints::default(),
+            paths: PathCache::default(),
             sensors: VolumeIndex::default(),
             colliders: VolumeIndex::default(),
             attractors: Attractors::default(),
@@ -143,7 +154,9 @@ impl PhysicsWorld {
                 separate: it.separate,
             }),
         );
+        self.paths.note_change(self.colliders.get(object));
         self.colliders.set(object, collider.map(|it| (it.shape, it.layers, false)), &mut objects.nodes);
+        self.paths.note_change(self.colliders.get(object));
         self.overlaps.note_new(object);
         let origin = objects.nodes.global(object).translation;
         self.attractors.place(object, origin, self.colliders.get(object));
@@ -162,7 +175,13 @@ impl PhysicsWorld {
     pub(crate) fn sync(&mut self, objects: &mut Objects) {
         while let Some((object, global)) = objects.nodes.next_moved() {
             self.sensors.place(object, &global);
+            let watched = self.paths.is_in_use().then(|| self.colliders.get(object)).flatten();
+            let is_news = watched.is_some_and(|volume| !volume.is_at(&global));
+            self.paths.note_change(watched.filter(|_| is_news));
             self.colliders.place(object, &global);
+            if is_news {
+                self.paths.note_change(self.colliders.get(object));
+            }
             self.attractors.place(object, global.translation, self.colliders.get(object));
             self.overlaps.note(object);
             if let Some(rigid_bodies) = &mut self.rigid_bodies {
@@ -193,6 +212,7 @@ impl PhysicsWorld {
             }
         }
         objects.shift_characters(offset);
+        self.shift_joints(offset);
         self.sync(objects);
     }
 
@@ -202,6 +222,7 @@ impl PhysicsWorld {
         if objects.nodes[object].is_watched() {
             self.attractors.remove(object);
             self.sensors.set(object, None, &mut objects.nodes);
+            self.paths.note_change(self.colliders.get(object));
             self.colliders.set(object, None, &mut objects.nodes);
             if let Some(rigid_bodies) = &mut self.rigid_bodies {
                 rigid_bodies.note(object);

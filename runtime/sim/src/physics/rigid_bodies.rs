@@ -15,8 +15,9 @@ use super::PhysicsWorld;
 use super::bodies::Body;
 use super::impacts::PressingPairs;
 use super::index::{Volume, pose_of};
+use super::joints::JointLink;
 use super::shapes::CollisionShape;
-use crate::clock::TICK_SECONDS;
+use crate::clock::{TICK_SECONDS, WorldClock};
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
 
@@ -65,6 +66,10 @@ pub(super) struct RigidBodies {
     /// For each collider of a body, the object that has the body.
     pub owners: FxHashMap<Object, Object>,
     pub pressing: PressingPairs,
+    /// Rapier's copy of each joint, by the joint's number.
+    pub joints: BTreeMap<u64, JointLink>,
+    /// The pairs that a joint keeps from colliding, each both ways round.
+    pub joined: FxHashSet<[Object; 2]>,
     /// The objects that may have changed since Rapier last heard of them.
     outdated: FxHashSet<Object>,
     /// The colliders with no body that move in this step.
@@ -77,6 +82,8 @@ impl RigidBodies {
         // Each body is given its own, as a force.
         rapier.gravity = Vec3::ZERO;
         rapier.integration_parameters.dt = TICK_SECONDS as f32;
+        // A chain of joints would otherwise stretch under a load.
+        rapier.integration_parameters.warmstart_joints = true;
         rapier.integration_parameters.normalized_max_linear_velocity = MAX_SPEED;
         Self {
             rapier,
@@ -84,6 +91,8 @@ impl RigidBodies {
             bodies: BTreeMap::new(),
             owners: FxHashMap::default(),
             pressing: PressingPairs::default(),
+            joints: BTreeMap::new(),
+            joined: FxHashSet::default(),
             outdated: colliders.collect(),
             moved_by_script: Vec::new(),
         }
@@ -96,6 +105,15 @@ impl RigidBodies {
 
     pub fn note(&mut self, object: Object) {
         self.outdated.insert(object);
+    }
+
+    /// Sets the length of the next step. A long one is cut into more substeps, so that it is no coarser.
+    pub fn set_step(&mut self, clock: &WorldClock) {
+        let parameters = &mut self.rapier.integration_parameters;
+        let last_substep = parameters.dt / parameters.num_solver_iterations as f32;
+        (parameters.dt, parameters.num_solver_iterations) = (clock.step_seconds() as f32, substeps(clock));
+        // The solver starts from the last substep's impulses, which would throw things about in a much shorter one.
+        parameters.warmstart_coefficient = (parameters.dt / substeps(clock) as f32 / last_substep).min(1.0);
     }
 
     /// Notes where everything is, so that the next step begins where this one has ended.
@@ -170,6 +188,11 @@ impl RigidBodies {
             self.moved_by_script.push(object);
         }
     }
+}
+
+/// Returns how many substeps Rapier cuts this tick into.
+pub(super) fn substeps(clock: &WorldClock) -> usize {
+    4 * clock.scale.ceil() as usize
 }
 
 fn disown(owners: &mut FxHashMap<Object, Object>, object: Object, link: &LinkedBody) {

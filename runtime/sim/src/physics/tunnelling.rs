@@ -12,7 +12,6 @@ use super::impacts::Impact;
 use super::index::{Volume, pose_of};
 use super::queries::{Hit, cast_ray_at};
 use super::rigid_bodies::{ColliderSettings, RigidBodies};
-use crate::clock::TICK_SECONDS;
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
 use crate::hierarchy::spaces::move_to_global;
@@ -85,7 +84,8 @@ impl PhysicsWorld {
             let others_link = rigid_bodies
                 .links
                 .get(&owner)
-                .filter(|_| other.layers.meets(&part.layers) && !objects.nodes.are_related(body, owner))?;
+                .filter(|_| other.layers.meets(&part.layers) && !objects.nodes.are_related(body, owner))
+                .filter(|_| !rigid_bodies.joined.contains(&[body, owner]))?;
             // The path as the collider saw it, which may have moved too.
             let carried = others_link.pose * others_link.previous.inverse_transform_point(start);
             let (direction, length) =
@@ -93,7 +93,7 @@ impl PhysicsWorld {
             let hit = cast_ray_at(other, &Ray::new(carried, direction), length)
                 .filter(|hit| hit.normal.dot(direction) < 0.0)?;
             let stop = hit.point + hit.normal * part.shape.ccd_thickness();
-            let velocity = (carried - start) / TICK_SECONDS as f32;
+            let velocity = (carried - start) / self.clock.step_seconds() as f32;
             Some((
                 Penetration { part: part.object, hit, time: hit.distance / length, way_back: stop - end, velocity },
                 other.serial,

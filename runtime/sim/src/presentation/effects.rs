@@ -90,6 +90,8 @@ pub struct ParticleBatch {
     stride: Vec3,
     pub tint: Vec3,
     born: f64,
+    /// The seconds over which its particles were spawned, up to `born`.
+    span: f32,
     count: u32,
     seed: u64,
 }
@@ -116,8 +118,7 @@ impl ParticleBatch {
             let on_sphere = |z: f32, turn: f32| {
                 (glam::Vec2::from_angle(turn * std::f32::consts::TAU) * (1.0 - z * z).max(0.0).sqrt()).extend(z)
             };
-            let (seconds, life) =
-                ((time - self.born) as f32 + early * TICK_SECONDS as f32, between(emitter.life, life));
+            let (seconds, life) = ((time - self.born) as f32 + early * self.span, between(emitter.life, life));
             (0.0..life).contains(&seconds).then(|| {
                 let start = at.translation - self.stride * early
                     + on_sphere(2.0 * c - 1.0, d) * depth.cbrt() * emitter.radius * scale;
@@ -175,14 +176,14 @@ impl Effects {
     pub(crate) fn spawn_particles(&mut self, objects: &mut Objects, clock: &WorldClock) {
         let (now, particle_batches) = (clock.seconds_played(), &mut self.particle_batches);
         particle_batches.retain(|batch| now - batch.born <= f64::from(batch.emitter.life[1]) + TICK_SECONDS);
+        let span = clock.step_seconds() as f32;
         let mut room = MAX_PARTICLES as u32 - particle_batches.iter().map(|batch| batch.count).sum::<u32>();
         for (entity, emitting, tint) in
             objects.entities.query_mut::<(hecs::Entity, &mut ActiveEmitters, Option<&Tint>)>()
         {
             let (object, node) = (Object::of(entity), &objects.nodes[Object::of(entity)]);
             for (emitter, owed) in &mut emitting.emitters {
-                let wanted =
-                    (*owed + emitter.rate * emitting.intensity * TICK_SECONDS as f32).min(MAX_PARTICLES as f32);
+                let wanted = (*owed + emitter.rate * emitting.intensity * span).min(MAX_PARTICLES as f32);
                 let count = if node.is_shown() { (wanted as u32).min(room) } else { 0 };
                 (*owed, room) = (wanted.fract(), room - count);
                 if count > 0 {
@@ -197,6 +198,7 @@ impl Effects {
                         stride,
                         tint,
                         born: now,
+                        span,
                         count,
                         seed,
                     });

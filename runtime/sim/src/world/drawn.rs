@@ -7,12 +7,12 @@ use glam::{Affine3A, Mat3, Vec3, Vec4};
 use super::World;
 use crate::animation::Morphs;
 use crate::animation::model::{Deformed, ModelCopy};
-use crate::clock::TICK_SECONDS;
 use crate::hierarchy::handle::Object;
 use crate::math::transform::Transform;
 use crate::presentation::looks::{Light, Shape, Tint};
 
 /// A world as it is drawn, part of the way through its last tick.
+#[derive(Clone, Copy)]
 pub struct DrawnWorld<'a> {
     pub world: &'a World,
     progress: f32,
@@ -47,7 +47,7 @@ impl DrawnWorld<'_> {
     /// Returns the moment that is drawn, in seconds of play.
     pub fn time(&self) -> f64 {
         let behind = if self.world.clock.paused { 0.0 } else { 1.0 - f64::from(self.progress) };
-        (self.world.clock.seconds_played() - behind * TICK_SECONDS).max(0.0)
+        (self.world.clock.seconds_played() - behind * self.world.clock.step_seconds()).max(0.0)
     }
 
     /// Visits the visible shapes, each with its tint and opacity.

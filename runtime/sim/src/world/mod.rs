@@ -4,6 +4,7 @@
 
 pub(crate) mod drawn;
 mod outlines;
+mod picking;
 mod view;
 
 use glam::Vec3;
@@ -53,7 +54,7 @@ impl World {
         if !self.clock.paused {
             self.reaches.begin_tick(&mut self.objects);
         }
-        self.physics.ticks_played = self.clock.played;
+        self.physics.clock = self.clock;
         self.physics.start_sweeps(&mut self.objects);
         self.effects.lines.retain(|line| line.until >= self.clock.ticks);
         // What was started before the first tick is heard with it.
@@ -64,15 +65,15 @@ impl World {
 
     /// Runs one tick of all that the runtime moves: animations, orbits, sphere locks and bodies.
     pub fn step(&mut self) -> Result<(), Overcrowded> {
-        let Self { objects, physics, reaches, .. } = self;
+        let Self { objects, physics, reaches, clock, .. } = self;
         physics.start_sweeps(objects);
         reaches.undo(objects);
-        objects.animate();
+        objects.animate(clock.step_seconds());
         objects.measure_orbits();
-        objects.move_followers(true);
+        objects.move_followers(clock.scale);
         let stepped = physics.step_bodies(objects);
         if let Ok(true) = stepped {
-            objects.move_followers(false);
+            objects.move_followers(0.0);
         }
         physics.carry_characters(objects);
         reaches.apply(objects);

@@ -63,6 +63,11 @@ pub const MANIFEST: &[Key] = &[
         "The packs that it needs, each with a version requirement.",
     ),
     key("input", Map(&Either(&[TEXTS, Table(ACTION)])), "Actions, each with its buttons."),
+    key(
+        "keyboardShares",
+        List(&Map(&Either(&[TEXTS, Table(ACTION)]))),
+        "For each player who shares the keyboard, their keys for the actions.",
+    ),
     key("touch", Map(&Table(TOUCH_CONTROL)), "The sticks and buttons that are drawn on a touch screen, by name."),
 ];
 
@@ -129,6 +134,7 @@ pub const OBJECT: &[Key] = &[
     key("sensor", Table(SENSOR), "Reports overlaps with sensors and colliders."),
     key("collider", Table(COLLIDER), "Makes it solid."),
     key("body", Table(BODY), "Makes it a rigid body."),
+    key("joints", Map(&Table(JOINT)), "What holds its body to other objects or to the world, by name."),
     key("attractor", Table(ATTRACTOR), "Makes gravity point at it, within a range."),
     key("gravityScale", Number(1.0), "Multiplies the gravity that it feels."),
     key("behaviours", Map(&Map(&ValueType::Any)), "Its scripts by name, each with its properties."),
@@ -140,6 +146,7 @@ pub const CAMERA: &[Key] = &[
     key("fov", Number(60.0), "The vertical field of view, in degrees."),
     key("near", Number(0.1), "The nearest that it draws, in metres."),
     key("far", Number(100_000.0), "The farthest that it draws, in metres."),
+    key("view", List(&Number(0.5)), "Draws it in a part of the window too: x, y, width and height, each from 0 to 1."),
 ];
 
 pub const LIGHT: &[Key] = &[
@@ -213,6 +220,34 @@ pub const BODY: &[Key] = &[
     key("drag", Number(0.0), "The part of its speed that it loses in a second."),
     key("spinDrag", Number(0.0), "The part of its spin that it loses in a second."),
     key("turns", Boolean(true), "False keeps contacts from turning it."),
+];
+
+pub const JOINT: &[Key] = &[
+    key("type", Choice(&["fixed", "hinge", "slider", "ball", "rope", "spring"]), "How it lets the body move."),
+    key("to", Name("object"), "The object at the other end; by default, the world."),
+    key("at", ZERO, "Where it is, in the object's own space."),
+    key(
+        "axis",
+        Vector([0.0, 1.0, 0.0]),
+        "What a hinge turns about, or a slider moves along, in the object's own space.",
+    ),
+    key(
+        "limits",
+        List(&Number(0.0)),
+        "The least and the most that a hinge turns or a slider moves, in degrees or metres.",
+    ),
+    key("motor", Table(MOTOR), "Drives a hinge or a slider."),
+    key("toAt", ZERO, "Where a rope or a spring ends, in the space of `to`."),
+    key("length", Number(1.0), "The length of a rope or a spring, in metres; by default, how far apart its ends are."),
+    key("stiffness", Number(100.0), "How hard a spring pulls, in newtons for each metre."),
+    key("damping", Number(1.0), "How much a spring resists moving, in newtons for each m/s."),
+    key("breaksAt", Number(1000.0), "The newtons past which it breaks; by default it never does."),
+    key("collides", Boolean(false), "Whether its two ends collide; by default, only those of a rope or a spring."),
+];
+
+pub const MOTOR: &[Key] = &[
+    key("speed", Number(0.0), "How fast it goes, in degrees or metres a second. At 0 it is a brake."),
+    key("force", Number(1000.0), "The most that it may use, in newton metres or newtons; by default, any."),
 ];
 
 pub const ATTRACTOR: &[Key] = &[

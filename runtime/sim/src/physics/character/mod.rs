@@ -1,13 +1,14 @@
 //! Moving a collider among the others by script: sliding, slopes, steps, and standing on things that move.
 
-mod mover;
+pub(super) mod mover;
+mod pushing;
 
 use glam::{Quat, Vec3};
 
 use self::mover::CharacterMover;
+use self::pushing::Load;
 use super::PhysicsWorld;
 use super::rigid_bodies::{MAX_SPEED, MAX_STRIDE};
-use crate::clock::TICK_SECONDS;
 use crate::error::{Result, WorldError};
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
@@ -24,11 +25,13 @@ pub struct CharacterSettings {
     pub max_slope: f32,
     /// The highest ledge that the character walks up, and the deepest drop that it follows without falling, in metres.
     pub step_height: f32,
+    /// What it pushes bodies and weighs on them with, in kg. With 0 it does neither.
+    pub mass: f32,
 }
 
 impl Default for CharacterSettings {
     fn default() -> Self {
-        Self { up: None, max_slope: 50.0, step_height: 0.3 }
+        Self { up: None, max_slope: 50.0, step_height: 0.3, mass: 80.0 }
     }
 }
 
@@ -37,6 +40,8 @@ impl Default for CharacterSettings {
 struct CharacterState {
     velocity: Vec3,
     ground: Option<Ground>,
+    /// How it weighs on its ground, if that is a body.
+    load: Option<Load>,
 }
 
 #[derive(Clone, Copy)]
@@ -123,17 +128,32 @@ impl PhysicsWorld {
         self.carry(objects, object);
         self.sync(objects);
 
+        if self.colliders.get(object).is_some_and(|it| !it.is_character && it.collision_shape.is_convex()) {
+            self.paths.note_change(self.colliders.get(object));
+            self.colliders.mark_as_character(object);
+        }
+
         let mut mover = CharacterMover::new(&self.colliders, objects, object, None, up.as_dvec3(), settings)
             .ok_or(WorldError::NotAMover)?;
-        let velocity = velocity.clamp_length_max(MAX_SPEED).as_dvec3();
-        let (velocity, floor) = mover.walk(velocity, TICK_SECONDS, objects.ground(object).is_some());
-        let floor = floor.map(|floor| (floor.volume.object, floor.gap.normal.as_vec3()));
-        let (velocity, offset) = (velocity.as_vec3(), mover.offset().as_vec3());
+        let wanted = velocity.clamp_length_max(MAX_SPEED);
+        let (velocity, floor) =
+            mover.walk(wanted.as_dvec3(), self.clock.step_seconds(), objects.ground(object).is_some());
+        let floor = floor.map(|floor| (floor.volume.object, floor.gap));
+        let (mut velocity, offset, walls) = (velocity.as_vec3(), mover.offset().as_vec3(), mover.into_walls());
         if offset != Vec3::ZERO {
             objects.translate(object, offset, Space::Global)?;
         }
-        let ground = floor.map(|floor| self.ground_under(objects, object, floor.0, floor.1, up));
-        objects.set_component(object, Some(CharacterState { velocity, ground }));
+        let mut load = None;
+        if settings.mass > 0.0 && self.rigid_bodies.is_some() {
+            for wall in walls {
+                velocity = self.push_aside(objects, wall, (wanted, velocity), up, settings.mass);
+            }
+            let last = objects.component::<CharacterState>(object).and_then(|character| character.load);
+            let weight = up * self.gravity_on(objects, object).dot(up).min(0.0);
+            load = floor.and_then(|floor| self.weigh_on(objects, floor, last, weight, settings.mass));
+        }
+        let ground = floor.map(|(floor, gap)| self.ground_under(objects, object, floor, gap.normal.as_vec3(), up));
+        objects.set_component(object, Some(CharacterState { velocity, ground, load }));
         Ok(velocity)
     }
 
@@ -141,7 +161,7 @@ impl PhysicsWorld {
     pub(crate) fn carry_characters(&mut self, objects: &mut Objects) {
         let characters = objects.entities.query_mut::<(hecs::Entity, &CharacterState)>().into_iter();
         let standing = characters
-            .filter(|(_, character)| character.ground.is_some_and(|ground| ground.found_in + 1 >= self.ticks_played));
+            .filter(|(_, character)| character.ground.is_some_and(|ground| ground.found_in + 1 >= self.clock.played));
         let mut standing: Vec<_> = standing.map(|(entity, _)| Object::of(entity)).collect();
         standing.sort_unstable_by_key(|&object| objects.nodes[object].serial);
         standing.into_iter().for_each(|object| self.carry(objects, object));
@@ -162,7 +182,7 @@ impl PhysicsWorld {
             up,
             spot,
             carried_to: objects.spot_in_parent_space(object, ground, spot),
-            found_in: self.ticks_played,
+            found_in: self.clock.played,
             teleports: objects.teleports(ground),
         }
     }
@@ -170,7 +190,7 @@ impl PhysicsWorld {
     /// Moves it as its ground has moved, and turns it as that has turned about its up. Walls stop it.
     fn carry(&mut self, objects: &mut Objects, object: Object) {
         let Some(character @ CharacterState { ground: Some(ground), .. }) = objects.component(object) else { return };
-        let is_recent = ground.found_in + 1 >= self.ticks_played;
+        let is_recent = ground.found_in + 1 >= self.clock.played;
         // A lock carries it with its centre already.
         if !is_recent
             || !objects.is_alive(ground.object)

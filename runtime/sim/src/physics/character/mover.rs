@@ -4,17 +4,19 @@ use glam::DVec3;
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::query;
+use rapier3d::parry::shape::Shape;
 use smallvec::SmallVec;
 
 use super::CharacterSettings;
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
 use crate::math::trigonometry::sin_cos;
+use crate::physics::Layers;
 use crate::physics::convex::{Convex, Gap};
 use crate::physics::index::{Volume, VolumeIndex, swept_bounds};
 
 /// The gap that a character keeps from what it touches, in metres.
-const SKIN: f64 = 0.01;
+pub(in crate::physics) const SKIN: f64 = 0.01;
 /// A surface is in the way only if the move would come nearer to it than this, so seams and rounding snag nothing.
 const INNER_SKIN: f64 = 0.009;
 /// The most surfaces that are met in one move, and the most pushes out of them.
@@ -28,24 +30,49 @@ type Walls = SmallVec<[DVec3; 4]>;
 
 /// A surface that the character has come up against.
 #[derive(Clone, Copy)]
-pub(super) struct SweepHit<'a> {
+pub(in crate::physics) struct SweepHit<'a> {
     pub volume: &'a Volume,
     pub gap: Gap,
     /// How far the character went to get there.
     distance: f64,
 }
 
+/// What is moved, where it starts.
+#[derive(Clone, Copy)]
+pub(in crate::physics) struct MovedShape<'a> {
+    /// The character, or None for a stand-in that tries out a way. That passes through characters.
+    pub object: Option<Object>,
+    pub shape: &'a dyn Shape,
+    pub pose: Pose,
+    pub layers: &'a Layers,
+}
+
+impl<'a> MovedShape<'a> {
+    pub fn convex(&self) -> Option<Convex<'a>> {
+        let mut convex = Convex::of(self.shape, &self.pose)?;
+        convex.takes_shortcut = self.object.is_none();
+        Some(convex)
+    }
+}
+
+/// Returns the least `normal · up` of a floor.
+pub(in crate::physics) fn min_floor(max_slope: f32) -> f64 {
+    (sin_cos(max_slope.into()).1 - 1e-4).max(0.01)
+}
+
 #[derive(Clone)]
-pub(super) struct CharacterMover<'a> {
+pub(in crate::physics) struct CharacterMover<'a> {
     colliders: &'a VolumeIndex,
     objects: &'a Objects,
-    own: &'a Volume,
+    own: MovedShape<'a>,
     except: Option<Object>,
     shape: Convex<'a>,
     up: DVec3,
     /// The least `normal · up` of a floor.
     min_floor: f64,
     step_height: f64,
+    /// The colliders that have stopped it.
+    walls: Vec<(Object, Gap)>,
 }
 
 impl<'a> CharacterMover<'a> {
@@ -59,16 +86,27 @@ impl<'a> CharacterMover<'a> {
         settings: CharacterSettings,
     ) -> Option<Self> {
         let own = colliders.get(object).filter(|volume| volume.collision_shape.is_convex())?;
-        let min_floor = (sin_cos(settings.max_slope.into()).1 - 1e-4).max(0.01);
-        let shape = Convex::of(&*own.shape, &own.pose)?;
+        let own = MovedShape { object: Some(object), shape: &*own.shape, pose: own.pose, layers: &own.layers };
+        Some(Self { except, ..Self::of_shape(colliders, objects, own, up, settings)? })
+    }
+
+    /// Starts a move, or returns None unless the shape is convex.
+    pub fn of_shape(
+        colliders: &'a VolumeIndex,
+        objects: &'a Objects,
+        own: MovedShape<'a>,
+        up: DVec3,
+        settings: CharacterSettings,
+    ) -> Option<Self> {
         Some(Self {
             colliders,
             objects,
             own,
-            except,
-            shape,
+            except: None,
+            shape: own.convex()?,
             up: up.normalize(),
-            min_floor,
+            min_floor: min_floor(settings.max_slope),
+            walls: Vec::new(),
             step_height: settings.step_height.into(),
         })
     }
@@ -76,6 +114,11 @@ impl<'a> CharacterMover<'a> {
     /// Returns how far the character has moved so far.
     pub fn offset(&self) -> DVec3 {
         self.shape.position - self.own.pose.translation.as_dvec3()
+    }
+
+    /// Returns the colliders that have stopped the character, and where.
+    pub fn into_walls(self) -> Vec<(Object, Gap)> {
+        self.walls
     }
 
     /// Returns the velocity left, and the floor that it ends on.
@@ -110,7 +153,12 @@ impl<'a> CharacterMover<'a> {
         {
             let is_landing =
                 self.is_floor(touched.gap.normal) || (velocity.dot(self.up) < 0.0 && self.is_ledge(&touched));
-            if is_landing { floor = Some(touched) } else { walls.push(touched.gap.normal) }
+            if is_landing {
+                floor = Some(touched);
+            } else {
+                walls.push(touched.gap.normal);
+                self.note_wall(touched.volume, touched.gap);
+            }
         }
         (along(velocity, &walls), seconds, floor)
     }
@@ -122,7 +170,7 @@ impl<'a> CharacterMover<'a> {
             let level = along(velocity, &walls);
             // On the edge of a ledge, the normal is not that of the floor.
             let lift = if self.is_floor(floor) { (-level.dot(floor) / self.up.dot(floor)).max(0.0) } else { 0.0 };
-            let Some(SweepHit { gap, .. }) = self.advance(level + self.up * lift, &mut seconds) else { break };
+            let Some(SweepHit { gap, volume, .. }) = self.advance(level + self.up * lift, &mut seconds) else { break };
             if self.is_floor(gap.normal) {
                 floor = gap.normal;
             } else if self.step_up(level * seconds) {
@@ -130,9 +178,16 @@ impl<'a> CharacterMover<'a> {
             } else {
                 // On its feet it neither climbs a steep slope nor ducks under a ceiling: both stop it as walls do.
                 walls.push(self.level(gap.normal).try_normalize().unwrap_or(-level.normalize_or_zero()));
+                self.note_wall(volume, gap);
             }
         }
         along(velocity, &walls)
+    }
+
+    fn note_wall(&mut self, volume: &Volume, gap: Gap) {
+        if self.walls.iter().all(|(known, _)| *known != volume.object) {
+            self.walls.push((volume.object, gap));
+        }
     }
 
     fn level(&self, vector: DVec3) -> DVec3 {
@@ -171,8 +226,8 @@ impl<'a> CharacterMover<'a> {
         let bounds = swept_bounds(own.shape.compute_aabb(&self.pose()).loosened(2.0 * SKIN as f32), way.as_vec3());
         let near = colliders.touching(bounds).filter(move |volume| {
             Some(volume.object) != except
-                && volume.layers.meets(&own.layers)
-                && objects.ancestry(volume.object).all(|it| it != own.object)
+                && volume.layers.meets(own.layers)
+                && own.object.map_or(!volume.is_character, |own| objects.ancestry(volume.object).all(|it| it != own))
         });
         near.flat_map(move |volume| Convex::pieces(volume, &bounds).into_iter().map(move |piece| (volume, piece)))
     }
@@ -228,8 +283,7 @@ impl<'a> CharacterMover<'a> {
 
     /// Returns the gap's width and normal for an overlap too deep for [`Convex::gap`]. They need not be exact.
     fn depth_in(&self, other: &Volume) -> Option<(f64, DVec3)> {
-        let contact =
-            query::contact(&self.pose(), &*self.own.shape, &other.pose, &*other.shape, SKIN as f32).ok()??;
+        let contact = query::contact(&self.pose(), self.own.shape, &other.pose, &*other.shape, SKIN as f32).ok()??;
         (contact.dist.is_finite() && contact.normal2.is_normalized())
             .then(|| (contact.dist.min(0.0).into(), contact.normal2.as_dvec3()))
     }

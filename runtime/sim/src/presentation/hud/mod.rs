@@ -1,8 +1,17 @@
 //! What is shown over the world, and which button has the focus. Scripts describe it afresh in each tick.
 
+mod areas;
+pub mod editing;
+mod focus;
+
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
+
+pub use self::areas::{Area, AreaId, Scroll};
+use self::focus::Grab;
+pub use self::focus::HudInput;
 
 /// Whatever its pixels, the view is at least this many HUD units large, and exactly so in one direction.
 const LEAST_VIEW: Vec2 = Vec2::new(960.0, 720.0);
@@ -61,13 +70,21 @@ impl HudRect {
 
 #[derive(Clone, Debug)]
 pub enum Paint {
-    Fill {
-        radius: f32,
-        border: f32,
-    },
-    /// An image, by its asset's qualified name.
-    Image(Arc<str>),
+    Fill { radius: f32, border: f32 },
+    Image(Image),
     Text(Label),
+}
+
+#[derive(Clone, Debug)]
+pub struct Image {
+    /// The asset's qualified name.
+    pub name: Arc<str>,
+    /// The left, top, width and height of the part that is drawn, in the image's pixels.
+    pub region: Option<[f32; 4]>,
+    /// The left, top, right and bottom borders that are not stretched, in the image's pixels.
+    pub slice: [f32; 4],
+    /// Whether it is enlarged into sharp squares.
+    pub is_nearest: bool,
 }
 
 /// Text, which wraps at its frame's width unless that is 0.
@@ -94,37 +111,52 @@ pub struct Element {
     pub color: Vec4,
     /// The element's layer. Higher layers are drawn on top.
     pub layer: i32,
+    /// The area that it is cut off at.
+    pub area: Option<AreaId>,
+    /// How far it is turned, in degrees clockwise, and about which offset from its frame's anchor.
+    pub rotation: (f32, Vec2),
 }
 
+impl Element {
+    /// Makes an element that is upright, and in no area.
+    pub fn new(frame: HudRect, paint: Paint, color: Vec4, layer: i32) -> Self {
+        Self { frame, paint, color, layer, area: None, rotation: (0.0, Vec2::ZERO) }
+    }
+}
+
+/// Something that can have the focus.
 #[derive(Clone, Debug)]
 pub struct Button {
     pub id: Arc<str>,
     pub label: Arc<str>,
     pub frame: HudRect,
     pub layer: i32,
-}
-
-/// What the player did in a tick, as far as buttons go.
-pub struct HudInput {
-    /// -1, 0 or 1 along each axis, +Y down.
-    pub step: Vec2,
-    pub accepts: bool,
-    pub clicks: bool,
-    /// Where the pointer is, from -1 to 1 with +Y up, if it moved or clicked.
-    pub pointer: Option<Vec2>,
-    pub aspect: f32,
+    pub area: Option<AreaId>,
+    /// Whether it is a text field.
+    pub takes_text: bool,
 }
 
 #[derive(Default)]
 pub struct Hud {
     pub elements: Vec<Element>,
     pub buttons: Vec<Button>,
+    pub areas: Vec<Area>,
+    area_names: BTreeMap<Arc<str>, AreaId>,
+    /// How far each area that scrolls has done so, by its name, for as long as it is shown.
+    pub scrolls: BTreeMap<Arc<str>, Scroll>,
     /// How much the world behind the HUD is blurred, from 0 to 1.
     pub blur: f32,
     pub focus: Option<Arc<str>>,
     pub pressed: Option<Arc<str>>,
+    /// Whether that button was pressed by a key or a pad, and not by the pointer.
+    pub is_accepted: bool,
+    /// How many bytes of the focused field's text come after its caret.
+    pub after_caret: usize,
     /// The mouse is hidden and held in the window.
     pub captures_pointer: bool,
+    /// The button that had the focus as this tick began.
+    last_focus: Option<Arc<str>>,
+    grab: Option<Grab>,
 }
 
 impl Hud {
@@ -134,36 +166,18 @@ impl Hud {
         self.buttons.iter().filter(move |button| Some(button.layer) == top)
     }
 
-    /// Applies a gesture to what the last tick showed, and clears that.
-    pub fn begin_tick(&mut self, gesture: &HudInput) {
-        let view = view_size(gesture.aspect);
-        let pointer = gesture.pointer.map(|at| to_units(at, view));
-        let is_hovered = |button: &&Button| {
-            pointer.is_some_and(|at| (at - button.frame.center(view)).abs().cmple(button.frame.size / 2.0).all())
-        };
-        let hovered = self.reachable().filter(is_hovered).last();
-        let focused = hovered
-            .or(self.reachable().find(|button| Some(&button.id) == self.focus.as_ref()))
-            .or(self.reachable().next());
-        let focused = focused.map(|from| self.neighbour(from, gesture.step, view).unwrap_or(from));
-        let pressed = hovered.filter(|_| gesture.clicks).or(focused.filter(|_| gesture.accepts));
-        let [focus, pressed] = [focused, pressed].map(|button| button.map(|button| button.id.clone()));
-        (self.focus, self.pressed, self.blur) = (focus, pressed, 0.0);
-        self.elements.clear();
-        self.buttons.clear();
+    fn focused(&self) -> Option<&Button> {
+        self.reachable().find(|button| Some(&button.id) == self.focus.as_ref())
     }
 
-    /// Sideways it keeps to the row. Up and down it wraps round.
-    fn neighbour(&self, from: &Button, step: Vec2, view: Vec2) -> Option<&Button> {
-        let step = if step.y == 0.0 { step.try_normalize()? } else { Vec2::new(0.0, step.y) };
-        let cost = |button: &Button| {
-            let offset = button.frame.center(view) - from.frame.center(view);
-            let (along, across) = (offset.dot(step), offset.perp_dot(step).abs());
-            let may_go =
-                if step.y == 0.0 { along > 1.0 && across < from.frame.size.y / 2.0 } else { along.abs() > 1.0 };
-            may_go.then_some((along < 0.0, along + across / 2.0))
-        };
-        let costs = self.reachable().filter_map(|button| Some((cost(button)?, button)));
-        costs.min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(_, button)| button)
+    /// Says whether a text field has the focus, so that keys type and do nothing else.
+    pub fn is_typing(&self) -> bool {
+        self.focused().is_some_and(|button| button.takes_text)
+    }
+
+    /// Says whether this tick's text goes to a field. It must have had the focus as the text was typed, or the key that
+    /// opened it would be its first letter.
+    pub fn is_typing_in(&self, id: &Arc<str>) -> bool {
+        self.last_focus.as_ref() == Some(id)
     }
 }
