@@ -16,7 +16,14 @@ local Character = {
     airDrag = { type = "number", default = 0.05, min = 0, unit = "1/s", doc = "Roughly the part lost in a second" },
     bounce = { type = "number", default = 0, min = 0, max = 1, doc = "The part of a hit's speed that it gets back" },
     minBounceSpeed = { type = "number", default = 3, min = 0, unit = "m/s", doc = "Softer hits do not bounce" },
-    mass = { type = "number", default = 80, min = 0.001, unit = "kg", doc = "What an impulse has to move" },
+    mass = {
+      type = "number",
+      default = 80,
+      min = 0.001,
+      unit = "kg",
+      doc = "What it pushes with, and an impulse has to move",
+    },
+    player = { type = "number", default = 0, min = 0, max = 8, doc = "Whose controls drive it; 0 is anyone's" },
     height = { type = "number", default = 1.8, min = 0.01, unit = "m", doc = "That of its collider" },
     maxSlope = { type = "number", default = 50, min = 0, max = 89, unit = "deg", doc = "Steeper is a wall" },
     stepHeight = { type = "number", default = 0.3, min = 0, unit = "m", doc = "The highest ledge that it walks up" },
@@ -50,6 +57,7 @@ type Self = Behaviour<
     bounce: number,
     minBounceSpeed: number,
     mass: number,
+    player: number,
     height: number,
     maxSlope: number,
     stepHeight: number,
@@ -188,7 +196,7 @@ function Character.slide(self: Self)
   local wasInAir = dynamics.getGround(self.object) == nil
   local speed = math.min(vector.magnitude(self.velocity), self.topSpeed)
   local given = vector.create(math.vectorSetLength(self.velocity, speed))
-  local gait = { up = self.up, maxSlope = self.maxSlope, stepHeight = self.stepHeight }
+  local gait = { up = self.up, maxSlope = self.maxSlope, stepHeight = self.stepHeight, mass = self.mass }
   self.velocity = vector.create(dynamics.moveAndSlide(self.object, given, gait))
 
   local stopped = given - self.velocity

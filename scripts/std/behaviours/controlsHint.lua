@@ -1,13 +1,14 @@
 -- The controls, along the bottom of the view: bright at first and while the game is paused, and dimmer in play.
 -- A player who uses touch has no keys, and so does not see them.
 
+local controls = require("controls")
 local menu = require("menu")
 
 local ControlsHint = {
   order = 110, -- over the menus
   whilePaused = true,
   properties = {
-    lines = { type = "list", of = "string", doc = "Short ones share a row" },
+    lines = { type = "list", of = "string", doc = 'Such as "[jump]  jump". Short ones share a row' },
     seconds = { type = "number", default = 10, min = 0, unit = "s", doc = "Of play, until it dims" },
     dimmed = { type = "number", default = 0.5, min = 0, max = 1, doc = "Its opacity after that; 0 hides it" },
   },
@@ -39,10 +40,11 @@ end
 
 -- Fills rows of even length, each of so many letters at most, but never breaks a line.
 function ControlsHint.join(self: Self, letters: number): string
-  local total = menu.countLetters(table.concat(self.lines, SEPARATOR))
+  local lines = controls.fillAll(self.lines)
+  local total = menu.countLetters(table.concat(lines, SEPARATOR))
   local even = total / math.ceil(total / letters)
   local rows: { string } = {}
-  for _, line in self.lines do
+  for _, line in lines do
     local row = rows[#rows]
     if
       row

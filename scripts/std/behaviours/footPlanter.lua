@@ -42,7 +42,7 @@ function FootPlanter.onLateFrame(self: Self, dt: number)
   local lowest = 0
   for index, foot in self.feet do
     local rise, normal = self:findGround(foot, up)
-    local footing = self.footings[index] or { rise = 0, normal = up }
+    local footing: Footing = self.footings[index] or { rise = 0, normal = up }
     footing.rise += (rise - footing.rise) * share
     footing.normal = vector.normalize(footing.normal + (normal - footing.normal) * share)
     self.footings[index], lowest = footing, math.min(lowest, footing.rise)

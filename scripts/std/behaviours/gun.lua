@@ -7,6 +7,7 @@ local Gun = {
     projectile = { type = "prefab", default = "bullet", doc = "A prefab with std:projectile" },
     rate = { type = "number", default = 5, min = 0.01, max = 60, unit = "1/s", doc = "Shots a second, at most" },
     action = { type = "action", doc = "If set, it fires while this is held" },
+    player = { type = "number", default = 0, min = 0, max = 8, doc = "Whose action that is; 0 is anyone's" },
     shooter = { type = "object", doc = "Whose shots they are; by default this object's" },
     muzzle = { type = "vector", unit = "m", doc = "Where shots start, in its own frame" },
     count = { type = "number", default = 1, min = 1, doc = "Projectiles in each shot" },
@@ -22,6 +23,7 @@ type Self = Behaviour<typeof(Gun), {
   projectile: string,
   rate: number,
   action: string?,
+  player: number,
   shooter: Object?,
   muzzle: vector,
   count: number,
@@ -37,7 +39,7 @@ function Gun.onEnterFrame(self: Self, dt: number)
   if not self:isReady() then
     self.cooldown -= dt
   end
-  if self.action and input.isDown(self.action) then
+  if self.action and input.isDown(self.action, if self.player > 0 then self.player else nil) then
     self:fire()
   end
 end

@@ -1,13 +1,12 @@
 -- Pauses the game at a press or when the player turns away, and shows a menu over its blurred picture.
 
-local levelsPage = require("menu/levelsPage")
 local menu = require("menu")
 local pages = require("menu/pages")
 
 local PauseMenu = {
   order = 100, -- the game has finished its tick
   whilePaused = true,
-  properties = levelsPage.withProperties {
+  properties = pages.withProperties {
     titleScene = { type = "scene", doc = "Where Title goes; without one there is no such button" },
     action = { type = "action", default = "pause", doc = "Opens and closes it" },
     accent = menu.ACCENT,
@@ -15,7 +14,7 @@ local PauseMenu = {
   state = { menu = menu.new(), isOver = false },
 }
 
-type Self = Behaviour<typeof(PauseMenu), levelsPage.Fields & {
+type Self = Behaviour<typeof(PauseMenu), pages.Fields & {
   titleScene: string?,
   action: string,
   accent: vector,
@@ -48,7 +47,7 @@ function PauseMenu.onLateFrame(self: Self)
     if toggles or not input.hasFocus() or self:showTouchButton() then
       self:pause()
     end
-  elseif if goesBack then #self.menu.pages == 1 else toggles then
+  elseif not self.menu.waiting and (if goesBack then #self.menu.pages == 1 else toggles) then
     self:resume()
   end
 

@@ -1,33 +1,34 @@
 -- A game's first screen: its name, its controls, and the ways to its levels, the settings and the mods.
 
-local levelsPage = require("menu/levelsPage")
+local controls = require("controls")
 local menu = require("menu")
 local pages = require("menu/pages")
 
 local TitleMenu = {
   order = 100, -- after whatever writes its subtitle
   whilePaused = true,
-  properties = levelsPage.withProperties {
+  properties = pages.withProperties {
     title = { type = "string", default = "Orrery", doc = "The game's name" },
     subtitle = { type = "string", doc = "A line under it" },
     scene = { type = "scene", doc = "Where Play goes; without one there is no Play" },
-    controls = { type = "list", of = "string", doc = 'Lines for a card. "Jump: Space" makes two columns' },
+    modes = { type = "list", of = { name = "", scene = { type = "scene" } }, doc = "More buttons, under Play" },
+    controls = { type = "list", of = "string", doc = 'Lines for a card. "Jump: [jump]" makes two columns' },
     accent = menu.ACCENT,
   },
   state = { menu = menu.new() },
 }
 
-type Self = Behaviour<typeof(TitleMenu), levelsPage.Fields & {
+type Self = Behaviour<typeof(TitleMenu), pages.Fields & {
   title: string,
   subtitle: string,
   scene: string?,
+  modes: { { name: string, scene: string? } },
   controls: { string },
   accent: vector,
   menu: menu.Menu,
 }>
 
 local LINE_HEIGHT, TEXT_SIZE = 27, 17
-local LETTER_WIDTH = 0.54 * TEXT_SIZE -- on average
 
 function TitleMenu.onInit(self: Self)
   menu.open(self.menu, "title")
@@ -42,11 +43,14 @@ function TitleMenu.onLateFrame(self: Self)
   end
 end
 
--- Returns the scene to go to, if Play was pressed.
+-- Returns the scene to go to, if Play or a mode was pressed.
 function TitleMenu.showTitle(self: Self): string?
-  local count = #pages.list(self) + (if self.scene then 2 else 1)
+  local count = #pages.list(self) + #self.modes + (if self.scene then 2 else 1)
   menu.column(self.menu, self.title, if self.subtitle == "" then {} else { self.subtitle }, count)
-  local plays = self.scene and menu.item(self.menu, "Play")
+  local chosen = if self.scene and menu.item(self.menu, "Play") then self.scene else nil
+  for _, mode in self.modes do
+    chosen = if menu.item(self.menu, mode.name) then mode.scene else chosen
+  end
   pages.showItems(self.menu, self)
   if menu.item(self.menu, "Quit") then
     application.quit()
@@ -54,16 +58,16 @@ function TitleMenu.showTitle(self: Self): string?
   if #self.controls > 0 and not input.usesTouch() then
     self:showControls()
   end
-  return if plays then self.scene else nil
+  return chosen
 end
 
 function TitleMenu.showControls(self: Self)
   local entries, nameWidth, keysWidth = {}, 0, 0
-  for index, line in self.controls do
+  for index, line in controls.fillAll(self.controls) do
     local name, keys = line:match("^(.-): (.*)$")
     entries[index] = { name = name or "", keys = keys or line }
-    nameWidth = math.max(nameWidth, if name then menu.countLetters(name) * LETTER_WIDTH + 28 else 0)
-    keysWidth = math.max(keysWidth, menu.countLetters(keys or line) * LETTER_WIDTH)
+    nameWidth = math.max(nameWidth, if name then hud.measure(name, { size = TEXT_SIZE }) + 28 else 0)
+    keysWidth = math.max(keysWidth, (hud.measure(keys or line, { size = TEXT_SIZE })))
   end
 
   local width, height = nameWidth + keysWidth + 40, #entries * LINE_HEIGHT + 26

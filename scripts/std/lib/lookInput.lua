@@ -29,7 +29,7 @@ function lookInput.withProperties(properties: { [string]: any }): { [string]: an
 end
 
 -- The degrees to turn right and up in this tick, with the player's settings.
-function lookInput.read(self: Fields, dt: number, usesPointer: boolean): (number, number)
+function lookInput.read(self: Fields, dt: number, usesPointer: boolean, player: number?): (number, number)
   if self.capturesPointer then
     self.hasCaptured = true
     input.setPointerCaptured(true) -- in every tick, since a change of scene lets it go
@@ -39,8 +39,8 @@ function lookInput.read(self: Fields, dt: number, usesPointer: boolean): (number
 
   local x, y = input.getPointerMotion()
   local speed, pointerAngle = settings.get("lookSpeed"), if usesPointer then self.pointerAngle else 0
-  local right = (input.getAxis(self.lookX) * self.turnRate * dt + x * pointerAngle) * speed
-  local up = (input.getAxis(self.lookY) * self.turnRate * dt + y * pointerAngle) * speed
+  local right = (input.getAxis(self.lookX, player) * self.turnRate * dt + x * pointerAngle) * speed
+  local up = (input.getAxis(self.lookY, player) * self.turnRate * dt + y * pointerAngle) * speed
   return right, if self.invertY ~= settings.get("invertLook") then -up else up
 end
 

@@ -1,7 +1,12 @@
 -- What std's menus are made of: a stack of pages, and their layout. A behaviour keeps a `menu.new()` and, in each
 -- `onLateFrame`, calls `menu.begin` and draws the page that it names.
 
+local words = require("words")
+
 local menu = {}
+
+-- The Controls page is waiting for the player to press the new button of an action.
+export type Waiting = { id: string, row: any, device: string, timeLeft: number, isDone: boolean }
 
 export type Menu = {
   pages: { { name: string, opener: string? } }, -- the last is shown; `opener` is the button that led to it
@@ -16,6 +21,7 @@ export type Menu = {
   held: number, -- ticks for which one has been down, signed
   dragged: string?,
   tab: string?,
+  waiting: Waiting?,
   leaf: number, -- which part of a long list shows, from 1
 }
 
@@ -59,6 +65,7 @@ function menu.back(self: Menu)
 end
 
 function menu.close(self: Menu)
+  self.waiting = nil
   table.clear(self.pages)
 end
 
@@ -68,7 +75,7 @@ end
 
 -- Returns the page to draw, or nil if none is open. `std:menuBack` leaves any page but the first.
 function menu.begin(self: Menu, accent: vector): string?
-  if #self.pages > 1 and input.wasPressed("menuBack") then
+  if #self.pages > 1 and not self.waiting and input.wasPressed("menuBack") then
     menu.back(self)
   end
   local page = self.pages[#self.pages]
@@ -111,8 +118,8 @@ function menu.spot(self: Menu, id: string, options: { [string]: any }): (boolean
     hud.setFocus(self.nextFocus or id)
   end
   local frame = layered(table.clone(options))
-  frame.plain = true
-  local isPressed, hasFocus = hud.button(id, frame)
+  frame.plain, frame.id = true, id
+  local isPressed, hasFocus = hud.button(words.say(id), frame)
   if isPressed then
     sound.play("sounds/click")
   elseif hasFocus and self.focus ~= id then
@@ -137,13 +144,17 @@ function menu.column(self: Menu, title: string, lines: { string }, count: number
     "sprites/shade",
     layered { anchor = "left", pivot = "center", width = 1700, height = height, color = menu.DARK, opacity = 0.8 }
   )
+  title = words.say(title)
   local size = math.clamp(950 // math.max(menu.countLetters(title), 1), 32, 84)
   self.y = -(112 + 32 * #lines + 28 + 54 * count) / 2 + 76
   menu.text(title, { anchor = "left", pivot = "bottomLeft", x = menu.MARGIN - 4, y = self.y, size = size })
   menu.panel { anchor = "left", x = menu.MARGIN, y = self.y + 4, width = 72, height = 5, radius = 2, color = self.accent }
   self.y += 36
   for _, line in lines do
-    menu.text(line, { anchor = "left", x = menu.MARGIN, y = self.y, size = 23, color = menu.INK, opacity = 0.85 })
+    menu.text(
+      words.say(line),
+      { anchor = "left", x = menu.MARGIN, y = self.y, size = 23, color = menu.INK, opacity = 0.85 }
+    )
     self.y += 32
   end
   self.y += 36
@@ -159,28 +170,33 @@ function menu.item(self: Menu, label: string): boolean
   local ink = if hasFocus then menu.DARK else menu.INK
   local place = { anchor = "left", x = menu.MARGIN + 20, y = self.y, width = 250, height = 48, fit = true } :: any
   place.size, place.color, place.shadow = 25, ink, not hasFocus
-  menu.text(label, place)
+  menu.text(words.say(label), place)
   self.y += 54
   return isPressed
 end
 
--- Starts a page that fills the middle of the view, from y = -230 to 250.
-function menu.sheet(self: Menu, heading: string)
+-- Starts a page that fills the middle of the view, from y = -230 to 250. The heading is at most `room` wide.
+function menu.sheet(self: Menu, heading: string, room: number?)
   menu.veil(self, 0.74)
-  menu.text(heading, { pivot = "left", x = -menu.WIDTH / 2, y = -296, size = 46 })
+  local place = { pivot = "left", x = -menu.WIDTH / 2, y = -296, size = 46 } :: { [string]: any }
+  place.width, place.height, place.fit = room or menu.WIDTH, 60, true
+  menu.text(words.say(heading), place)
   menu.panel { y = -256, width = menu.WIDTH, height = 2, color = self.accent }
   self.y = -222
 end
 
--- A button anywhere, from the middle of the view. Returns whether it was pressed.
-function menu.button(self: Menu, label: string, x: number, y: number, isChosen: boolean?): boolean
+-- A button anywhere, from the middle of the view. It shows `text`, or else its label. Returns whether it was pressed.
+function menu.button(self: Menu, label: string, x: number, y: number, isChosen: boolean?, text: string?): boolean
   local frame = { x = x, y = y, width = 150, height = 42 } :: { [string]: any }
   local isPressed, hasFocus = menu.spot(self, label, frame)
   frame.radius, frame.color = 8, if hasFocus or isChosen then self.accent else menu.INK
   frame.opacity = if hasFocus then 1 elseif isChosen then 0.3 else 0.08
   menu.panel(frame)
   local ink = if hasFocus then menu.DARK else menu.INK
-  menu.text(label, { x = x, y = y, width = 140, height = 42, fit = true, size = 21, color = ink, shadow = false })
+  menu.text(
+    text or words.say(label),
+    { x = x, y = y, width = 140, height = 42, fit = true, size = 21, color = ink, shadow = false }
+  )
   return isPressed
 end
 

@@ -1,6 +1,7 @@
 -- A card for each level, for a behaviour that takes these properties among its own.
 
 local menu = require("../menu")
+local words = require("../words")
 
 local levelsPage = {}
 
@@ -41,8 +42,9 @@ local function showCard(self: menu.Menu, index: number, level: Level, isOpen: bo
     )
   end
   write(string.format("%02d", index), -36, 38, if isOpen then self.accent else menu.DIM)
-  write(level.name, 16, math.clamp(380 // math.max(menu.countLetters(level.name), 1), 12, 25), menu.INK)
-  write(if isOpen then level.note else "Locked", 46, 17, menu.DIM)
+  local name = words.say(level.name)
+  write(name, 16, math.clamp(380 // math.max(menu.countLetters(name), 1), 12, 25), menu.INK)
+  write(words.say(if isOpen then level.note else "Locked"), 46, 17, menu.DIM)
   return isPressed
 end
 

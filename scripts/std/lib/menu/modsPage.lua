@@ -17,7 +17,10 @@ local function showReason(name: string, reason: string)
   text = if cut and cut < #text then text:sub(1, cut - 1) .. "…" else text
   local left, top = -menu.WIDTH / 2 + 20, 84
   menu.panel { pivot = "top", y = top, width = menu.WIDTH, height = 148, radius = 6, color = RED, opacity = 0.12 }
-  menu.text(`{name} was left out`, { pivot = "topLeft", x = left, y = top + 10, size = 19, color = RED })
+  menu.text(
+    hud.translate("mod-left-out", { name = name }),
+    { pivot = "topLeft", x = left, y = top + 10, size = 19, color = RED }
+  )
   menu.text(text, { pivot = "topLeft", x = left, y = top + 38, width = menu.WIDTH - 40, size = 16, shadow = false })
 end
 
@@ -28,11 +31,8 @@ end
 function modsPage.showList(self: menu.Menu, list: { Mod }, setEnabled: (string, boolean) -> ())
   menu.sheet(self, "Mods")
   if #list == 0 then
-    menu.text("No mods yet", { y = -50, size = 30 })
-    menu.text(
-      "Drop a folder or a zip into the game's mods folder, or a zip onto its web page.",
-      { size = 20, color = menu.DIM }
-    )
+    menu.text(hud.translate("no-mods"), { y = -50, size = 30 })
+    menu.text(hud.translate("no-mods.help"), { width = menu.WIDTH, size = 20, color = menu.DIM })
   end
 
   local first, last = menu.getRange(self, #list, PER_LEAF)

@@ -7,6 +7,13 @@ local settingsPage = require("./settingsPage")
 
 local pages = {}
 
+export type Fields = levelsPage.Fields & { actions: { string } }
+
+function pages.withProperties(properties: { [string]: any }): { [string]: any }
+  properties.actions = { type = "list", of = "action", doc = "Those of std's that the Controls page lists first" }
+  return levelsPage.withProperties(properties)
+end
+
 -- The labels of the items that lead to them, which are also the pages' names.
 function pages.list(fields: levelsPage.Fields): { string }
   return if #fields.levels > 0 then { "Levels", "Settings", "Mods" } else { "Settings", "Mods" }
@@ -23,9 +30,9 @@ function pages.showItems(self: menu.Menu, fields: levelsPage.Fields)
 end
 
 -- Returns the scene of a level, if one was chosen.
-function pages.show(self: menu.Menu, name: string, fields: levelsPage.Fields): string?
+function pages.show(self: menu.Menu, name: string, fields: Fields): string?
   if name == "Settings" then
-    settingsPage.show(self)
+    settingsPage.show(self, fields.actions)
   elseif name == "Mods" then
     modsPage.show(self)
   else

@@ -2,6 +2,7 @@
 -- Each returns the value that the player now wants.
 
 local menu = require("../menu")
+local words = require("../words")
 
 local rows = {}
 
@@ -21,7 +22,7 @@ local function row(self: menu.Menu, label: string): (number, boolean, number)
     menu.panel { y = y, width = menu.WIDTH, height = HEIGHT - 4, radius = 6, border = 2, color = color }
   end
   menu.text(
-    label,
+    words.say(label),
     { pivot = "left", x = -RIGHT, y = y, width = LABEL, height = HEIGHT, fit = true, size = 21, shadow = false }
   )
   return y, isPressed, if hasFocus then self.nudge else 0
@@ -35,7 +36,7 @@ end
 -- `note` stands beside the switch.
 function rows.toggle(self: menu.Menu, label: string, isOn: boolean, note: string?, noteColor: vector?): boolean
   local y, isPressed, nudge = row(self, label)
-  local text = note or if isOn then "On" else "Off"
+  local text = words.say(note or if isOn then "On" else "Off")
   menu.text(text, { pivot = "right", x = RIGHT - 64, y = y, size = 18, color = noteColor or menu.DIM, shadow = false })
   local color, opacity = if isOn then self.accent else menu.DIM, if isOn then 1 else 0.3
   menu.panel { x = RIGHT - 25, y = y, width = 50, height = 26, radius = 13, color = color, opacity = opacity }
@@ -73,8 +74,11 @@ function rows.choice(self: menu.Menu, label: string, options: { string }, chosen
     local x, isChosen = RIGHT - TRACK + (index - 0.5) * width, option == chosen
     local color, opacity = if isChosen then self.accent else menu.DIM, if isChosen then 1 else 0.15
     menu.panel { x = x, y = y, width = width - 4, height = 28, radius = 6, color = color, opacity = opacity }
-    local text = option:gsub("^%l", string.upper)
-    menu.text(text, { x = x, y = y, size = 17, color = if isChosen then menu.DARK else menu.DIM, shadow = false })
+    local text, ink = words.say((option:gsub("^%l", string.upper))), if isChosen then menu.DARK else menu.DIM
+    menu.text(
+      text,
+      { x = x, y = y, width = width - 8, height = 28, fit = true, size = 17, color = ink, shadow = false }
+    )
   end
 
   local index = table.find(options, chosen) or 0

@@ -1,5 +1,6 @@
 -- The player's settings, under three tabs.
 
+local bindingsList = require("./bindingsList")
 local menu = require("../menu")
 local rows = require("./rows")
 
@@ -48,7 +49,22 @@ local function showSound(self: menu.Menu)
   end
 end
 
-local function showControls(self: menu.Menu)
+local function showLanguage(self: menu.Menu)
+  local languages, present = hud.getLanguages(), settings.get("language")
+  local shown = 1
+  for _, code in { "en", present:match("^%a+"), present } do
+    for index, language in languages do
+      shown = if language.code == code then index else shown
+    end
+  end
+  -- It stands in the footer, so that a player who cannot read the tabs still finds it.
+  local label = if #languages > 1 then languages[shown].name else nil
+  if label and menu.button(self, "Language", menu.WIDTH / 2 - 75, 266, false, label) then
+    settings.set("language", languages[shown % #languages + 1].code)
+  end
+end
+
+local function showControls(self: menu.Menu, actions: { string })
   local speed = settings.get("lookSpeed")
   local part = math.log(speed, 2) / OCTAVES + 0.5
   local wanted = rows.slider(self, "Look speed", part, 16, string.format("%.2f ×", speed))
@@ -56,10 +72,15 @@ local function showControls(self: menu.Menu)
     settings.set("lookSpeed", math.pow(2, (wanted - 0.5) * OCTAVES))
   end
   toggle(self, "Invert look", "invertLook")
+  bindingsList.show(self, actions)
+  if menu.button(self, "Reset", 0, 266) then
+    bindingsList.reset()
+  end
 end
 
-function settingsPage.show(self: menu.Menu)
-  menu.sheet(self, "Settings")
+-- `actions` lists the actions of std that the game is played by.
+function settingsPage.show(self: menu.Menu, actions: { string }?)
+  menu.sheet(self, "Settings", menu.WIDTH - 158 * #TABS)
   local tab = self.tab or TABS[1]
   for index, name in TABS do
     if menu.button(self, name, menu.WIDTH / 2 - 75 - 158 * (#TABS - index), -292, name == tab) then
@@ -71,11 +92,12 @@ function settingsPage.show(self: menu.Menu)
   elseif tab == "Sound" then
     showSound(self)
   else
-    showControls(self)
+    showControls(self, actions or {})
   end
   if menu.footer(self) then
     menu.back(self)
   end
+  showLanguage(self)
 end
 
 return settingsPage
