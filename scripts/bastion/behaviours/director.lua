@@ -1,9 +1,12 @@
 -- The rules: lives, score and game over. It hears the waves from this object's std:waves, and `display` shows it all.
 
+local ships = require("ships")
+
 local Director = {
   properties = {
     ship = { type = "prefab", default = "ship", doc = "The player" },
     start = { type = "object", doc = "Where ships appear" },
+    seats = { type = "list", of = "object", doc = "For several players, who join by std:lobby: where each appears" },
     startLives = { type = "number", default = 3, min = 1, doc = "The first ship included" },
     extraLifeScore = { type = "number", default = 10000, min = 1, doc = "Every so many points earn a life" },
     respawnTime = { type = "number", default = 1.5, min = 0, unit = "s", doc = "From a death to what comes next" },
@@ -16,6 +19,7 @@ type Self = Behaviour<
   {
     ship: string,
     start: Object,
+    seats: { Object },
     startLives: number,
     extraLifeScore: number,
     respawnTime: number,
@@ -29,7 +33,28 @@ type Self = Behaviour<
 function Director.onInit(self: Self)
   self.lives = self.startLives
   self.best = storage.get("best", 0)
-  self:spawnShip()
+  if #self.seats == 0 then
+    self:spawnShip()
+  else
+    application.setPaused(true) -- until somebody joins
+  end
+end
+
+function Director.onPlayerJoined(self: Self, player: number)
+  if #scene.findTagged("player") == 0 and self.wave == 0 then
+    application.setPaused(false)
+  end
+  self:spawnShip(player)
+end
+
+function Director.onPlayerLeft(self: Self, player: number)
+  local ship = ships.find(player)
+  if ship then
+    scene.destroy(ship)
+  end
+  for other in self.seats do
+    self:spawnShip(other) -- one who was waiting for a ship gets this one
+  end
 end
 
 function Director.onWaveStart(self: Self, number: number)
@@ -56,20 +81,32 @@ function Director.onScore(self: Self, points: number)
     self.lives += earned
     sound.play("std:sounds/win")
     scene.broadcast("onNews", "Extra life")
+    for player in self.seats do
+      self:spawnShip(player)
+    end
   end
 end
 
-function Director.onShipLost(self: Self)
+function Director.onShipLost(self: Self, player: number?)
   self.lives -= 1
   if self.lives == 0 then
     object.removeBehaviour(self.object, "std:waves")
   end
-  timer.after(self, self.respawnTime, if self.lives > 0 then "spawnShip" else "showResult")
+  timer.after(self, self.respawnTime, if self.lives > 0 then "spawnShip" else "showResult", player)
 end
 
-function Director.spawnShip(self: Self)
-  local ship = scene.spawn { prefab = self.ship, translation = vector.create(object.getTranslation(self.start)) }
-  object.matchRotation(ship, self.start)
+-- One of several players gets a ship only if they are there, have none, and one is left.
+function Director.spawnShip(self: Self, player: number?)
+  if player and (not input.getDevice(player) or ships.find(player) or #scene.findTagged("player") >= self.lives) then
+    return
+  end
+  local start = if player then self.seats[player] else self.start
+  local ship = scene.spawn {
+    prefab = self.ship,
+    translation = vector.create(object.getTranslation(start)),
+    behaviours = if player then { ship = { player = player } } else nil,
+  }
+  object.matchRotation(ship, start)
 end
 
 function Director.showResult(self: Self)

@@ -5,6 +5,7 @@ local stats = require("@std/stats")
 
 local Ship = {
   properties = {
+    player = { type = "number", default = 0, min = 0, max = 2, doc = "Who flies it; 0 is anyone" },
     planet = { type = "object", doc = "What it flies round" },
     hull = { type = "object", doc = "The child that faces the way that it flies" },
     turret = { type = "object", doc = "The child that faces the aim; its children are the weapons" },
@@ -28,6 +29,7 @@ local Ship = {
 type Self = Behaviour<
   typeof(Ship),
   {
+    player: number,
     planet: Object,
     hull: Object,
     turret: Object,
@@ -54,16 +56,26 @@ type Self = Behaviour<
   }
 >
 
+local SECOND_COLOR = vector.create(1, 0.7, 0.35)
+
 -- A stick as a vector in the ship's frame, at most 1 long.
-local function readStick(right: string, forward: string): vector
-  local stick = vector.create(input.getAxis(right), 0, -input.getAxis(forward))
+local function readStick(right: string, forward: string, player: number?): vector
+  local stick = vector.create(input.getAxis(right, player), 0, -input.getAxis(forward, player))
   return stick / math.max(vector.magnitude(stick), 1)
 end
 
 function Ship.onInit(self: Self)
   self.restRadius = object.getDistanceToObject(self.object, self.planet)
   object.getBehaviour(self.object, "std:health"):protect(self.shieldTime)
+  if self.player == 2 then
+    object.setTint(self.hull, SECOND_COLOR)
+  end
   self.engine = sound.play("std:sounds/thruster", { at = self.object, near = 30, loop = true, volume = 0 })
+end
+
+-- Returns nil for anyone.
+function Ship.getPlayer(self: Self): number?
+  return if self.player > 0 then self.player else nil
 end
 
 function Ship.onEnterFrame(self: Self, dt: number)
@@ -77,11 +89,11 @@ end
 
 function Ship.onKill(self: Self)
   self:setOff(self.wreck)
-  scene.broadcast("onShipLost")
+  scene.broadcast("onShipLost", self:getPlayer())
 end
 
 function Ship.fly(self: Self, dt: number)
-  local stick = readStick("moveX", "moveY")
+  local stick = readStick("moveX", "moveY", self:getPlayer())
   local part = 1 - math.exp(-self.response * dt)
   self.velocity += (stick * self.speed - self.velocity) * part
   sphere.move(self.object, self.velocity.x * dt, -self.velocity.z * dt)
@@ -95,7 +107,7 @@ end
 -- A hop clears enemies and their shots. Half gravity makes it a long glide, and double gravity a slam.
 function Ship.hop(self: Self, dt: number)
   self.sinceLanding += dt
-  if self.height == 0 and self.sinceLanding >= self.hopRest and input.isDown("hop") then
+  if self.height == 0 and self.sinceLanding >= self.hopRest and input.isDown("hop", self:getPlayer()) then
     self.climb = self.hopSpeed
     object.playAnimation(self.hull, "fold", { loop = false })
     sound.play("std:sounds/jump")
@@ -121,21 +133,28 @@ function Ship.hop(self: Self, dt: number)
 end
 
 function Ship.aimAndFire(self: Self)
-  local stick = readStick("aimX", "aimY")
+  local stick = readStick("aimX", "aimY", self:getPlayer())
   local isStickHeld = vector.magnitude(stick) > self.deadZone
   local x, y = input.getPointer()
   local pointer = vector.create(x, y, 0)
+  local isFiring = input.isDown("fire", self:getPlayer())
   if isStickHeld then
     object.lookAtWithUp(self.turret, stick, vector.create(0, 1, 0), object.kParentSpace)
-  elseif pointer ~= self.pointer or input.isDown("fire") then -- a mouse at rest leaves the stick's aim alone
+  elseif self.player > 0 then
+    -- With no mouse of their own, a player aims by flying, and keeps that aim while they fire.
+    if not isFiring then
+      object.matchRotation(self.turret, self.hull)
+    end
+  elseif pointer ~= self.pointer or isFiring then -- a mouse at rest leaves the stick's aim alone
     self:aimAtPointer(x, y)
   end
   self.pointer = pointer
 
-  if isStickHeld or input.isDown("fire") then
-    for index = 0, object.getChildCount(self.turret) - 1 do
-      local gun = object.getBehaviour(object.getChildAt(self.turret, index), "std:gun")
-      if gun and not gun.action then
+  for index = 0, object.getChildCount(self.turret) - 1 do
+    local gun = object.getBehaviour(object.getChildAt(self.turret, index), "std:gun")
+    if gun then
+      gun.player = self.player
+      if not gun.action and (isStickHeld or isFiring) then
         gun:fire()
       end
     end
