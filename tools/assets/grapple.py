@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 from hulls import Glb, Point, save
 
-FILE = Path(__file__).resolve().parents[2] / "scripts/grapple/assets/hero.glb"
+ROOT = Path(__file__).resolve().parents[2]
+FILES = [ROOT / "scripts/grapple/assets/hero.glb", ROOT / "assets/templates/adventure/assets/hero.glb"]
 SIDES = 12
 THIGH, SHIN = 0.36, 0.34
 HIP_HEIGHT = 0.7  # above the ankles
@@ -273,7 +274,8 @@ def main() -> None:
     glb.add("scenes", {"nodes": [0, skinned]})
     for name, (seconds, pose) in CLIPS.items():
         add_clip(glb, name, seconds, pose)
-    save(FILE, glb)
+    for file in FILES:
+        save(file, glb)
 
 
 if __name__ == "__main__":
