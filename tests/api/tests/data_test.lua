@@ -67,6 +67,7 @@ describe("a file is refused with its line and its cause:", function()
       ["two columns are named `id`"] = { "csv", "id,id\na,b", 1 },
       ["column 3, which has no name"] = { "csv", "id,price\na,1\nb,2,5", 3 },
       ["never closed"] = { "csv", 'id,price\n"a,1\nb,2\n', 2 },
+      ["a formula that has failed"] = { "csv", "id,price\na,1\nb,#DIV/0!", 3 },
       ["only numbers"] = { "csv", "1,2\n3,4", 1 },
       ["may be a title"] = { "csv", "Names\n\nname\nAda", 1 },
       ["UTF-8"] = { "csv", "id,price\nGr\252n,1", 2 },

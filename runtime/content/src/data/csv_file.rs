@@ -12,6 +12,8 @@ use crate::diagnostic::source::Source;
 use crate::diagnostic::{Diagnostic, Result};
 
 const SEPARATORS: [u8; 3] = *b",;\t";
+/// What a spreadsheet saves in place of a formula that has failed.
+const FAILURES: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 /// A row that is not empty. Its cells have no space round them.
 struct Row {
@@ -187,6 +189,10 @@ impl<'a> Sheet<'a> {
     }
 
     fn value_of(&self, cell: &str, mark: Option<char>) -> Result<Value> {
+        if FAILURES.contains(&cell) {
+            let error = Diagnostic::error(format!("`{cell}` is a formula that has failed"));
+            return Err(error.help("mend the cell in the spreadsheet, and save again"));
+        }
         let number = match (mark, number_in(cell, '.'), number_in(cell, ',')) {
             (Some(','), _, number) | (Some(_), number, _) => number,
             // A file that is cut at commas has points for its decimals, unless it shows otherwise.
