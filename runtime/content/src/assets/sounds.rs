@@ -3,9 +3,9 @@
 use std::io::{Cursor, ErrorKind};
 use std::sync::Arc;
 
-use symphonia::core::audio::SampleBuffer;
+use symphonia::core::codecs::audio::AudioDecoderOptions;
 use symphonia::core::errors::Error;
-use symphonia::core::formats::FormatOptions;
+use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
 use crate::diagnostic::{Diagnostic, Result};
@@ -36,26 +36,28 @@ pub(crate) fn decode(bytes: Arc<[u8]>) -> Result<DecodedSound> {
 
 fn read(bytes: Arc<[u8]>) -> Result<DecodedSound, Error> {
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
-    // An encoder pads the ends of a sound, and a loop would play that as a gap.
-    let options = FormatOptions { enable_gapless: true, ..FormatOptions::default() };
     let mut format =
-        symphonia::default::get_probe().format(&Default::default(), stream, &options, &Default::default())?.format;
-    let parameters = format.default_track().ok_or(Error::Unsupported("no track"))?.codec_params.clone();
-    let mut decoder = symphonia::default::get_codecs().make(&parameters, &Default::default())?;
+        symphonia::default::get_probe().probe(&Default::default(), stream, Default::default(), Default::default())?;
+    let track = format.default_track(TrackType::Audio);
+    let parameters =
+        track.and_then(|track| track.codec_params.as_ref()?.audio()).ok_or(Error::Unsupported("no track"))?;
+    // An encoder pads the ends of a sound, and a loop would play that as a gap.
+    let options = AudioDecoderOptions::default().gapless(true);
+    let mut decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &options)?;
     let mut recording = DecodedSound { rate: parameters.sample_rate.unwrap_or(0), frames: Vec::new() };
+    let mut samples = Vec::<f32>::new();
     while recording.frames.len() <= MAX_FRAMES {
         let packet = match format.next_packet() {
+            Ok(Some(packet)) => packet,
+            Ok(None) => break,
             Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => break,
-            packet => packet?,
+            Err(error) => return Err(error),
         };
         let block = decoder.decode(&packet)?;
-        let (channels, mut samples) =
-            (block.spec().channels.count().max(1), SampleBuffer::<f32>::new(block.capacity() as u64, *block.spec()));
-        samples.copy_interleaved_ref(block);
+        let channels = block.spec().channels().count().max(1);
+        block.copy_to_vec_interleaved(&mut samples);
         let tame = |sample: f32| if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) };
-        recording
-            .frames
-            .extend(samples.samples().chunks_exact(channels).map(|frame| [frame[0], frame[1 % channels]].map(tame)));
+        recording.frames.extend(samples.chunks_exact(channels).map(|frame| [frame[0], frame[1 % channels]].map(tame)));
     }
     Ok(recording)
 }
