@@ -7,6 +7,6 @@ return function(Director: any)
 
   function Director.onInit(self: Director)
     onInit(self)
-    table.insert(object.getBehaviour(self.object, "std:controlsHint").lines, "E  nova")
+    table.insert(object.getBehaviour(self.object, "std:controlsHint").lines, "[bastion-nova:nova]  nova")
   end
 end
