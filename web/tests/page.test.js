@@ -172,6 +172,30 @@ test("F12 opens a console only in a game that was exported with --debug", async 
   assert.match(await page.textContent("#lines"), /\n.?<b>box.?$/);
 });
 
+test("F8 shows the objects, and a click on the game picks one", async (t) => {
+  const { page } = await play(t, "return { onInit = function(self) self.lives = 3 end }", { flags: ["--debug"] });
+  await page.setViewportSize({ width: 900, height: 700 });
+  await page.keyboard.press("F12");
+  await page.keyboard.press("F8");
+  assert.match(await page.textContent("#tree"), /eye.*box|box.*eye/);
+  await page.dispatchEvent("canvas", "mousedown", { clientX: 450, clientY: 350 });
+  assert.match(await page.textContent("#details"), /^box[^]*lives = 3/);
+});
+
+test("keys and an input method type into a field, and work no action meanwhile", async (t) => {
+  const script = everyTick(`local name, isEntered = hud.field("name", self.name or "", { anchor = "center" })
+    self.name = name
+    if isEntered or input.wasPressed("fire") then print("name", name, isEntered) end`);
+  const tab = await play(t, script);
+  await tab.page.mouse.click(160, 120);
+  await tab.page.waitForSelector("#typing:focus", { state: "attached" });
+  await tab.page.keyboard.type("wAx");
+  await tab.page.keyboard.press("Backspace");
+  await tab.page.keyboard.insertText("ë日本");
+  await tab.page.keyboard.press("Enter");
+  assert.equal(await tab.waitFor("name\tw"), "name\twAë日本\ttrue");
+});
+
 test("a browser with no WebGL 2 is told so", async (t) => {
   const before = () => (HTMLCanvasElement.prototype.getContext = () => null);
   const { page } = await visit(t, exportForWeb(game("return {}")).url, { before });
