@@ -5,6 +5,9 @@ declare extern type Object with end
 
 export type Space = "global" | "parent" | "local"
 
+--- A player's number, from 1, or the name of a device.
+export type Player = number | string
+
 --- The type of `self`: `Behaviour<typeof(Spinner), { speed: number }>`.
 export type Behaviour<Methods, Fields = {}> = Methods & Fields & { object: Object }
 
@@ -43,15 +46,21 @@ export type Random = {
 declare print: (...any) -> ()
 
 declare application: {
-  --- Returns the length of a tick in seconds: always 1/60.
+  --- Returns the length of a tick in seconds. It is 1/60, times the time scale unless the behaviour has
+  --- `whilePaused = true`.
   getLastFrameTime: () -> (number),
-  --- Returns the seconds that have been played. They stop while the game is paused.
+  --- Returns the seconds that have been played. They follow the time scale, and stop while the game is paused.
   getTotalFrameTime: () -> (number),
   --- Returns the ticks begun, paused or not: 0 as the first scene is made, and 1 in the first tick.
   getTick: () -> (number),
   --- Pauses the game, or lets it go on. While paused, orbits, bodies and locks stand still, and only behaviours with
   --- `whilePaused = true` get frames, timers and tasks. It takes effect at once.
   setPaused: (paused: boolean) -> (),
+  --- Slows or hastens the game from the next tick on, by a factor from 0.01 to 4. A change of scene sets it back to 1.
+  --- See [Slow motion](../behaviours.md#slow-motion).
+  setTimeScale: (scale: number) -> (),
+  --- Returns the time scale that was last set.
+  getTimeScale: () -> (number),
   --- Returns whether the game is paused.
   isPaused: () -> (boolean),
   --- Returns the run's seed.
@@ -66,7 +75,7 @@ declare application: {
 
 declare camera: {
   --- Returns the camera that the world is seen from. That is the one last set, for as long as it lives, or else the
-  --- oldest. Returns nil if there is no camera.
+  --- oldest that has no `view`, or else the oldest. Returns nil if there is no camera.
   getActive: () -> (Object?),
   --- Shows the world from this camera.
   setActive: (object: Object) -> (),
@@ -77,6 +86,9 @@ declare camera: {
   --- Returns the ray through a point of a camera's view: the x, y, z of its origin, and then those of its unit
   --- direction. Give the point as `input.getPointer` returns it. With no window the view is 16:9.
   getRay: (object: Object, x: number, y: number) -> (number, number, number, number, number, number),
+  --- Draws a camera in a part of the window, given as `{ x, y, width, height }` like its key `view`. nil takes the
+  --- view away. See [Split screens](../players.md#split-screens-and-minimaps).
+  setView: (object: Object, view: any?) -> (),
 }
 
 declare draw: {
@@ -148,7 +160,8 @@ declare dynamics: {
   --- Multiplies the gravity that an object feels.
   setGravityScale: (object: Object, scale: number) -> (),
   --- Moves the object's collider by one tick of a global velocity, sliding along other colliders, and returns the
-  --- velocity left. `options` may have `up`, `maxSlope` and `stepHeight`: see [Characters](../physics.md#characters).
+  --- velocity left. `options` may have `up`, `maxSlope`, `stepHeight` and `mass`: see
+  --- [Characters](../physics.md#characters).
   moveAndSlide: ((object: Object, x: number, y: number, z: number, options: any?) -> (number, number, number))
     & ((object: Object, velocity: vector, options: any?) -> (number, number, number)),
   --- Returns what it stood on after its last `moveAndSlide`, and the x, y, z of the normal there; nil in the air.
@@ -160,6 +173,12 @@ declare dynamics: {
   --- Replaces the object's body, from a table like the `body` key. nil takes it away. A body that is replaced keeps
   --- its velocity, unless the table gives one.
   setBody: (object: Object, body: any?) -> (),
+  --- Gives the object a [joint](../physics.md#joints) of that name, from a table like those of the `joints` key. nil
+  --- takes it away. A joint that gets only another motor, limits, length or strength stays where it is.
+  setJoint: (object: Object, name: string, joint: any?) -> (),
+  --- Returns how a joint stands, and the newtons that it bears; or nil if the object has no joint of that name. How
+  --- it stands is the degrees of a hinge, the metres of a slider, and for any other the metres between its ends.
+  getJoint: (object: Object, name: string) -> (number?, number),
   --- Replaces the object's attractor, from a table like the `attractor` key. nil takes it away.
   setAttractor: (object: Object, attractor: any?) -> (),
 }
@@ -174,7 +193,8 @@ declare hud: {
   --- Draws a rectangle. It also takes `radius`, for its corners, and `border`, the width of a line to draw in place
   --- of a fill.
   panel: (options: any) -> (),
-  --- Draws a texture, multiplied by `color`.
+  --- Draws a texture, multiplied by `color`. It also takes `region` and `slice`, in the image's pixels, and
+  --- `filter = "nearest"`: see [Images](../hud.md#images).
   image: (name: string, options: any?) -> (),
   --- Draws a bar that is filled from the left by `part`, from 0 to 1. It also takes `background` and `radius`.
   bar: (part: number, options: any?) -> (),
@@ -182,26 +202,48 @@ declare hud: {
   --- (its label), `size`, `font`, `radius`, `background`, `focusColor`, and `plain = true` to draw nothing. A long
   --- label shrinks to stay within it.
   button: (label: string, options: any?) -> (boolean, boolean),
+  --- Draws a field for one line of text. Returns the text as the player has edited it, and whether they pressed
+  --- Enter. It also takes `placeholder`, `maxLength` (200), `size`, `font`, `radius`, `background` and `focusColor`.
+  --- While it has the focus, the keys type and work no action: see [Text fields](../hud.md#text-fields).
+  field: (id: string, text: string, options: any?) -> (string, boolean),
+  --- Marks out an [area](../hud.md#areas-and-lists), which draws nothing itself. What has `within = name` is placed
+  --- from it and cut off at its edges. With `scrolls = true` the player can scroll it, and it has a scroll bar in its
+  --- `color`. Returns how far it has scrolled, in units.
+  area: (name: string, options: any) -> (number),
+  --- Scrolls an area to so many units from its top, or as far as it goes. Call it after the area's elements.
+  setScroll: (name: string, offset: number) -> (),
+  --- Returns the width and height of the window in units, which is at least 960 by 720. Given the name of an area, or
+  --- a camera, it returns those of the area or of the camera's view.
+  getSize: (within: any?) -> (number, number),
+  --- Returns where the active camera sees a point, in units from the window's top left; nil if it is behind. Given a
+  --- camera, it returns where that sees it, from the top left of its own view.
+  project: ((x: number, y: number, z: number, camera: Object?) -> (number?, number))
+    & ((point: vector, camera: Object?) -> (number?, number)),
   --- Blurs the world behind the HUD in this tick, by an amount from 0 to 1.
   blur: (amount: number) -> (),
   --- Gives the focus to the button of that id.
   setFocus: (id: string) -> (),
-  --- Returns the view's width and height in units: at least 960 by 720.
-  getSize: () -> (number, number),
-  --- Returns where the active camera sees a point, in units from the top left; nil if it is behind.
-  project: ((x: number, y: number, z: number) -> (number?, number))
-    & ((point: vector) -> (number?, number)),
+  --- Returns a message of `locales/LANGUAGE.ftl` in the player's [language](../languages.md), or else in English.
+  --- `values` has the numbers and strings that it names. A key that no language has is reported, and returned as it is.
+  translate: (key: string, values: any?) -> (string),
+  --- Returns whether any language has a message of that key.
+  canTranslate: (key: string) -> (boolean),
+  --- Returns the languages of the game or, if it has none, those of `std`'s menus. Each is a table with its `code`
+  --- and its `name`, which is its message `language-name`.
+  getLanguages: () -> (any),
 }
 
 declare input: {
   --- Returns whether the action is held, which is whenever its value is not 0.
-  isDown: (action: string) -> (boolean),
+  isDown: (action: string, player: Player?) -> (boolean),
   --- Returns whether the action is down now, and was not in the last tick.
-  wasPressed: (action: string) -> (boolean),
+  wasPressed: (action: string, player: Player?) -> (boolean),
   --- Returns whether the action was down in the last tick, and is not now.
-  wasReleased: (action: string) -> (boolean),
+  wasReleased: (action: string, player: Player?) -> (boolean),
   --- Returns the action's value, from -1 to 1.
-  getAxis: (action: string) -> (number),
+  getAxis: (action: string, player: Player?) -> (number),
+  --- Returns the characters that were typed in this tick, in order, by the player's own layout of the keyboard.
+  getText: () -> (string),
   --- Returns how far the mouse has moved since the last tick, in pixels, to the right and up. It goes on past the
   --- window's edge.
   getPointerMotion: () -> (number, number),
@@ -221,6 +263,26 @@ declare input: {
   --- Returns whether the player is playing by [touch](../touch.md). That holds from a touch of the screen until a key
   --- or a button is used.
   usesTouch: () -> (boolean),
+  --- Returns the devices that there are: "keyboard", each of its shares such as "keyboard1", and each pad that has
+  --- been used and is still plugged in, such as "pad1".
+  getDevices: () -> ({ string }),
+  --- Returns the device that a player last used, or their first if they have used none. Returns nil for a player who
+  --- has no device.
+  getDevice: (player: Player?) -> (string?),
+  --- Says who plays with what: a list with a device, or a list of devices, for each player. With nil, each player
+  --- has the pad of their number again, and the first has the keyboard too.
+  setPlayers: (players: any?) -> (),
+  --- Returns the full names of all actions, those of mods too, in the order of the alphabet.
+  getActions: () -> ({ string }),
+  --- Returns the buttons and axes that work an action, such as `{ "d", "-a", "pad:leftX" }`. One with a minus gives
+  --- -1. With a `share`, they are the keys of that share of the keyboard.
+  getBindings: (action: string, share: number?) -> ({ string }),
+  --- Binds an action to a list like that of `getBindings`, and saves that for this game. nil brings back the default.
+  --- A mod may rebind only its own actions.
+  setBindings: (action: string, bindings: any?, share: number?) -> (),
+  --- Returns the buttons that went down in this tick, as `setBindings` takes them. A stick counts as it passes half
+  --- way, with a minus if that is to the left or down.
+  getPressedButtons: () -> ({ string }),
 }
 
 declare log: {
@@ -613,6 +675,13 @@ declare scene: {
   --- Returns the objects whose sensor or collider reaches into a sphere, oldest first.
   findInSphere: ((x: number, y: number, z: number, radius: number, filter: any?) -> ({ Object }))
     & ((center: vector, radius: number, filter: any?) -> ({ Object })),
+  --- Returns a list of points on the ground, along which a character can walk from `start` to `goal`; or nil if there
+  --- is no way. `options` may have `radius`, `height`, `maxSlope`, `stepHeight`, `layer` and `ignores`: see
+  --- [Paths](../physics.md#paths).
+  findPath: ((sx: number, sy: number, sz: number, gx: number, gy: number, gz: number, options: any?) -> ({ vector }?))
+    & ((sx: number, sy: number, sz: number, goal: vector, options: any?) -> ({ vector }?))
+    & ((start: vector, gx: number, gy: number, gz: number, options: any?) -> ({ vector }?))
+    & ((start: vector, goal: vector, options: any?) -> ({ vector }?)),
   --- Replaces the sky, until the next scene: with one in a file, by name, or from a table like the `sky` key.
   setSky: (sky: any) -> (),
   --- Replaces the post effects, until the next scene, from a table like the `post` key.
@@ -623,6 +692,9 @@ declare script: {
   --- Returns a table that outlives reloads. The first time, that is `initial`. Later it is the same table as before,
   --- with any named fields that it lacks filled in from `initial`. Each file has names of its own.
   keep: (name: string, initial: any) -> (any),
+  --- Returns a frozen table of what `data/NAME.toml`, `.json` or `.csv` holds. A save of that file runs the calling
+  --- file again. See [Data files](../data.md).
+  getData: (name: string) -> (any),
   --- Returns whether a pack of that name is loaded.
   hasPack: (name: string) -> (boolean),
 }
@@ -706,10 +778,15 @@ declare sim: {
   --- Runs ticks until `isDone` returns something true, and fails if that takes longer than `seconds`. It is asked
   --- before the first tick too.
   advanceUntil: (seconds: number, isDone: (...any) -> ...any) -> (),
-  --- Holds an action at true, false or a number, which is clamped to -1..1, from the next tick on.
-  setInput: (action: string, value: any) -> (),
+  --- Holds an action at true, false or a number, which is clamped to -1..1, from the next tick on. It does so on
+  --- the first device of a player, or on a device that you name, or else on the keyboard.
+  setInput: (action: string, value: any, player: Player?) -> (),
   --- Holds an action for a tick, by default at true, and lets go of it for another.
-  tap: (action: string, value: any?) -> (),
+  tap: (action: string, value: any?, player: Player?) -> (),
+  --- Types text in the next tick. In a text field, "\b" is Backspace and "\n" is Enter.
+  type: (text: string) -> (),
+  --- Has `input.getPressedButtons` list a button in the next tick, for a test of rebinding. It works no action.
+  pressButton: (button: string) -> (),
   --- Puts the pointer there, from the next tick on.
   setPointer: (x: number, y: number) -> (),
   --- Moves the mouse by a number of pixels, to the right and up, in the next tick.

@@ -33,7 +33,8 @@ inline std::optional<fs::path> findPack(fs::path from, const std::string& name) 
     while (from.has_relative_path()) {
         from = from.parent_path();
         if (isPack(from / name)) return from / name;
-        if (!name.empty() && isPack(from / "mods" / name)) return from / "mods" / name;
+        for (const char* shelf : {"mods", "scripts"})
+            if (!name.empty() && isPack(from / shelf / name)) return from / shelf / name;
     }
     return std::nullopt;
 }

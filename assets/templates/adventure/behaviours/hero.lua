@@ -48,10 +48,8 @@ function Hero.placeViews(self: Self, player: number)
   if player > 0 then
     camera.setView(self.eye, { right - 0.499, 0, 0.499, 1 })
   end
-  camera.setView(
-    self.map,
-    { right - (MAP_SIDE + MARGIN) / width, MARGIN / height, MAP_SIDE / width, MAP_SIDE / height }
-  )
+  local inset = if input.usesTouch() then 120 else MARGIN -- leaves room for the pause button
+  camera.setView(self.map, { right - (MAP_SIDE + inset) / width, MARGIN / height, MAP_SIDE / width, MAP_SIDE / height })
 end
 
 function Hero.showHud(self: Self, story: any, player: number?)

@@ -22,7 +22,8 @@ local function getStory(): any
 end
 
 function Shop.onEnterFrame(self: Self)
-  for _, hero in if application.isPaused() then {} else scene.findTagged("player") do
+  local heroes: { Object } = if application.isPaused() then {} else scene.findTagged("player")
+  for _, hero in heroes do
     local player = object.getBehaviour(hero, "std:character").player
     local isNear = object.getDistanceToObject(self.object, hero) < self.reach
     if isNear and input.wasPressed("talk", if player > 0 then player else nil) then

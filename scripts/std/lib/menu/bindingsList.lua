@@ -34,7 +34,8 @@ local function listRows(used: { string }): { Row }
       -- Without its click, the mouse could not even reach Reset.
       if own == group and action ~= "std:menuClick" then
         local isAxis = #controls.getButtons(action, "keyboard", -1) + #controls.getButtons(action, "pad", -1) > 0
-        for _, way in if isAxis then { -1, 1 } else { 1 } do
+        local ways: { number } = if isAxis then { -1, 1 } else { 1 }
+        for _, way in ways do
           table.insert(rows, { action = action, way = way, isAxis = isAxis, group = group })
         end
       end
@@ -64,7 +65,8 @@ local function findClashes(rows: { Row }, devices: { string }): { { [string]: st
   local clashes: { { [string]: string } } = {}
   for index, row in rows do
     clashes[index] = {}
-    for _, device in if row.group == "Other" then {} else devices do
+    local inUse: { string } = if row.group == "Other" then {} else devices
+    for _, device in inUse do
       for _, button in controls.getButtons(row.action, device, row.way) do
         -- The shares of the keyboard are in use together.
         local key = `{row.group} {device:gsub("%d", "#")} {simplify(button, device)}`
@@ -102,7 +104,8 @@ end
 -- Waits for a button, with a box over the page. Escape or a tap gives up.
 local function listen(self: menu.Menu, waiting: menu.Waiting)
   waiting.timeLeft -= application.getLastFrameTime()
-  for _, pressed in if waiting.isDone then {} else input.getPressedButtons() do
+  local presses: { string } = if waiting.isDone then {} else input.getPressedButtons()
+  for _, pressed in presses do
     waiting.isDone = waiting.isDone or pressed == "escape" or rebind(waiting.row, waiting.device, pressed)
   end
   if waiting.isDone or (input.usesTouch() and input.wasPressed("menuClick")) then
