@@ -7,7 +7,16 @@ local SIGNS = { onOverlapBegin = "+", onOverlapEnd = "-", onImpact = "!" }
 local Probe = {}
 
 for _, handler in
-  { "onOverlapBegin", "onOverlapEnd", "onImpact", "onEnterFrame", "onLateFrame", "onDestroy", "onPing", "onJointBroken" }
+  {
+    "onOverlapBegin",
+    "onOverlapEnd",
+    "onImpact",
+    "onEnterFrame",
+    "onLateFrame",
+    "onDestroy",
+    "onPing",
+    "onJointBroken",
+  }
 do
   Probe[handler] = function(self, other, ...)
     if SIGNS[handler] then
