@@ -42,7 +42,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Play a pack, reloading its files as they are saved
-    Run(RunArgs),
+    Run(Box<RunArgs>),
     /// Run packs' script tests, with no display
     Test(test::TestArgs),
     /// Report the mistakes in packs' files, and the conflicts between mods, without playing
@@ -69,7 +69,7 @@ enum Command {
 pub fn dispatch() -> Result<u8, Diagnostic> {
     let Cli { command, size, data } = Cli::parse();
     match command {
-        Some(Command::Run(args)) => run::run(args),
+        Some(Command::Run(args)) => run::run(*args),
         Some(Command::Test(args)) => test::run(&args),
         Some(Command::Check(args)) => check::run(&args.packs.request(BUNDLES), args.json),
         Some(Command::Edit(args)) => editor::run(args),

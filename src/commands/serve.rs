@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use orrery_content::{Diagnostic, LoadRequest, Result};
 use orrery_player::{ModArgs, Platform};
-use tiny_http::{Header, Method, Request, Response, Server};
+use tiny_http::{HTTPVersion, Header, Method, Request, Response, Server};
 
 use crate::bundles::BUNDLES;
 use crate::desktop::{Desktop, interrupts, output};
@@ -150,7 +150,13 @@ impl Site {
             response.add_header(Header::from_bytes(name, value).expect("these headers are ASCII"));
         }
         // A slow phone must not hold up other pages. A page that has gone needs no answer.
-        std::thread::spawn(move || request.respond(response).ok());
+        std::thread::spawn(move || {
+            // tiny_http can leave a new connection waiting until an old one closes, and a page would then never load.
+            // In HTTP/1.0, a browser closes each connection once it has its answer.
+            let is_head = *request.method() == Method::Head;
+            let mut writer = request.into_writer();
+            response.raw_print(&mut writer, HTTPVersion(1, 0), &[], is_head, None).and_then(|()| writer.flush()).ok()
+        });
     }
 }
 
