@@ -1,7 +1,6 @@
 //! Hot reload from real files, saved in the ways that editors and git save them.
 
 use std::fs;
-use std::io::Write;
 
 use crate::support::{Folder, Running};
 
@@ -57,6 +56,8 @@ fn in_place_by_rename_and_by_way_of_a_backup() {
 #[cfg(target_os = "linux")]
 #[test]
 fn in_slow_pieces() {
+    use std::io::Write;
+
     let (folder, mut game) = start();
     let mut file = fs::File::create(folder.path("scenes/main.toml")).unwrap();
     for piece in ["sky.color = \"#000000\"\n", "[objects.thing]\nbehaviours.main = { sp", "eed = 25 }\n"] {

@@ -1,6 +1,6 @@
 //! `storage`, and its files in the data folder.
 
-use crate::support::{Folder, Running, wait_until};
+use crate::support::{Folder, Running};
 
 const FILE: &str = "../data/game/storage.json";
 const RUN: &str = "run game --headless --ticks 1 --data data";
@@ -127,6 +127,6 @@ fn a_failed_write_is_tried_again_and_fails_the_run_if_it_never_works() {
     let mut game = Running::start(folder.command("run game --headless --data other"));
     game.wait_for("tried again");
     std::fs::remove_file(folder.path("../other/game")).unwrap();
-    wait_until(|| folder.path("../other/game/storage.json").exists());
+    crate::support::wait_until(|| folder.path("../other/game/storage.json").exists());
     assert_eq!(game.interrupt(), 0);
 }

@@ -12,6 +12,7 @@ use send_ctrlc::{Interruptible, InterruptibleChild, InterruptibleCommand};
 /// Only a hang is this slow.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
+#[cfg(unix)]
 #[track_caller]
 pub fn wait_until(mut is_so: impl FnMut() -> bool) {
     let started = Instant::now();

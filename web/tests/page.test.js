@@ -186,7 +186,7 @@ test("keys and an input method type into a field, and work no action meanwhile",
   const script = everyTick(`local name, isEntered = hud.field("name", self.name or "", { anchor = "center" })
     self.name = name
     if isEntered or input.wasPressed("fire") then print("name", name, isEntered) end`);
-  const tab = await play(t, script);
+  const tab = await play(t, script, { manifest: 'input.fire = ["w"]' });
   await tab.page.mouse.click(160, 120);
   await tab.page.waitForSelector("#typing:focus", { state: "attached" });
   await tab.page.keyboard.type("wAx");
