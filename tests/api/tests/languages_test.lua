@@ -1,10 +1,4 @@
-local function save(files)
-  for path, text in files do
-    sim.save(path, text)
-  end
-  sim.step()
-  return table.concat(sim.takeErrors(), "\n")
-end
+local save = require("./support").save
 
 beforeEach(function()
   save {
