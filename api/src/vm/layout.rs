@@ -123,24 +123,27 @@ impl Slots for Stack<'_> {
     }
 }
 
-/// Writes a value that the collector does not look after.
+/// Writes a value that the collector does not look after. Any other payload is given as the number of the same bits.
 ///
 /// # Safety
 /// `slot` must be a free slot of a stack.
 #[inline(always)]
-unsafe fn write_plain(slot: *mut StackValue, bits: u64, tag: c_int) {
+unsafe fn write_plain(slot: *mut StackValue, payload: f64, tag: c_int) {
     // SAFETY: by the caller's promise.
     unsafe {
-        // Luau copies it whole straight away, and would stall if it were written in parts.
+        // Luau copies it whole straight away, and would stall if it were written in parts. The halves are joined here
+        // too: the compiler would join those of a vector's three numbers in memory, which stalls in the same way.
         #[cfg(target_arch = "x86_64")]
         std::arch::asm!(
-            "movups [{}], {}",
-            in(reg) slot,
-            in(xmm_reg) std::arch::x86_64::_mm_set_epi64x(i64::from(tag) << 32, bits as i64),
+            "movlhps {payload}, {tag}",
+            "movups [{slot}], {payload}",
+            slot = in(reg) slot,
+            payload = inout(xmm_reg) payload => _,
+            tag = in(xmm_reg) i64::from(tag) << 32,
             options(nostack, preserves_flags),
         );
         #[cfg(not(target_arch = "x86_64"))]
-        slot.write(StackValue { payload: [bits as u32, (bits >> 32) as u32, 0], tag });
+        slot.write(StackValue { payload: [payload.to_bits() as u32, (payload.to_bits() >> 32) as u32, 0], tag });
     }
 }
 
@@ -153,14 +156,14 @@ pub(crate) struct Written {
 impl Results for Written {
     #[inline(always)]
     fn push(&mut self, result: Slot) {
-        let (bits, tag) = match result {
-            Slot::Number(number) => (number.to_bits(), ffi::LUA_TNUMBER),
-            Slot::Boolean(boolean) => (boolean.into(), ffi::LUA_TBOOLEAN),
-            Slot::Object(object) => (object.to_compact().into(), ffi::LUA_TLIGHTUSERDATA),
-            _ => (0, ffi::LUA_TNIL),
+        let (payload, tag) = match result {
+            Slot::Number(number) => (number, ffi::LUA_TNUMBER),
+            Slot::Boolean(boolean) => (f64::from_bits(boolean.into()), ffi::LUA_TBOOLEAN),
+            Slot::Object(object) => (f64::from_bits(object.to_compact().into()), ffi::LUA_TLIGHTUSERDATA),
+            _ => (0.0, ffi::LUA_TNIL),
         };
         // SAFETY: there is room, as above.
-        unsafe { write_plain(self.first.add(self.count), bits, tag) };
+        unsafe { write_plain(self.first.add(self.count), payload, tag) };
         self.count += 1;
     }
 
@@ -199,7 +202,7 @@ impl Results for Pushed {
         unsafe {
             let top = &mut (*self.state.cast::<StateHead>()).top;
             for number in numbers {
-                write_plain(*top, number.to_bits(), ffi::LUA_TNUMBER);
+                write_plain(*top, number, ffi::LUA_TNUMBER);
                 *top = top.add(1);
             }
         }

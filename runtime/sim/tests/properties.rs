@@ -136,6 +136,16 @@ proptest! {
     }
 
     #[test]
+    fn an_arc_is_a_slerp(from in turn(), axis in direction(), degrees in -360.0..360.0, part in 0.0..1.0f32, near: bool) {
+        let degrees = if near { degrees / 12.0 } else { degrees };
+        let to = from * rotation::about(axis.as_dvec3(), degrees);
+        let shortest = (degrees + 540.0) % 360.0 - 180.0;
+        let exact = from * rotation::about(axis.as_dvec3(), shortest * f64::from(part));
+        let found = rotation::along_arc(from, to, part);
+        prop_assert!(found.abs_diff_eq(exact, 3e-6) || found.abs_diff_eq(-exact, 3e-6), "{found} is not {exact}");
+    }
+
+    #[test]
     fn from_to_joins_any_two_directions(from in direction(), other in direction(), opposite: bool) {
         let to = if opposite { -from } else { other };
         let turned = rotation::from_to(from.as_dvec3(), to.as_dvec3()) * from.as_dvec3();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec4};
 
-use crate::math::easing;
+use crate::math::{easing, rotation};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clip {
@@ -30,7 +30,7 @@ pub enum AnimatedProperty {
 pub enum Interpolation {
     Step,
     Linear,
-    /// Along the shortest arc between two quaternions.
+    /// Along the shortest arc between two quaternions, which are of unit length.
     Spherical,
     /// A cubic spline. Each time has three values: the tangent in, the value, and the tangent out.
     Cubic,
@@ -95,7 +95,9 @@ impl<'a> Sampler<'a> {
         match &track.interpolation {
             Interpolation::Step => values[from],
             Interpolation::Linear => values[from].lerp(values[to], t),
-            Interpolation::Spherical => Quat::from_vec4(values[from]).slerp(Quat::from_vec4(values[to]), t).into(),
+            Interpolation::Spherical => {
+                rotation::along_arc(Quat::from_vec4(values[from]), Quat::from_vec4(values[to]), t).into()
+            }
             Interpolation::Cubic => {
                 let [start, leaving, arriving, end] =
                     [3 * from + 1, 3 * from + 2, 3 * to, 3 * to + 1].map(|at| values[at]);

@@ -3,7 +3,7 @@
 use glam::{FloatExt, Quat, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::clip::{AnimatedProperty, Clip, Sampler};
+use super::clip::{AnimatedProperty, Clip, Interpolation, Sampler, Track};
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
 use crate::hierarchy::spaces::Space;
@@ -50,7 +50,7 @@ fn mixed(from: Vec3, to: Vec3, t: f32) -> Vec3 {
 
 #[inline(always)]
 fn turned(from: Quat, to: Quat, t: f32) -> Quat {
-    if t >= 1.0 || from == to { to } else { rotation::renormalized(from.slerp(to, t)) }
+    if t >= 1.0 || from == to { to } else { rotation::renormalized(rotation::along_arc(from, to, t)) }
 }
 
 #[derive(Clone, Copy)]
@@ -125,29 +125,46 @@ impl Rig {
     /// Lays a moment of a clip over a pose, by `weight`. `slots` has an item for each track.
     pub fn lay_over(&self, pose: &mut Pose, clip: &Clip, slots: &[Option<u32>], time: f32, weight: f32) {
         let mut sampler = Sampler::at(time);
+        let replaces = weight >= 1.0 && !clip.is_relative;
+        let is_placed = self.placement.transform != Transform::IDENTITY;
         for (track, slot) in clip.tracks.iter().zip(slots) {
             let Some(slot) = slot.map(|slot| slot as usize) else { continue };
             let value = sampler.read(track);
-            if let AnimatedProperty::Morph(_) = track.property {
-                pose.weights[slot] = if weight >= 1.0 { value.x } else { pose.weights[slot].lerp(value.x, weight) };
-                continue;
-            }
-            let at = &mut pose.transforms[slot];
-            let value = if clip.is_relative {
-                offset_from(&self.rest.transforms[slot], track.property, value)
-            } else if self.nodes[slot].is_placed {
-                self.placed(at, track.property, value)
-            } else {
-                value
-            };
+            // Nearly every track of a model's clip gives a value that can be used as it is.
+            let is_plain = replaces && !(is_placed && self.nodes.get(slot).is_some_and(|node| node.is_placed));
             match track.property {
-                AnimatedProperty::Translation => at.translation = mixed(at.translation, value.truncate(), weight),
-                AnimatedProperty::Rotation => {
-                    let turn = rotation::renormalized(Quat::from_vec4(value.normalize_or(Vec4::W)));
-                    at.rotation = turned(at.rotation, turn, weight);
+                AnimatedProperty::Translation if is_plain => pose.transforms[slot].translation = value.truncate(),
+                AnimatedProperty::Scale if is_plain => pose.transforms[slot].scale = value.truncate(),
+                AnimatedProperty::Rotation if is_plain && matches!(track.interpolation, Interpolation::Spherical) => {
+                    pose.transforms[slot].rotation = Quat::from_vec4(value);
                 }
-                _ => at.scale = mixed(at.scale, value.truncate(), weight),
+                _ => self.mix_in(pose, (clip, track, slot), value, weight),
             }
+        }
+    }
+
+    /// Lays one value of a track over a pose, by `weight`.
+    #[inline(never)]
+    fn mix_in(&self, pose: &mut Pose, (clip, track, slot): (&Clip, &Track, usize), value: Vec4, weight: f32) {
+        if let AnimatedProperty::Morph(_) = track.property {
+            pose.weights[slot] = if weight >= 1.0 { value.x } else { pose.weights[slot].lerp(value.x, weight) };
+            return;
+        }
+        let at = &mut pose.transforms[slot];
+        let value = if clip.is_relative {
+            offset_from(&self.rest.transforms[slot], track.property, value)
+        } else if self.nodes[slot].is_placed {
+            self.placed(at, track.property, value)
+        } else {
+            value
+        };
+        match track.property {
+            AnimatedProperty::Translation => at.translation = mixed(at.translation, value.truncate(), weight),
+            AnimatedProperty::Rotation => {
+                let turn = rotation::renormalized(Quat::from_vec4(value.normalize_or(Vec4::W)));
+                at.rotation = turned(at.rotation, turn, weight);
+            }
+            _ => at.scale = mixed(at.scale, value.truncate(), weight),
         }
     }
 

@@ -104,3 +104,27 @@ pub(crate) fn renormalized(rotation: Quat) -> Quat {
 pub(crate) fn toward(from: Quat, to: Quat, factor: f32) -> Quat {
     if factor >= 1.0 { to } else { from.as_dquat().slerp(to.as_dquat(), f64::from(factor)).as_quat() }
 }
+
+/// Returns the part `t`, 0 to 1, of the shortest arc between two unit quaternions, right to about seven digits.
+///
+/// It is for bones, of which a tick may turn tens of thousands. A slerp weighs its ends by sin(t a) / sin(a), which for
+/// turns under a right angle is a short series in cos(a) - 1, and so needs no trigonometry.
+#[inline(always)]
+pub fn along_arc(from: Quat, to: Quat, t: f32) -> Quat {
+    let cos = from.dot(to);
+    let below_one = cos.abs() - 1.0;
+    if below_one < -0.3 {
+        return along_wide_arc(from, to, t);
+    }
+    let weight = |t: f32| {
+        let term = |n: f32| (t * t - n * n) * (1.0 / (n * (2.0 * n + 1.0))) * below_one;
+        let tail = if below_one > -0.02 { 1.0 } else { 1.0 + term(4.0) * (1.0 + term(5.0) * (1.0 + term(6.0))) };
+        t * (1.0 + term(1.0) * (1.0 + term(2.0) * (1.0 + term(3.0) * tail)))
+    };
+    from * weight(1.0 - t) + to * weight(t).copysign(cos)
+}
+
+#[inline(never)]
+fn along_wide_arc(from: Quat, to: Quat, t: f32) -> Quat {
+    from.slerp(to, t)
+}

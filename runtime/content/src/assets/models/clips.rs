@@ -86,6 +86,8 @@ fn add_tracks<'a>(
         }
         _ => return Err(damaged()),
     };
-    add(property, output.padded(Vec4::ZERO).collect());
+    let is_spherical = interpolation == Interpolation::Spherical;
+    let values = output.padded(Vec4::ZERO).map(|value| if is_spherical { value.normalize_or(Vec4::W) } else { value });
+    add(property, values.collect());
     Ok(())
 }
