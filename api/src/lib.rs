@@ -29,5 +29,6 @@ mod vm;
 
 pub use game::{Game, ObjectRow, Options, replay};
 pub use machine::{profile, settings, storage};
+pub use play::state::Launch;
 pub use tools::{check, preview, reference, testing};
 pub use vm::Execution;

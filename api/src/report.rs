@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use orrery_content::{Content, Diagnostic, Severity, Text};
+use orrery_content::{Content, Diagnostic, ModState, Severity, Text};
 
 use crate::host::Console;
 
@@ -135,8 +135,9 @@ impl Report {
 
     /// Returns what [`Self::showing`] does, with one plain sentence in place of each mod's errors.
     pub fn showing_to_players(&self, tick: u64, content: &Content) -> Vec<(Diagnostic, u64)> {
-        let left_out = content.left_out_reasons().filter(|_| tick <= self.left_out_until);
-        let mut sentences: BTreeSet<_> = left_out.map(|(name, _)| left_out_sentence(name)).collect();
+        let left_out =
+            content.mods().filter(|(.., state)| matches!(state, ModState::LeftOut(_)) && tick <= self.left_out_until);
+        let mut sentences: BTreeSet<_> = left_out.map(|(name, ..)| left_out_sentence(name)).collect();
         let mut errors = self.showing(u64::MAX);
         errors.retain(|(error, _)| {
             let culprit = error.location.as_ref().map(|at| &at.source.pack).filter(|pack| content.is_mod(pack));

@@ -56,7 +56,9 @@ impl Spec {
 
     /// Returns the spec of a table of keys. Keys that hold other objects are left out, since they are not values.
     fn of_keys(keys: &[Key]) -> Self {
-        let keys = keys.iter().filter(|key| !["objects", "children", "prefab", "name", "remove"].contains(&key.name));
+        let keys = keys
+            .iter()
+            .filter(|key| !["objects", "children", "prefab", "name", "remove", "append"].contains(&key.name));
         Self::plain("", InputKind::Table(keys.map(|key| Self::of_form(key, key.form)).collect()))
     }
 

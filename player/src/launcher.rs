@@ -2,11 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use orrery_content::{Diagnostic, Result, suggest};
+use orrery_api::Launch;
+use orrery_content::{Diagnostic, Result, Severity, suggest};
 use orrery_render::Renderer;
 
 use crate::playing::Player;
 use crate::session::Session;
+use crate::session::pack_args::PackArgs;
+use crate::session::platform::Platform;
 use crate::session::run_args::RunArgs;
 
 pub struct Launcher {
@@ -28,28 +31,46 @@ impl Launcher {
             return Ok(ControlFlow::Continue(()));
         }
         let (outcome, platform) = (session.finish(renderer), session.platform.clone());
+        let (console, mut copy) = (platform.host().console, None);
         let next = match session.game.launched() {
-            Some(name) if platform.bundles().iter().any(|bundle| *bundle.name == *name) => {
+            Some(Launch { game, is_copy }) if platform.bundles().iter().any(|bundle| *bundle.name == *game) => {
                 self.first.get_or_insert(session.args.restarted());
-                RunArgs { edition: session.args.edition, ..RunArgs::playing(&name, session.args.packs.data.clone()) }
+                let bundled = RunArgs::playing(&game, session.args.packs.data.clone());
+                copy = is_copy.then(|| own_copy(&*platform, &bundled.packs));
+                RunArgs { edition: session.args.edition, ..bundled }
             }
-            Some(name) => {
-                let error = Diagnostic::error(format!("application.launch: there is no bundled game `{name}`"));
-                return Err(error.help(suggest(&name, platform.bundles().iter().map(|bundle| bundle.name))));
+            Some(Launch { game, .. }) => {
+                let error = Diagnostic::error(format!("application.launch: there is no bundled game `{game}`"));
+                return Err(error.help(suggest(&game, platform.bundles().iter().map(|bundle| bundle.name))));
             }
             None => match self.first.take().filter(|_| !platform.is_interrupted()) {
                 Some(first) => first,
                 None => return outcome.map(ControlFlow::Break),
             },
         };
-        let console = platform.host().console;
         outcome.inspect_err(|error| console.log(error)).ok();
-        let started = Session::open(platform.clone(), next).or_else(|error| {
-            let first = self.first.take().ok_or_else(|| error.clone())?;
-            console.log(&error);
-            Session::open(platform, first)
-        });
+        let packs = copy.unwrap_or_else(|| Ok(next.packs.clone()));
+        let started =
+            packs.and_then(|packs| Session::open(platform.clone(), RunArgs { packs, ..next })).or_else(|error| {
+                let first = self.first.take().ok_or_else(|| error.clone())?;
+                console.log(&error);
+                Session::open(platform, first)
+            });
         self.player.switch_to(started?);
         Ok(ControlFlow::Continue(()))
     }
+}
+
+/// Unpacks a bundled game for the user to change, unless they have done so before, and shows them its folder.
+fn own_copy(platform: &dyn Platform, bundled: &PackArgs) -> Result<PackArgs> {
+    let pack = bundled.request(platform.bundles()).open_alone()?;
+    let Some((manager, data)) = platform.file_manager().zip(bundled.data.as_ref()) else {
+        let error = Diagnostic::error("application.launchCopy: there is no data folder for the copy");
+        return Err(error.help(format!("run `orrery unpack {0} {0}`", pack.name)));
+    };
+    let (folder, console) = (data.join("projects").join(&*pack.name), platform.host().console);
+    manager.unpack(&pack, &folder)?;
+    console.log(&Diagnostic::new(Severity::Note, format!("your copy is in {}", folder.display())));
+    manager.open(&folder).unwrap_or_else(|error| console.log(&error));
+    Ok(PackArgs { pack: folder, is_bundled: false, ..bundled.clone() })
 }

@@ -25,6 +25,6 @@ pub use playing::Player;
 pub use quality::QualityGovernor;
 pub use session::pacer::Pacer;
 pub use session::pack_args::{ModArgs, PackArgs};
-pub use session::platform::{PackWatcher, PersistentStore, Platform};
+pub use session::platform::{FileManager, PackWatcher, PersistentStore, Platform};
 pub use session::run_args::{Edition, RunArgs, parse_size};
 pub use session::{COULD_NOT_RUN, Session, presenting, profile};

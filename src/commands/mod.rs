@@ -11,6 +11,7 @@ mod run;
 mod serve;
 mod setup;
 mod test;
+mod unpack;
 
 use std::path::PathBuf;
 
@@ -53,6 +54,8 @@ enum Command {
     Packs(PackArgs),
     /// Check a pack, and write its zip
     Bundle(bundle::BundleArgs),
+    /// Write a bundled or zipped pack's files into a folder, to read or change
+    Unpack(unpack::UnpackArgs),
     /// Check a game, and write a folder to give to players: for this system, another, or the web
     Export(export::ExportArgs),
     /// Play a pack in a browser, reloading its files as they are saved
@@ -75,6 +78,7 @@ pub fn dispatch() -> Result<u8, Diagnostic> {
         Some(Command::Edit(args)) => editor::run(args),
         Some(Command::Packs(args)) => packs::run(&args.request(BUNDLES)),
         Some(Command::Bundle(args)) => bundle::run(&args),
+        Some(Command::Unpack(args)) => unpack::run(&args),
         Some(Command::Export(args)) => export::run(&args),
         Some(Command::Serve(args)) => serve::run(args),
         Some(Command::New(args)) => new::run(&args),

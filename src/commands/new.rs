@@ -65,7 +65,8 @@ pub fn run(args: &NewArgs) -> Result<u8> {
     Ok(0)
 }
 
-fn quoted(path: &Path) -> String {
+/// Returns a path as it must be typed in a command.
+pub(super) fn quoted(path: &Path) -> String {
     let path = path.display().to_string();
     output::for_shell(&if path.starts_with('-') { format!("./{path}") } else { path })
 }

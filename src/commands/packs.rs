@@ -8,10 +8,19 @@ use crate::desktop::output::{self, print_line};
 
 /// Returns the exit status: 1 if a mod was left out.
 pub fn run(request: &LoadRequest) -> Result<u8> {
-    let content = Desktop::new().open_packs(request)?;
+    let desktop = Desktop::new();
+    let content = orrery_api::check::with_scripted_prefabs(desktop.open_packs(request)?, &desktop.host())?;
     print_line("load order:");
     for (number, pack) in (1..).zip(content.packs()) {
         print_line(&format!("  {number}. {} {}  {}", pack.name, pack.version(), pack.location_text()));
+    }
+    for pack in content.superseded() {
+        print_line(&format!(
+            "  passed over for another version: {} {}  {}",
+            pack.name,
+            pack.version(),
+            pack.location_text()
+        ));
     }
     let mut last_file = None;
     for ((file, key), settings) in &content.patched_values() {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use orrery_api::host::{SaveStore, SavedValues};
 use orrery_api::settings::STORE_NAME;
-use orrery_api::storage::{Changes, MAX_SAVED_BYTES};
+use orrery_api::storage::{Changes, MAX_SAVED_BYTES, VERSION_KEY};
 use orrery_content::{Diagnostic, Pack, Result, Severity, Text, writing};
 use orrery_player::PersistentStore;
 use serde_json::{Value, json};
@@ -143,7 +143,10 @@ fn read(location: &ValuesFile) -> Result<SavedValues, Unreadable> {
     let mut file: Value =
         serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes)).unwrap_or_default();
     match (file["format"].as_u64(), file.get_mut("values").map(Value::take)) {
-        (Some(FORMAT), Some(Value::Object(values))) => Ok(values.into_iter().collect()),
+        (Some(FORMAT), Some(Value::Object(values))) => {
+            let version = file.get("version").map(|version| (VERSION_KEY.to_owned(), version.clone()));
+            Ok(values.into_iter().chain(version).collect())
+        }
         (Some(format), _) if format > FORMAT => {
             Err(Unreadable::TooNew(format!("`{name}` is in format {format}, which needs a newer Orrery")))
         }
@@ -189,7 +192,12 @@ fn merge_into(location: &ValuesFile, changes: &Changes) -> Result<()> {
             None => values.remove(key),
         };
     }
-    writing::write_file(&location.file, format!("{}\n", json!({ "format": FORMAT, "values": values })).as_bytes())
+    let version = values.remove(VERSION_KEY);
+    let mut file = json!({ "format": FORMAT, "values": values });
+    if let Some(version) = version {
+        file["version"] = version;
+    }
+    writing::write_file(&location.file, format!("{file}\n").as_bytes())
 }
 
 /// Locks a file against other copies of the game, until the result is dropped.

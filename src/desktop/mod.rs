@@ -15,8 +15,8 @@ use std::rc::Rc;
 
 use orrery_api::host::Host;
 use orrery_audio::Mixer;
-use orrery_content::{Bundle, Content, FileWatcher, LoadRequest, ModsWatcher, Pack, Result, Save, writing};
-use orrery_player::{PackWatcher, PersistentStore, Platform};
+use orrery_content::{Bundle, Content, Diagnostic, FileWatcher, LoadRequest, ModsWatcher, Pack, Result, Save, writing};
+use orrery_player::{FileManager, PackWatcher, PersistentStore, Platform};
 
 use self::data_folder::DataFolder;
 use self::output::Terminal;
@@ -61,6 +61,10 @@ impl Platform for Desktop {
         std::fs::create_dir_all(path).is_ok()
     }
 
+    fn file_manager(&self) -> Option<&dyn FileManager> {
+        Some(self)
+    }
+
     fn open_storage(&self, root: &Path, game: &Pack, is_exported: bool) -> Rc<dyn PersistentStore> {
         Rc::new(DataFolder::new(root, game, is_exported))
     }
@@ -93,6 +97,19 @@ impl Platform for Desktop {
 
     fn open_speakers(&self) -> Option<Mixer> {
         Mixer::with_speakers()
+    }
+}
+
+impl FileManager for Desktop {
+    fn open(&self, folder: &Path) -> Result<()> {
+        open::that_detached(folder).map_err(|error| {
+            let message = format!("cannot show `{}` in a file manager: {}", folder.display(), error.kind());
+            Diagnostic::new(orrery_content::Severity::Warning, message).help("open the folder yourself")
+        })
+    }
+
+    fn unpack(&self, pack: &Pack, folder: &Path) -> Result<()> {
+        if folder.join("pack.toml").exists() { Ok(()) } else { pack.unpack_to(folder) }
     }
 }
 

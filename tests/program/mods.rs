@@ -257,7 +257,9 @@ fn the_newer_of_two_copies_of_a_mod_is_loaded() {
         let files = [("pack.toml", manifest.as_bytes()), ("patches/game/behaviours/ship.lua", patch.as_bytes())];
         folder.write(&format!("mods/a-{version}.zip"), zip(&files));
     }
-    assert!(folder.play(1).ends_with(1, &["`a-0.9.0.zip` was left out"]).out.starts_with("hi0.11.0"));
+    let ran = folder.play(1).succeeds();
+    assert!(ran.out.starts_with("hi0.11.0") && ran.err.is_empty(), "{ran:?}");
+    assert!(folder.orrery("packs game").succeeds().out.contains("passed over for another version: a 0.9.0"));
 }
 
 #[test]
@@ -338,7 +340,6 @@ fn the_bundled_packs_pass_check_and_bastion_s_example_mods_work_together() {
     for pack in ["grapple", "menu", "orbits", "skyway", "tube"] {
         Ran::from(command(root, &format!("check {pack}"))).succeeds();
     }
-    for line in [format!("check bastion {mods}"), format!("run bastion {mods} --scene main --headless --ticks 3600")] {
-        Ran::from(command(root, &line)).succeeds();
-    }
+    assert_eq!(Ran::from(command(root, &format!("check bastion {mods}"))).succeeds().out, "no problems found\n");
+    Ran::from(command(root, &format!("run bastion {mods} --scene main --headless --ticks 3600"))).succeeds();
 }

@@ -54,6 +54,8 @@ runs_out_of_time! {
     a_slow_search: "string.find(string.rep('a', 4e7), string.rep('a', 1e7) .. 'b', 1, true)",
     a_slow_split: "string.split(string.rep('a', 4e7), string.rep('a', 1e7) .. 'ba')",
     a_slow_sort: "local long = string.rep('a', 5e7) local list = table.create(1e5, long .. 'a') local b = long .. 'b' for i = 1, 1e5, 2 do list[i] = b end table.sort(list)",
+    a_loop_in_loaded_text: "pcall(loadstring('while true do pcall(loadstring([[while true do end]])) end'))",
+    endless_compiling: "local text = string.rep('x = x + 1 ', 1e5) while true do loadstring(text) end",
     a_slow_move: "table.move({}, 1, 2e9, 2)",
 }
 
@@ -119,6 +121,36 @@ fn there_is_no_way_out_and_no_way_into_another_pack_s_api() {
     let ran = capped(&folder, "run game --headless --ticks 1").ends_with(1, &["title"]);
     assert_eq!(ran.out, "nil\t3.141592653589793\taa\n");
     assert!(!ran.err.contains(['\x1b', '\x07', '\u{9b}']) && !ran.err.contains("left out"), "{}", ran.err);
+}
+
+#[test]
+fn loaded_text_has_its_own_pack_s_globals_and_no_more() {
+    let folder = Folder::with_script("return { onEnterFrame = function() print(require('tools').secret()) end }");
+    let tools = "hidden = 'kept' return { apply = function(f, text) local made = f(text) return made() end,
+        secret = function() return hidden end }";
+    folder.write("lib/tools.lua", tools);
+    let script = r#"own = 1
+        local tools = require('@game/tools')
+        assert(tools.apply(loadstring, 'return own') == 1 and tools.apply(loadstring, 'hidden = 2 return _G') == _G)
+        assert(tools.apply(coroutine.wrap(loadstring), 'return hidden') == nil)
+        for _, text in {
+          'settings.set("volume", 0)', 'return io.open', 'return getfenv(1)', 'math.kPi = 3', '_G.string.rep = nil',
+          'getmetatable(_G).__index.print = nil', 'getmetatable(_G).__index = {}', 'return sim.step',
+        } do assert(not pcall(tools.apply, loadstring, text), text) end
+        for _, bytes in { '\27Lua\81\0', '\6\3\0\0\1\1', '\6\3\1\1', string.rep(' ', 2 ^ 20 + 1), string.rep('(', 1e5) } do
+          local made, problem = loadstring(bytes)
+          assert(made == nil and problem:find('evil/behaviours/evil.lua (loadstring)', 1, true), problem)
+        end
+        return { onInit = function() print('tried') end }"#;
+    let files = [("prefabs/it.toml", "behaviours.evil = {}"), ("behaviours/evil.lua", script)];
+    add_mod(&folder, "mods/evil", "autoload = [\"it\"]", &files);
+    assert_eq!(capped(&folder, "run game --headless --ticks 1").succeeds().out, "tried\nkept\n");
+}
+
+#[test]
+fn a_hoard_in_loaded_text() {
+    let hoard = "hoard = {} loadstring('while true do table.insert(hoard, buffer.create(2 ^ 26)) end')()";
+    is_stopped(&each_frame(hoard), 2, "filled the script memory");
 }
 
 #[test]

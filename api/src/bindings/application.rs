@@ -3,6 +3,7 @@ use orrery_sim::WorldClock;
 use super::settings::refuse_mods;
 use crate::glue::{ApiTable, BindingError, Bindings, WholeNumber, fast_bindings, full_bindings};
 use crate::play::Gameplay;
+use crate::play::state::Launch;
 
 pub(super) const TABLE: ApiTable<Gameplay> = ApiTable::new(
     "application",
@@ -66,7 +67,14 @@ full_bindings! {
     /// may not call it.
     fn launch(name: &str) {
         refuse_mods(play, &caller.pack)?;
-        play.state.launched.replace(Some(name.into()));
+        play.state.launched.replace(Some(Launch { game: name.into(), is_copy: false }));
+    }
+
+    /// Does as `launch`, with a copy of the game that the user can change as it plays. The copy is unpacked into
+    /// `projects/NAME` of the data folder, unless it is there already, and that folder is opened.
+    fn launchCopy(name: &str) {
+        refuse_mods(play, &caller.pack)?;
+        play.state.launched.replace(Some(Launch { game: name.into(), is_copy: true }));
     }
 
     /// Ends the run after this tick, with an exit status from 0, the default, to 255. A run that had a script error

@@ -18,7 +18,7 @@ mod orbit;
 mod particles;
 mod scene;
 mod script;
-mod settings;
+pub(crate) mod settings;
 mod sound;
 mod sphere;
 mod storage;

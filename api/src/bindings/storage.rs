@@ -19,6 +19,11 @@ full_bindings! {
 
     /// Saves a copy of a number, a boolean, a string, a vector, or a table of them. nil deletes the key.
     fn set(key: &str, value: Value) {
-        play.machine.storage.set(&caller.pack, key, (!value.is_nil()).then(|| to_json(&value)).transpose()?)?;
+        let value = (!value.is_nil()).then(|| to_json(&value)).transpose()?;
+        match play.packs.content().pack(&caller.pack) {
+            Ok(pack) => play.machine.storage.set_for(pack, key, value)?,
+            // A mod that is being taken out may save from its `onDestroy`.
+            Err(_) => play.machine.storage.set(&caller.pack, key, value)?,
+        }
     }
 }

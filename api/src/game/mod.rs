@@ -5,6 +5,7 @@
 mod console;
 mod hash;
 mod inspecting;
+pub(crate) mod prefab_scripts;
 mod reload;
 pub mod replay;
 pub(crate) mod tick;
@@ -28,9 +29,11 @@ use self::replay::Journal;
 use crate::bindings::make_api;
 use crate::host::Host;
 use crate::machine::profile::Profiler;
+use crate::machine::settings::ModChoices;
 use crate::machine::storage::Changes;
 use crate::packs::Packs;
 use crate::play::Gameplay;
+use crate::play::state::Launch;
 use crate::report::Report;
 use crate::scripts::LoadedFiles;
 use crate::vm::{Execution, Vm, errors, handle};
@@ -54,6 +57,25 @@ impl Options {
     }
 }
 
+/// Makes the state and the systems of a game with no objects.
+fn new_gameplay(content: &Content, options: Options) -> Result<Rc<Gameplay>> {
+    let Options { host, seed, execution, counts_lines, is_shipped } = options;
+    let packs = Rc::new(Packs::new(content));
+    let vm = Rc::new(Vm::new(packs.clone(), &host, execution, counts_lines).map_err(errors::internal)?);
+    let play = Rc::new_cyclic(|this| Gameplay::new(this, (vm, packs), host, (seed, is_shipped), make_api));
+    handle::name_handles(&play.vm.lua, play.state.world.clone()).map_err(errors::internal)?;
+    Ok(play)
+}
+
+fn run_prefab_scripts(play: &Gameplay) -> Result<()> {
+    if play.packs.content().has_prefab_scripts() {
+        let mut content = (*play.packs.content()).clone();
+        prefab_scripts::run_for(play, &mut content)?;
+        play.packs.replace(Rc::new(content));
+    }
+    Ok(())
+}
+
 /// One run of a set of packs: a world, and the scripts that play in it.
 pub struct Game {
     pub(crate) play: Rc<Gameplay>,
@@ -73,6 +95,7 @@ impl Game {
             Some(scene) => Some(content.scene_named(scene)),
             None => content.start_scene()?,
         };
+        content.packs().iter().try_for_each(|pack| pack.settings().map(drop))?;
         let game = Self::empty(content, options)?;
         game.play.report.borrow_mut().set_left_out(&content.left_out(), 0);
         game.play.scenes.enter(scene.as_ref())?;
@@ -81,14 +104,9 @@ impl Game {
     }
 
     /// Makes a game with no objects, in which no script has run.
-    pub(crate) fn empty(
-        content: &Content,
-        Options { host, seed, execution, counts_lines, is_shipped }: Options,
-    ) -> Result<Self> {
-        let packs = Rc::new(Packs::new(content));
-        let vm = Rc::new(Vm::new(packs.clone(), &host, execution, counts_lines).map_err(errors::internal)?);
-        let play = Rc::new_cyclic(|this| Gameplay::new(this, (vm, packs), host, (seed, is_shipped), make_api));
-        handle::name_handles(&play.vm.lua, play.state.world.clone()).map_err(errors::internal)?;
+    pub(crate) fn empty(content: &Content, options: Options) -> Result<Self> {
+        let play = new_gameplay(content, options)?;
+        run_prefab_scripts(&play)?;
         Ok(Self {
             reloader: Reloader::new(play.clone()),
             lua_console: OnceCell::new(),
@@ -106,9 +124,12 @@ impl Game {
         report.replace(Report::new(machine.host.console.clone()));
         machine.storage.clear();
         machine.wants_reopening.set(false);
+        machine.has_changed_declared_setting.set(false);
         self.reloader.clear();
         self.journal.take();
         self.load_limit.set(content.load_limit());
+        // They ran without an error when the game was made from these packs.
+        run_prefab_scripts(&self.play).ok();
     }
 
     /// Runs `onQuit`, and returns the run's exit status.
@@ -143,7 +164,7 @@ impl Game {
     }
 
     /// Returns the bundled game that a script has asked to play next.
-    pub fn launched(&self) -> Option<Text> {
+    pub fn launched(&self) -> Option<Launch> {
         self.play.state.launched.borrow().clone()
     }
 
@@ -210,9 +231,19 @@ impl Game {
         self.play.machine.default_quality.set(quality);
     }
 
-    /// Returns the names of the mods that the player has turned off.
-    pub fn mods_off(&self) -> Vec<Text> {
-        self.play.machine.settings().mods_off(&self.content())
+    /// Returns which mods the player has turned on and off.
+    pub fn mod_choices(&self) -> ModChoices {
+        self.play.machine.settings().mod_choices(&self.content())
+    }
+
+    /// Tells the game where its players put mods, on a system whose folders they can open.
+    pub fn set_mods_folder(&self, folder: String) {
+        self.play.machine.mods_folder.replace(Some(folder));
+    }
+
+    /// Says whether a script has asked for the folder of mods to be opened. It says so once each time.
+    pub fn wants_mods_folder_opened(&self) -> bool {
+        self.play.machine.wants_mods_folder_opened.take()
     }
 
     /// Returns the saved values that have changed since the last call, by pack.

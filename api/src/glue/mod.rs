@@ -28,7 +28,7 @@ pub(crate) use self::error::{BindingError, BindingResult};
 pub(crate) use self::macros::{declaration, fast_bindings, full_bindings, or_unit, read_all};
 pub(crate) use self::parameters::*;
 pub(crate) use self::results::*;
-pub(crate) use self::tables::{frozen_value_of, node_of};
+pub(crate) use self::tables::{frozen_value_of, node_of, value_of};
 use crate::vm::Vm;
 
 /// Returns a copy of `base` with the API's `tables` added, and their functions bound to one pack. The added tables are

@@ -152,3 +152,21 @@ returns!((Text, bool), "string, boolean", |(text, boolean), results| {
     text.push_to(results);
     boolean.push_to(results);
 });
+
+/// A function, or else the error with which its text did not compile.
+pub(crate) struct Compiled(pub Result<mlua::Function, String>);
+
+impl Returns for Compiled {
+    const LUAU: &'static str = "((...any) -> ...any)?, string?";
+
+    fn push_to(self, results: &mut impl Results) {
+        results.push(Slot::Nil);
+    }
+
+    fn into_values(self, lua: &Lua) -> mlua::Result<Option<MultiValue>> {
+        Ok(Some(match self.0 {
+            Ok(function) => MultiValue::from_iter([Value::Function(function)]),
+            Err(message) => MultiValue::from_iter([Value::Nil, message.into_lua(lua)?]),
+        }))
+    }
+}

@@ -102,21 +102,35 @@ pub(crate) fn node_of(key: &str, value: &Value, origin: Origin, context: Option<
 
 /// Converts what a data file holds to a script's value, in which every table is frozen.
 pub(crate) fn frozen_value_of(lua: &Lua, node: &Node) -> mlua::Result<Value> {
+    value_of(lua, "", node, &|_, table| {
+        table.set_readonly(true);
+        Ok(())
+    })
+}
+
+/// Converts the data under `key` to a script's value. `finish` is given each table that is made, with its key.
+pub(crate) fn value_of(
+    lua: &Lua,
+    key: &str,
+    node: &Node,
+    finish: &dyn Fn(&str, &Table) -> mlua::Result<()>,
+) -> mlua::Result<Value> {
     let table = match &node.value {
         content::Value::Boolean(boolean) => return Ok(Value::Boolean(*boolean)),
         content::Value::Number(number) => return Ok(Value::Number(*number)),
         content::Value::String(text) => return (&**text).into_lua(lua),
+        content::Value::Vector(vector) => return Slot::Vector(*vector).into_lua(lua),
         content::Value::List(items) => {
             let list = lua.create_table_with_capacity(items.len(), 0)?;
-            items.iter().try_for_each(|item| list.raw_push(frozen_value_of(lua, item)?))?;
+            items.iter().try_for_each(|item| list.raw_push(value_of(lua, "", item, finish)?))?;
             list
         }
         _ => {
             let table = lua.create_table()?;
-            node.entries().iter().try_for_each(|(key, item)| table.raw_set(&**key, frozen_value_of(lua, item)?))?;
+            node.entries().iter().try_for_each(|(key, it)| table.raw_set(&**key, value_of(lua, key, it, finish)?))?;
             table
         }
     };
-    table.set_readonly(true);
+    finish(key, &table)?;
     Ok(Value::Table(table))
 }

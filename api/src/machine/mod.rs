@@ -7,7 +7,7 @@ pub mod profile;
 pub mod settings;
 pub mod storage;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use self::profile::Profiler;
@@ -18,10 +18,15 @@ use crate::vm::Vm;
 
 pub(crate) struct Machine {
     pub host: Host,
-    pub storage: Storage,
+    pub storage: Rc<Storage>,
     pub profiler: Rc<Profiler>,
     /// Something has changed which packs there should be, so whoever runs the game should open them again.
     pub wants_reopening: Cell<bool>,
+    /// Whether a setting that a pack declares has changed in this tick. Prefabs may depend on it.
+    pub has_changed_declared_setting: Cell<bool>,
+    /// Where players put mods, if this system has folders that they can open.
+    pub mods_folder: RefCell<Option<String>>,
+    pub wants_mods_folder_opened: Cell<bool>,
     /// The quality that holds until the player chooses one.
     pub default_quality: Cell<&'static str>,
     /// Whether the game is in the hands of players, who are told of a mod's mistakes in plain words.
@@ -33,9 +38,12 @@ impl Machine {
         Self {
             default_quality: Cell::new(QUALITIES[2]),
             is_shipped,
-            storage: Storage::new(host.storage.clone()),
+            storage: Rc::new(Storage::new(host.storage.clone())),
             profiler: Rc::new(Profiler::new(host.clock.clone(), vm.clone())),
             wants_reopening: Cell::new(false),
+            has_changed_declared_setting: Cell::new(false),
+            mods_folder: RefCell::default(),
+            wants_mods_folder_opened: Cell::new(false),
             host,
         }
     }

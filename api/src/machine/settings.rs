@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use orrery_content::text::is_language;
-use orrery_content::{Actions, Content, Diagnostic, Name, Result, Text, suggest};
+use orrery_content::{Actions, Content, Diagnostic, Name, Property, Result, Text, suggest};
 use serde_json::Value as Json;
 
 use super::storage::Storage;
@@ -70,8 +70,14 @@ fn check_name(name: &str) -> Result<()> {
         .ok_or_else(|| Diagnostic::error(format!("unknown setting `{name}`")).help(suggest(name, names())))
 }
 
-fn mods_key(content: &Content) -> String {
-    format!("modsOff.{}", content.main().name)
+/// The keys of the lists of the mods that have been turned on and off.
+fn mod_keys(content: &Content) -> [String; 2] {
+    ["modsOn", "modsOff"].map(|list| format!("{list}.{}", content.main().name))
+}
+
+/// The value of a setting that a pack declares is kept for each game.
+fn declared_key(content: &Content, name: &Name) -> String {
+    format!("declared.{}.{name}", content.game().id().unwrap_or(&content.game().name))
 }
 
 /// The player's bindings for a game are a table under this key. In it, each list is under its share and its action, as
@@ -97,9 +103,19 @@ fn listed(names: Option<&Json>) -> Vec<Text> {
     names.and_then(Json::as_array).into_iter().flatten().filter_map(Json::as_str).map(Text::from).collect()
 }
 
-/// Returns the names of the game's mods that the player turned off in an earlier run.
-pub fn mods_off(store: &dyn SaveStore, content: &Content) -> Vec<Text> {
-    listed(SavedValues::get(&store.values_of(STORE_NAME), &mods_key(content)))
+/// The names of the mods that the player has turned on and off. Only the bundled examples need turning on.
+pub struct ModChoices {
+    pub on: Vec<Text>,
+    pub off: Vec<Text>,
+}
+
+impl ModChoices {
+    /// Returns the choices of earlier runs.
+    pub fn saved(store: &dyn SaveStore, content: &Content) -> Self {
+        let values = store.values_of(STORE_NAME);
+        let [on, off] = mod_keys(content).map(|key| listed(values.get(&key)));
+        Self { on, off }
+    }
 }
 
 /// Reads and changes the player's settings, which lie among the saved values.
@@ -131,9 +147,29 @@ impl Settings<'_> {
         self.storage.set(&STORE_NAME.into(), name, Some(value))
     }
 
-    /// Returns the names of the game's mods that the player has turned off.
-    pub fn mods_off(&self, content: &Content) -> Vec<Text> {
-        listed(self.storage.peek(&STORE_NAME.into(), &mods_key(content)).as_ref())
+    /// Returns the value of a setting that a pack declares. A saved one that no longer fits counts as not set.
+    pub fn get_declared(&self, content: &Content, name: &Name, setting: &Property) -> Json {
+        let saved = self.storage.get(&STORE_NAME.into(), &declared_key(content, name));
+        saved.filter(|value| setting.check_setting(value).is_ok()).unwrap_or_else(|| setting.default_setting())
+    }
+
+    pub fn set_declared(&self, content: &Content, name: &Name, setting: &Property, value: Json) -> Result<()> {
+        setting.check_setting(&value)?;
+        self.storage.set(&STORE_NAME.into(), &declared_key(content, name), Some(value))
+    }
+
+    /// Returns the saved values of all the settings that the packs declare.
+    pub fn declared_values(&self, content: &Content) -> SavedValues {
+        let names = content.packs().iter().flat_map(|pack| {
+            pack.settings().unwrap_or_default().into_iter().map(|setting| Name::qualify(&setting.name, &pack.name))
+        });
+        let keys = names.map(|name| declared_key(content, &name));
+        keys.filter_map(|key| self.storage.get(&STORE_NAME.into(), &key).map(|value| (key, value))).collect()
+    }
+
+    pub fn mod_choices(&self, content: &Content) -> ModChoices {
+        let [on, off] = mod_keys(content).map(|key| listed(self.storage.peek(&STORE_NAME.into(), &key).as_ref()));
+        ModChoices { on, off }
     }
 
     /// Returns the actions as the player has bound them, for reading the devices. A recording need not know of them.
@@ -170,9 +206,17 @@ impl Settings<'_> {
         self.storage.set(&STORE_NAME.into(), &key, (!all.is_empty()).then(|| all.into()))
     }
 
-    pub fn set_mod_enabled(&self, content: &Content, name: &str, is_enabled: bool) -> Result<()> {
-        let off = self.mods_off(content);
-        let off = off.iter().map(|it| &**it).filter(|it| *it != name).chain((!is_enabled).then_some(name));
-        self.storage.set(&STORE_NAME.into(), &mods_key(content), Some(off.collect()))
+    /// Turns a mod on or off. `is_example` says that it is off unless it has been turned on.
+    pub fn set_mod_enabled(&self, content: &Content, name: &str, is_enabled: bool, is_example: bool) -> Result<()> {
+        let (ModChoices { on, off }, keys) = (self.mod_choices(content), mod_keys(content));
+        let is_on = is_enabled && (is_example || on.iter().any(|it| **it == *name));
+        for (key, (list, is_listed)) in keys.iter().zip([(on, is_on), (off, !is_enabled)]) {
+            let names: Vec<_> =
+                list.iter().map(|it| &**it).filter(|it| *it != name).chain(is_listed.then_some(name)).collect();
+            if is_listed || names.len() < list.len() {
+                self.storage.set(&STORE_NAME.into(), key, Some(names.into()))?;
+            }
+        }
+        Ok(())
     }
 }

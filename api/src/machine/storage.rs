@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use orrery_content::{Result, Text};
+use orrery_content::{Pack, Result, Text};
 use serde_json::Value as Json;
 
 use crate::glue::json;
@@ -14,12 +14,34 @@ use crate::host::{SaveStore, SavedValues};
 /// The keys that have been set, each with its new value or with None if it was deleted.
 pub type Changes = BTreeMap<String, Option<Json>>;
 
+/// Among a pack's values, this key holds the version of the pack that saved them. Values without it are of 0.0.0.
+pub const VERSION_KEY: &str = "\0version";
+const NO_VERSION: &str = "0.0.0";
+
 struct PackValues {
+    /// The version that the values were left by, until `onUpgrade` has dealt with them. It is None if there were none.
+    old_version: Option<Text>,
+    /// Whether an `onUpgrade` is owed, so that the values must not yet be marked as the present version's.
+    is_version_held: bool,
     values: SavedValues,
     bytes: usize,
     /// The values from before this run that have been neither read nor replaced.
     unread: SavedValues,
     changes: Changes,
+}
+
+fn version_in(values: &SavedValues) -> &str {
+    values.get(VERSION_KEY).and_then(Json::as_str).unwrap_or(NO_VERSION)
+}
+
+impl PackValues {
+    /// An older version leaves the mark of a newer one, so that values are never upgraded twice.
+    fn mark_version(&mut self, pack: &Pack) {
+        if pack.is_newer_than(version_in(&self.values)) {
+            self.values.insert(VERSION_KEY.to_owned(), pack.version().into());
+            self.changes.insert(VERSION_KEY.to_owned(), Some(pack.version().into()));
+        }
+    }
 }
 
 /// The saved values of all packs. Each pack's are read from the host when it first asks for one.
@@ -91,11 +113,54 @@ impl Storage {
         })
     }
 
+    /// Does as [`Storage::set`] for a pack's script, and marks the values as its version's.
+    pub fn set_for(&self, pack: &Pack, key: &str, value: Option<Json>) -> Result<()> {
+        self.set(&pack.name, key, value)?;
+        self.with_pack(&pack.name, |saved| {
+            if !saved.is_version_held && !saved.changes.is_empty() {
+                saved.mark_version(pack);
+            }
+        });
+        Ok(())
+    }
+
+    /// Returns the version of the pack that left its values, unless there are none or they have been upgraded.
+    pub fn version_of_values(&self, pack: &Text) -> Option<Text> {
+        let version = self.with_pack(pack, |saved| saved.old_version.clone())?;
+        self.first_reads
+            .borrow_mut()
+            .entry(pack.to_string())
+            .or_default()
+            .insert(VERSION_KEY.into(), (*version).into());
+        Some(version)
+    }
+
+    /// Keeps a pack's values marked as they are, until [`Storage::finish_upgrade`].
+    pub fn hold_version(&self, pack: &Text) {
+        self.with_pack(pack, |saved| saved.is_version_held = true);
+    }
+
+    pub fn finish_upgrade(&self, pack: &Pack) {
+        self.with_pack(&pack.name, |saved| {
+            (saved.old_version, saved.is_version_held) = (None, false);
+            if !saved.values.is_empty() {
+                saved.mark_version(pack);
+            }
+        });
+    }
+
+    /// Returns how many packs have used their values.
+    pub fn packs_in_use(&self) -> usize {
+        self.packs.borrow().keys().filter(|pack| !pack.starts_with('.')).count()
+    }
+
     fn with_pack<T>(&self, pack: &Text, work: impl FnOnce(&mut PackValues) -> T) -> T {
         work(self.packs.borrow_mut().entry(pack.clone()).or_insert_with(|| {
             let values = self.store.values_of(pack);
             let bytes = values.iter().map(|(key, value)| weight(key, value)).sum();
-            PackValues { unread: values.clone(), values, bytes, changes: Changes::new() }
+            let old_version = (!values.is_empty()).then(|| version_in(&values).into());
+            let (unread, changes) = (values.clone(), Changes::new());
+            PackValues { old_version, is_version_held: false, unread, values, bytes, changes }
         }))
     }
 }

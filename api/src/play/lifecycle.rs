@@ -12,6 +12,7 @@ use super::instances::{Instance, Instances, PreparedInstance};
 use super::properties::Properties;
 use super::schedule::Schedule;
 use super::state::Shared;
+use super::upgrades::Upgrades;
 use crate::packs::Packs;
 use crate::scripts::Scripts;
 use crate::vm::Vm;
@@ -27,6 +28,7 @@ pub(crate) struct Lifecycle {
     pub(super) schedule: Shared<Schedule>,
     pub(super) calls: Rc<Calls>,
     pub(super) properties: Rc<Properties>,
+    pub upgrades: Upgrades,
 }
 
 impl Lifecycle {
@@ -38,13 +40,13 @@ impl Lifecycle {
         Ok(PreparedInstance { object, root, behaviour, table, given: given.clone() })
     }
 
-    /// Runs `onInit` on each, in their turns. One that fails rests, and is tried again after a good save.
+    /// Runs `onInit` on each in their turns, after any `onUpgrade`. One that fails rests, and is tried again after a good save.
     pub fn initialise(&self, mut instances: Vec<Rc<Instance>>) {
         instances.sort_unstable_by_key(|instance| instance.run_order());
         for instance in instances.iter().filter(|instance| instance.runs()) {
             // Set first, so that one that destroys itself in `onInit` gets its `onDestroy`.
             instance.initialised.set(true);
-            if !self.calls.call_handler(instance, "onInit", ()) {
+            if !(self.upgrades.run(instance) && self.calls.call_handler(instance, "onInit", ())) {
                 instance.initialised.set(false);
                 instance.rest();
                 self.schedule.borrow_mut().cancel_jobs_of(instance);

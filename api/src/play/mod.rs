@@ -13,6 +13,7 @@ pub(crate) mod events;
 pub(crate) mod instances;
 pub(crate) mod lifecycle;
 pub(crate) mod meshes;
+mod prefabs;
 pub(crate) mod properties;
 mod quota;
 pub(crate) mod scene_state;
@@ -23,6 +24,7 @@ pub(crate) mod spawning;
 pub(crate) mod state;
 mod tasks;
 pub(crate) mod touch;
+mod upgrades;
 pub(crate) mod validation;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -44,6 +46,7 @@ use self::scenes::Scenes;
 use self::scheduler::Scheduler;
 use self::spawning::Spawner;
 use self::state::{GameState, Shared};
+use self::upgrades::Upgrades;
 use self::validation::Validator;
 use crate::glue::Context;
 use crate::host::Host;
@@ -165,6 +168,12 @@ impl Gameplay {
             schedule: state.schedule.clone(),
             calls: calls.clone(),
             properties: properties.clone(),
+            upgrades: Upgrades {
+                packs: packs.clone(),
+                storage: machine.storage.clone(),
+                owed: state.upgrades.clone(),
+                calls: calls.clone(),
+            },
         });
         let validator = Rc::new(Validator {
             scripts: scripts.clone(),

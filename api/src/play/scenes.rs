@@ -72,16 +72,22 @@ impl Scenes {
         let (content, mut spawned) = (self.packs.content(), Vec::new());
         self.scene_state.borrow_mut().autoloads.get_or_insert_default();
         for pack in content.packs() {
+            let (upgrades, mut old_version) = (&self.lifecycle.upgrades, None);
             for (name, origin) in pack.autoloads() {
                 if self.scene_state.borrow().autoloads.iter().any(|known| known.contains_key(name)) {
                     continue;
                 }
                 match self
                     .spawner
-                    .spawn(SpawnSource::Prefab(name.clone()), Some(name.bare().into()))
+                    .make(SpawnSource::Prefab(name.clone()), Some(name.bare().into()))
                     .map_err(|error| origin.blame(error))
                 {
-                    Ok(object) => {
+                    Ok((object, instances)) => {
+                        old_version = old_version.or_else(|| upgrades.saved_version(pack, &instances));
+                        if let Some(version) = old_version.clone() {
+                            upgrades.owe(&pack.name, &instances, version);
+                        }
+                        self.lifecycle.initialise(instances);
                         self.scene_state.borrow_mut().autoloads.get_or_insert_default().insert(name.clone(), object);
                         spawned.push(object);
                     }

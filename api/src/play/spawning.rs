@@ -35,6 +35,13 @@ pub(crate) struct Spawner {
 impl Spawner {
     /// Makes all of it, or with an error none of it.
     pub fn spawn(&self, source: SpawnSource, name: Option<Text>) -> Result<Object> {
+        let (object, instances) = self.make(source, name)?;
+        self.lifecycle.initialise(instances);
+        Ok(object)
+    }
+
+    /// Does as [`Spawner::spawn`], but leaves the instances' `onInit` to the caller.
+    pub fn make(&self, source: SpawnSource, name: Option<Text>) -> Result<(Object, Vec<Rc<Instance>>)> {
         let maker = self.vm.running_pack();
         if maker.is_some_and(|pack| !self.scene_state.borrow().quota.allows(pack, MAX_OBJECTS)) {
             let error = Diagnostic::error("the pack has made too many objects: it may have 400,000 at once");
@@ -63,8 +70,7 @@ impl Spawner {
         if blueprint.any(&|part| !part.prefabs.is_empty()) {
             self.scene_state.borrow_mut().spawned.insert(object, SpawnedObject { source, built });
         }
-        self.lifecycle.initialise(instances);
-        Ok(object)
+        Ok((object, instances))
     }
 
     /// Makes new objects and attaches their behaviours, which must have been loaded. No script runs.

@@ -15,11 +15,20 @@ use super::meshes::Meshes;
 use super::scene_state::SceneState;
 use super::schedule::Schedule;
 use super::touch::TouchScreen;
+use super::upgrades::OwedUpgrades;
 use crate::packs::PackId;
 use crate::scripts::LoadedFiles;
 
 /// A part of the state that several systems hold. No borrow of one is held across a call into Lua.
 pub(crate) type Shared<T> = Rc<RefCell<T>>;
+
+/// A bundled game that a script has asked to play next.
+#[derive(Clone)]
+pub struct Launch {
+    pub game: Text,
+    /// Whether the user's own copy of the game is meant, which they can change.
+    pub is_copy: bool,
+}
 
 /// The whole state of a game. Its Lua values, such as each `self`, lie in the VM and are reached from here.
 ///
@@ -34,6 +43,7 @@ pub(crate) struct GameState {
     pub instances: Rc<Instances>,
     pub event_queue: Shared<EventQueue>,
     pub schedule: Shared<Schedule>,
+    pub upgrades: Shared<OwedUpgrades>,
     pub random_streams: RandomStreams,
     pub touch_screen: RefCell<TouchScreen>,
     pub meshes: RefCell<Meshes>,
@@ -41,8 +51,7 @@ pub(crate) struct GameState {
     pub hud_counts: RefCell<FxHashMap<Option<PackId>, usize>>,
     /// The mods that have been stopped and are to be taken out as the next tick begins, each with the reason.
     pub stopped_mods: Shared<BTreeMap<Text, Diagnostic>>,
-    /// The bundled game that a script has asked to play next.
-    pub launched: RefCell<Option<Text>>,
+    pub launched: RefCell<Option<Launch>>,
     /// The exit status with which a script has asked for the run to end.
     pub quit_status: Cell<Option<u8>>,
 }
@@ -63,6 +72,7 @@ impl GameState {
             self.scene_state.take(),
             self.event_queue.take(),
             self.schedule.take(),
+            self.upgrades.take(),
             self.meshes.take(),
             self.touch_screen.take(),
         ));

@@ -10,7 +10,7 @@ use crate::vm::{Slot, inherited};
 
 /// The keys of a behaviour's table that the runtime reads, beside its handlers.
 const SETTINGS: &str = "properties state order whilePaused";
-pub(crate) const HANDLERS: &str = "onInit onEnterFrame onLateFrame onOverlapBegin onOverlapEnd onImpact onJointBroken onAnimationEnd onSceneLoaded onWorldShifted onReload onDestroy onQuit";
+pub(crate) const HANDLERS: &str = "onUpgrade onInit onEnterFrame onLateFrame onOverlapBegin onOverlapEnd onImpact onJointBroken onAnimationEnd onSceneLoaded onWorldShifted onReload onDestroy onQuit";
 
 /// One version of a behaviour's file.
 pub(crate) struct Definition {

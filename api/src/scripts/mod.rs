@@ -34,6 +34,8 @@ pub(crate) struct LoadedFiles {
     pub loaded: IndexMap<Text, Value>,
     /// The files that have required each file.
     pub requirers: BTreeMap<Text, BTreeSet<Text>>,
+    /// The name by which each module was required when it was first run, by label.
+    names: FxHashMap<Text, Text>,
     /// The labels of all the files that have been asked for since this was last cleared.
     pub visited: BTreeSet<Text>,
     loading: Vec<Text>,
@@ -166,7 +168,7 @@ impl Scripts {
                     error.help("write \"ai/steer\" for lib/ai/steer.lua, \"./x\" for a neighbour, or \"@pack/name\"")
                 );
             }
-            content.source(FileKind::Module, &Name::qualify(&module.replace('.', "/"), pack))
+            content.script_at(pack, &format!("lib/{}", module.replace('.', "/")))
         }
     }
 
@@ -178,7 +180,9 @@ impl Scripts {
 
     pub fn require(&self, pack: &str, path: &str) -> Result<Value> {
         let from = self.vm.calling_line().map(|location| location.source);
-        let value = self.load_for(from.clone(), &self.module_source(pack, from.as_ref(), path)?)?;
+        let source = self.module_source(pack, from.as_ref(), path)?;
+        self.files.borrow_mut().names.entry(source.label.clone()).or_insert_with(|| path.into());
+        let value = self.load_for(from, &source)?;
         Ok(if value.is_nil() { Value::Boolean(true) } else { value })
     }
 
@@ -216,7 +220,18 @@ impl Scripts {
 
     pub fn run_file(&self, source: &Rc<Source>) -> Result<Value> {
         let function = self.function_of(source)?;
-        self.run_as(source, || function.call(()))
+        let name = self.module_name(source);
+        self.run_as(source, || name.map_or_else(|| function.call(()), |name| function.call(&*name)))
+    }
+
+    /// Returns what a file gets in `...`. A module that is run before anything has required it, as by `check`, gets the
+    /// name by which a library's own manual would have it required.
+    fn module_name(&self, source: &Source) -> Option<Text> {
+        let usual = || {
+            let stem = source.path().strip_prefix("lib/")?.rsplit_once('.')?.0;
+            Some(stem.strip_suffix("/init").unwrap_or(stem).replace('/', ".").into())
+        };
+        self.files.borrow().names.get(&source.label).cloned().or_else(usual)
     }
 
     pub fn function_of(&self, source: &Rc<Source>) -> Result<Function> {

@@ -72,6 +72,18 @@ impl Scripts {
         self.guard.get().map_or(Ok(()), |guard| guard.switch_all_on.call(())).map_err(errors::internal)
     }
 
+    /// Runs a patch's file, and returns the function that makes its changes.
+    pub fn change_in(&self, patch: &Rc<Source>) -> Result<Function> {
+        match self.run_file(patch)? {
+            Value::Function(change) => Ok(change),
+            other => {
+                let error = format!("a patch must return a function, but this returns {}", Slot::of(&other).phrase());
+                let help = "write return function(Thing) ... end, and change Thing in it";
+                Err(Diagnostic::error(error).at(Location::new(patch, patch.last_line())).help(help))
+            }
+        }
+    }
+
     /// Runs a file's patches in load order. Each is given `value` to change in place.
     pub fn patch(&self, source: &Rc<Source>, value: &Value) -> Result<()> {
         let content = self.packs.content();
@@ -85,15 +97,7 @@ impl Scripts {
         check(source)?;
         for patch in &patches {
             self.files.borrow_mut().visited.insert(patch.label.clone());
-            let returned = self.run_file(patch)?;
-            let Value::Function(change) = &returned else {
-                let error = Diagnostic::error(format!(
-                    "a patch must return a function, but this returns {}",
-                    Slot::of(&returned).phrase()
-                ));
-                let help = "write return function(Thing) ... end, and change Thing in it";
-                return Err(error.at(Location::new(patch, patch.last_line())).help(help));
-            };
+            let change = &self.change_in(patch)?;
             match self.vm.mod_account(&patch.pack) {
                 Some(account) => {
                     let apply = &self.guard().map_err(errors::internal)?.apply;

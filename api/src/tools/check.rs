@@ -5,12 +5,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use orrery_content::{Content, Diagnostic, FileKind, Result, Source, Text};
+use orrery_content::{Content, Diagnostic, FileKind, Result, Severity, Source, Text};
 
 use super::lint::Linter;
 use super::testing::test_game::TestGame;
-use crate::game::Options;
-use crate::host::Host;
+use crate::game::{Options, prefab_scripts};
+use crate::host::{Host, SavedValues};
 use crate::play::Gameplay;
 use crate::vm::{self, Execution};
 
@@ -47,7 +47,7 @@ fn labels(content: &Content) -> impl Iterator<Item = (&Text, String)> {
 
 /// Returns the mods that were left out, the mistakes in the other packs' files, and the conflicts between mods.
 pub fn findings(content: Content, host: &Host) -> Result<Vec<Diagnostic>> {
-    let content = without_broken_mods(content, host)?;
+    let content = with_scripted_prefabs(without_broken_mods(content, host)?, host)?;
     let mut mistakes = in_scratch(&content, host, |checker| {
         let mut mistakes: Vec<_> = labels(&content).flat_map(|(_, label)| checker.mistakes_in(&label)).collect();
         mistakes.extend(Linter { play: checker.play }.run());
@@ -59,16 +59,32 @@ pub fn findings(content: Content, host: &Host) -> Result<Vec<Diagnostic>> {
     mistakes.extend(content.packs().iter().filter_map(|pack| content.icon_of(pack).err()));
     mistakes.extend(content.check_assets());
     mistakes.extend(content.check_translations());
-    mistakes.sort_by_cached_key(|mistake| mistake.location.as_ref().map(|at| (at.source.label.clone(), at.line)));
+    // Of a warning and an error that say the same, the error comes first and is kept.
+    mistakes.sort_by_cached_key(|mistake| {
+        (mistake.location.as_ref().map(|at| (at.source.label.clone(), at.line)), mistake.severity != Severity::Error)
+    });
     let mut found: Vec<_> = content.left_out().into_iter().chain(mistakes).chain(content.conflicts()).collect();
     let mut seen = BTreeSet::new();
     found.retain(|finding| seen.insert(finding.brief()));
     Ok(found)
 }
 
+/// Returns the packs with what their `prefabs.lua` scripts change, when every setting is at its default.
+pub fn with_scripted_prefabs(mut content: Content, host: &Host) -> Result<Content> {
+    prefab_scripts::run(&mut content, &host.isolated(), SavedValues::new()).map_err(|(_, error)| error)?;
+    Ok(content)
+}
+
 /// Leaves out each mod that has a mistake in a file, or whose patches spoil another pack's.
 pub fn without_broken_mods(mut content: Content, host: &Host) -> Result<Content> {
     while content.packs().iter().any(|pack| content.is_mod(&pack.name)) {
+        if let Err((pack, error)) = prefab_scripts::run(&mut content.clone(), &host.isolated(), SavedValues::new()) {
+            if !content.is_mod(&pack) || !content.has_pack(&pack) {
+                return Err(error);
+            }
+            content.leave_out([(pack, error)])?;
+            continue;
+        }
         let (mut broken, unexplained) = in_scratch(&content, host, |checker| {
             let (mut broken, mut unexplained) = (BTreeMap::new(), Vec::new());
             for (owner, label) in labels(&content).filter(|(owner, label)| !label[owner.len()..].starts_with("/tests/"))
@@ -76,6 +92,7 @@ pub fn without_broken_mods(mut content: Content, host: &Host) -> Result<Content>
                 // One mistake is enough, and each further one might cost a time-out.
                 let Some(Err(error)) = (!broken.contains_key(owner)).then(|| checker.examine(&label)) else { continue };
                 match error.location.as_ref().map(|at| at.source.pack.clone()).filter(|pack| content.is_mod(pack)) {
+                    _ if error.severity != Severity::Error => {}
                     Some(pack) => drop(broken.entry(pack).or_insert(error)),
                     None => unexplained.push(label),
                 }
@@ -106,6 +123,16 @@ fn first_to_spoil(content: &Content, host: &Host, label: &str) -> Option<(Text, 
     let counts: Vec<_> = (0..=mods.len()).collect();
     let count = counts.partition_point(|&count| error_with(count).is_none());
     Some((mods.get(count.checked_sub(1)?)?.clone(), error_with(count)?))
+}
+
+/// Makes a module's error a warning if it comes of something that is not there. A library often has parts for other
+/// engines, which the game never requires. If it does, the file that requires it fails too, and that is an error.
+fn as_optional_part(error: Diagnostic) -> Diagnostic {
+    let signs = ["attempt to index nil", "attempt to call a nil", "unknown module"];
+    if signs.iter().any(|sign| error.message.contains(sign)) {
+        return Diagnostic { severity: Severity::Warning, ..error };
+    }
+    error
 }
 
 impl Checker<'_> {
@@ -167,7 +194,7 @@ impl Checker<'_> {
                 .map(drop)
                 .or_else(|error| self.as_helper(&source).ok_or(error)),
             Some((FileKind::Module, name)) => {
-                self.play.scripts.load(&content.source(FileKind::Module, &name)?).map(drop)
+                self.play.scripts.load(&content.source(FileKind::Module, &name)?).map(drop).map_err(as_optional_part)
             }
             Some((FileKind::Prefab, name)) => self.play.validator.checked_prefab(&content, &name).map(drop),
             Some((FileKind::Scene, name)) => self
@@ -183,6 +210,7 @@ impl Checker<'_> {
                 for (name, origin) in content.pack(&source.pack)?.autoloads() {
                     content.check_exists(FileKind::Prefab, name).map_err(|error| origin.blame(error))?;
                 }
+                content.pack(&source.pack)?.settings()?;
                 content.start_scene().map(drop)
             }
             None if !source.is_script() => Ok(()),

@@ -116,8 +116,9 @@ pub(crate) fn for_left_out(path: &str) -> Option<String> {
     let (table, member) = path.split_once('.').unwrap_or((path, ""));
     let instead = match table {
         "os" => "time comes from application.getTotalFrameTime",
-        "io" | "dofile" | "loadfile" | "load" | "loadstring" | "package" => "code and data come from require",
-        "getfenv" | "setfenv" | "_G" | "_ENV" => "files share values through require",
+        "io" | "dofile" | "loadfile" | "package" => "code and data come from require",
+        "load" => "write loadstring",
+        "getfenv" | "setfenv" | "_ENV" => "a file's own globals are `_G`, and files share values through require",
         "collectgarbage" | "gcinfo" => "the runtime looks after memory",
         "math" if ["type", "tointeger", "maxinteger", "mininteger", "ult"].contains(&member) => {
             return Some("Luau has one kind of number: use math.floor, or `n % 1 == 0`".to_owned());

@@ -47,6 +47,23 @@ pub(super) fn compile(source: &Rc<Source>, counts_lines: bool) -> Result<Bytecod
     Ok(bytecode)
 }
 
+/// Compiles text that a script has made. An error is what follows the name of the code in a message.
+pub(super) fn text(text: &[u8]) -> Result<Vec<u8>, String> {
+    // The compiler cannot be interrupted, and takes under a second for this much.
+    const MAX_BYTES: usize = 1 << 20;
+    if text.len() > MAX_BYTES {
+        return Err(": the text is over 1 MiB".to_owned());
+    }
+    // Luau would take a NUL for the end. Bytecode always has one.
+    if text.contains(&0) {
+        return Err(": only source text can be loaded, with no NUL character".to_owned());
+    }
+    compiler().compile(text).map_err(|error| match error {
+        mlua::Error::SyntaxError { message, .. } => format!(":{}", message.trim_start_matches(':')),
+        other => format!(": {other}"),
+    })
+}
+
 pub(super) fn own(text: &'static str) -> mlua::Result<Bytecode> {
     OWN.with_borrow_mut(|own| match own.get(&text.as_ptr()) {
         Some(bytecode) => Ok(bytecode.clone()),

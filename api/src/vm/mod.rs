@@ -30,8 +30,10 @@ use crate::host::Host;
 use crate::packs::{PackId, Packs};
 
 /// Luau's own globals that scripts may use. The rest reach outside, or tell of the clock or the collector.
-const KEPT_GLOBALS: &str = "assert getmetatable ipairs next pairs pcall rawequal rawget rawlen rawset select \
+const KEPT_GLOBALS: &str = "assert getmetatable ipairs newproxy next pairs pcall rawequal rawget rawlen rawset select \
     setmetatable tonumber tostring type typeof unpack xpcall bit32 buffer coroutine math string table utf8 vector";
+/// What follows a file's label in the name of code that it gave to `loadstring`.
+const LOADED_TEXT: &str = " (loadstring)";
 /// The limit on time of [`Execution::Tentative`].
 const TENTATIVE_LIMIT: Duration = Duration::from_millis(500);
 /// About how many bytes of machine code and its tables come of one byte of bytecode.
@@ -168,9 +170,39 @@ impl Vm {
         let bytecode = self.untimed(|| compile::compile(source, self.counts_lines)).0?;
         let load = || {
             let environment = self.environment_over(shared)?;
+            if source.line_with("_G").is_some() {
+                expose(&environment)?;
+            }
             raw::load(&self.lua, &source.label, &bytecode, &environment, self.is_native())
         };
         load().map_err(errors::internal)
+    }
+
+    /// Compiles source text for a pack. It gets the globals of the pack's innermost running function, or else new ones
+    /// in front of `shared`. Never another pack's: a mod may have handed `loadstring` to the game, as a callback.
+    pub fn load_text(&self, pack: &str, text: &[u8], shared: &Table) -> mlua::Result<Result<Function, String>> {
+        let own = format!("={pack}/");
+        let at_level = |level| {
+            self.lua.inspect_stack(level, |frame| {
+                let chunk = frame.source().source.filter(|chunk| chunk.starts_with(&own))?.into_owned();
+                Some((chunk, frame.function().environment()?))
+            })
+        };
+        let (chunk, environment) = match (0..).map_while(at_level).flatten().next() {
+            Some(found) => found,
+            None => (own, self.environment_over(shared)?),
+        };
+        // The name starts as the file's, by which the limits know whose code it is.
+        let label = format!("{}{LOADED_TEXT}", chunk[1..].trim_end_matches(LOADED_TEXT));
+        let bytecode = match compile::text(text) {
+            Ok(bytecode) => bytecode,
+            Err(problem) => return Ok(Err(format!("{label}{problem}"))),
+        };
+        if !environment.is_readonly() {
+            expose(&environment)?;
+        }
+        // Machine code would take memory that no limit counts.
+        raw::load(&self.lua, &label, &bytecode, &environment, false).map(Ok)
     }
 
     /// Compiles a file to a function whose globals are `globals` themselves.
@@ -399,6 +431,12 @@ impl Drop for Vm {
     fn drop(&mut self) {
         self.watchdog.stop();
     }
+}
+
+/// Makes a file's globals reachable as `_G`. Luau must then look each one up as it is used, which is slower.
+fn expose(environment: &Table) -> mlua::Result<()> {
+    environment.set_safeenv(false);
+    if environment.raw_get::<Value>("_G")?.is_nil() { environment.raw_set("_G", environment) } else { Ok(()) }
 }
 
 /// Returns a field of a table, or of the tables that it inherits from. Runs no metamethod, and so no script.

@@ -14,10 +14,12 @@ mod stats;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use orrery_api::host::Host;
 use orrery_api::replay::Replay;
+use orrery_api::settings::ModChoices;
 use orrery_api::{Execution, Game, Options};
 use orrery_content::pictures::encode_png;
 use orrery_content::{Content, Diagnostic, Result, Severity};
@@ -34,6 +36,12 @@ const TICKS_BETWEEN_SAVES: u64 = 30;
 
 /// The exit status for wrong usage, and for a run that could not load its packs or write its files.
 pub const COULD_NOT_RUN: u8 = 2;
+
+/// Returns the folder that players put mods in, if this system can show it to them.
+fn mods_folder(platform: &dyn Platform, args: &RunArgs, content: &Content) -> Option<PathBuf> {
+    platform.file_manager()?;
+    std::path::absolute(args.packs.request(platform.bundles()).mod_folders(content.main()).first()?).ok()
+}
 
 pub struct Session {
     pub platform: Rc<dyn Platform>,
@@ -95,7 +103,11 @@ impl Session {
             replay.warnings(&content).iter().for_each(|warning| host.console.log(warning));
         } else if let Some(root) = &args.packs.data {
             let opened = platform.open_storage(root, content.game(), args.packs.mods_folder.is_some());
-            content.turn_off(&orrery_api::settings::mods_off(&*opened, &content))?;
+            let (ModChoices { on, off }, tried) = (ModChoices::saved(&*opened, &content), content.clone());
+            content.switch_mods(&on, &off)?;
+            if content.packs().iter().any(|pack| !tried.has_pack(&pack.name)) {
+                content = orrery_api::check::without_broken_mods(content, &host)?;
+            }
             (options.host.storage, storage) = (opened.clone(), Some(opened));
         }
 
@@ -109,6 +121,9 @@ impl Session {
         }
         let (seed, scene) = (options.seed, replay.as_ref().map_or(args.scene.as_deref(), Replay::scene));
         let game = Game::start(&content, options, scene)?;
+        if let Some(folder) = mods_folder(&*platform, &args, &content) {
+            game.set_mods_folder(folder.display().to_string());
+        }
         if args.profile.is_some() {
             game.profiler().start();
         }
@@ -197,10 +212,21 @@ impl Session {
             self.host.console.log(&error);
             (self.recording, self.has_lost_recording) = (None, true);
         }
+        if self.game.wants_mods_folder_opened() && !self.args.headless && self.replay.is_none() {
+            self.open_mods_folder();
+        }
         if self.ticks().is_multiple_of(TICKS_BETWEEN_SAVES) {
             self.save_values();
         }
         true
+    }
+
+    fn open_mods_folder(&self) {
+        let folder = mods_folder(&*self.platform, &self.args, &self.game.content());
+        if let Some((manager, folder)) = self.platform.file_manager().zip(folder) {
+            self.platform.make_folder(&folder);
+            manager.open(&folder).unwrap_or_else(|error| self.host.console.log(&error));
+        }
     }
 
     /// Starts to write the saved values that have changed. Ticks do so too, twice a second.
@@ -220,7 +246,8 @@ impl Session {
         }
         let request = self.args.packs.request(self.platform.bundles());
         let reopened = request.reopen(&self.game.content()).and_then(|mut content| {
-            content.turn_off(&self.game.mods_off())?;
+            let ModChoices { on, off } = self.game.mod_choices();
+            content.switch_mods(&on, &off)?;
             orrery_api::check::without_broken_mods(content, &self.host)
         });
         match reopened {

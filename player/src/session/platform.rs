@@ -37,6 +37,11 @@ pub trait Platform {
     /// Makes the folder for a player's mods, and says whether it is now there.
     fn make_folder(&self, path: &Path) -> bool;
 
+    /// Returns what shows folders to the user, or None on a system that has none for them to see.
+    fn file_manager(&self) -> Option<&dyn FileManager> {
+        None
+    }
+
     /// Opens a game's saved values and settings in the data folder at `root`.
     fn open_storage(&self, root: &Path, game: &Pack, is_exported: bool) -> Rc<dyn PersistentStore>;
 
@@ -53,6 +58,15 @@ pub trait Platform {
 
     /// Returns a mixer that plays through the sound device or that the platform takes the samples of, or None if there is none.
     fn open_speakers(&self) -> Option<Mixer>;
+}
+
+/// A file manager lets the user at the folders of a game.
+pub trait FileManager {
+    /// Shows a folder in a window of the system's own.
+    fn open(&self, folder: &Path) -> Result<()>;
+
+    /// Writes a pack's files into a folder, unless that holds a pack already.
+    fn unpack(&self, pack: &Pack, folder: &Path) -> Result<()>;
 }
 
 /// A watcher tells a session what has changed in its packs.

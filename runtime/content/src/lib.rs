@@ -50,6 +50,7 @@ pub use files::{Bundle, writing};
 pub use library::Content;
 pub use library::conflicts::PatchedValue;
 pub use library::finding::LoadRequest;
+pub use library::mods::ModState;
 pub use pack::Pack;
 pub use pack::actions::{Actions, TOUCH_BUTTON, axis_named, button_named};
 pub use pack::touch::{TouchControl, TouchKind};

@@ -21,14 +21,15 @@ end
 describe("globals:", function()
   it("scripts have Luau's safe libraries", function()
     local names = [[assert error getmetatable ipairs next pairs pcall print rawequal rawget rawlen rawset require select
-      setmetatable tonumber tostring type typeof unpack xpcall bit32 buffer coroutine string table utf8 vector]]
+      setmetatable tonumber tostring type typeof unpack xpcall bit32 buffer coroutine string table utf8 vector
+      _G loadstring newproxy]]
     for name, present in presenceOf(names) do
       expect({ name, present }).toEqual({ name, true })
     end
   end)
 
-  it("scripts have no files, clock, loader, environments, collector or test tools", function()
-    local names = [[io os _G _ENV package dofile loadfile load loadstring getfenv setfenv collectgarbage gcinfo
+  it("scripts have no files, clock, other files' globals, collector or test tools", function()
+    local names = [[io os _ENV package dofile loadfile load getfenv setfenv collectgarbage gcinfo
       sim describe it expect beforeEach afterEach]]
     for name, present in presenceOf(names) do
       expect({ name, present }).toEqual({ name, false })

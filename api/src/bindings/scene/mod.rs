@@ -2,7 +2,7 @@ mod casts;
 mod looks;
 
 use mlua::{MultiValue, Value};
-use orrery_content::FileKind;
+use orrery_content::{FileKind, Name};
 use orrery_sim::Object;
 
 use crate::glue::{AnyObject, ApiTable, BindingError, Bindings, fast_bindings, full_bindings};
@@ -32,6 +32,21 @@ full_bindings! {
             }
         };
         play.nested("spawns", || play.spawner.spawn(source, None))??
+    }
+
+    /// Returns the qualified names of all packs' prefabs, or of those that have the tag, in load order.
+    fn getPrefabs(tag: Option<&str>) -> Vec<String> {
+        let content = play.packs.content();
+        // A prefab that needs an absent pack has no tags to go by.
+        let is_wanted = |name: &Name| tag.is_none_or(|tag| content.has_prefab_tag(name, tag).unwrap_or(false));
+        content.names_of(FileKind::Prefab).into_iter().filter(is_wanted).map(|name| name.to_string()).collect()
+    }
+
+    /// Returns a copy of a prefab's [description](../objects.md), with its patches and its own `prefab` merged in, and
+    /// every name qualified. It can be changed, and given to `scene.spawn`.
+    fn getPrefab(name: &str) -> Value {
+        let name = caller.qualify(name);
+        play.description_table(&play.prefab_description(&name)?, &play.name_aliases(name.pack(), true)?)?
     }
 
     /// Destroys the object and its descendants. Their handles work until the end of the tick, when `onDestroy` runs.

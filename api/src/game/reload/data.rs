@@ -9,6 +9,7 @@ use orrery_content::{
 use orrery_sim::{Material, Object};
 
 use super::{FollowUp, Reloader};
+use crate::game::prefab_scripts;
 use crate::play::scene_state::SpawnSource;
 use crate::play::validation::name_in;
 
@@ -29,7 +30,11 @@ impl Reloader {
         let mut candidate = (*self.play.packs.content()).clone();
         batch.iter().try_for_each(|source| candidate.replace(source.clone()))?;
         let saved = batch.iter().filter_map(|source| FileKind::of(&source.pack, source.path()));
-        let saved: Vec<_> = saved.filter(|(_, name)| candidate.has_pack(name.pack())).collect();
+        let mut saved: Vec<_> = saved.filter(|(_, name)| candidate.has_pack(name.pack())).collect();
+        batch.iter().try_for_each(|source| candidate.pack(&source.pack)?.settings().map(drop))?;
+        let scripted = prefab_scripts::run_for(&self.play, &mut candidate)?.into_iter();
+        let scripted = scripted.filter(|name| candidate.check_exists(FileKind::Prefab, name).is_ok());
+        saved.extend(scripted.map(|name| (FileKind::Prefab, name)));
         let plan = self.plan(&candidate, &saved, &[])?;
         if candidate.needs_reopening_since(&self.play.packs.content()) {
             self.play.machine.wants_reopening.set(true);

@@ -48,9 +48,11 @@ struct FollowUp {
     errors: Vec<Diagnostic>,
 }
 
-/// Says whether a file describes something. One under `data/` does not: scripts load it as they do a module.
+/// Says whether a file describes something, as a `prefabs.lua` does too. One under `data/` does not: scripts load it as
+/// they do a module.
 fn is_data(source: &Source) -> bool {
-    !source.is_script() && !matches!(FileKind::of(&source.pack, source.path()), Some((FileKind::Data, _)))
+    let is_table = matches!(FileKind::of(&source.pack, source.path()), Some((FileKind::Data, _)));
+    (!source.is_script() && !is_table) || source.prefabs_patched().is_some()
 }
 
 /// Takes in saved files and changes of packs, and applies them between ticks.
@@ -76,7 +78,10 @@ impl Reloader {
     /// Says whether [`Reloader::apply_changes`] would have anything to do.
     pub fn has_work(&self) -> bool {
         let pending = self.pending.borrow();
-        !pending.queued.is_empty() || pending.packs.is_some() || !self.play.state.stopped_mods.borrow().is_empty()
+        !pending.queued.is_empty()
+            || pending.packs.is_some()
+            || !self.play.state.stopped_mods.borrow().is_empty()
+            || self.play.machine.has_changed_declared_setting.get()
     }
 
     pub fn queue(&self, mut save: Save) {
@@ -92,7 +97,7 @@ impl Reloader {
         if let Some(packs) = packs {
             self.switch_to_packs(packs);
         }
-        self.apply_saves(has_lost_mods);
+        self.apply_saves(&before, has_lost_mods);
         let after = self.play.packs.content();
         if !Rc::ptr_eq(&before, &after)
             && !after.autoloads().map(|(name, _)| name).eq(before.autoloads().map(|(name, _)| name))
@@ -101,8 +106,9 @@ impl Reloader {
         }
     }
 
-    /// Applies the queued saves. With `wakes`, resting instances wake even if no save is good.
-    fn apply_saves(&self, wakes: bool) {
+    /// Applies the queued saves. `before` is what the packs were in the last tick. With `wakes`, resting instances wake
+    /// even if no save is good.
+    fn apply_saves(&self, before: &Rc<Content>, mut wakes: bool) {
         let content = self.play.packs.content();
         self.pending.borrow_mut().queued.retain(|_, save| content.has_pack(&save.pack));
         let has_deleted = self.apply_deletions();
@@ -117,7 +123,17 @@ impl Reloader {
         let mut accepted = self.try_assets(assets, &mut follow_up);
         // Scripts go before data, since they declare the properties that it sets.
         accepted.extend(self.accept_most(scripts, |batch| self.try_scripts(batch, &data, &mut follow_up)));
-        accepted.extend(self.accept_most(data, |batch| self.try_data(batch, &mut follow_up)));
+        let accepted_data = self.accept_most(data, |batch| self.try_data(batch, &mut follow_up));
+        let has_changed =
+            self.play.machine.has_changed_declared_setting.take() | !Rc::ptr_eq(before, &self.play.packs.content());
+        // Trying data runs the scripts that change prefabs, and what those depend on may have changed without any.
+        if has_changed && accepted_data.is_empty() && self.play.packs.content().has_prefab_scripts() {
+            let outcome = self.try_data(&[], &mut follow_up);
+            follow_up.errors.extend(outcome.err());
+            wakes = true;
+        }
+        accepted.extend(accepted_data);
+        wakes |= self.restart_other_versions(before);
         if has_deleted || !accepted.is_empty() {
             self.play.report.borrow_mut().forget_asset_errors();
             self.note_deleted_files_in_use();

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use orrery_content::{Content, Diagnostic, Severity, Text};
 
 use super::Reloader;
+use crate::play::Gameplay;
 use crate::vm::raw;
 
 impl Reloader {
@@ -25,8 +26,10 @@ impl Reloader {
     }
 
     /// Unloads the packs that have gone, and queues a save of each file whose text or patches differ.
-    pub(super) fn switch_to_packs(&self, new: Content) {
+    pub(super) fn switch_to_packs(&self, mut new: Content) {
         let old = self.play.packs.content();
+        // The objects were made with these, and the scripts' next run is compared with them.
+        new.take_scripted_patches(&old);
         for (these, others, verb) in [(&*old, &new, "unloaded"), (&new, &*old, "loaded")] {
             for pack in these.packs().iter().filter(|pack| !others.has_pack(&pack.name)) {
                 self.note(Diagnostic::new(Severity::Note, format!("{verb} the mod `{}`", pack.name)));
@@ -46,6 +49,31 @@ impl Reloader {
         self.pending.borrow_mut().queued.retain(|_, save| new.has_pack(&save.pack));
         self.play.state.behaviours.follow_load_order(&new);
         self.play.packs.replace(Rc::new(new));
+    }
+
+    /// Has the autoloads of each pack whose version has changed start again, with the `self` that they have. Returns
+    /// whether there were any.
+    pub(super) fn restart_other_versions(&self, before: &Content) -> bool {
+        let (Gameplay { state, lifecycle, .. }, after) = (&*self.play, self.play.packs.content());
+        let with_old = after.packs().iter().filter_map(|pack| Some((pack, before.pack(&pack.name).ok()?.version())));
+        let mut has_any = false;
+        for (pack, old) in with_old.filter(|(pack, old)| pack.version() != *old) {
+            let autoloads = state.scene_state.borrow().autoloads.clone().unwrap_or_default();
+            let roots = pack.autoloads().iter().filter_map(|(name, _)| autoloads.get(name).copied());
+            let living = roots.filter(|&root| state.world.borrow().objects.is_alive(root));
+            let objects = living.flat_map(|root| state.world.borrow().objects.subtree(root));
+            let instances = objects.flat_map(|object| state.instances.on(object));
+            let instances: Vec<_> = instances.filter(|it| *it.behaviour.name.pack() == *pack.name).collect();
+            for instance in &instances {
+                instance.initialised.set(false);
+                state.schedule.borrow_mut().cancel_jobs_of(instance);
+            }
+            if pack.is_newer_than(&old) {
+                lifecycle.upgrades.owe(&pack.name, &instances, old.into());
+            }
+            has_any |= !instances.is_empty();
+        }
+        has_any
     }
 
     /// Removes a pack's behaviours from all objects, destroys what it made, and forgets its files.

@@ -207,7 +207,7 @@ impl Playback {
             !at_start.contains(&name) && self.interventions.iter().any(has_it)
         };
         let mut all = self.originals()?;
-        all.turn_off(off)?;
+        all.switch_mods(&at_start.iter().map(|&name| name.into()).collect::<Vec<_>>(), off)?;
         all.with_only(|name| !comes_later(name), &all)
     }
 
@@ -224,7 +224,8 @@ impl Playback {
                 }
                 InterventionKind::Packs { loaded, off } => {
                     let mut all = self.originals()?;
-                    all.turn_off(&off.iter().map(|name| name.as_str().into()).collect::<Vec<_>>())?;
+                    let names = |list: &[String]| list.iter().map(|name| name.as_str().into()).collect::<Vec<_>>();
+                    all.switch_mods(&names(loaded), &names(off))?;
                     game.change_packs(all.with_only(|name| loaded.iter().any(|it| it == name), &game.content())?);
                 }
                 InterventionKind::Console(code) => drop(game.evaluate(code)),

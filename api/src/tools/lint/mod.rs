@@ -1,21 +1,27 @@
 //! Mistakes in scripts that would show only when a line runs, or never.
 
 mod outline;
+mod replaced_handlers;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use mlua::{Table, Value};
-use orrery_content::{AssetKind, Diagnostic, FileKind, Location, Name, Result, Source, edit_distance, suggest};
+use orrery_content::{
+    AssetKind, Diagnostic, FileKind, Location, Name, Result, Severity, Source, edit_distance, suggest,
+};
 
-use self::outline::GlobalUse;
+use self::outline::{GlobalUse, ScriptOutline};
+use self::replaced_handlers::Replacements;
+use crate::bindings::settings::declared_setting;
 use crate::play::Gameplay;
 use crate::scripts::definition::HANDLERS;
 use crate::scripts::hooks::is_test_path;
 use crate::vm::{advice, check_syntax};
 
 /// Functions that take the name of a file, with the argument's index.
-const NAMING: [(&str, usize, FileKind); 11] = [
+const NAMING: [(&str, usize, FileKind); 12] = [
+    ("scene.getPrefab", 0, FileKind::Prefab),
     ("script.getData", 0, FileKind::Data),
     ("scene.setSky", 0, FileKind::Sky),
     ("object.setMaterial", 1, FileKind::Material),
@@ -41,7 +47,7 @@ pub(super) struct Linter<'a> {
 impl Linter<'_> {
     pub fn run(&self) -> Vec<Diagnostic> {
         let content = self.play.packs.content();
-        let (mut found, mut words) = (Vec::new(), BTreeSet::new());
+        let (mut found, mut words, mut replacements) = (Vec::new(), BTreeSet::new(), Replacements::default());
         for source in content.packs().iter().flat_map(|pack| pack.paths().filter_map(|path| pack.source(path)?.ok())) {
             if !source.is_script() {
                 words.extend(source.text.split(['"', '\'']).map(String::from));
@@ -49,16 +55,37 @@ impl Linter<'_> {
                 check_syntax(&source).ok().and_then(|_| outline::read(&source.text, &*self.play.machine.host.threads))
                 && let Ok(globals) = self.play.scripts.globals_for(&source)
             {
-                for used in outline.uses.iter().filter(|used| !outline.assigned.contains(&used.global)) {
-                    let location = Location::new(&source, used.line);
-                    let checked =
-                        check_global(used, &globals, &location).and_then(|()| self.check_names(used, &source));
-                    found.extend(checked.err().map(|error| error.at(location)));
-                }
+                found.extend(self.check_uses(&source, &outline, &globals));
+                found.extend(replacements.add(&content, &source, &outline));
                 words.extend(outline.words);
             }
         }
         found.extend(self.near_handlers(&words));
+        found
+    }
+
+    /// Checks the globals that a script reads. A missing one is only a warning if the script tests for it, or is a
+    /// module: libraries are written for many engines, and much of one is never run. Such a warning is given once.
+    fn check_uses(&self, source: &Rc<Source>, outline: &ScriptOutline, globals: &Table) -> Vec<Diagnostic> {
+        let (is_module, mut warned, mut found) = (source.path().starts_with("lib/"), BTreeSet::new(), Vec::new());
+        for used in outline.uses.iter().filter(|used| used.global != "_G" && !outline.assigned.contains(&used.global)) {
+            let location = Location::new(source, used.line);
+            let (error, may_be_harmless) = match check_global(used, globals, &location) {
+                Err(error) => (
+                    error,
+                    is_module || outline.is_tested_for(used, globals.contains_key(&*used.global).unwrap_or(false)),
+                ),
+                Ok(()) => match self.check_names(used, source) {
+                    Err(error) => (error, is_module && used.global == "require"),
+                    Ok(()) => continue,
+                },
+            };
+            if !may_be_harmless {
+                found.push(error.at(location));
+            } else if warned.insert(error.message.clone()) {
+                found.push(Diagnostic { severity: Severity::Warning, ..error.at(location) });
+            }
+        }
         found
     }
 
@@ -96,6 +123,7 @@ impl Linter<'_> {
             (_, Some(name)) if function == "hud.image" => {
                 content.find_asset(&Name::qualify(name, pack), AssetKind::Texture).1
             }
+            (_, Some(name)) if function == "settings.get" => declared_setting(self.play, pack, name).map(drop),
             (_, Some(key)) if function == "hud.translate" => {
                 let key = Name::qualify(key, pack);
                 content.translate(&key, "en", None).map(drop).ok_or_else(|| content.unknown_message(&key))

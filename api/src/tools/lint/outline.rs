@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use full_moon::ast::{self, Call, Expression, FunctionArgs, Index, Parameter, Prefix, Stmt, Suffix, Var};
+use full_moon::ast::{self, BinOp, Call, Expression, FunctionArgs, Index, Parameter, Prefix, Stmt, Suffix, UnOp, Var};
 use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 
@@ -28,6 +28,16 @@ pub(super) struct ScriptOutline {
     pub assigned: BTreeSet<String>,
     /// The file's strings, and the names of the methods that it calls.
     pub words: BTreeSet<String>,
+    /// The globals, and their members, that the file tests for, as in `if love then` or `table.clear or wipe`.
+    tested: BTreeSet<(String, Option<String>)>,
+    /// The first parameter of the function that the file returns. In a patch, it is what is patched.
+    patched: Option<String>,
+    /// The functions that are set in `patched`, each with its line.
+    replaced: BTreeMap<String, u32>,
+    /// For each member of `patched`, how many more times it is mentioned than it is assigned.
+    reads: BTreeMap<String, isize>,
+    /// How many type functions are open. Their bodies run in the type checker, with globals of their own.
+    type_functions: usize,
     /// How many locals of each name are in scope.
     locals: BTreeMap<String, usize>,
     /// The names that each open scope has declared.
@@ -43,12 +53,45 @@ pub(super) fn read(text: &str, threads: &dyn Threads) -> Option<ScriptOutline> {
     let mut outline = None;
     threads.run_with_stack(STACK_BYTES, &mut || {
         if let Ok(tree) = full_moon::parse(text) {
-            let mut visitor = ScriptOutline::default();
+            let mut visitor = ScriptOutline { patched: first_parameter_returned(&tree), ..ScriptOutline::default() };
             visitor.visit_ast(&tree);
             outline = Some(visitor);
         }
     });
     outline
+}
+
+fn first_parameter_returned(tree: &ast::Ast) -> Option<String> {
+    let ast::LastStmt::Return(last) = tree.nodes().last_stmt()? else { return None };
+    let body = match last.returns().iter().next()? {
+        Expression::Function(function) => function.body(),
+        Expression::Var(Var::Name(name)) => tree.nodes().stmts().find_map(|statement| match statement {
+            Stmt::LocalFunction(local) if text(local.name()) == text(name) => Some(local.body()),
+            _ => None,
+        })?,
+        _ => return None,
+    };
+    if let Parameter::Name(name) = body.parameters().iter().next()? { Some(text(name)) } else { None }
+}
+
+/// Returns the name that a variable starts with, and the member that follows it after a dot.
+fn path_of(var: &Var) -> Option<(String, Option<String>)> {
+    match var {
+        Var::Name(name) => Some((text(name), None)),
+        Var::Expression(it) => match (it.prefix(), it.suffixes().next()) {
+            (Prefix::Name(name), Some(Suffix::Index(Index::Dot { name: member, .. }))) => {
+                Some((text(name), Some(text(member))))
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Returns the last part of a variable such as `table.key`, if it has two parts and no more.
+fn member_of(var: &Var, table: Option<&String>) -> Option<String> {
+    let is_short = matches!(var, Var::Expression(it) if it.suffixes().count() == 1);
+    path_of(var).filter(|(name, _)| is_short && Some(name) == table)?.1
 }
 
 fn address(block: &ast::Block) -> usize {
@@ -57,6 +100,10 @@ fn address(block: &ast::Block) -> usize {
 
 fn text(token: &TokenReference) -> String {
     token.token().to_string()
+}
+
+fn line_of(token: &TokenReference) -> u32 {
+    token.token().start_position().line() as u32
 }
 
 fn literal(token: &Token) -> Option<String> {
@@ -77,6 +124,33 @@ fn prefab_in(table: &ast::TableConstructor) -> Option<String> {
 }
 
 impl ScriptOutline {
+    /// Says whether the file tests for a global that is missing or, if that `is_there`, for its member.
+    pub fn is_tested_for(&self, used: &GlobalUse, is_there: bool) -> bool {
+        self.tested.contains(&(used.global.clone(), used.member.clone().filter(|_| is_there)))
+    }
+
+    /// Returns the functions that a patch sets in what it is given, each with its line.
+    pub fn replaced_functions(&self) -> &BTreeMap<String, u32> {
+        &self.replaced
+    }
+
+    /// Says whether a patch reads a function of what it is given, as it must to call the old one.
+    pub fn keeps_old(&self, function: &str) -> bool {
+        self.reads.get(function).is_some_and(|&count| count > 0)
+    }
+
+    /// Takes an expression whose value is only tested.
+    fn note_test(&mut self, expression: &Expression) {
+        match expression {
+            Expression::Var(var) => self.tested.extend(path_of(var)),
+            Expression::Parentheses { expression, .. } | Expression::TypeAssertion { expression, .. } => {
+                self.note_test(expression)
+            }
+            Expression::BinaryOperator { binop: BinOp::And(_) | BinOp::Or(_), rhs, .. } => self.note_test(rhs),
+            _ => {}
+        }
+    }
+
     fn declare(&mut self, names: impl IntoIterator<Item = String>) {
         for name in names {
             *self.locals.entry(name.clone()).or_default() += 1;
@@ -97,7 +171,11 @@ impl ScriptOutline {
     }
 
     fn is_global(&self, name: &TokenReference) -> bool {
-        self.locals.get(&text(name)).is_none_or(|&count| count == 0)
+        !self.is_local(&text(name))
+    }
+
+    fn is_local(&self, name: &str) -> bool {
+        self.locals.get(name).is_some_and(|&count| count > 0)
     }
 
     fn note<'a>(&mut self, name: &TokenReference, suffixes: impl Iterator<Item = &'a Suffix>) {
@@ -120,13 +198,8 @@ impl ScriptOutline {
             },
             _ => Vec::new(),
         };
-        if self.is_global(name) {
-            self.uses.push(GlobalUse {
-                global: text(name),
-                member,
-                arguments,
-                line: name.token().start_position().line() as u32,
-            });
+        if self.is_global(name) && self.type_functions == 0 {
+            self.uses.push(GlobalUse { global: text(name), member, arguments, line: line_of(name) });
         }
     }
 
@@ -169,15 +242,32 @@ impl Visitor for ScriptOutline {
             Stmt::NumericFor(it) => self.declare_in(it.block(), [text(it.index_variable())]),
             Stmt::GenericFor(it) => self.declare_in(it.block(), it.names().iter().map(text)),
             Stmt::Repeat(it) => self.repeated.push(address(it.block())),
+            Stmt::If(it) => {
+                self.note_test(it.condition());
+                it.else_if().into_iter().flatten().for_each(|branch| self.note_test(branch.condition()));
+            }
             Stmt::Assignment(it) => {
-                it.variables().iter().for_each(|target| {
+                let mut values = it.expressions().iter();
+                for (target, value) in it.variables().iter().map(|target| (target, values.next())) {
                     if let Var::Name(name) = target {
-                        self.assign(name)
+                        self.assign(name);
                     }
-                });
+                    self.assigned.extend(member_of(target, Some(&"_G".to_owned())));
+                    if let Some(member) = member_of(target, self.patched.as_ref()) {
+                        *self.reads.entry(member.clone()).or_default() -= 1;
+                        if let Some(Expression::Function(function)) = value {
+                            self.replaced.insert(member, line_of(function.function_token()));
+                        }
+                    }
+                }
             }
             Stmt::FunctionDeclaration(it) => {
                 let (names, is_method) = (it.name().names(), it.name().method_name().is_some());
+                if let [table, function] = &names.iter().chain(it.name().method_name()).collect::<Vec<_>>()[..]
+                    && Some(text(table)) == self.patched
+                {
+                    self.replaced.insert(text(function), line_of(function));
+                }
                 if is_method {
                     self.declare_in(it.body().block(), ["self".to_owned()]);
                 }
@@ -195,7 +285,42 @@ impl Visitor for ScriptOutline {
         self.declare_in(body.block(), names.map(text));
     }
 
+    fn visit_type_function(&mut self, _: &ast::luau::TypeFunction) {
+        self.type_functions += 1;
+    }
+
+    fn visit_type_function_end(&mut self, _: &ast::luau::TypeFunction) {
+        self.type_functions -= 1;
+    }
+
+    fn visit_expression(&mut self, expression: &Expression) {
+        let is_nil = |side: &Expression| matches!(side, Expression::Symbol(token) if text(token) == "nil");
+        match expression {
+            Expression::BinaryOperator { lhs, binop: BinOp::And(_) | BinOp::Or(_), rhs } => {
+                self.note_test(lhs);
+                // The last of several choices, as in `loadstring or load`, is reached only if the others are missing.
+                if matches!(expression, Expression::BinaryOperator { binop: BinOp::Or(_), .. })
+                    && matches!(&**lhs, Expression::Var(var) if path_of(var).is_some_and(|it| !self.is_local(&it.0)))
+                {
+                    self.note_test(rhs);
+                }
+            }
+            Expression::BinaryOperator { lhs, binop: BinOp::TwoEqual(_) | BinOp::TildeEqual(_), rhs } => {
+                if is_nil(lhs) || is_nil(rhs) {
+                    self.note_test(lhs);
+                    self.note_test(rhs);
+                }
+            }
+            Expression::UnaryOperator { unop: UnOp::Not(_), expression } => self.note_test(expression),
+            Expression::IfExpression(it) => self.note_test(it.condition()),
+            _ => {}
+        }
+    }
+
     fn visit_var(&mut self, var: &Var) {
+        if let Some(member) = member_of(var, self.patched.as_ref()) {
+            *self.reads.entry(member).or_default() += 1;
+        }
         match var {
             Var::Name(name) => self.note(name, [].iter()),
             Var::Expression(it) => {
@@ -210,6 +335,12 @@ impl Visitor for ScriptOutline {
     fn visit_function_call(&mut self, call: &ast::FunctionCall) {
         if let Prefix::Name(name) = call.prefix() {
             self.note(name, call.suffixes());
+            if let ("type" | "typeof", Some(Suffix::Call(Call::AnonymousCall(given)))) =
+                (&*text(name), call.suffixes().next())
+                && let FunctionArgs::Parentheses { arguments, .. } = &**given
+            {
+                arguments.iter().for_each(|argument| self.note_test(argument));
+            }
         }
     }
 

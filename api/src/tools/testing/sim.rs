@@ -128,7 +128,7 @@ full_bindings! {
 
     /// Returns the game that `application.launch` has asked for, or "".
     fn getLaunched() -> Text {
-        test.play.state.launched.borrow().clone().unwrap_or_default()
+        test.play.state.launched.borrow().as_ref().map(|launch| launch.game.clone()).unwrap_or_default()
     }
 
     /// Plays a [recording](../replays.md) at a path in the pack, to its end or for a number of ticks, and fails at the

@@ -48,7 +48,8 @@ fn of(form: ValueType) -> Value {
                 schema["description"] = key.doc.into();
                 (key.name.to_owned(), schema)
             };
-            let properties: Map<_, _> = [remove()].into_iter().chain(keys.iter().map(property)).collect();
+            let properties: Map<_, _> =
+                [remove()].into_iter().chain([&keys::APPEND].into_iter().chain(keys).map(property)).collect();
             json!({ "type": "object", "properties": properties, "additionalProperties": false })
         }
         ValueType::Either(forms) => json!({ "anyOf": forms.iter().copied().map(of).collect::<Vec<_>>() }),

@@ -5,6 +5,7 @@
 pub(crate) mod assembler;
 pub(crate) mod blueprint;
 pub mod clips;
+mod for_scripts;
 pub mod joints;
 pub mod looks;
 pub(crate) mod materials;
@@ -13,6 +14,7 @@ pub(crate) mod properties;
 pub(crate) mod references;
 pub(crate) mod resolver;
 pub(crate) mod scene;
+mod settings;
 pub(crate) mod skies;
 
 use std::rc::Rc;
@@ -28,9 +30,13 @@ use crate::library::Content;
 
 impl Content {
     pub fn prefab(&self, name: &Name) -> Result<Rc<Blueprint>> {
+        Resolver::new(self).object(name.bare(), &self.reference_to(name)?)
+    }
+
+    /// Returns a description that is nothing but a prefab's name.
+    fn reference_to(&self, name: &Name) -> Result<Node> {
         let file = self.file(FileKind::Prefab, name)?.tree()?;
-        let reference = ("prefab".into(), file.with(Value::String(name.text().clone())));
-        Resolver::new(self).object(name.bare(), &file.with(Value::Table([reference].into())))
+        Ok(file.with(Value::Table([("prefab".into(), file.with(Value::String(name.text().clone())))].into())))
     }
 
     /// Returns the object that a script's table describes.

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::assets::AssetKind;
 use crate::data::fields::{Field, format_number};
-use crate::data::merge::REMOVE;
+use crate::data::merge::{APPEND, REMOVE, appended_by, is_operator, lengthened};
 use crate::data::tree::{Node, Value};
 use crate::diagnostic::name::{Name, Text};
 use crate::diagnostic::{Diagnostic, Result, suggest};
@@ -77,8 +77,14 @@ impl Schema {
 
     /// Checks that each value in `given` is declared and of its type.
     pub fn check(&self, content: &Content, behaviour: &Name, given: &Node) -> Result<()> {
-        for field in Field::new(behaviour.text(), given).map()? {
+        let set = Field::new(behaviour.text(), given).map()?;
+        for field in set.filter(|field| field.key != APPEND || !is_operator(field.key, field.node)) {
             self.declared(behaviour.text(), field)?.convert(Some(content), field)?;
+        }
+        for (key, items) in appended_by(given) {
+            let property = self.declared(behaviour.text(), Field::new(key, items))?;
+            let list = lengthened(key, given.get(key).or(property.default.as_ref()), items)?;
+            property.convert(Some(content), Field::new(key, &list))?;
         }
         Ok(())
     }
@@ -119,6 +125,11 @@ impl Property {
             Some(kind) => kind,
             None => type_of(keys.require("default", "0")?)?,
         };
+        if field.key == APPEND && kind == PropertyType::Map {
+            return Err(field
+                .error("`append` adds to lists in a description, so it cannot be a map")
+                .help("rename it"));
+        }
         let mut property = Self::plain(field, kind);
         for (key, limit) in [("min", &mut property.min), ("max", &mut property.max)] {
             *limit = keys.read(key, |field| bound(field, kind))?.unwrap_or(*limit);
@@ -142,7 +153,9 @@ impl Property {
     /// Returns the value that a table of given values makes of this property. One that does not fit, since the
     /// behaviour has changed under it, counts as not given.
     pub fn value_in(&self, given: &Node) -> Option<Node> {
-        let converted = given.get(&self.name).and_then(|node| self.convert(None, Field::new(&self.name, node)).ok());
+        let (set, items) = (given.get(&self.name), given.get(APPEND).and_then(|lists| lists.get(&self.name)));
+        let longer = items.and_then(|items| lengthened(&self.name, set.or(self.default.as_ref()), items).ok());
+        let converted = longer.as_ref().or(set).and_then(|node| self.convert(None, Field::new(&self.name, node)).ok());
         converted.or_else(|| self.default.clone())
     }
 
@@ -189,7 +202,7 @@ impl Property {
     }
 
     /// Returns the value as a script gets it. With `content`, the things that it names must exist.
-    fn convert(&self, content: Option<&Content>, field: Field) -> Result<Node> {
+    pub(super) fn convert(&self, content: Option<&Content>, field: Field) -> Result<Node> {
         let item = |field| self.parts.properties[0].convert(content, field);
         let value = match self.kind {
             PropertyType::Number => Value::Number(self.number(field)?),

@@ -10,7 +10,7 @@ use super::blueprint::{Blueprint, NamedBlueprint};
 use crate::assets::models;
 use crate::data::fields::Field;
 use crate::data::keys;
-use crate::data::merge::{MAX_NESTING, REMOVE, first_kept, merge_all, removed_by};
+use crate::data::merge::{APPEND, MAX_NESTING, REMOVE, first_kept, merge_object, removed_by};
 use crate::data::tree::{Node, Value};
 use crate::diagnostic::name::{Name, Text};
 use crate::diagnostic::{Diagnostic, Result, suggest};
@@ -46,7 +46,31 @@ impl<'a> Resolver<'a> {
         self.entries(values_under(&layers, key)?, key, 0)
     }
 
-    fn blueprint(&mut self, key: &str, mut layers: Vec<MergeLayer>, depth: usize) -> Result<Rc<Blueprint>> {
+    /// Returns an object as one description, with its prefabs and those of its children merged in.
+    pub fn flattened(&mut self, key: &str, description: &Node) -> Result<Node> {
+        self.flatten(key, vec![MergeLayer { node: description.clone(), via: Rc::default() }], 0, false)
+    }
+
+    fn flatten(&mut self, key: &str, mut layers: Vec<MergeLayer>, depth: usize, is_in_model: bool) -> Result<Node> {
+        let (merged, _) = self.merge_own_keys(key, &mut layers, depth)?;
+        let (tables, has_model) = (values_under(&layers, "children")?, is_in_model || merged.get("model").is_some());
+        // A model's nodes are no part of the description, so what is removed from them has to stay in it.
+        let removals = |layers: &[MergeLayer]| {
+            let lists = layers.iter().filter_map(|layer| Field::new(REMOVE, layer.node.get(REMOVE)?).list().ok());
+            let names: Rc<[Node]> = lists.flatten().map(|name| name.node.clone()).collect();
+            (!names.is_empty()).then(|| (Text::from(REMOVE), merged.with(Value::List(names))))
+        };
+        let mut children: Vec<_> = removals(&tables).filter(|_| has_model).into_iter().collect();
+        for (name, stack) in stacks_by_name(tables, "children")? {
+            children.push((name.clone(), self.flatten(&name, stack, depth + 1, has_model)?));
+        }
+        let children = (!children.is_empty()).then(|| ("children".into(), merged.with(Value::Table(children.into()))));
+        let entries = merged.entries().iter().cloned().chain(removals(&layers).filter(|_| is_in_model)).chain(children);
+        Ok(merged.with(Value::Table(entries.collect())))
+    }
+
+    /// Merges all but the children, after putting the prefabs under `layers`. Returns the prefabs' names too.
+    fn merge_own_keys(&mut self, key: &str, layers: &mut Vec<MergeLayer>, depth: usize) -> Result<(Node, Vec<Name>)> {
         let top = layers[layers.len() - 1].node.clone();
         self.objects += 1;
         if depth > MAX_NESTING {
@@ -56,10 +80,14 @@ impl<'a> Resolver<'a> {
         if self.objects > MAX_OBJECTS {
             return Err(top.origin.blame(orrery_sim::WorldError::TooManyObjects));
         }
-        let mut prefabs = self.add_prefabs(&mut layers)?;
+        let prefabs = self.add_prefabs(layers)?;
         let mut own = layers.iter().map(|layer| own_keys(Field::new(key, &layer.node))).collect::<Result<Vec<_>>>()?;
-        own.extend(united_tags(&layers)?.map(|tags| top.with(Value::Table([("tags".into(), tags)].into()))));
-        let merged = merge_all(&own)?;
+        own.extend(united_tags(layers)?.map(|tags| top.with(Value::Table([("tags".into(), tags)].into()))));
+        Ok((merge_object(&own)?, prefabs))
+    }
+
+    fn blueprint(&mut self, key: &str, mut layers: Vec<MergeLayer>, depth: usize) -> Result<Rc<Blueprint>> {
+        let (merged, mut prefabs) = self.merge_own_keys(key, &mut layers, depth)?;
         let mut children = values_under(&layers, "children")?;
         if let Some(model) = Field::new(key, &merged).get("model") {
             prefabs.push(self.add_model(model, &layers, &mut children)?);
@@ -84,7 +112,11 @@ impl<'a> Resolver<'a> {
                 let error = node.origin.error(format!("prefabs are nested over {MAX_NESTING} deep"));
                 return Err(error.help("start from a prefab nearer the base"));
             }
-            let files = self.content.trees(FileKind::Prefab, &name).map_err(|error| node.origin.blame(error))?;
+            let mut files = self.content.trees(FileKind::Prefab, &name).map_err(|error| node.origin.blame(error))?;
+            // A script has seen each prefab of a pack whole, so its changes to one do not pass to the pack's others.
+            if prefabs.last().is_none_or(|heir: &Name| heir.pack() != name.pack()) {
+                files.extend(self.content.scripted_patches_of(&name).iter().cloned());
+            }
             let count = files.len();
             layers.splice(0..0, files.into_iter().map(|node| MergeLayer { node, via: via.clone() }));
             reference = values_under(&layers[..count], "prefab")?.pop();
@@ -111,30 +143,32 @@ impl<'a> Resolver<'a> {
     }
 
     fn entries(&mut self, tables: Vec<MergeLayer>, key: &str, depth: usize) -> Result<Vec<NamedBlueprint>> {
-        let mut stacks = IndexMap::<Text, Vec<MergeLayer>>::new();
-        for MergeLayer { node, via } in tables {
-            for name in removed_by(&node)? {
-                stacks.shift_remove(&name);
-            }
-            let entries = Field::new(key, &node)
-                .map()
-                .map_err(|error| error.help(format!("give each a name: {key}.flag = {{ translation = [0, 1, 0] }}")))?;
-            for entry in entries.filter(|entry| entry.key != REMOVE) {
-                if let Some(name) = entry.get("name") {
-                    return Err(name.error(format!("`{}` is named by its key", entry.key)).help("take out `name`"));
-                }
-                stacks
-                    .entry(entry.key.into())
-                    .or_default()
-                    .push(MergeLayer { node: entry.node.clone(), via: via.clone() });
-            }
-        }
         let entry = |(name, stack): (Text, Vec<MergeLayer>)| {
             let origin = stack[0].node.origin.clone();
             Ok(NamedBlueprint { origin, blueprint: self.blueprint(&name, stack, depth)?, name })
         };
-        stacks.into_iter().map(entry).collect()
+        stacks_by_name(tables, key)?.into_iter().map(entry).collect()
     }
+}
+
+/// Returns the descriptions of each object in some tables of named objects, lowest first.
+fn stacks_by_name(tables: Vec<MergeLayer>, key: &str) -> Result<IndexMap<Text, Vec<MergeLayer>>> {
+    let mut stacks = IndexMap::<Text, Vec<MergeLayer>>::new();
+    for MergeLayer { node, via } in tables {
+        for name in removed_by(&node)? {
+            stacks.shift_remove(&name);
+        }
+        let entries = Field::new(key, &node)
+            .map()
+            .map_err(|error| error.help(format!("give each a name: {key}.flag = {{ translation = [0, 1, 0] }}")))?;
+        for entry in entries.filter(|entry| entry.key != REMOVE) {
+            if let Some(name) = entry.get("name") {
+                return Err(name.error(format!("`{}` is named by its key", entry.key)).help("take out `name`"));
+            }
+            stacks.entry(entry.key.into()).or_default().push(MergeLayer { node: entry.node.clone(), via: via.clone() });
+        }
+    }
+    Ok(stacks)
 }
 
 /// Returns what each layer has under `key`, from the last that removes the key.
@@ -147,12 +181,15 @@ fn values_under(layers: &[MergeLayer], key: &str) -> Result<Vec<MergeLayer>> {
 }
 
 fn united_tags(layers: &[MergeLayer]) -> Result<Option<Node>> {
-    let (lists, mut tags) = (values_under(layers, "tags")?, Vec::new());
-    for list in lists.iter().map(|layer| Field::new("tags", &layer.node)) {
-        list.strings()?;
-        tags.extend(list.list()?.map(|tag| tag.node.clone()));
+    let kept = layers[first_kept(layers.iter().map(|layer| &layer.node), "tags")?..].iter().map(|layer| &layer.node);
+    let (mut last, mut tags) = (None, Vec::new());
+    for list in kept.flat_map(|layer| [Some(layer), layer.get(APPEND)]).flatten().filter_map(|table| table.get("tags"))
+    {
+        Field::new("tags", list).strings()?;
+        tags.extend(Field::new("tags", list).list()?.map(|tag| tag.node.clone()));
+        last = Some(list);
     }
-    Ok(lists.last().map(|last| last.node.with(Value::List(tags.into()))))
+    Ok(last.map(|last| last.with(Value::List(tags.into()))))
 }
 
 /// Returns a layer ready to merge: its keys checked and its behaviours qualified, without those that merge in ways of
@@ -170,6 +207,7 @@ fn own_keys(layer: Field) -> Result<Node> {
         let node = match &**key {
             "children" | "prefab" | "tags" => continue,
             "behaviours" => qualify_keys(field)?,
+            APPEND => field.keys(keys::OBJECT)?.node.clone(),
             "model" if matches!(node.value, Value::String(_)) => {
                 node.with(Value::Table([("file".into(), node.clone())].into()))
             }

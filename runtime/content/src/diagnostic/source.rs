@@ -41,6 +41,11 @@ impl Source {
         self.path().starts_with("patches/")
     }
 
+    /// Returns the pack whose prefabs it changes, if it is a `patches/PACK/prefabs.lua`.
+    pub fn prefabs_patched(&self) -> Option<&str> {
+        patch_target(self.path()).filter(|(_, path)| matches!(*path, "prefabs.lua" | "prefabs.luau")).map(|it| it.0)
+    }
+
     pub fn line_at(&self, offset: usize) -> u32 {
         let ends = self.line_ends.get_or_init(|| self.text.match_indices('\n').map(|(at, _)| at).collect());
         1 + ends.partition_point(|&end| end < offset) as u32

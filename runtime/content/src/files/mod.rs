@@ -27,12 +27,12 @@ pub struct Bundle {
 impl Bundle {
     pub(crate) fn listing(&self) -> Listing {
         let files = |test: fn(&str) -> bool| self.files.iter().filter(move |(path, _)| test(path));
+        let as_bytes =
+            |test| files(test).map(|(path, bytes)| ((*path).to_owned(), ByteSource::Bundled(bytes))).collect();
         Listing {
             texts: files(paths::is_text_file).map(|(path, bytes)| ((*path).to_owned(), decode(bytes))).collect(),
-            assets: files(paths::is_binary)
-                .map(|(path, bytes)| ((*path).to_owned(), ByteSource::Bundled(bytes)))
-                .collect(),
-            notices: BTreeMap::new(),
+            assets: as_bytes(paths::is_binary),
+            notices: as_bytes(paths::is_notice),
         }
     }
 }

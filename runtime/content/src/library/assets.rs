@@ -143,6 +143,13 @@ impl Content {
         Ok(self.texture(&name))
     }
 
+    /// Returns the name by which scripts draw a pack's icon, if it has one that can be drawn.
+    pub fn icon_name_of(&self, pack: &Pack) -> Option<Text> {
+        let (name, found) = self.find_asset(&pack.manifest.icon.as_ref()?.0, AssetKind::Texture);
+        let (owner, path) = self.owning_pack(&name).ok().filter(|_| found.is_ok())?;
+        decoded(owner, &path).is_ok().then_some(name)
+    }
+
     pub fn sound(&self, name: &str) -> Option<Rc<DecodedSound>> {
         if let Asset::Sound(recording) = self.asset(name)? { Some(recording) } else { None }
     }
@@ -250,9 +257,19 @@ impl Content {
         let ((pack, path), label) = (name.split_once(':').unwrap_or_default(), label_of(name));
         match self.patches.assets.get(&*label) {
             Some(&place) => Ok((&self.packs[place], format!("patches/{label}"))),
+            // The list of mods shows the icons of those that are not loaded too.
+            None if let Some(unloaded) = self.unloaded_pack(pack).filter(|it| is_icon_of(it, path)) => {
+                Ok((unloaded, path.to_owned()))
+            }
             None => Ok((self.pack(pack)?, path.to_owned())),
         }
     }
+}
+
+/// Says whether a path in a pack may be that of its icon, which can be named without its folder or its ending.
+fn is_icon_of(pack: &Pack, path: &str) -> bool {
+    let icon = pack.manifest.icon.as_ref().map(|(name, _)| name.bare().trim_start_matches(FOLDER));
+    icon.is_some_and(|icon| path.trim_start_matches(FOLDER).starts_with(icon))
 }
 
 /// Returns the full name of an asset or, for a patch, of the asset that it replaces.

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use super::Content;
 use crate::data::fields::Field;
-use crate::data::merge::REMOVE;
-use crate::data::tree::{Node, Value};
+use crate::data::merge::{APPEND, REMOVE};
+use crate::data::tree::{Node, Origin, Value};
 use crate::diagnostic::name::Text;
 use crate::diagnostic::source::patch_target;
 use crate::diagnostic::{Diagnostic, Location};
+use crate::files::kind::FileKind;
 use crate::pack::actions;
 
 /// What patches set, by file and key. Each list is in load order, so its last value wins.
@@ -20,7 +21,7 @@ pub struct PatchedValue {
     /// The value as TOML, or else a word on what was done.
     pub value: String,
     pub location: Option<Location>,
-    /// Scripts' patches, tags and removals add up, and so cannot conflict.
+    /// Scripts' patches, tags, removals and what is appended add up, and so cannot conflict.
     pub stacks: bool,
     /// The full keys that this value deletes, if it is a `remove`.
     removes: Vec<String>,
@@ -58,28 +59,39 @@ impl Content {
                             keys.join("."),
                             node.to_toml(),
                             node.origin.location(),
-                            keys.last().is_some_and(|key| key == "tags" || key == REMOVE),
+                            keys.last().is_some_and(|key| key == "tags" || key == REMOVE) || is_appended(keys),
                             removed_by(keys, node),
                         );
                     }),
                 }
             }
         }
+        for (prefab, patch) in self.scripted.iter().flat_map(|(name, all)| all.iter().map(move |it| (name, it))) {
+            let Origin::File { source, .. } = &patch.origin else { continue };
+            each_leaf(Some(patch), &mut Vec::new(), &mut |keys, node| {
+                let file = format!("{}/{}", prefab.pack(), FileKind::Prefab.path_of(prefab));
+                patched_values.entry((file, keys.join("."))).or_default().push(PatchedValue {
+                    pack: source.pack.clone(),
+                    value: node.to_toml(),
+                    location: node.origin.location(),
+                    stacks: true,
+                    removes: Vec::new(),
+                });
+            });
+        }
         patched_values
     }
 
-    /// Returns each key that two packs' patches set differently, and each button that two mods bind.
+    /// Returns each key that two packs' patches set differently, and each button that a mod and another pack bind.
     pub fn conflicts(&self) -> Vec<Diagnostic> {
         let conflict = |((file, key), patched_values): (&(String, String), &Vec<PatchedValue>)| {
             // A bare name in a patch is one of the patched pack's.
             let own = format!("\"{}:", file.split('/').next().unwrap_or_default());
             let differ =
                 |a: &PatchedValue, b: &PatchedValue| a.value.replace(&own, "\"") != b.value.replace(&own, "\"");
-            let last = patched_values
-                .last()
-                .filter(|last| !last.stacks && patched_values.iter().any(|other| differ(other, last)))?;
-            let values: Vec<_> =
-                patched_values.iter().map(|setting| format!("{} by `{}`", setting.value, setting.pack)).collect();
+            let set = || patched_values.iter().filter(|it| !it.stacks);
+            let last = set().next_back().filter(|last| set().any(|other| differ(other, last)))?;
+            let values: Vec<_> = set().map(|setting| format!("{} by `{}`", setting.value, setting.pack)).collect();
             let what = if key.is_empty() { file.clone() } else { format!("`{key}` of {file}") };
             let error = Diagnostic::error(format!("conflict: {what} is set to {}", values.join(", and to ")));
             Some(error.at(last.location.clone()).help(format!("`{}` loads last, and wins", last.pack)))
@@ -91,8 +103,29 @@ impl Content {
             .collect();
         let patched_values = self.patched_values();
         let of_keys = patched_values.iter().filter_map(conflict).chain(removals_of_what_others_set(&patched_values));
-        of_keys.chain(actions::conflicts(&mods)).collect()
+        let of_lists = patched_values.iter().filter_map(|entry| self.lost_items(&patched_values, entry));
+        of_keys.chain(of_lists).chain(actions::conflicts(&mods)).chain(self.buttons_shared_with_game()).collect()
     }
+
+    /// Returns a conflict if what is appended under a key is lost, since a later pack gives the whole list.
+    fn lost_items(
+        &self,
+        all: &PatchedValues,
+        ((file, key), added): (&(String, String), &Vec<PatchedValue>),
+    ) -> Option<Diagnostic> {
+        let keys: Vec<_> = key.split('.').map(String::from).collect();
+        let [table @ .., _, list] = Some(&keys[..]).filter(|keys| is_appended(keys))? else { return None };
+        let list = [table, std::slice::from_ref(list)].concat().join(".");
+        let (first, place) = (added.first()?, |it: &PatchedValue| self.places.get(&it.pack));
+        let whole = all.get(&(file.clone(), list.clone()))?.iter().find(|it| !it.stacks && place(it) > place(first))?;
+        let error =
+            format!("conflict: `{}` replaces `{list}` of {file}, which `{}` appends to", whole.pack, first.pack);
+        Some(Diagnostic::error(error).at(whole.location.clone()).help("add to the list with `append`"))
+    }
+}
+
+fn is_appended(keys: &[String]) -> bool {
+    matches!(keys, [.., operator, _] if operator == APPEND)
 }
 
 fn removals_of_what_others_set(patched_values: &PatchedValues) -> Vec<Diagnostic> {

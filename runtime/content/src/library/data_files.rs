@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::Content;
 use crate::data::csv_file::{self, key_of};
-use crate::data::merge::{REMOVE, removed_by};
+use crate::data::merge::{REMOVE, appended_by, is_operator, lengthened, removed_by};
 use crate::data::tree::{Node, Value};
 use crate::diagnostic::name::{Name, Text};
 use crate::diagnostic::{Result, suggest};
@@ -28,20 +28,23 @@ impl Content {
     }
 }
 
-/// Tables merge to any depth, and anything else is replaced. Only a patch's `remove` deletes keys: in the file itself
-/// it is a key like any other.
+/// Tables merge to any depth, and anything else is replaced. Only in a patch do `remove` and `append` act: in the
+/// file itself they are keys like any other.
 fn patched(original: Option<&Node>, patch: &Node) -> Result<Node> {
     let Value::Table(changes) = &patch.value else { return Ok(patch.clone()) };
     if original.is_some_and(|original| matches!(original.value, Value::List(_))) && !changes.is_empty() {
         return Err(patch
             .origin
             .error("the patch has a table where the file has a list")
-            .help("give the whole new list"));
+            .help("give the whole new list, or add to it with `append` in the table that holds it"));
     }
     let mut entries: IndexMap<Text, Node> = original.iter().flat_map(|it| it.entries()).cloned().collect();
     removed_by(patch)?.iter().for_each(|key| drop(entries.swap_remove(key)));
-    for (key, change) in changes.iter().filter(|(key, _)| **key != *REMOVE) {
+    for (key, change) in changes.iter().filter(|(key, change)| !is_operator(key, change)) {
         entries.insert(key.clone(), patched(entries.get(key), change)?);
+    }
+    for (key, items) in appended_by(patch) {
+        entries.insert(key.clone(), lengthened(key, entries.get(key), items)?);
     }
     Ok(patch.with(Value::Table(entries.into_iter().collect())))
 }

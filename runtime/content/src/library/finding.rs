@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
 use super::Content;
 use super::load_order::{self, LeftOut};
+use super::mods::Unloaded;
 use crate::diagnostic::name::Text;
 use crate::diagnostic::{Diagnostic, Result, suggest};
 use crate::files::{Bundle, folder, zip_file};
@@ -51,13 +53,18 @@ impl LoadRequest {
         let bundle = self.bundle(&self.pack).filter(|_| self.is_bundled);
         let main = bundle.map_or_else(|| self.pack_at(&self.pack, running), Pack::from_bundle)?;
         let (name, mod_folders) = (main.name.clone(), self.mod_folders(&main));
-        let (near, packs) = (near(&main), BTreeMap::from([(name.clone(), main)]));
-        let mut search = PackSearch { request: self, running, near, neighbours: None, packs, left_out: Vec::new() };
+        let (near, examples) = (near(&main), self.examples_for(&main));
+        let (packs, unloaded) = (BTreeMap::from([(name.clone(), main)]), Unloaded::default());
+        let mut search = PackSearch { request: self, running, near, neighbours: None, packs, unloaded };
         for path in &self.mods {
             // One that is not there at all is a slip on the command line.
             match self.pack_at(path, running) {
                 Err(error) if !path.exists() => return Err(error),
-                opened => search.add_mod(path, opened),
+                opened => {
+                    let parent = opened.as_ref().ok().and_then(|pack| Some(pack.place.as_ref()?.parent()?.to_owned()));
+                    search.near.extend(parent.filter(|parent| !search.near.contains(parent)));
+                    search.add_mod(path, opened);
+                }
             }
         }
         let paths = mod_folders.iter().flat_map(|folder| mods_in(folder));
@@ -65,10 +72,37 @@ impl LoadRequest {
             paths.map(|path| (self.pack_at(&path, running).and_then(unless_std), path)).collect();
         // Of two copies the first is kept, and players drop in updates beside what they had.
         dropped_in.sort_by_key(|(opened, _)| Reverse(opened.as_ref().ok().map(|pack| pack.manifest.version.clone())));
-        dropped_in.into_iter().for_each(|(opened, path)| search.add_mod(&path, opened));
+        for (opened, path) in dropped_in {
+            let is_other_version = |pack: &Pack| {
+                search.packs.get(&pack.name).is_some_and(|it| it.manifest.version != pack.manifest.version)
+            };
+            match opened {
+                Ok(pack) if pack.name != name && is_other_version(&pack) => search.unloaded.superseded.push(pack),
+                opened => search.add_mod(&path, opened),
+            }
+        }
         let unloadable = search.add_dependencies();
-        let (packs, required) = load_order::arrange(search.packs, &name, &unloadable, &mut search.left_out)?;
-        Content::new(packs, name, required, search.left_out)
+        let PackSearch { packs: mut found, mut unloaded, .. } = search;
+        let (packs, required) = load_order::arrange(found.clone(), &name, &unloadable, &mut unloaded.left_out)?;
+        for example in examples.into_iter().filter(|example| !unloadable.contains_key(&example.name)) {
+            if let Entry::Vacant(place) = found.entry(example.name.clone()) {
+                unloaded.examples.insert(place.insert(example).name.clone());
+            }
+        }
+        packs.iter().for_each(|pack| drop(found.remove(&pack.name)));
+        Content::new(packs, name, required, Unloaded { packs: found, ..unloaded })
+    }
+
+    /// Opens the one pack that was asked for, without those that it depends on.
+    pub fn open_alone(&self) -> Result<Pack> {
+        self.pack_at(&self.pack, &[])
+    }
+
+    /// Returns the bundled mods of a bundled game. Each has the game's name and a hyphen before its own.
+    fn examples_for(&self, game: &Pack) -> Vec<Pack> {
+        let prefix = format!("{}-", game.name);
+        let bundles = self.bundles.iter().filter(|it| game.is_bundled() && it.name.starts_with(&prefix));
+        bundles.filter(|_| self.with_mods_folder).filter_map(|bundle| Pack::from_bundle(bundle).ok()).collect()
     }
 
     /// Returns the folders that players drop mods into, whether or not they exist.
@@ -160,7 +194,7 @@ struct PackSearch<'a> {
     /// The packs in `near` by name, once they have had to be listed.
     neighbours: Option<BTreeMap<Text, PathBuf>>,
     packs: BTreeMap<Text, Pack>,
-    left_out: Vec<LeftOut>,
+    unloaded: Unloaded,
 }
 
 impl PackSearch<'_> {
@@ -180,7 +214,7 @@ impl PackSearch<'_> {
             }
             Err(error) => error,
         };
-        self.left_out.push(LeftOut { name: label.into(), cause: error });
+        self.unloaded.left_out.push(LeftOut::broken(label.into(), error));
     }
 
     /// Returns the errors of those that were found but cannot load.

@@ -14,9 +14,15 @@ pub(crate) struct LeftOut {
     /// The mod's name, or its file's if it has no good manifest.
     pub name: Text,
     pub cause: Diagnostic,
+    /// Whether the cause lies in which other packs there are, and not in the mod itself.
+    pub depends_on_others: bool,
 }
 
 impl LeftOut {
+    pub fn broken(name: Text, cause: Diagnostic) -> Self {
+        Self { name, cause, depends_on_others: false }
+    }
+
     pub fn diagnostic(&self) -> Diagnostic {
         let message = format!("the mod `{}` was left out: {}", self.name, self.cause.message);
         Diagnostic { message, ..self.cause.clone() }
@@ -36,11 +42,11 @@ pub(crate) fn arrange(
         if required.contains(name) {
             return Err(error.clone());
         }
-        left_out_reasons.push(LeftOut { name: name.clone(), cause: error.clone() });
+        left_out_reasons.push(LeftOut::broken(name.clone(), error.clone()));
     }
     let mut sorted = indexmap::IndexMap::<Text, Pack>::new();
-    let mut gone: BTreeSet<_> = unloadable.keys().cloned().collect();
-    for left_out in unwanted_versions(&waiting, &required) {
+    let mut gone: BTreeSet<_> = left_out_reasons.iter().map(|left_out| left_out.name.clone()).collect();
+    for left_out in unwanted_mods(&waiting, &required) {
         if waiting.remove(&left_out.name).is_some() {
             gone.insert(left_out.name.clone());
             left_out_reasons.push(left_out);
@@ -48,11 +54,18 @@ pub(crate) fn arrange(
     }
     let mut queue: BTreeSet<_> =
         waiting.keys().map(|name| (**name != *STD, !before_mods.contains(name), name.clone())).collect();
+    let declarers: Vec<_> =
+        waiting.values().filter(|pack| !pack.manifest.conflicts.is_empty()).map(|pack| pack.name.clone()).collect();
     while let Some(first) = queue.first() {
         let unmet =
             |pack: &Pack| pack.manifest.depends.iter().find(|needed| waiting.contains_key(&needed.name)).cloned();
         let (name, verdict) = match queue.iter().find(|(.., name)| unmet(&waiting[name]).is_none()) {
-            Some((.., name)) => (name.clone(), check(&waiting[name], &sorted, &gone)),
+            Some((.., name)) => {
+                let pack = &waiting[name];
+                let rivals = declarers.iter().filter_map(|name| sorted.get(name));
+                let named = pack.manifest.conflicts.iter().filter_map(|(name, _)| sorted.get(name));
+                (name.clone(), check(pack, &sorted, &gone).and_then(|()| check_conflicts(pack, named.chain(rivals))))
+            }
             None => {
                 let (names, error) =
                     cycle(std::iter::successors(unmet(&waiting[&first.2]), |needed| unmet(&waiting[&needed.name])));
@@ -63,7 +76,7 @@ pub(crate) fn arrange(
         match (waiting.remove(&name), verdict) {
             (_, Err(error)) if required.contains(&name) => return Err(error),
             (_, Err(error)) => {
-                left_out_reasons.push(LeftOut { name: name.clone(), cause: error });
+                left_out_reasons.push(LeftOut { name: name.clone(), cause: error, depends_on_others: true });
                 gone.insert(name);
             }
             (pack, Ok(())) => sorted.extend(pack.map(|pack| (name, pack))),
@@ -85,13 +98,15 @@ fn reach(packs: &BTreeMap<Text, Pack>, main: &Text, with_optional: bool) -> BTre
     found
 }
 
-/// Returns the mods that the game lists as optional, but whose versions it does not accept.
-fn unwanted_versions(packs: &BTreeMap<Text, Pack>, required: &BTreeSet<Text>) -> Vec<LeftOut> {
+/// Returns the mods that the game lists as optional, but whose versions it does not accept or that conflict with it.
+fn unwanted_mods(packs: &BTreeMap<Text, Pack>, required: &BTreeSet<Text>) -> Vec<LeftOut> {
     let mut unwanted = Vec::new();
     for pack in required.iter().filter_map(|name| packs.get(name)) {
         for needed in pack.manifest.depends.iter().filter(|needed| !required.contains(&needed.name)) {
-            let cause = packs.get(&needed.name).and_then(|found| check_version(pack, needed, found).err());
-            unwanted.extend(cause.map(|cause| LeftOut { name: needed.name.clone(), cause }));
+            let game = required.iter().filter_map(|name| packs.get(name));
+            let check = |found| check_version(pack, needed, found).and_then(|()| check_conflicts(found, game));
+            let cause = packs.get(&needed.name).map(check).and_then(Result::err);
+            unwanted.extend(cause.map(|cause| LeftOut::broken(needed.name.clone(), cause)));
         }
     }
     unwanted
@@ -124,6 +139,19 @@ fn check(pack: &Pack, loaded: &indexmap::IndexMap<Text, Pack>, gone: &BTreeSet<T
                 return refuse(format!("depends on `{name}`, which was not found"), help);
             }
             None => {}
+        }
+    }
+    Ok(())
+}
+
+/// Checks that neither a pack nor any of the `loaded` ones lists the other among its `conflicts`.
+fn check_conflicts<'a>(pack: &Pack, loaded: impl Iterator<Item = &'a Pack>) -> Result<()> {
+    for other in loaded {
+        let listed =
+            |by: &Pack, name: &Text| by.manifest.conflicts.iter().find(|it| it.0 == *name).map(|it| it.1.clone());
+        if let Some(origin) = listed(pack, &other.name).or_else(|| listed(other, &pack.name)) {
+            let error = origin.error(format!("`{}` conflicts with `{}`", pack.name, other.name));
+            return Err(error.help("turn one of them off, or take it out"));
         }
     }
     Ok(())

@@ -84,11 +84,13 @@ impl Content {
         self.packs[*self.places.get(pack)?].source(path)
     }
 
-    /// Returns the script at a path in a pack, given without its ending.
+    /// Returns the script at a path in a pack, given without its ending. For a folder, that is its `init` file.
     pub fn script_at(&self, pack: &str, stem: &str) -> Result<Rc<Source>> {
         let (folder, bare) = stem.split_at(stem.find('/').map_or(0, |slash| slash + 1));
-        self.find(&Name::qualify(&format!("{pack}:{bare}"), pack), ("module", folder, FileKind::Module.traits().2))?
-            .source()
+        let endings = FileKind::Module.traits().2;
+        let is_there = |stem: &str| endings.iter().any(|end| self.has_good(&format!("{pack}/{stem}{end}")));
+        let init = if !is_there(stem) && is_there(&format!("{stem}/init")) { "/init" } else { "" };
+        self.find(&Name::qualify(&format!("{pack}:{bare}{init}"), pack), ("module", folder, endings))?.source()
     }
 
     /// Returns the file, and then its patches.

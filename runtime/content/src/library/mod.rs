@@ -10,19 +10,23 @@ mod fonts;
 mod languages;
 pub(crate) mod load_order;
 pub(crate) mod lookup;
+pub(crate) mod mods;
 pub(crate) mod patches;
 pub(crate) mod pruning;
+mod scripted;
+mod shared_buttons;
 
 use std::cell::Cell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use self::assets::AssetProblems;
 use self::languages::Bundles;
-use self::load_order::LeftOut;
+use self::mods::Unloaded;
 use self::patches::Patches;
+use self::scripted::ScriptedPatches;
 use crate::data::tree::Origin;
 use crate::diagnostic::name::{Name, Text};
 use crate::diagnostic::source::{FileProblem, Source, patch_target};
@@ -41,33 +45,32 @@ pub struct Content {
     main: Text,
     /// The main pack and those that it cannot do without. The rest are mods.
     required: Rc<BTreeSet<Text>>,
-    left_out: Vec<LeftOut>,
+    unloaded: Rc<Unloaded>,
     actions: Rc<Actions>,
     pub(crate) patches: Rc<Patches>,
+    scripted: Rc<ScriptedPatches>,
     pub(crate) problems: Rc<AssetProblems>,
     bundles: Rc<Bundles>,
     /// How many assets have been decoded for this content and its copies.
     decode_count: Rc<Cell<u64>>,
-    /// The mods that the player has turned off.
-    turned_off: Vec<Text>,
     has_deleted_files: bool,
 }
 
 impl Content {
-    pub(crate) fn new(packs: Vec<Pack>, main: Text, required: BTreeSet<Text>, left_out: Vec<LeftOut>) -> Result<Self> {
+    pub(crate) fn new(packs: Vec<Pack>, main: Text, required: BTreeSet<Text>, unloaded: Unloaded) -> Result<Self> {
         let (places, actions, patches) = Default::default();
         let mut content = Self {
             packs,
             places,
             main,
             required: Rc::new(required),
-            left_out,
+            unloaded: Rc::new(unloaded),
+            scripted: Rc::default(),
             actions,
             patches,
             problems: Rc::default(),
             bundles: Rc::default(),
             decode_count: Rc::default(),
-            turned_off: Vec::new(),
             has_deleted_files: false,
         };
         content.index()?;
@@ -88,49 +91,6 @@ impl Content {
             }
         }
         Ok(())
-    }
-
-    /// Takes out mods, each for a reason, and with them the mods that need them.
-    pub fn leave_out(&mut self, mods: impl IntoIterator<Item = (Text, Diagnostic)>) -> Result<()> {
-        let mods: BTreeMap<_, _> = mods.into_iter().collect();
-        let rest = self
-            .packs
-            .iter()
-            .filter(|pack| !mods.contains_key(&pack.name))
-            .map(|pack| (pack.name.clone(), pack.clone()));
-        self.packs = load_order::arrange(rest.collect(), &self.main, &mods, &mut self.left_out)?.0;
-        self.index()
-    }
-
-    /// Takes out the mods of these names, which is no error, and those that need them.
-    pub fn turn_off(&mut self, names: &[Text]) -> Result<()> {
-        let is_there = |name: &&Text| {
-            self.is_mod(name) && (self.has_pack(name) || self.left_out_reasons().any(|(found, _)| *found == ***name))
-        };
-        let off: Vec<_> = names.iter().filter(is_there).cloned().collect();
-        self.leave_out(off.iter().map(|name| (name.clone(), Diagnostic::error("it is turned off"))))?;
-        self.left_out.retain(|left_out| !off.contains(&left_out.name));
-        self.turned_off.extend(off);
-        Ok(())
-    }
-
-    pub fn turned_off(&self) -> &[Text] {
-        &self.turned_off
-    }
-
-    /// Returns the name of each mod that was left out, and why.
-    pub fn left_out_reasons(&self) -> impl Iterator<Item = (&str, &Diagnostic)> {
-        self.left_out.iter().map(|left_out| (&*left_out.name, &left_out.cause))
-    }
-
-    /// Returns an error for each mod that was left out.
-    pub fn left_out(&self) -> Vec<Diagnostic> {
-        self.left_out.iter().map(LeftOut::diagnostic).collect()
-    }
-
-    /// Returns the error that says that a mod was left out for a reason.
-    pub fn left_out_error(name: &Text, cause: &Diagnostic) -> Diagnostic {
-        LeftOut { name: name.clone(), cause: cause.clone() }.diagnostic()
     }
 
     pub fn is_mod(&self, pack: &str) -> bool {
@@ -270,10 +230,11 @@ impl Content {
     /// Says whether the manifests differ from those of `other` in what decides which packs and autoloads there are.
     pub fn needs_reopening_since(&self, other: &Self) -> bool {
         let at_start = |pack: &Pack| {
-            let Manifest { name, version, autoload, depends, .. } = &*pack.manifest;
+            let Manifest { name, version, autoload, depends, conflicts, .. } = &*pack.manifest;
+            let conflicts: Vec<_> = conflicts.iter().map(|(name, _)| name.clone()).collect();
             let autoload: Vec<_> = autoload.iter().map(|(name, _)| name.clone()).collect();
             let depends: Vec<_> = depends.iter().map(|it| (it.name.clone(), it.version.clone(), it.optional)).collect();
-            (name.clone(), version.clone(), autoload, depends)
+            (name.clone(), version.clone(), autoload, depends, conflicts)
         };
         !self.packs.iter().map(at_start).eq(other.packs.iter().map(at_start))
     }

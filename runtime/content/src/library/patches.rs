@@ -56,13 +56,16 @@ impl Content {
     }
 
     /// Returns the file that a patch changes. None if it is no patch, one for an optional dependency that is absent,
-    /// or one that adds a language.
+    /// one that adds a language, or a script for all of a pack's prefabs.
     pub fn target_of(&self, patch: &Rc<Source>) -> Result<Option<Rc<Source>>> {
         let Some(rest) = patch.path().strip_prefix("patches/") else { return Ok(None) };
         let (pack, path) = rest.split_once('/').unwrap_or_default();
         let is_optional = |owner: &Pack| owner.optional_dependencies().any(|name| **name == *pack);
         if self.pack(pack).is_err() && self.pack(&patch.pack).is_ok_and(is_optional) {
             return Ok(None);
+        }
+        if patch.prefabs_patched().is_some() {
+            return self.pack(pack).map(|_| None).map_err(|error| error.at(Location::new(patch, None)));
         }
         if FileKind::Locale.name_at(path).is_some() && self.pack(pack).is_ok_and(|it| it.source(path).is_none()) {
             return Ok(None);

@@ -99,6 +99,18 @@ impl Pack {
         })
     }
 
+    /// Writes all its files into a new or empty folder. If one cannot be written, the folder gets none.
+    pub fn unpack_to(&self, folder: &Path) -> Result<()> {
+        writing::check_is_new(folder)?;
+        let (was_there, failed) = (folder.exists(), |error| writing::cannot_write(folder, &error));
+        std::fs::create_dir_all(folder).map_err(failed)?;
+        self.copy_to(folder).inspect_err(|_| {
+            std::fs::remove_dir_all(folder)
+                .and_then(|()| if was_there { std::fs::create_dir(folder) } else { Ok(()) })
+                .ok();
+        })
+    }
+
     /// Returns the zip of a pack in a folder: its scripts, data and assets, and the plain text files at its top, such
     /// as a readme or a licence. The same files always give the same bytes.
     pub fn zip(&self) -> Result<Vec<u8>> {

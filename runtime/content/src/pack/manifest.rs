@@ -15,6 +15,7 @@ use crate::files::paths::MANIFEST_FILE;
 const NAME_RULE: &str = "made of lower-case letters, digits, - and _";
 const MAX_ID_LENGTH: usize = 64;
 const MAX_TITLE_LENGTH: usize = 100;
+const MAX_DESCRIPTION_LENGTH: usize = 1000;
 /// The newest format of packs' files that this release reads.
 const FORMAT: f64 = 1.0;
 
@@ -26,6 +27,8 @@ pub(crate) struct Manifest {
     pub name_origin: Origin,
     pub id: Option<Text>,
     pub title: Option<Text>,
+    pub description: Option<Text>,
+    pub authors: Vec<Text>,
     pub icon: Option<(Name, Origin)>,
     pub fonts: Vec<(Name, Origin)>,
     pub version: Version,
@@ -33,6 +36,10 @@ pub(crate) struct Manifest {
     pub scene: Option<(Name, Origin)>,
     pub autoload: Vec<(Name, Origin)>,
     pub depends: Vec<Dependency>,
+    /// The packs that it cannot be loaded with.
+    pub conflicts: Vec<(Text, Origin)>,
+    /// The declarations of its settings, which [`super::Pack::settings`] reads.
+    pub settings: Option<Node>,
     pub input: Vec<DeclaredAction>,
     /// The keys of each player who shares the keyboard.
     pub shares: Vec<Vec<DeclaredAction>>,
@@ -67,6 +74,10 @@ impl Manifest {
             name: Self::name_in(tree)?,
             name_origin: tree.get("name").unwrap_or(tree).origin.clone(),
             title: keys.read("title", title)?,
+            description: keys.read("description", description)?,
+            authors: keys.read("authors", |list| list.one_or_more(title))?.unwrap_or_default(),
+            conflicts: keys.read("conflicts", |list| list.one_or_more(conflict))?.unwrap_or_default(),
+            settings: tree.get("settings").cloned(),
             icon: keys.read("icon", named)?,
             fonts: keys.read("fonts", |list| list.one_or_more(named))?.unwrap_or_default(),
             touch: keys
@@ -114,6 +125,16 @@ fn title(field: Field) -> Result<Text> {
     };
     let title = field.string().ok().filter(is_line).cloned();
     title.ok_or_else(|| field.wrong(&format!("one line of up to {MAX_TITLE_LENGTH} characters")))
+}
+
+fn description(field: Field) -> Result<Text> {
+    let text = field.string().ok().filter(|text| text.chars().count() <= MAX_DESCRIPTION_LENGTH);
+    text.map(|text| text.trim().into()).ok_or_else(|| field.wrong("text of up to 1,000 characters"))
+}
+
+fn conflict(field: Field) -> Result<(Text, Origin)> {
+    let name = field.string().ok().filter(|name| is_pack_name(name)).cloned();
+    Ok((name.ok_or_else(|| field.wrong(&format!("packs' names, which are {NAME_RULE}")))?, field.node.origin.clone()))
 }
 
 fn version(field: Field) -> Result<Version> {

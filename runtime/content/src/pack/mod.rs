@@ -64,6 +64,11 @@ impl TextFile {
         self.problem.clone().map_or_else(|| Ok(self.source.text.clone()), Err)
     }
 
+    /// Returns the text, which is empty if the file has a problem.
+    pub fn raw_text(&self) -> &str {
+        &self.source.text
+    }
+
     pub fn source(&self) -> Result<Rc<Source>> {
         self.problem.as_ref().map_or_else(|| Ok(self.source.clone()), |problem| Err(problem.diagnostic(&self.source)))
     }
@@ -175,6 +180,24 @@ impl Pack {
     /// Returns the name that players see.
     pub fn title(&self) -> &Text {
         self.manifest.title.as_ref().unwrap_or(&self.name)
+    }
+
+    pub fn description(&self) -> Option<&Text> {
+        self.manifest.description.as_ref()
+    }
+
+    pub fn authors(&self) -> &[Text] {
+        &self.manifest.authors
+    }
+
+    /// Returns the names of the packs that this one cannot do without.
+    pub fn needed_packs(&self) -> impl Iterator<Item = &Text> {
+        self.manifest.depends.iter().filter(|needed| !needed.optional).map(|needed| &needed.name)
+    }
+
+    /// Says whether its version comes after another, which is none if it cannot be read.
+    pub fn is_newer_than(&self, version: &str) -> bool {
+        version.parse().is_ok_and(|version| self.manifest.version.cmp_precedence(&version).is_gt())
     }
 
     pub fn version(&self) -> String {

@@ -44,13 +44,21 @@ const ZERO: ValueType = Vector([0.0; 3]);
 const WHITE: ValueType = Color([1.0; 3]);
 const TEXTS: ValueType = List(&Text);
 const CENTER: Key = key("center", Either(&[Name("object"), ZERO]), "An object's name, or a point.");
+pub(super) const APPEND: Key =
+    key(merge::APPEND, Map(&List(&ValueType::Any)), "Items to add to the inherited lists of this table.");
 const REMOVE: Key = key(merge::REMOVE, TEXTS, "Inherited keys of this table to delete first.");
 
 pub const MANIFEST: &[Key] = &[
     key("name", Text, "The pack's name: lower-case letters, digits, - and _."),
     key("id", Text, "Keeps the game's saved values apart from those of other games of the same name."),
     key("title", Text, "What players see it called, as in the window's title; by default its name."),
-    key("icon", Name("texture"), "A square picture in assets, for the window, the program and the web page."),
+    key("description", Text, "What it is, in a few sentences, for the list of mods."),
+    key("authors", TEXTS, "Who made it, for the list of mods."),
+    key(
+        "icon",
+        Name("texture"),
+        "A square picture in assets, for the window, the program, the web page and the list of mods.",
+    ),
     key("fonts", List(&Name("font")), "Fonts in assets for the HUD. Each character comes from the first that has it."),
     key("version", Text, "The pack's version, such as \"1.0.0\"."),
     key("loadSeconds", Number(20.0), "The processor time that a script may take as it loads or builds a scene."),
@@ -62,6 +70,8 @@ pub const MANIFEST: &[Key] = &[
         Map(&Either(&[Text, Table(DEPENDENCY)])),
         "The packs that it needs, each with a version requirement.",
     ),
+    key("conflicts", TEXTS, "The names of the mods that it cannot be loaded with."),
+    key("settings", Map(&ValueType::Any), "What the player can set in the menu, each declared as a property is."),
     key("input", Map(&Either(&[TEXTS, Table(ACTION)])), "Actions, each with its buttons."),
     key(
         "keyboardShares",
@@ -140,6 +150,7 @@ pub const OBJECT: &[Key] = &[
     key("behaviours", Map(&Map(&ValueType::Any)), "Its scripts by name, each with its properties."),
     key("children", Map(&ValueType::Object), "Its child objects, by name."),
     REMOVE,
+    APPEND,
 ];
 
 pub const CAMERA: &[Key] = &[
