@@ -72,12 +72,18 @@ function controls.describe(actions: { string }, device: string): string
   return table.concat(names, " ")
 end
 
--- Returns the full name of an action of the game or else of std, or nil if there is none.
+-- Returns the full name of an action of the scene's pack, or else of std, or else of any pack, since a mod's scene is
+-- played by the game's actions. It is nil if there is none.
 local function findAction(name: string): string?
   local all = input.getActions()
   for _, candidate in { name, `{words.getGame()}:{name}`, `std:{name}` } do
     if table.find(all, candidate) then
       return candidate
+    end
+  end
+  for _, action in all do
+    if action:match(":(.*)") == name then
+      return action
     end
   end
   return nil

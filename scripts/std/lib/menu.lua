@@ -8,8 +8,11 @@ local menu = {}
 -- The Controls page is waiting for the player to press the new button of an action.
 export type Waiting = { id: string, row: any, device: string, timeLeft: number, isDone: boolean }
 
+-- `opener` is the button that led to it. A page with a `topic` keeps the `tab` and `leaf` to go back to.
+export type Page = { name: string, opener: string?, topic: string?, tab: string?, leaf: number? }
+
 export type Menu = {
-  pages: { { name: string, opener: string? } }, -- the last is shown; `opener` is the button that led to it
+  pages: { Page }, -- the last is shown
   accent: vector,
   age: number, -- seconds since the first page opened
   focus: string?,
@@ -59,9 +62,25 @@ function menu.open(self: Menu, name: string)
   self.hasTurned, self.nextFocus, self.tab, self.leaf = true, nil, nil, 1
 end
 
+-- Goes deeper into the page that shows. `menu.begin` gives the same name, so the menu's owner need not know of it.
+function menu.openTopic(self: Menu, topic: string)
+  local tab, leaf = self.tab, self.leaf
+  menu.open(self, self.pages[#self.pages].name)
+  local page = self.pages[#self.pages]
+  page.topic, page.tab, page.leaf = topic, tab, leaf
+end
+
+function menu.getTopic(self: Menu): string?
+  local page = self.pages[#self.pages]
+  return page and page.topic
+end
+
 function menu.back(self: Menu)
   local page = table.remove(self.pages)
   self.hasTurned, self.nextFocus = true, page and page.opener
+  if page and page.leaf then
+    self.tab, self.leaf = page.tab, page.leaf
+  end
 end
 
 function menu.close(self: Menu)
@@ -112,14 +131,14 @@ function menu.panel(options: { [string]: any })
 end
 
 -- A `hud.button` that draws nothing, clicks as it is used, and takes the focus if it is the first on a new page.
-function menu.spot(self: Menu, id: string, options: { [string]: any }): (boolean, boolean)
+function menu.spot(self: Menu, id: string, options: { [string]: any }, label: string?): (boolean, boolean)
   if self.isFresh then
     self.isFresh, self.focus = false, self.nextFocus or id
     hud.setFocus(self.nextFocus or id)
   end
   local frame = layered(table.clone(options))
   frame.plain, frame.id = true, id
-  local isPressed, hasFocus = hud.button(words.say(id), frame)
+  local isPressed, hasFocus = hud.button(label or words.say(id), frame)
   if isPressed then
     sound.play("sounds/click")
   elseif hasFocus and self.focus ~= id then
@@ -186,16 +205,24 @@ function menu.sheet(self: Menu, heading: string, room: number?)
 end
 
 -- A button anywhere, from the middle of the view. It shows `text`, or else its label. Returns whether it was pressed.
-function menu.button(self: Menu, label: string, x: number, y: number, isChosen: boolean?, text: string?): boolean
-  local frame = { x = x, y = y, width = 150, height = 42 } :: { [string]: any }
-  local isPressed, hasFocus = menu.spot(self, label, frame)
+function menu.button(
+  self: Menu,
+  label: string,
+  x: number,
+  y: number,
+  isChosen: boolean?,
+  text: string?,
+  width: number?
+): boolean
+  local frame = { x = x, y = y, width = width or 150, height = 42 } :: { [string]: any }
+  local isPressed, hasFocus = menu.spot(self, label, frame, text)
   frame.radius, frame.color = 8, if hasFocus or isChosen then self.accent else menu.INK
   frame.opacity = if hasFocus then 1 elseif isChosen then 0.3 else 0.08
   menu.panel(frame)
   local ink = if hasFocus then menu.DARK else menu.INK
   menu.text(
     text or words.say(label),
-    { x = x, y = y, width = 140, height = 42, fit = true, size = 21, color = ink, shadow = false }
+    { x = x, y = y, width = frame.width - 10, height = 42, fit = true, size = 21, color = ink, shadow = false }
   )
   return isPressed
 end

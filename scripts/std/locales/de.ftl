@@ -20,9 +20,17 @@ menu-more = Mehr
 menu-on = An
 menu-off = Aus
 menu-failed = Fehler
+menu-open-folder = Ordner öffnen
+menu-add-a-mod = Mod hinzufügen
+mod-needs = Braucht { $name }
+    .help = Der Mod ist aus, weil er { $name } braucht und das aus ist. Einschalten schaltet beide ein.
+mod-authors = Von { $authors }
+mod-version = Version { $version }
+mods-folder = Lege den Ordner oder die Zip-Datei eines neuen Mods in { $path }
+mods-drop = Ziehe die Zip-Datei eines neuen Mods auf diese Seite.
 mod-left-out = { $name } wurde nicht geladen
 no-mods = Noch keine Mods
-    .help = Lege einen Ordner oder eine Zip-Datei in den Mod-Ordner des Spiels, oder ziehe eine Zip-Datei auf seine Webseite.
+    .help = Ein Mod verändert oder erweitert das Spiel.
 join = Spieler { $player }: { $buttons } drücken zum Mitspielen
 
 ## Settings
@@ -48,6 +56,7 @@ menu-music = Musik
 menu-effects = Effekte
 menu-look-speed = Blickgeschwindigkeit
 menu-invert-look = Blick umkehren
+default-value = Standard: { $value }
 
 ## The Controls page
 

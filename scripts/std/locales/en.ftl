@@ -20,9 +20,17 @@ menu-more = More
 menu-on = On
 menu-off = Off
 menu-failed = Failed
+menu-open-folder = Open folder
+menu-add-a-mod = Add a mod
+mod-needs = Needs { $name }
+    .help = It is off because it needs { $name }, which is off. Turning it on turns on both.
+mod-authors = By { $authors }
+mod-version = Version { $version }
+mods-folder = To add a mod, put its folder or zip in { $path }
+mods-drop = To add a mod, drop its zip on this page.
 mod-left-out = { $name } was left out
 no-mods = No mods yet
-    .help = Drop a folder or a zip into the game's mods folder, or a zip onto its web page.
+    .help = A mod changes the game, or adds to it.
 join = Player { $player }: press { $buttons } to join
 
 ## Settings
@@ -48,6 +56,7 @@ menu-music = Music
 menu-effects = Effects
 menu-look-speed = Look speed
 menu-invert-look = Invert look
+default-value = Default: { $value }
 
 ## The Controls page
 

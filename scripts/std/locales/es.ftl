@@ -20,9 +20,17 @@ menu-more = Más
 menu-on = Sí
 menu-off = No
 menu-failed = Error
+menu-open-folder = Abrir carpeta
+menu-add-a-mod = Añadir un mod
+mod-needs = Necesita { $name }
+    .help = Está desactivado porque necesita { $name }, que también lo está. Al activarlo se activan ambos.
+mod-authors = De { $authors }
+mod-version = Versión { $version }
+mods-folder = Para añadir un mod, pon su carpeta o su zip en { $path }
+mods-drop = Para añadir un mod, suelta su zip en esta página.
 mod-left-out = { $name } no se ha cargado
 no-mods = Aún no hay mods
-    .help = Pon una carpeta o un zip en la carpeta de mods del juego, o suelta un zip en su página web.
+    .help = Un mod cambia el juego o lo amplía.
 join = Jugador { $player }: pulsa { $buttons } para unirte
 
 ## Settings
@@ -48,6 +56,7 @@ menu-music = Música
 menu-effects = Efectos
 menu-look-speed = Velocidad de la vista
 menu-invert-look = Invertir la vista
+default-value = Por defecto: { $value }
 
 ## The Controls page
 

@@ -20,9 +20,17 @@ menu-more = Plus
 menu-on = Oui
 menu-off = Non
 menu-failed = Échec
+menu-open-folder = Ouvrir le dossier
+menu-add-a-mod = Ajouter un mod
+mod-needs = Requiert { $name }
+    .help = Il est désactivé car il requiert { $name }, qui l’est aussi. L’activer active les deux.
+mod-authors = Par { $authors }
+mod-version = Version { $version }
+mods-folder = Pour ajouter un mod, placez son dossier ou son zip dans { $path }
+mods-drop = Pour ajouter un mod, déposez son zip sur cette page.
 mod-left-out = { $name } n’a pas été chargé
 no-mods = Aucun mod
-    .help = Déposez un dossier ou un zip dans le dossier des mods du jeu, ou un zip sur sa page web.
+    .help = Un mod modifie le jeu ou l’enrichit.
 join = Joueur { $player } : appuyez sur { $buttons } pour jouer
 
 ## Settings
@@ -48,6 +56,7 @@ menu-music = Musique
 menu-effects = Effets
 menu-look-speed = Vitesse du regard
 menu-invert-look = Inverser le regard
+default-value = Par défaut : { $value }
 
 ## The Controls page
 

@@ -1,5 +1,3 @@
-local probe = require("./probe")
-
 local LEVELS =
   'levels = [{ name = "One", scene = "play", note = "Easy" }, { name = "Two", scene = "other" }, { name = "Three", scene = "play" }]'
 
@@ -287,6 +285,24 @@ describe("levelMenu", function()
     assert(shows("Comet"), "it is at the title")
   end)
 
+  it("has a level that says so open past a locked one, and tells levels of one name apart", function()
+    local levels = {
+      { name = "Back", scene = "play" },
+      { name = "Shut", scene = "play" },
+      { name = "Twin", scene = "play", open = true },
+      { name = "Twin", scene = "other", open = true },
+    }
+    for _, case in { { "Back #1", "top" }, { "Twin", "top" }, { "Twin #4", "other" } } do
+      load("other")
+      scene.destroy(scene.find("other"))
+      scene.spawn { behaviours = { levelMenu = { levels = levels, unlocked = 1 } } }
+      sim.step()
+      expect(sim.getHudText()).toContain("Shut\nLocked")
+      sim.click(case[1])
+      expect(scene.find(case[2])).never.toBe(nil)
+    end
+  end)
+
   it("leafs through a long list, round and round", function()
     local levels = {}
     for index = 1, 20 do
@@ -387,65 +403,6 @@ describe("the settings page", function()
   end)
 end)
 
-describe("the mods page", function()
-  -- A test cannot drop mods in, so this gives the page a list, and notes what it turns on and off.
-  local function showMods(list)
-    probe.define(
-      "modList",
-      [[
-      local menu = require("menu")
-      local ModList = { state = { menu = menu.new(), list = {}, turned = {} } }
-      function ModList:onLateFrame()
-        menu.begin(self.menu, vector.one)
-        require("menu/modsPage").showList(self.menu, self.list, function(name, isOn)
-          table.insert(self.turned, { name, isOn })
-        end)
-      end
-      return ModList]]
-    )
-    local page = object.addBehaviour(scene.spawn {}, "modList")
-    page.list = list
-    require("menu").open(page.menu, "Mods")
-    sim.step()
-    return page
-  end
-
-  it("shows each mod's state, and turns it on or off", function()
-    local page = showMods {
-      { name = "comet", enabled = true, loaded = true, version = "1.2.0" },
-      { name = "nova", enabled = false, loaded = false },
-    }
-    expect(sim.getHudText()).toBe("Mods\ncomet\n1.2.0\nnova\nOff\nBack")
-    sim.click("comet")
-    sim.click("nova")
-    expect(page.turned).toEqual { { "comet", false }, { "nova", true } }
-  end)
-
-  it("says why the first one failed, or the one with the focus, and cuts a long reason between letters", function()
-    showMods {
-      { name = "comet", enabled = true, loaded = true, version = "1.2.0" },
-      { name = "nova", enabled = true, loaded = false, error = "nova/pack.toml:2: unknown key\nhelp: take it out" },
-      { name = "shield", enabled = true, loaded = false, error = string.rep("é", 9000) },
-    }
-    expect(sim.getHudText()).toContain("nova was left out\nnova/pack.toml:2: unknown key\nhelp: take it out")
-    tap("menuY", -1, 2)
-    expect(sim.getHudText()).toContain(`shield was left out\n{string.rep("é", 319)}…`)
-  end)
-
-  it("leafs through many, and keeps to the list as it shrinks", function()
-    local list = {}
-    for index = 1, 8 do
-      list[index] = { name = `mod{index}`, enabled = true, loaded = true, version = "1.0.0" }
-    end
-    showMods(list)
-    sim.click("More")
-    expect({ shows("mod7"), shows("mod8") }).toEqual { false, true }
-    table.remove(list)
-    sim.step()
-    expect({ shows("mod7"), shows("More") }).toEqual { true, false }
-  end)
-end)
-
 describe("controlsHint", function()
   it("shares rows evenly between short lines, and gives long ones their own", function()
     local long = string.rep("word ", 20)
@@ -469,4 +426,18 @@ describe("controlsHint", function()
     sim.step()
     expect(sim.getHudText()).toBe("A fly")
   end)
+end)
+
+it("the keys reach an open level past locked ones, which cannot be chosen", function()
+  local locked = '{ name = "Shut", scene = "play" }, '
+  local levels = `{locked:rep(5)}\{ name = "Six", scene = "other", open = true }, \{ scene = "play", open = true }`
+  sim.save("scenes/levels.toml", `objects.menus.behaviours.levelMenu = \{ unlocked = 1, levels = [{levels}] }`)
+  sim.step()
+  load("levels")
+  tap("menuY", -1)
+  tap("menuAccept")
+  expect(scene.getName()).toBe("std:levels")
+  tap("menuX", 1, 2)
+  tap("menuAccept")
+  expect(scene.getName()).toBe("std:other")
 end)

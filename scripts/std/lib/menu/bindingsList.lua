@@ -16,13 +16,25 @@ local AMBER = vector.create(1, 0.72, 0.3)
 local CHARACTER = { "moveX", "moveY", "lookX", "lookY", "jump", "sprint", "fire", "sights", "grapple", "switchView" }
 local GROUPS = { "Game", "Menus", "Other" }
 
+-- In a mod's scene it is not known which pack is the game, so any but std and the mods counts.
+local function hasOwnActions(all: { string }): boolean
+  local game, isMod = words.getGame(), {} :: { [string]: boolean }
+  for _, mod in mods.list() do
+    isMod[mod.name] = true
+  end
+  for _, action in all do
+    local pack = action:match("^(.-):") or "std"
+    if pack ~= "std" and (if isMod[game] then not isMod[pack] else pack == game) then
+      return true
+    end
+  end
+  return false
+end
+
 -- Actions clash only within a group, since those of two groups are not in use at once.
 local function listRows(used: { string }): { Row }
-  local all, hasOwn = input.getActions(), false
-  for _, action in all do
-    hasOwn = hasOwn or action:find(`{words.getGame()}:`, 1, true) == 1 and not action:find("^std:")
-  end
-  local rows = {}
+  local all, rows = input.getActions(), {}
+  local hasOwn = hasOwnActions(all)
   for _, group in GROUPS do
     for _, action in all do
       local bare = action:match("^std:(.*)")

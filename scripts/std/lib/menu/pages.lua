@@ -16,7 +16,7 @@ end
 
 -- The labels of the items that lead to them, which are also the pages' names.
 function pages.list(fields: levelsPage.Fields): { string }
-  return if #fields.levels > 0 then { "Levels", "Settings", "Mods" } else { "Settings", "Mods" }
+  return if #levelsPage.getLevels(fields) > 0 then { "Levels", "Settings", "Mods" } else { "Settings", "Mods" }
 end
 
 function pages.showItems(self: menu.Menu, fields: levelsPage.Fields)

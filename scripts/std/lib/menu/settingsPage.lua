@@ -1,6 +1,7 @@
--- The player's settings, under three tabs.
+-- The player's settings, under three tabs, and a fourth for any that the game declares.
 
 local bindingsList = require("./bindingsList")
+local declaredSettings = require("./declaredSettings")
 local menu = require("../menu")
 local rows = require("./rows")
 
@@ -80,14 +81,22 @@ end
 
 -- `actions` lists the actions of std that the game is played by.
 function settingsPage.show(self: menu.Menu, actions: { string }?)
-  menu.sheet(self, "Settings", menu.WIDTH - 158 * #TABS)
-  local tab = self.tab or TABS[1]
-  for index, name in TABS do
-    if menu.button(self, name, menu.WIDTH / 2 - 75 - 158 * (#TABS - index), -292, name == tab) then
+  local declared, tabs, width = settings.list(), table.clone(TABS), 150
+  if #declared > 0 then
+    tabs[#tabs + 1], width = "Game", 124
+  end
+  menu.sheet(self, "Settings", menu.WIDTH - (width + 8) * #tabs)
+  local tab = tabs[table.find(tabs, self.tab or "") or 1]
+  for index, name in tabs do
+    local x = (menu.WIDTH - width) / 2 - (width + 8) * (#tabs - index)
+    if menu.button(self, name, x, -292, name == tab, nil, width) then
       self.tab = name
     end
   end
-  if tab == "Graphics" then
+  if tab == "Game" then
+    declaredSettings.show(self, declared)
+    return
+  elseif tab == "Graphics" then
     showGraphics(self)
   elseif tab == "Sound" then
     showSound(self)
