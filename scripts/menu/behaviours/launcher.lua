@@ -1,7 +1,9 @@
--- A card for each bundled game. A press plays it; when it quits, this menu starts again.
+-- A card for each bundled game. A press plays it; when it quits, this menu starts again. A button plays a copy that
+-- the player can change.
 
 local menu = require("@std/menu")
 local settingsPage = require("@std/menu/settingsPage")
+local words = require("@std/words")
 
 local Launcher = {
   properties = {
@@ -20,11 +22,13 @@ type Self = Behaviour<
     menu: menu.Menu,
     shown: number, -- the game that last had the focus
     lifts: { number }, -- of each card, from 0 to 1
+    hasAsked: boolean?, -- for a copy, since that button got the focus
   }
 >
 
 local MARGIN, GAP, MAX_ROW = 48, 16, 1400
 local CARDS_Y = -186 -- of the pictures' middles, from the bottom
+local COPY_Y, COPY_WIDTH = -22, 330
 local LIFT_TIME = 0.06 -- s
 
 function Launcher.onInit(self: Self)
@@ -55,7 +59,10 @@ function Launcher.onLateFrame(self: Self, dt: number)
 
   local shown = self.games[self.shown]
   if shown then
-    menu.text(shown.blurb, { pivot = "left", x = left, y = height / 2 - 46, size = 20 })
+    local place =
+      { pivot = "left", x = left, y = height / 2 - 46, width = row - 330, height = 52, fit = true, size = 20 }
+    menu.text(words.say(shown.blurb), place)
+    self:showCopyButton(shown, left)
   end
   if menu.button(self.menu, "Settings", -left - 235, height / 2 - 46) then
     menu.open(self.menu, "settings")
@@ -71,8 +78,26 @@ function Launcher.showHeading(self: Self, left: number)
   hud.image("std:sprites/shade", shade)
   menu.text("ORRERY", { pivot = "bottomLeft", x = left - 6, y = -140, size = 96 })
   menu.panel { pivot = "left", x = left, y = -134, width = 96, height = 5, radius = 2, color = self.accent }
-  local lines = "Games made of Lua, TOML and assets.\nPlay one, then change it."
-  menu.text(lines, { pivot = "topLeft", x = left, y = -112, size = 22, color = menu.DIM })
+  menu.text(hud.translate("tagline"), { pivot = "topLeft", x = left, y = -112, size = 22, color = menu.DIM })
+end
+
+-- Where there is no folder to unpack into, as in a browser, a press says how to do it by hand.
+function Launcher.showCopyButton(self: Self, game: Game, left: number)
+  local hasFolder, label = mods.getFolder() ~= nil, hud.translate("copy", { game = game.name })
+  local isPressed = menu.button(self.menu, "Copy", left + COPY_WIDTH / 2, COPY_Y, true, label, COPY_WIDTH)
+  if isPressed and hasFolder then
+    storage.set("last", game.pack)
+    application.launchCopy(game.pack)
+  end
+
+  local hasFocus = self.menu.focus == "Copy"
+  self.hasAsked = (hasFocus and (isPressed or self.hasAsked)) or nil
+  local place = { pivot = "topLeft", x = left, y = COPY_Y + 30, width = 520, height = 76, fit = true, size = 17 }
+  if hasFocus and hasFolder then
+    menu.text(hud.translate("copy.help"), place)
+  elseif self.hasAsked then
+    menu.text(hud.translate("copy.by-hand", { command = `orrery unpack {game.pack} my-{game.pack}` }), place)
+  end
 end
 
 -- Returns whether it was pressed.
