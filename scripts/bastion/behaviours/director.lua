@@ -40,6 +40,14 @@ function Director.onInit(self: Self)
   end
 end
 
+-- The stored best may have changed since the game was saved. It counts as an earlier game's unless it is this one's.
+function Director.onLoad(self: Self)
+  local stored = storage.get("best", 0)
+  if stored ~= math.max(self.best, self.score) then
+    self.best = stored
+  end
+end
+
 function Director.onPlayerJoined(self: Self, player: number)
   if #scene.findTagged("player") == 0 and self.wave == 0 then
     application.setPaused(false)

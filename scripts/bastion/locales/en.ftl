@@ -12,3 +12,8 @@ action-aimX =
 action-aimY =
     .negative = Fire down
     .positive = Fire up
+
+# What the lists of saved games call the scenes.
+
+scene-main = One player
+scene-together = Two players

@@ -83,6 +83,35 @@ describe("a game", function()
     expect(sim.getHudText()).toContain(`Best score {score}`)
   end)
 
+  it("continues from the title where it was saved, and keeps a best score that was set since", function()
+    support.loadQuiet()
+    scene.broadcast("onScore", 300)
+    sim.tap("std:pause")
+    for _, label in { "Save", "Slot 1", "Back", "Resume" } do
+      sim.click(label)
+    end
+    scene.broadcast("onScore", 4700)
+    sim.step()
+    sim.load("title")
+    sim.step()
+    sim.click("Continue")
+    scene.broadcast("onScore", 100)
+    sim.step(2)
+    expect({ support.getDirector().score, storage.get("best"), application.isPaused() }).toEqual { 400, 5000, false }
+    expect(sim.getHudText()).toContain("BEST 5000")
+  end)
+
+  it("still counts its own record as new once it is loaded", function()
+    support.loadQuiet()
+    scene.broadcast("onScore", 300)
+    sim.step()
+    application.save(1)
+    sim.step()
+    application.load(1)
+    sim.step()
+    expect({ support.getDirector().score, support.getDirector().best }).toEqual { 300, 0 }
+  end)
+
   it("gives a life for every 10000 points", function()
     support.loadQuiet()
     scene.broadcast("onScore", 20100)

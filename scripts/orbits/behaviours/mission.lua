@@ -42,6 +42,13 @@ function Mission.onInit(self: Self)
   end
 end
 
+-- Once the mission is over, the stored time may be its own.
+function Mission.onLoad(self: Self)
+  if self.phase ~= "over" then
+    self.best = storage.get("bestTime")
+  end
+end
+
 function Mission.onEnterFrame(self: Self, dt: number)
   if self.phase == "running" then
     self.seconds += dt
@@ -97,9 +104,9 @@ function Mission.finish(self: Self, show: string)
 end
 
 function Mission.showWin(self: Self)
-  local record = "A new best!"
-  if self.best and self.best <= self.seconds then
-    record = string.format("Best %.1f s", self.best)
+  local record, best = "A new best!", storage.get("bestTime")
+  if best and best <= self.seconds then
+    record = string.format("Best %.1f s", best)
   else
     storage.set("bestTime", self.seconds)
   end

@@ -56,6 +56,30 @@ it("does not replace a best time with a slower one", function()
   expect(storage.get("bestTime")).toBe(5)
 end)
 
+it("continues from the title where it was saved, and keeps a best time that was set since", function()
+  sim.load("main")
+  for _ = 1, 60 do
+    support.playTick()
+  end
+  sim.tap("std:pause")
+  for _, label in { "Save", "Slot 1", "Back", "Title" } do
+    sim.click(label)
+  end
+  storage.set("bestTime", 5)
+  sim.click("Continue")
+  sim.step()
+  expect(support.getMission().seconds).toBeNear(1, 0.1)
+  expect(sim.getHudText()).toContain("BEST 5.0")
+  expect(#scene.findTagged("asteroid")).toBe(10000)
+  sim.advance(5)
+  for _ = support.getMission().taken + 1, support.getMission().total do
+    scene.broadcast("onBeaconTaken")
+  end
+  sim.advance(2)
+  expect(sim.getHudText()).toContain("Best 5.0 s")
+  expect(storage.get("bestTime")).toBe(5)
+end)
+
 it("is lost by input alone to the third catch", function()
   local mission = start()
   support.hold("thrust", 1, 0.1)

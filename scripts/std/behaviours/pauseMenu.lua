@@ -36,6 +36,11 @@ function PauseMenu.onShowResult(self: Self)
   self:resume()
 end
 
+-- A game that was saved from this menu comes back with it open.
+function PauseMenu.onLoad(self: Self)
+  self:resume()
+end
+
 function PauseMenu.onDestroy(self: Self)
   self:resume()
 end
@@ -96,12 +101,13 @@ end
 
 -- Returns the scene to go to, if any.
 function PauseMenu.showItems(self: Self): string?
-  local count = 2 + #pages.list(self) + (if scene.getName() then 1 else 0) + (if self.titleScene then 1 else 0)
+  local names = pages.list(self, true)
+  local count = 2 + #names + (if scene.getName() then 1 else 0) + (if self.titleScene then 1 else 0)
   menu.veil(self.menu, 0.25)
   menu.column(self.menu, "Paused", {}, count)
   local resumes = menu.item(self.menu, "Resume")
   local restarts = scene.getName() and menu.item(self.menu, "Restart")
-  pages.showItems(self.menu, self)
+  pages.showItems(self.menu, names)
   local leaves = self.titleScene and menu.item(self.menu, "Title")
   if menu.item(self.menu, "Quit") then
     application.quit()

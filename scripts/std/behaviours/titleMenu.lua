@@ -1,4 +1,4 @@
--- A game's first screen: its name, its controls, and the ways to its levels, the settings and the mods.
+-- A game's first screen: its name, its controls, and the ways to its saved games, its levels, the settings and the mods.
 
 local controls = require("controls")
 local menu = require("menu")
@@ -45,13 +45,17 @@ end
 
 -- Returns the scene to go to, if Play or a mode was pressed.
 function TitleMenu.showTitle(self: Self): string?
-  local count = #pages.list(self) + #self.modes + (if self.scene then 2 else 1)
+  local names, newest = pages.list(self, false), if self.saves then application.getSaves()[1] else nil
+  local count = #names + #self.modes + (if self.scene then 2 else 1) + (if newest then 1 else 0)
   menu.column(self.menu, self.title, if self.subtitle == "" then {} else { self.subtitle }, count)
+  if newest and menu.item(self.menu, "Continue") then
+    application.load(newest.slot)
+  end
   local chosen = if self.scene and menu.item(self.menu, "Play") then self.scene else nil
   for _, mode in self.modes do
     chosen = if menu.item(self.menu, mode.name) then mode.scene else chosen
   end
-  pages.showItems(self.menu, self)
+  pages.showItems(self.menu, names)
   if menu.item(self.menu, "Quit") then
     application.quit()
   end

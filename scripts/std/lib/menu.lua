@@ -26,6 +26,7 @@ export type Menu = {
   tab: string?,
   waiting: Waiting?,
   leaf: number, -- which part of a long list shows, from 1
+  savedAt: number?, -- the tick in which it saved the game, since it opened
 }
 
 menu.LAYER = 100
@@ -84,7 +85,7 @@ function menu.back(self: Menu)
 end
 
 function menu.close(self: Menu)
-  self.waiting = nil
+  self.waiting, self.savedAt = nil, nil
   table.clear(self.pages)
 end
 

@@ -33,6 +33,22 @@ no-mods = Noch keine Mods
     .help = Ein Mod verändert oder erweitert das Spiel.
 join = Spieler { $player }: { $buttons } drücken zum Mitspielen
 
+## Saved games
+
+menu-continue = Fortsetzen
+menu-save = Speichern
+menu-load = Laden
+menu-empty = Leer
+menu-saved = Gespeichert
+menu-newest = Neuester
+menu-cancel = Abbrechen
+menu-replace = Ersetzen
+save-slot = Platz { $number }
+save-time = Spielzeit { $time }
+save-replace = Diesen Spielstand ersetzen?
+no-saves = Noch keine Spielstände
+    .help = Pausiere das Spiel, um es zu speichern.
+
 ## Settings
 
 menu-graphics = Grafik

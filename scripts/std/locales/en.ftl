@@ -33,6 +33,22 @@ no-mods = No mods yet
     .help = A mod changes the game, or adds to it.
 join = Player { $player }: press { $buttons } to join
 
+## Saved games
+
+menu-continue = Continue
+menu-save = Save
+menu-load = Load
+menu-empty = Empty
+menu-saved = Saved
+menu-newest = Newest
+menu-cancel = Cancel
+menu-replace = Replace
+save-slot = Slot { $number }
+save-time = Play time { $time }
+save-replace = Replace this saved game?
+no-saves = No saved games yet
+    .help = Pause the game to save it.
+
 ## Settings
 
 menu-graphics = Graphics

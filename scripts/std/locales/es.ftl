@@ -33,6 +33,22 @@ no-mods = Aún no hay mods
     .help = Un mod cambia el juego o lo amplía.
 join = Jugador { $player }: pulsa { $buttons } para unirte
 
+## Saved games
+
+menu-continue = Continuar
+menu-save = Guardar
+menu-load = Cargar
+menu-empty = Vacía
+menu-saved = Guardada
+menu-newest = Más reciente
+menu-cancel = Cancelar
+menu-replace = Reemplazar
+save-slot = Ranura { $number }
+save-time = Tiempo de juego { $time }
+save-replace = ¿Reemplazar esta partida guardada?
+no-saves = Aún no hay partidas guardadas
+    .help = Pausa el juego para guardarlo.
+
 ## Settings
 
 menu-graphics = Gráficos

@@ -33,6 +33,22 @@ no-mods = Aucun mod
     .help = Un mod modifie le jeu ou l’enrichit.
 join = Joueur { $player } : appuyez sur { $buttons } pour jouer
 
+## Saved games
+
+menu-continue = Continuer
+menu-save = Sauvegarder
+menu-load = Charger
+menu-empty = Vide
+menu-saved = Sauvegardée
+menu-newest = La plus récente
+menu-cancel = Annuler
+menu-replace = Remplacer
+save-slot = Emplacement { $number }
+save-time = Temps de jeu { $time }
+save-replace = Remplacer cette sauvegarde ?
+no-saves = Aucune sauvegarde
+    .help = Mettez le jeu en pause pour le sauvegarder.
+
 ## Settings
 
 menu-graphics = Graphismes

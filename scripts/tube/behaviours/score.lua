@@ -17,6 +17,13 @@ function Score.onInit(self: Self)
   self.start, self.best = object.getBehaviour(self.car, "car").distance, storage.get("best", 0)
 end
 
+function Score.onLoad(self: Self)
+  local stored = storage.get("best", 0)
+  if stored > self.best then
+    self.best, self.isRecord = stored, false
+  end
+end
+
 function Score.onLateFrame(self: Self)
   self.metres = math.floor(object.getBehaviour(self.car, "car").distance - self.start)
   if self.metres <= self.best then

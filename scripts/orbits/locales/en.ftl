@@ -1,0 +1,3 @@
+# What the lists of saved games call the scenes.
+
+scene-main = The beacon hunt
