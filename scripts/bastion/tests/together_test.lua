@@ -70,3 +70,21 @@ it("they share the ships, and the game is over with the last", function()
   sim.advance(2)
   expect(sim.getHudText()).toContain("Game over")
 end)
+
+it("each has their own ship again in a game that is continued", function()
+  join("keyboard1", "keyboard2")
+  sim.advance(2)
+  sim.tap("std:pause")
+  for _, label in { "Save", "Slot 1", "Back", "Title", "Load" } do
+    sim.click(label)
+  end
+  sim.step()
+  expect(sim.getHudText()).toContain("Slot 1\nTwo players")
+  sim.click("Slot 1")
+  expect({ input.getDevice(1), input.getDevice(2) }).toEqual { "keyboard1", "keyboard2" }
+  local start = vector.create(object.getTranslation(ships.find(1)))
+  sim.setInput("moveY", 1, 2)
+  sim.advance(2)
+  expect(vector.create(object.getTranslation(ships.find(1)))).toBeNear(start, 0.01)
+  expect(sphere.getDistance(ships.find(1), ships.find(2)) > 18).toBe(true)
+end)
