@@ -6,13 +6,14 @@
 //! |---|---|
 //! | `commands` | The command line, with a file for each command |
 //! | `shipping` | What `export` writes and `serve` sends: a game's files, and each system's player |
-//! | `editor` | The level editor's panels |
+//! | `editor`, `debugger` | The level editor's panels; and the server of the Debug Adapter Protocol |
 //! | `window` | A window, its input devices, and the developer's overlay |
 //! | `desktop` | What a desktop system gives a session: files, the watcher, the data folder, the terminal and sound |
 //! | `bundles` | The packs that are built into the program |
 
 mod bundles;
 mod commands;
+mod debugger;
 mod desktop;
 mod editor;
 mod shipping;

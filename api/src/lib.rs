@@ -4,11 +4,11 @@
 //!
 //! | module | what it holds |
 //! |---|---|
-//! | `tools` | `check`, the test runner, the editor's preview and the API's reference |
-//! | `game` | [`Game`]: starting, the tick, hot reload and replays |
+//! | `tools` | `check`, the test runner, the debugger, the editor's preview and the API's reference |
+//! | `game` | [`Game`]: starting, the tick, hot reload, snapshots, saved games, rewinding and replays |
 //! | `bindings` | The script API, with a file or a folder for each of its tables |
 //! | `play` | A game's state, and the systems that change it |
-//! | `machine` | What belongs to the player's machine: saved values, settings and the profiler |
+//! | `machine` | What belongs to the player's machine: saved values, saved games, settings and the profiler |
 //! | `scripts` | Running files: `require`, patches and `script.keep` |
 //! | `glue` | Declaring a function of the API, and converting its arguments and results |
 //! | `vm` | Luau, with the limits on time and memory |
@@ -27,8 +27,9 @@ mod scripts;
 mod tools;
 mod vm;
 
-pub use game::{Game, ObjectRow, Options, replay};
-pub use machine::{profile, settings, storage};
+pub use game::{Game, ObjectRow, Observer, Opening, Options, replay, timeline};
+pub use machine::slots::check_name as check_slot_name;
+pub use machine::{profile, save_file, settings, storage};
 pub use play::state::Launch;
-pub use tools::{check, preview, reference, testing};
+pub use tools::{check, debugging, preview, reference, testing};
 pub use vm::Execution;

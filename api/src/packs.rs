@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use orrery_content::{Content, Text};
+use serde::{Deserialize, Serialize};
 
 /// A pack's number, which stays the same for as long as the game runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct PackId(pub usize);
 
 pub(crate) struct Packs {
@@ -40,6 +41,11 @@ impl Packs {
     pub fn id_of(&self, name: &str) -> PackId {
         let mut names = self.names.borrow_mut();
         PackId(names.get_index_of(name).unwrap_or_else(|| names.insert_full(name.into()).0))
+    }
+
+    /// Returns the names of all the packs that have had a number, in the order of those.
+    pub fn names(&self) -> Vec<Text> {
+        self.names.borrow().iter().cloned().collect()
     }
 
     pub fn name_of(&self, id: PackId) -> Text {

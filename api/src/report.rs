@@ -17,6 +17,7 @@ const MAX_ASSET_ERRORS: usize = 100;
 /// A player may be unable to mend a mod, and the list of mods still says what is wrong with it.
 const LEFT_OUT_TICKS: u64 = 480;
 
+#[derive(Clone)]
 pub(crate) struct Report {
     console: Rc<dyn Console>,
     /// The errors of scripts, by the place where they happened, each with its count.
@@ -30,6 +31,10 @@ pub(crate) struct Report {
     left_out: Vec<Diagnostic>,
     /// The last tick in which those show.
     left_out_until: u64,
+    /// What a player must know of a game that was saved or loaded, each with the last tick in which it shows.
+    notices: Vec<(Diagnostic, u64)>,
+    /// The tick of the run that is under way.
+    pub tick: u64,
 }
 
 impl Report {
@@ -42,10 +47,13 @@ impl Report {
             asset_errors: BTreeMap::new(),
             left_out: Vec::new(),
             left_out_until: 0,
+            notices: Vec::new(),
+            tick: 0,
         }
     }
 
     pub fn script_error(&mut self, error: Diagnostic) {
+        let error = Diagnostic { tick: Some(self.tick), ..error };
         self.had_script_error = true;
         let place = error.location.as_ref().map(ToString::to_string).unwrap_or_default();
         let seen = self.script_errors.entry(place).or_default();
@@ -57,6 +65,23 @@ impl Report {
                 self.console.report(&error);
             }
         }
+    }
+
+    /// Tells of something that went wrong as a game was saved or loaded, and shows it for a while.
+    pub fn notice(&mut self, notice: Diagnostic) {
+        self.had_script_error |= notice.severity == Severity::Error;
+        self.notices.retain(|(known, until)| *until >= self.tick && known.message != notice.message);
+        if notice.severity == Severity::Error {
+            self.console.report(&notice)
+        } else {
+            self.console.log(&notice)
+        }
+        self.notices.push((notice, self.tick + LEFT_OUT_TICKS));
+    }
+
+    /// Goes back to what was showing at an earlier moment. A run that has had an error still ends as one that failed.
+    pub fn go_back_to(&mut self, earlier: &Self) {
+        *self = Self { had_script_error: self.had_script_error, ..earlier.clone() };
     }
 
     /// Reports a file's error. It stands until it is cleared, and is not reported again while it stays the same.
@@ -83,8 +108,8 @@ impl Report {
     }
 
     /// Tells the reasons that are new.
-    pub fn set_left_out(&mut self, left_out_reasons: &[Diagnostic], tick: u64) {
-        self.left_out_until = tick + LEFT_OUT_TICKS;
+    pub fn set_left_out(&mut self, left_out_reasons: &[Diagnostic]) {
+        self.left_out_until = self.tick + LEFT_OUT_TICKS;
         let known: Vec<_> =
             std::mem::replace(&mut self.left_out, left_out_reasons.to_vec()).iter().map(Diagnostic::brief).collect();
         left_out_reasons
@@ -123,28 +148,33 @@ impl Report {
         }
     }
 
-    pub fn showing(&self, tick: u64) -> Vec<(Diagnostic, u64)> {
-        let files = self
-            .file_errors
-            .values()
-            .chain(self.asset_errors.values())
-            .chain(self.left_out.iter().filter(|_| tick <= self.left_out_until))
-            .map(|error| (error.clone(), 1));
-        files.chain(self.script_errors.values().flatten().cloned()).collect()
+    pub fn showing(&self) -> Vec<(Diagnostic, u64)> {
+        let notices = self.notices.iter().filter(|(_, until)| self.tick <= *until).map(|(notice, _)| notice);
+        let left_out = self.left_out.iter().filter(|_| self.tick <= self.left_out_until);
+        left_out.chain(notices).map(|error| (error.clone(), 1)).chain(self.lasting()).collect()
+    }
+
+    /// Returns the errors that show until a good save.
+    fn lasting(&self) -> impl Iterator<Item = (Diagnostic, u64)> {
+        let files = self.file_errors.values().chain(self.asset_errors.values()).map(|error| (error.clone(), 1));
+        files.chain(self.script_errors.values().flatten().cloned())
     }
 
     /// Returns what [`Self::showing`] does, with one plain sentence in place of each mod's errors.
-    pub fn showing_to_players(&self, tick: u64, content: &Content) -> Vec<(Diagnostic, u64)> {
-        let left_out =
-            content.mods().filter(|(.., state)| matches!(state, ModState::LeftOut(_)) && tick <= self.left_out_until);
+    pub fn showing_to_players(&self, content: &Content) -> Vec<(Diagnostic, u64)> {
+        let left_out = content
+            .mods()
+            .filter(|(.., state)| matches!(state, ModState::LeftOut(_)) && self.tick <= self.left_out_until);
         let mut sentences: BTreeSet<_> = left_out.map(|(name, ..)| left_out_sentence(name)).collect();
-        let mut errors = self.showing(u64::MAX);
+        let mut errors: Vec<_> = self.lasting().collect();
         errors.retain(|(error, _)| {
             let culprit = error.location.as_ref().map(|at| &at.source.pack).filter(|pack| content.is_mod(pack));
             let loaded = culprit.filter(|name| content.has_pack(name));
             sentences.extend(loaded.map(|name| format!("The mod \"{name}\" has a mistake in it, and may not work.")));
             culprit.is_none()
         });
+        let notices = self.notices.iter().filter(|(_, until)| self.tick <= *until);
+        sentences.extend(notices.map(|(notice, _)| notice.message.clone()));
         sentences.into_iter().map(|sentence| (Diagnostic::new(Severity::Note, sentence), 1)).chain(errors).collect()
     }
 

@@ -30,9 +30,8 @@ const fn patch(file: &'static str, old: &'static str, new: &'static str) -> Patc
 }
 
 pub fn all() -> impl Iterator<Item = &'static Patch> {
-    [HEADERS, SERIAL_NUMBERS, COLLECTOR, SAME_NUMBERS, SAME_NATIVE_CODE, INTERRUPTS, OWNERS, RELOADING, SPEED]
-        .into_iter()
-        .flatten()
+    let repeating = [SERIAL_NUMBERS, COLLECTOR, SAME_NUMBERS, SAME_NATIVE_CODE];
+    [HEADERS].into_iter().chain(repeating).chain([INTERRUPTS, OWNERS, RELOADING, SNAPSHOTS, DEBUGGING, SPEED]).flatten()
 }
 
 const HEADERS: &[Patch] = &[
@@ -41,7 +40,8 @@ const HEADERS: &[Patch] = &[
     patch(
         "VM/include/lua.h",
         "void (*onfree)(lua_State* L, void* block);",
-        "$0\nstruct SerialCounters* serials; bool hasweaktables; bool clearsweaktables;",
+        "$0\nstruct SerialCounters* serials; bool hasweaktables; bool clearsweaktables;
+         void (*online)(lua_State* L, const char* chunk, int line); void (*onerror)(lua_State* L);",
     ),
 ];
 
@@ -186,6 +186,57 @@ const RELOADING: &[Patch] = &[
          }",
     ),
 ];
+
+/// A heap can be written down and read again, in another process or on another system.
+const SNAPSHOTS: &[Patch] = &[
+    // mlua turns on flags that change the bytecode, but not in a browser. A waiting task must find the same in both.
+    patch("Custom/src/lflags.cpp", "flag->value = value;", ""),
+    patch(
+        "VM/src/ltable.cpp",
+        "void luaH_free(lua_State* L,",
+        "LuaNode* orrery::mainNode(const LuaTable* t, const TValue* key) { return mainposition(t, key); }
+         void orrery::allocateParts(lua_State* L, LuaTable* t, int arraySize, int nodes)
+         {
+             setarrayvector(L, t, arraySize);
+             setnodevector(L, t, nodes);
+         }\n$0",
+    ),
+    // `next` knew a dead key by its address, which a restored one no longer has.
+    patch(
+        "VM/src/ltable.cpp",
+        " || (ttype(gkey(n)) == LUA_TDEADKEY && iscollectable(key) && gcvalue(gkey(n)) == gcvalue(key))",
+        "",
+    ),
+    patch(
+        "VM/src/ltable.cpp",
+        "luaG_runerror(L, \"invalid key to 'next'\");",
+        "if (LuaNode* dead = orrery::findDeadKey(mainposition(t, key), key)) return int(dead - t->node) + t->sizearray;\n$0",
+    ),
+    // The next three are met only after a forged image: a key outside its chain, a register that is not a table, and
+    // an upvalue that is still open above the frames.
+    patch(
+        "VM/src/ltable.cpp",
+        "while (othern + gnext(othern) != mp)\n                othern +=",
+        "while (othern + gnext(othern) != mp) if (gnext(othern) == 0) luaG_runerror(L, \"a table is damaged\"); else othern +=",
+    ),
+    patch(
+        "VM/src/lvmexecute.cpp",
+        "return; // temporary workaround",
+        "VM_PROTECT(luaG_typeerror(L, ra, \"fill\")); //",
+    ),
+    patch(
+        "VM/src/lgc.cpp",
+        "StkId lim = L->top;",
+        "StkId lim = L->openupval && L->openupval->v >= L->top ? L->openupval->v + 1 : L->top;",
+    ),
+];
+
+/// A debugger hears of an error before the stack is unwound.
+const DEBUGGING: &[Patch] = &[patch(
+    "VM/src/ldo.cpp",
+    "throw lua_exception(L, errcode);",
+    "if (errcode == LUA_ERRRUN && L->global->cb.onerror) L->global->cb.onerror(L);\n$0",
+)];
 
 const SPEED: &[Patch] = &[
     // A type that the compiler does not know, such as `Object`, was taken for a userdata's. Native code then found

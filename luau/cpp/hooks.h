@@ -14,6 +14,24 @@ namespace orrery
 
 // Set among the collector's marks once an object has a serial number.
 constexpr uint8_t kHasSerial = 1 << 4;
+// Set on the tables and functions of the API, whose serial numbers are hashes of their names.
+constexpr uint8_t kIsBuiltIn = 1 << 5;
+// Set on an object that has been restored in place, to a time before it got its serial number. It keeps the number, by
+// which a test's own tables may hold it, but its next use counts as its first did.
+constexpr uint8_t kIsDueSerial = 1 << 6;
+
+// A call frame's flags hold the line that the debugger last saw in it, from this bit up.
+constexpr int kLineShift = 8;
+
+// FNV-1a, whose hashes are in saved games and so must never change.
+constexpr uint64_t kEmptyHash = 0xcbf29ce484222325u;
+
+inline uint64_t mixBytes(uint64_t hash, const void* bytes, size_t length)
+{
+    for (size_t at = 0; at < length; at++)
+        hash = (hash ^ static_cast<const uint8_t*>(bytes)[at]) * 0x100000001b3u;
+    return hash;
+}
 
 // Past this many bytes of script memory, weak tables lose their entries as soon as the collector finds them.
 constexpr size_t kMemoryForWeakEntries = size_t(512) << 20;
@@ -65,6 +83,13 @@ void killKey(LuaNode* node);
 
 // Returns the value's slot if `key` is among the dead keys in the chain that starts at `node`, and otherwise null.
 TValue* reviveKey(lua_State* L, LuaTable* table, LuaNode* node, const TValue* key);
+
+// Returns the dead key that stands for `key` in the chain that starts at `node`, or null.
+LuaNode* findDeadKey(LuaNode* node, const TValue* key);
+
+// Two of Luau's private functions: where a key's chain starts, and giving an empty table its array and its nodes.
+LuaNode* mainNode(const LuaTable* table, const TValue* key);
+void allocateParts(lua_State* L, LuaTable* table, int arraySize, int nodes);
 
 // Weak tables hold on to their entries, except in `orrery_clear_weak_tables` and when memory runs short.
 inline bool clearsWeakTables(global_State* g)

@@ -12,15 +12,17 @@ namespace orrery
 
 static uint64_t serialOf(lua_State* L, GCObject* object)
 {
-    if (!(object->gch.marked & kHasSerial))
+    if ((object->gch.marked & (kHasSerial | kIsDueSerial)) != kHasSerial)
     {
         SerialCounters*& counters = L->global->cb.serials;
         if (!counters)
             counters = new SerialCounters;
         TString* chunk = runningChunk(L);
         uint32_t file = chunk ? chunk->hash : 0;
-        serialField(object) = uint64_t(file) << 32 | ++counters->byFile[file];
-        object->gch.marked |= kHasSerial;
+        uint64_t serial = uint64_t(file) << 32 | ++counters->byFile[file];
+        if (!(object->gch.marked & kHasSerial))
+            serialField(object) = serial;
+        object->gch.marked = (object->gch.marked & ~kIsDueSerial) | kHasSerial;
     }
     return serialField(object);
 }
@@ -63,21 +65,27 @@ void killKey(LuaNode* node)
     setttype(gkey(node), LUA_TDEADKEY);
 }
 
-TValue* reviveKey(lua_State* L, LuaTable* table, LuaNode* node, const TValue* key)
+LuaNode* findDeadKey(LuaNode* node, const TValue* key)
 {
     if (!iscollectable(key))
         return nullptr;
     for (;; node += gnext(node))
     {
         if (ttype(gkey(node)) == LUA_TDEADKEY && gkey(node)->extra[0] == fingerprint(gcvalue(key)))
-        {
-            setnodekey(L, node, key);
-            luaC_barriert(L, table, key);
-            return gval(node);
-        }
+            return node;
         if (gnext(node) == 0)
             return nullptr;
     }
+}
+
+TValue* reviveKey(lua_State* L, LuaTable* table, LuaNode* node, const TValue* key)
+{
+    LuaNode* dead = findDeadKey(node, key);
+    if (!dead)
+        return nullptr;
+    setnodekey(L, dead, key);
+    luaC_barriert(L, table, key);
+    return gval(dead);
 }
 
 } // namespace orrery

@@ -10,12 +10,34 @@
 
 mod portable_math;
 
-use std::ffi::{c_char, c_int};
+use std::ffi::{c_char, c_int, c_void};
 
 use mlua_sys::lua_State;
 
 /// What scripts see as `_VERSION`.
 pub const VERSION: &str = "Luau 0.740";
+
+/// The tag of a light userdata that holds a pack's number plus one, which a heap image translates as it is read.
+pub const PACK_TAG: c_int = 1;
+
+/// What the writer or the reader of a heap image hands back. `cpp/heap_image.h` has the format of an image.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Finding {
+    /// The text is the image.
+    Image,
+    /// An image for a file has a function of the chunk that the text names.
+    Chunk,
+    /// There is a stand-in for a function of that chunk, which was not found when an earlier image was read.
+    LostFunction,
+    /// A coroutine has been ended, because it was waiting in a function of that chunk which has changed.
+    LostCoroutine,
+    /// A function or a userdata of the host's cannot go into a file.
+    LostValue,
+}
+
+/// Takes a finding, with its text and the line on which its function starts.
+pub type Sink = unsafe extern "C" fn(context: *mut c_void, Finding, text: *const u8, length: usize, line: c_int);
 
 unsafe extern "C-unwind" {
     /// Collects all garbage, and takes it out of the weak tables. It does nothing if no script has made a weak table.
@@ -60,4 +82,49 @@ unsafe extern "C-unwind" {
 
     /// Goes back to the counts that [`orrery_remember_serials`] noted.
     pub fn orrery_restore_serials(state: *mut lua_State);
+
+    /// Makes the table or the C function on top of the stack, and those in its fields at any depth, known to heap
+    /// images by name. They are kept for as long as the VM is, and must never change.
+    pub fn orrery_name_built_ins(state: *mut lua_State, name: *const u8, length: usize);
+
+    /// Writes a heap image. The stack ends with a list of the roots; the list of samples that `cpp/heap_image.h`
+    /// describes; a table for what is kept by reference, or nil for a file; and a table for anchors, or nil.
+    pub fn orrery_write_heap(state: *mut lua_State, root_count: c_int, sink: Sink, context: *mut c_void);
+
+    /// Reads a heap image. The stack ends with the samples; what was kept, or for a file each chunk's function by its
+    /// name; and the anchors, or nil. It replaces the three with a list of the roots, and returns true. `packs` has the
+    /// present number of each pack. Only an image for a file is checked: any other must be as it was written.
+    pub fn orrery_read_heap(
+        state: *mut lua_State,
+        image: *const u8,
+        size: usize,
+        packs: *const c_int,
+        pack_count: usize,
+        is_file: bool,
+        sink: Sink,
+        context: *mut c_void,
+    ) -> bool;
+
+    /// Has `on_line` called as the interpreter comes to each line of a script, with its chunk's name, and `on_error` as
+    /// each error is thrown. Call it before any script runs.
+    pub fn orrery_watch_lines(
+        state: *mut lua_State,
+        on_line: unsafe extern "C-unwind" fn(*mut lua_State, *const c_char, c_int),
+        on_error: unsafe extern "C-unwind" fn(*mut lua_State),
+    );
+
+    /// Says whether the running Lua function is at the first instruction of its line, and not coming back to it.
+    pub fn orrery_is_first_of_line(state: *mut lua_State) -> bool;
+
+    /// Says whether the running Lua function is at its first line.
+    pub fn orrery_is_entering(state: *mut lua_State) -> bool;
+
+    /// How many functions of scripts are on the thread's stack.
+    pub fn orrery_script_depth(state: *mut lua_State) -> c_int;
+
+    /// A number that stands for the function that a coroutine began with. It is 0 for the main thread.
+    pub fn orrery_coroutine_body(state: *mut lua_State) -> u64;
+
+    /// Says whether a script's own protected call will catch the error that is being thrown.
+    pub fn orrery_is_error_caught(state: *mut lua_State) -> bool;
 }

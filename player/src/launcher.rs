@@ -37,7 +37,7 @@ impl Launcher {
                 self.first.get_or_insert(session.args.restarted());
                 let bundled = RunArgs::playing(&game, session.args.packs.data.clone());
                 copy = is_copy.then(|| own_copy(&*platform, &bundled.packs));
-                RunArgs { edition: session.args.edition, ..bundled }
+                RunArgs { edition: session.args.edition, keeps_history: session.args.keeps_history, ..bundled }
             }
             Some(Launch { game, .. }) => {
                 let error = Diagnostic::error(format!("application.launch: there is no bundled game `{game}`"));

@@ -2,7 +2,7 @@
 
 use orrery_audio::Mixer;
 use orrery_render::{FrameRequest, Renderer};
-use orrery_sim::Input;
+use orrery_sim::{Camera, Input, Transform};
 
 use crate::controls::{Controls, InputEvent};
 use crate::session::pacer::Pacer;
@@ -17,12 +17,14 @@ pub struct Player {
     pacer: Pacer,
     /// Whether the last tick that was due was held back.
     is_held: bool,
+    /// How often the world had been replaced when it was last heard.
+    restorations_heard: u64,
 }
 
 impl Player {
     pub fn new(session: Session) -> Self {
         let pacer = Pacer::start(session.platform.host().clock);
-        Self { session, mixer: None, controls: Controls::default(), pacer, is_held: false }
+        Self { session, mixer: None, controls: Controls::default(), pacer, is_held: false, restorations_heard: 0 }
     }
 
     /// Goes on to another game, with the same devices.
@@ -51,6 +53,12 @@ impl Player {
         let game = self.session.game.clone();
         // A designer watches the game from their text editor, so it must not pause as they turn to that.
         let is_being_edited = self.session.args.edition == Edition::Pack && game.content().main().folder().is_some();
+        let mut forget_old_sounds = |mixer: &mut Option<Option<Mixer>>| {
+            if std::mem::replace(&mut self.restorations_heard, game.restorations()) != game.restorations() {
+                mixer.iter_mut().flatten().for_each(Mixer::silence);
+            }
+        };
+        forget_old_sounds(&mut self.mixer);
         self.pacer.catch_up(|| {
             self.is_held = !may_tick();
             if self.is_held {
@@ -64,6 +72,7 @@ impl Player {
             if self.mixer.is_none() && !game.world().sounds.voices.is_empty() {
                 self.mixer = Some(self.session.platform.open_speakers());
             }
+            forget_old_sounds(&mut self.mixer);
             if has_ticked && let Some(Some(mixer)) = &mut self.mixer {
                 presenting::play_sounds(&game, mixer);
             }
@@ -86,11 +95,11 @@ impl Player {
         self.session.game.setting("fullscreen") == true
     }
 
-    /// Draws a frame of this size in pixels. `density` is the pixels in a point.
-    pub fn draw(&self, renderer: &mut Renderer, size: (u32, u32), density: f32) {
+    /// Draws a frame of this size in pixels. `density` is the pixels in a point. `eye` takes the place of the game's cameras.
+    pub fn draw(&self, renderer: &mut Renderer, size: (u32, u32), density: f32, eye: Option<(Camera, Transform)>) {
         let progress = if self.is_held { 1.0 } else { self.pacer.progress() };
         presenting::with_frame(&self.session.game, progress, size, |frame| {
-            renderer.draw_to_window(&FrameRequest { density, ..frame });
+            renderer.draw_to_window(&FrameRequest { density, eye, ..frame });
         });
     }
 

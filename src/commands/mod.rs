@@ -20,6 +20,7 @@ use orrery_content::Diagnostic;
 use orrery_player::{PackArgs, RunArgs, parse_size};
 
 use crate::bundles::{BUNDLES, MENU};
+use crate::debugger;
 use crate::desktop::output;
 use crate::editor::{self, EditArgs};
 
@@ -46,6 +47,8 @@ enum Command {
     Run(Box<RunArgs>),
     /// Run packs' script tests, with no display
     Test(test::TestArgs),
+    /// Let an editor debug scripts, by the Debug Adapter Protocol on standard input and output
+    Debug,
     /// Report the mistakes in packs' files, and the conflicts between mods, without playing
     Check(check::CheckArgs),
     /// Edit a pack's scenes and materials in a window
@@ -74,6 +77,7 @@ pub fn dispatch() -> Result<u8, Diagnostic> {
     match command {
         Some(Command::Run(args)) => run::run(*args),
         Some(Command::Test(args)) => test::run(&args),
+        Some(Command::Debug) => debugger::serve(),
         Some(Command::Check(args)) => check::run(&args.packs.request(BUNDLES), args.json),
         Some(Command::Edit(args)) => editor::run(args),
         Some(Command::Packs(args)) => packs::run(&args.request(BUNDLES)),

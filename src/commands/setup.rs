@@ -1,5 +1,6 @@
-//! `orrery setup`: the files that luau-lsp and a TOML language server need.
+//! `orrery setup`: the files that luau-lsp, a TOML language server and the debugger need.
 
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use orrery_content::{Diagnostic, Result, schemas, writing};
@@ -10,6 +11,15 @@ use crate::desktop::output;
 
 /// The folder that `setup` writes. It is hidden, so that it is no part of the pack.
 const FOLDER: &str = ".orrery";
+
+const EXTENSION_FILE: &str = "orrery-debugger.vsix";
+/// The files of the VS Code extension, by their paths in its package.
+const EXTENSION: [(&str, &str); 4] = [
+    ("extension/package.json", include_str!("../../vscode/package.json")),
+    ("extension/extension.js", include_str!("../../vscode/extension.js")),
+    ("extension.vsixmanifest", include_str!("../../vscode/package/extension.vsixmanifest")),
+    ("[Content_Types].xml", include_str!("../../vscode/package/content-types.xml")),
+];
 
 #[derive(clap::Args)]
 pub struct SetupArgs {
@@ -39,6 +49,10 @@ pub fn write(folder: &Path) -> Result<Vec<&'static str>> {
     for (path, bytes) in BUNDLES.iter().filter(|bundle| bundle.name == "std").flat_map(|bundle| bundle.files) {
         path.strip_prefix("lib/").map_or(Ok(()), |module| own(&format!("std/{module}"), bytes))?;
     }
+    own(
+        EXTENSION_FILE,
+        &extension().map_err(|error| Diagnostic::error(format!("cannot pack the extension: {error}")))?,
+    )?;
     let rule = |(kind, pattern, _)| {
         format!("[[rule]]\ninclude = [\"{pattern}\"]\nschema.path = \"./{FOLDER}/{kind}.schema.json\"\n")
     };
@@ -48,7 +62,10 @@ pub fn write(folder: &Path) -> Result<Vec<&'static str>> {
         "luau-lsp.types.definitionFiles": { "@orrery": format!("{FOLDER}/orrery.d.luau") },
         "files.associations": { "*.lua": "luau" },
     });
+    let launch = |name: &str, key: &str, value: serde_json::Value| json!({ "type": "orrery", "request": "launch", "name": name, "pack": "${workspaceFolder}", key: value });
+    let launches = [launch("Play", "headless", false.into()), launch("Debug the tests", "test", "".into())];
     let settings = [
+        (".vscode/launch.json", format!("{:#}\n", json!({ "version": "0.2.0", "configurations": launches }))),
         (
             ".luaurc",
             format!("{:#}\n", json!({ "languageMode": "nonstrict", "aliases": { "std": format!("./{FOLDER}/std") } })),
@@ -65,4 +82,14 @@ pub fn write(folder: &Path) -> Result<Vec<&'static str>> {
         }
     }
     Ok(kept)
+}
+
+/// Returns the extension as the zip that VS Code installs.
+fn extension() -> zip::result::ZipResult<Vec<u8>> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, text) in EXTENSION {
+        zip.start_file(path, zip::write::SimpleFileOptions::DEFAULT)?;
+        zip.write_all(text.as_bytes())?;
+    }
+    Ok(zip.finish()?.into_inner())
 }

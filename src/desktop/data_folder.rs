@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use orrery_api::host::{SaveStore, SavedValues};
+use orrery_api::host::{SaveStore, SavedValues, SlotStore};
 use orrery_api::settings::STORE_NAME;
 use orrery_api::storage::{Changes, MAX_SAVED_BYTES, VERSION_KEY};
 use orrery_content::{Diagnostic, Pack, Result, Severity, Text, writing};
@@ -17,9 +18,11 @@ use orrery_player::PersistentStore;
 use serde_json::{Value, json};
 
 use super::output;
+use super::slot_folder::SlotFolder;
 
 const FORMAT: u64 = 1;
 const FILE: &str = "storage.json";
+const SAVES: &str = "saves";
 /// This file, in the folder of a game with no `id`, says where the pack lay that last saved there.
 const LAST_PLAYED: &str = "last-played.txt";
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
@@ -80,6 +83,14 @@ impl DataFolder {
 }
 
 impl PersistentStore for DataFolder {
+    fn slots(&self) -> Rc<dyn SlotStore> {
+        let ValuesFile { file, inherits } = self.file_of(&self.game);
+        Rc::new(SlotFolder {
+            folder: file.with_file_name(SAVES),
+            inherited: inherits.first().map(|file| file.with_file_name(SAVES)),
+        })
+    }
+
     fn save(&self, changed: Vec<(Text, Changes)>) {
         for (pack, changes) in changed.into_iter().filter(|(pack, _)| !self.too_new.borrow().contains(&**pack)) {
             let start = || {

@@ -6,6 +6,8 @@ pub mod data_folder;
 pub mod icons;
 pub mod interrupts;
 pub mod output;
+pub mod screenshots;
+mod slot_folder;
 
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
@@ -13,7 +15,7 @@ use std::io::Write;
 use std::path::Path;
 use std::rc::Rc;
 
-use orrery_api::host::Host;
+use orrery_api::host::{Console, Host};
 use orrery_audio::Mixer;
 use orrery_content::{Bundle, Content, Diagnostic, FileWatcher, LoadRequest, ModsWatcher, Pack, Result, Save, writing};
 use orrery_player::{FileManager, PackWatcher, PersistentStore, Platform};
@@ -28,7 +30,11 @@ pub struct Desktop {
 
 impl Desktop {
     pub fn new() -> Rc<Self> {
-        Rc::new(Self { host: Host { console: Rc::new(Terminal), ..Host::native() } })
+        Self::with_console(Rc::new(Terminal))
+    }
+
+    pub fn with_console(console: Rc<dyn Console>) -> Rc<Self> {
+        Rc::new(Self { host: Host { console, ..Host::native() } })
     }
 }
 

@@ -4,7 +4,7 @@ use egui::{Color32, Painter, Pos2, Rect, Stroke};
 use glam::{Quat, Vec2, Vec3};
 use orrery_editor::{Editor, TransformEdit};
 
-use super::view::OrbitCamera;
+use crate::window::orbit_camera::OrbitCamera;
 
 const COLORS: [Color32; 3] =
     [Color32::from_rgb(240, 80, 80), Color32::from_rgb(110, 220, 90), Color32::from_rgb(80, 140, 255)];

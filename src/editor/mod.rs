@@ -109,7 +109,8 @@ impl EditorApp {
         let start = is_from_here.then(|| self.workbench.viewport.start_point(&self.workbench.editor));
         let editor = &mut self.workbench.editor;
         let packs = PackArgs { pack: self.args.pack.clone(), mods: self.args.mods.clone(), ..PackArgs::default() };
-        let args = RunArgs { packs, scene: Some(editor.scene().to_string()), ..RunArgs::default() };
+        let args =
+            RunArgs { packs, scene: Some(editor.scene().to_string()), keeps_history: true, ..RunArgs::default() };
         let content = editor.playable(start)?;
         self.game = Some(WindowedGame::new(Session::start_edited(Desktop::new(), content, editor.stored(), args)?));
         Ok(())

@@ -7,7 +7,7 @@ use orrery_content::{NamedBlueprint, Result};
 use orrery_editor::values::joined;
 use orrery_editor::{Address, Editor};
 
-use super::view::OrbitCamera;
+use crate::window::orbit_camera::OrbitCamera;
 
 const INDENT: f32 = 12.0;
 

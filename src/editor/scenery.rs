@@ -6,9 +6,9 @@ use orrery_render::{EnabledEffects, FrameRequest};
 use orrery_sim::effects::Line;
 use orrery_sim::{Mesh, Shape, Transform, World};
 
-use super::view::OrbitCamera;
 use super::workbench::Workbench;
 use crate::window::Screen;
+use crate::window::orbit_camera::OrbitCamera;
 
 /// How many lines the grid has on each side of the middle one.
 const GRID_LINES: i32 = 20;

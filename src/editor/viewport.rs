@@ -8,7 +8,7 @@ use orrery_editor::{Address, Editor, TransformEdit, corners};
 
 use super::handles::{Gizmo, GizmoPart, Handles};
 use super::palette::Palette;
-use super::view::OrbitCamera;
+use crate::window::orbit_camera::OrbitCamera;
 
 const SELECTED: Color32 = Color32::from_rgb(255, 170, 40);
 /// How many of the selected objects get a box. The rest get a dot.

@@ -27,18 +27,32 @@ const USE_HEADLESS: &str = "run with --headless, which needs no display; add --s
 /// Opens a window, and runs an app in it. `start` is called once the window shows its splash. The app ends the process
 /// itself, with [`exit`].
 pub fn open<A: App>(options: WindowOptions, start: impl FnOnce() -> Result<A>) -> Result<u8> {
-    let no_display =
-        |_| Diagnostic::error("cannot open a window: there is no display, or it does not answer").help(USE_HEADLESS);
-    let mut handler = Handler { options, start: Some(start), open: None };
-    let ended = EventLoop::new().map_err(no_display)?.run_app(&mut handler);
+    let ended = connect()?.run_app(&mut Handler::new(options, start));
     ended.map(|()| 0).map_err(|_| Diagnostic::error("the display has gone"))
 }
 
+pub(super) fn connect() -> Result<EventLoop<()>> {
+    let no_display =
+        |_| Diagnostic::error("cannot open a window: there is no display, or it does not answer").help(USE_HEADLESS);
+    EventLoop::new().map_err(no_display)
+}
+
 /// winit lets a window be opened only from inside its loop.
-struct Handler<A, F> {
+pub(super) struct Handler<A, F> {
     options: WindowOptions,
     start: Option<F>,
     open: Option<OpenWindow<A>>,
+}
+
+impl<A, F> Handler<A, F> {
+    pub fn new(options: WindowOptions, start: F) -> Self {
+        Self { options, start: Some(start), open: None }
+    }
+
+    /// Returns the app and its screen, once the window is open.
+    pub fn app(&mut self) -> Option<(&mut A, &Screen)> {
+        self.open.as_mut().map(|open| (&mut open.app, &open.screen))
+    }
 }
 
 impl<A: App, F: FnOnce() -> Result<A>> ApplicationHandler for Handler<A, F> {

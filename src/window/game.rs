@@ -9,34 +9,44 @@ use orrery_player::{Edition, Launcher, RunArgs, Session};
 use super::app::{App, Screen, WindowMode, exit};
 use super::event_loop::open;
 use super::overlay::Overlay;
+use super::rewinding::{ERROR_KEY, Rewinder, tick_before_error};
 use super::surface::WindowOptions;
 use crate::desktop::{Desktop, icons};
 
 pub fn play(content: Content, args: RunArgs) -> Result<u8> {
+    let options = options_for(&content, &args);
+    open(options, || {
+        Session::start(Desktop::new(), content, RunArgs { keeps_history: true, ..args }).map(WindowedGame::new)
+    })
+}
+
+/// Returns what a game's window is like.
+pub fn options_for(content: &Content, args: &RunArgs) -> WindowOptions {
     let name = content.main().title().to_string();
-    let options = WindowOptions {
+    WindowOptions {
         title: if args.edition == Edition::Pack { format!("{name} - Orrery") } else { name.clone() },
         splash: name,
-        icon: icons::of_game(&content, icons::WINDOW_SIDE),
+        icon: icons::of_game(content, icons::WINDOW_SIDE),
         size: args.size,
         default_size: args.size(),
-    };
-    open(options, || Session::start(Desktop::new(), content, args).map(WindowedGame::new))
+    }
 }
 
 pub struct WindowedGame {
     pub launcher: Launcher,
     overlay: Overlay,
+    rewinder: Rewinder,
 }
 
 impl WindowedGame {
     pub fn new(session: Session) -> Self {
-        Self { launcher: Launcher::new(session), overlay: Overlay::default() }
+        Self { launcher: Launcher::new(session), overlay: Overlay::default(), rewinder: Rewinder::default() }
     }
 
     /// Runs the ticks that are due.
     pub fn catch_up(&mut self, screen: &Screen) {
-        self.launcher.player.update(screen.size, || self.overlay.allows_tick());
+        self.rewinder.update(&mut self.launcher.player.session, &mut self.overlay);
+        self.launcher.player.update(screen.size, || !self.rewinder.is_seeking() && self.overlay.allows_tick());
     }
 }
 
@@ -49,6 +59,9 @@ impl App for WindowedGame {
                 if player.session.args.profile.is_none() {
                     player.session.game.profiler().stop();
                 }
+            }
+            InputEvent::Button(ERROR_KEY, true) if let Some(tick) = tick_before_error(&player.session.game) => {
+                self.rewinder.go_to(tick, &mut self.overlay);
             }
             _ if self.overlay.takes(event) => {}
             _ => player.handle_event(event),
@@ -65,7 +78,7 @@ impl App for WindowedGame {
     }
 
     fn draw(&mut self, screen: &mut Screen) {
-        self.launcher.player.draw(&mut screen.renderer, screen.size, screen.density);
+        self.launcher.player.draw(&mut screen.renderer, screen.size, screen.density, self.rewinder.eye());
     }
 
     fn mode(&self) -> WindowMode {
@@ -78,10 +91,11 @@ impl App for WindowedGame {
     }
 
     fn has_interface(&self) -> bool {
-        self.overlay.is_open
+        self.overlay.is_open || tick_before_error(&self.launcher.player.session.game).is_some()
     }
 
     fn interface(&mut self, context: &egui::Context) {
+        self.rewinder.show(context, &mut self.launcher.player.session, &mut self.overlay);
         self.overlay.show(context, &self.launcher.player.session.game, true);
         if self.mode().holds_pointer {
             context.set_cursor_icon(egui::CursorIcon::None);

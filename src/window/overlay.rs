@@ -7,6 +7,7 @@ use orrery_api::Game;
 use orrery_content::printable;
 use orrery_player::controls::InputEvent;
 use orrery_player::profile;
+use orrery_sim::Object;
 
 use super::object_tree::ObjectTree;
 
@@ -20,11 +21,12 @@ const MARGINS: egui::Vec2 = egui::vec2(40.0, 170.0);
 pub struct Overlay {
     pub is_open: bool,
     /// While this is set, no tick is run but for the single `steps` that were asked for.
-    is_paused: bool,
+    pub is_paused: bool,
     steps: u32,
     /// Whether the keys, and the pointer, are its own and not the game's.
     has_keys: bool,
     has_pointer: bool,
+    is_in_the_past: bool,
     table: String,
     measured_at: Option<Instant>,
     /// The console's lines, each with whether it is an error.
@@ -52,6 +54,11 @@ impl Overlay {
     pub fn takes(&self, event: InputEvent) -> bool {
         match event {
             InputEvent::Button("mouse:left", true) if self.tree.is_open => true,
+            InputEvent::Button(button, true)
+                if button.starts_with("mouse:") && self.is_paused && self.is_in_the_past =>
+            {
+                true
+            }
             InputEvent::Button(button, true) if button.starts_with("mouse:") => self.has_pointer,
             InputEvent::Button(_, true) | InputEvent::Typed(_) => self.has_keys,
             InputEvent::Wheel(_) => self.has_pointer,
@@ -65,6 +72,16 @@ impl Overlay {
         let allows = !self.is_paused || self.steps > 0;
         self.steps = self.steps.saturating_sub(1);
         allows
+    }
+
+    /// Takes a single step that has been asked for, if there is one.
+    pub fn take_step(&mut self) -> bool {
+        self.steps > 0 && self.allows_tick()
+    }
+
+    /// Returns the object that the user has chosen.
+    pub fn chosen(&self) -> Option<Object> {
+        self.tree.chosen
     }
 
     /// Shows the overlay, if it is open. `ticks` says whether the game is one that runs.
@@ -100,6 +117,7 @@ impl Overlay {
             ui.separator();
             self.console(ui, game, (0.4 * room.y).min(160.0), is_first || ui.is_sizing_pass());
         });
+        self.is_in_the_past = game.is_in_the_past();
         self.tree.show(context, game, ticks);
         (self.has_keys, self.has_pointer) = (context.wants_keyboard_input(), context.is_pointer_over_area());
     }

@@ -24,7 +24,7 @@ fn what_a_library_may_never_run_is_a_warning_that_stops_nothing() {
     assert_eq!(folder.orrery("run game-0.0.0.zip --headless --ticks 1").succeeds().out, "kit\n");
 
     folder.write("behaviours/main.lua", "require('kit.camera') return {}");
-    folder.orrery("check game").ends_with(1, &["error: attempt to index nil with 'graphics'", "kit/camera.lua:1"]);
+    folder.orrery("check game").ends_with(1, &["error: require: attempt to index nil with 'graphics'", "camera.lua:1"]);
 }
 
 #[test]

@@ -150,6 +150,19 @@ fn a_replay_of_format_1_plays_as_it_was_recorded() {
 }
 
 #[test]
+fn a_saved_game_of_format_1_goes_on_as_if_it_had_never_stopped() {
+    let folder = Folder::with(&[]);
+    let hash_after = |flags: &str| {
+        let samples = samples(&folder);
+        let ran = Ran::from(command(&samples, &format!("run vault --headless --data data --stats stats.json {flags}")));
+        assert_eq!(ran.succeeds().err, "");
+        serde_json::from_slice::<serde_json::Value>(&fs::read(samples.join("stats.json")).unwrap()).unwrap()["hash"]
+            .clone()
+    };
+    assert_eq!(hash_after("--load sample --ticks 120"), hash_after("--ticks 220"));
+}
+
+#[test]
 fn unsaved_work_of_format_1_is_brought_back() {
     let folder = Folder::with(&[]);
     let samples = samples(&folder);

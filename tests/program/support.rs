@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
+use orrery_content::{Content, LoadRequest};
 use send_ctrlc::{Interruptible, InterruptibleChild, InterruptibleCommand};
 
 /// Only a hang is this slow.
@@ -191,4 +192,15 @@ impl Drop for Running {
         self.child.kill().ok();
         self.child.wait().ok();
     }
+}
+
+/// The folder of a small game that holds every kind of thing that a snapshot must.
+pub fn vault() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/format-1/vault")
+}
+
+/// Opens a pack in this process, with the mods in its folder and the checkout's `std`.
+pub fn open(pack: &Path) -> Content {
+    let std = Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts/std");
+    LoadRequest { pack: pack.into(), mods: vec![std], with_mods_folder: true, ..LoadRequest::default() }.open().unwrap()
 }

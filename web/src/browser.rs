@@ -7,7 +7,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use orrery_api::host::{Clock, Console, Host, SavedValues, Threads};
+use orrery_api::host::{Clock, Console, Host, Threads};
 use orrery_audio::Mixer;
 use orrery_content::{Bundle, Content, Diagnostic, LoadRequest, ModsWatcher, Pack, Result, Save};
 use orrery_player::{PackWatcher, PersistentStore, Platform};
@@ -74,8 +74,7 @@ fn no_files<T>() -> Result<T> {
 
 impl Platform for Browser {
     fn host(&self) -> Host {
-        let (thread, storage) = (&self.thread, std::collections::BTreeMap::<String, SavedValues>::new());
-        Host { console: thread.clone(), storage: Rc::new(storage), clock: thread.clone(), threads: thread.clone() }
+        Host { console: self.thread.clone(), ..Host::new(self.thread.clone(), self.thread.clone()) }
     }
 
     fn show(&self, text: &str) {

@@ -1,4 +1,4 @@
-//! Saved values and settings in the browser's `localStorage`. `docs/storage.md` has the layout.
+//! Saved values, saved games and settings in the browser's `localStorage`. `docs/storage.md` has the layout.
 //!
 //! Each value has an entry of its own, so two tabs of one game keep each other's keys.
 
@@ -6,10 +6,12 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use orrery_api::host::{SaveStore, SavedValues};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use orrery_api::host::{SaveStore, SavedValues, SlotStore};
 use orrery_api::settings::STORE_NAME;
 use orrery_api::storage::Changes;
-use orrery_content::{Pack, Result, Text};
+use orrery_content::{Diagnostic, Pack, Result, Text};
 use orrery_player::PersistentStore;
 
 /// What the entry that stands for a whole pack holds.
@@ -67,7 +69,40 @@ impl SaveStore for GameStorage {
     }
 }
 
+/// One game's saved games, each in Base64.
+struct GameSlots {
+    copy: Rc<RefCell<StorageCopy>>,
+    prefix: String,
+}
+
+impl SlotStore for GameSlots {
+    fn names(&self) -> Vec<String> {
+        self.copy.borrow().entries.keys().filter_map(|key| key.strip_prefix(&self.prefix)).map(String::from).collect()
+    }
+
+    fn read(&self, slot: &str, limit: usize) -> Result<Vec<u8>> {
+        let entries = &self.copy.borrow().entries;
+        let text = entries.get(&format!("{}{slot}", self.prefix)).map(String::as_bytes);
+        let text = text.ok_or_else(|| Diagnostic::error(format!("there is no saved game `{slot}`")))?;
+        Ok(STANDARD.decode(&text[..text.len().min(limit.div_ceil(3) * 4)]).unwrap_or_default())
+    }
+
+    fn write(&self, slot: &str, bytes: &[u8]) -> Result<()> {
+        self.copy.borrow_mut().set(format!("{}{slot}", self.prefix), Some(STANDARD.encode(bytes)));
+        Ok(())
+    }
+
+    fn delete(&self, slot: &str) -> Result<()> {
+        self.copy.borrow_mut().set(format!("{}{slot}", self.prefix), None);
+        Ok(())
+    }
+}
+
 impl PersistentStore for GameStorage {
+    fn slots(&self) -> Rc<dyn SlotStore> {
+        Rc::new(GameSlots { copy: self.copy.clone(), prefix: self.places_of(".saves").swap_remove(0) + "/" })
+    }
+
     fn save(&self, changed: Vec<(Text, Changes)>) {
         for (pack, changes) in changed {
             let place = self.places_of(&pack).swap_remove(0);

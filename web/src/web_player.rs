@@ -125,7 +125,7 @@ impl WebPlayer {
             Some(renderer) => renderer,
             none => none.insert(Renderer::new(Arc::new((self.load_gl)()))?),
         };
-        player.draw(renderer, size, density);
+        player.draw(renderer, size, density, None);
         Ok(json!({
             "wantsPointer": player.wants_pointer(),
             "wantsText": player.wants_text(),

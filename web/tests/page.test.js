@@ -89,10 +89,27 @@ test("saved values and settings outlive a reload, and an id inherits them", asyn
   assert.equal(await tab.waitFor("best"), "best\tnil\t0.25");
 });
 
+test("a saved game outlives a reload", async (t) => {
+  const script = `return { onLoad = function(self) print("loaded", self.word) end,
+    onInit = function() for _, save in application.getSaves() do application.load(save.slot) end end,
+    onEnterFrame = function(self) if input.wasPressed("fire") then
+      self.word = "kept" application.save("quick") print("saved") end end }`;
+  const tab = await play(t, script);
+  await tab.page.keyboard.press("w");
+  await tab.waitFor("saved");
+  await tab.page.reload();
+  assert.equal(await tab.waitFor("loaded"), "loaded\tkept");
+});
+
 for (const [what, code, message] of [
   ["an endless loop", "while true do pcall(function() while true do end end) end", "main.lua:1"],
   ["endless recursion", "local function f() return string.gsub('a', 'a', f) end f()", "overflow"],
-  ["a hoard", "local all = {} while true do table.insert(all, buffer.create(1e7)) end", "memory"],
+  // It grows over many ticks, so that a slow machine does not meet the limit on time first.
+  [
+    "a hoard",
+    "task.spawn(self, function() local all = {} while true do table.insert(all, buffer.create(3e7)) task.wait() end end)",
+    "memory",
+  ],
 ]) {
   test(`${what} is stopped and shown, and the game plays on`, async (t) => {
     const pack = write(game(onFire(code), INPUT), { "behaviours/other.lua": onFire("print('plays on')") });

@@ -1,14 +1,20 @@
+use orrery_content::Text;
 use orrery_sim::WorldClock;
 
 use super::settings::refuse_mods;
-use crate::glue::{ApiTable, BindingError, Bindings, WholeNumber, fast_bindings, full_bindings};
+use crate::glue::{
+    ApiTable, BindingError, Bindings, Caller, SaveList, SlotName, WholeNumber, fast_bindings, full_bindings, json,
+};
+use crate::machine::save_file::SaveHeader;
 use crate::play::Gameplay;
 use crate::play::state::Launch;
 
+const MAX_SAVES_A_TICK: usize = 8;
+
 pub(super) const TABLE: ApiTable<Gameplay> = ApiTable::new(
     "application",
-    "The run as a whole: its time, its seed and its end.",
-    &[Bindings::Fast(FUNCTIONS), Bindings::Full(RUN)],
+    "The run as a whole: its time, its seed, its [saved games](../saving.md) and its end.",
+    &[Bindings::Fast(FUNCTIONS), Bindings::Full(RUN), Bindings::Full(SAVES)],
 );
 
 fast_bindings! {
@@ -60,7 +66,7 @@ full_bindings! {
 
     /// Returns the run's seed.
     fn getSeed() -> f64 {
-        play.state.random_streams.seed as f64
+        play.state.random_streams.seed.get() as f64
     }
 
     /// Plays a bundled game in this one's place, after this tick. When that game quits, this one starts again. A mod
@@ -83,4 +89,46 @@ full_bindings! {
         let status = u8::try_from(status.map_or(0, |status| status.0));
         play.state.quit_status.set(Some(status.map_err(|_| BindingError::usage("status must be from 0 to 255"))?));
     }
+}
+
+full_bindings! {
+    SAVES in "application": |play: &Gameplay, caller|
+
+    /// Saves the whole game as this tick ends. `slot` is a name of up to 64 letters, digits, spaces, `-` and `_`, or a
+    /// whole number, which stands for its digits. A mod may replace only the games that it has saved itself.
+    fn save(slot: SlotName) {
+        let by = calling_mod(play, caller);
+        play.machine.slots.check_may_change(&slot.0, by.as_deref())?;
+        let saves = &mut play.state.slot_requests.borrow_mut().saves;
+        if saves.len() >= MAX_SAVES_A_TICK && !saves.contains_key(&slot.0) {
+            return Err(BindingError::new("over 8 games were saved in one tick", "one slot holds the whole game"));
+        }
+        saves.insert(slot.0, by);
+    }
+
+    /// Replaces the game with a saved one as this tick ends, and then broadcasts `onLoad()`. If the file cannot be
+    /// used, the reason is shown and the game plays on.
+    fn load(slot: SlotName) {
+        play.machine.slots.check_exists(&slot.0)?;
+        play.state.slot_requests.borrow_mut().load = Some(slot.0);
+    }
+
+    /// Returns a list of the saved games, the newest first. Each is a table with its `slot`, and the `tick` and any
+    /// `scene` that it was saved in.
+    fn getSaves() -> SaveList {
+        let entry = |(slot, SaveHeader { tick, scene, .. })| serde_json::json!({ "slot": slot, "tick": tick, "scene": scene });
+        SaveList(json::from_json(&play.vm.lua, &play.machine.slots.list().into_iter().map(entry).collect())?)
+    }
+
+    /// Deletes a saved game at once, if there is one in that slot. A mod may delete only its own.
+    fn deleteSave(slot: SlotName) {
+        play.machine.slots.delete(&slot.0, calling_mod(play, caller).as_deref())?;
+        play.state.slot_requests.borrow_mut().saves.shift_remove(&slot.0);
+    }
+}
+
+/// Returns the mod that has called, or whose code has called the game's.
+fn calling_mod(play: &Gameplay, caller: &Caller) -> Option<Text> {
+    let running = play.vm.running_pack().filter(|&pack| play.vm.account_of_mod(pack).is_some());
+    caller.mod_id.or(running).map(|pack| play.packs.name_of(pack))
 }

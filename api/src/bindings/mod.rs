@@ -30,6 +30,7 @@ use orrery_content::Text;
 use crate::glue::{ApiTable, Caller, KeptCaller, install};
 use crate::play::Gameplay;
 use crate::scripts::PackApi;
+use crate::vm::heap;
 
 /// The tables that every script has.
 pub(crate) const TABLES: &[&ApiTable<Gameplay>] = &[
@@ -63,5 +64,6 @@ pub(crate) fn make_api(play: &Gameplay, pack: &Text) -> mlua::Result<PackApi> {
     let caller = KeptCaller::new(&play.vm, caller);
     let globals = install(&play.vm, &play.vm.base, TABLES, &play.this, &caller)?;
     globals.set_readonly(true);
+    heap::name_built_ins(&play.vm.lua, &format!("{pack}:"), &globals)?;
     Ok(PackApi { caller, globals })
 }

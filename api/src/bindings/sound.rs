@@ -1,7 +1,7 @@
 use mlua::Table;
 use orrery_content::{AssetKind, Field, Result, Text, Value};
 use orrery_sim::Center;
-use orrery_sim::sounds::Voice;
+use orrery_sim::sounds::{MAX_FADE, PITCHES, Voice};
 
 use crate::glue::{ApiTable, Bindings, Caller, NonNegative, Positive, WholeNumber, fast_bindings, full_bindings};
 use crate::play::Gameplay;
@@ -13,7 +13,6 @@ pub(super) const TABLE: ApiTable<Gameplay> =
     ApiTable::new("sound", DOC, &[Bindings::Full(STARTING), Bindings::Fast(CHANGING)]);
 
 const MAX_VOLUME: f32 = 4.0;
-const PITCHES: (f32, f32) = (0.05, 16.0);
 
 full_bindings! {
     STARTING in "sound": |play: &Gameplay, caller|
@@ -79,7 +78,7 @@ fn voice(play: &Gameplay, sound: Text, keys: Field, is_music: bool) -> Result<Vo
         is_music,
         place: keys.read("at", place)?,
         near: keys.number_or("near", Field::positive, 10.0)?,
-        fade: keys.number_or("fade", Field::non_negative, is_music.into())?.min(60.0),
+        fade: keys.number_or("fade", Field::non_negative, is_music.into())?.min(MAX_FADE),
     })
 }
 

@@ -16,9 +16,10 @@ const MAX_FIELDS: usize = 40;
 const FILE: &str = "(console)";
 
 /// The developer's console. Its globals last from one line to the next.
+#[derive(Clone)]
 pub(super) struct LuaConsole {
     play: Rc<Gameplay>,
-    globals: Table,
+    pub globals: Table,
     /// The list to which its `print` adds.
     printed: Table,
 }

@@ -97,6 +97,14 @@ impl Game {
         std::iter::successors(hit.map(|(object, ..)| object), |&object| world.objects.parent(object)).collect()
     }
 
+    /// Returns where the active camera shows a point, from -1 to 1 across the window. None if it is behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        let world = &mut *self.play.state.world.borrow_mut();
+        let camera = world.active_camera()?;
+        let (view, at) = (world.viewport_of(camera).ok()?, world.project(camera, point).ok()??);
+        Some(((view.corner + view.size * (at * Vec2::new(0.5, -0.5) + 0.5)) * 2.0 - 1.0) * Vec2::new(1.0, -1.0))
+    }
+
     /// Returns an object's keys and each of its behaviours' `self`, as lines of text. None if it has been destroyed.
     pub fn describe(&self, object: Object) -> Option<String> {
         let (world, scene_state) = (self.world(), self.play.state.scene_state.borrow());

@@ -3,7 +3,6 @@
 //! They run in a game of their own, which is never ticked, so what they make of the prefabs depends only on the packs
 //! and on the settings that those declare.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -12,33 +11,13 @@ use orrery_content::{Content, Diagnostic, FileKind, Location, Name, Node, Origin
 
 use super::{Options, new_gameplay};
 use crate::glue::node_of;
-use crate::host::{Console, Host, SavedValues};
+use crate::host::{Host, Muffler, SavedValues};
 use crate::machine::settings::STORE_NAME;
 use crate::play::Gameplay;
 use crate::vm::errors;
 
 /// An error, with the pack whose script met it.
 pub(crate) type Failure = (Text, Diagnostic);
-
-/// A console that passes on only what is printed while it is open.
-struct Gate {
-    console: Rc<dyn Console>,
-    is_open: Cell<bool>,
-}
-
-impl Console for Gate {
-    fn print(&self, line: &[u8]) {
-        if self.is_open.get() {
-            self.console.print(line);
-        }
-    }
-
-    fn log(&self, diagnostic: &Diagnostic) {
-        if self.is_open.get() {
-            self.console.log(diagnostic);
-        }
-    }
-}
 
 /// Runs the scripts afresh for a game that is playing, and returns the prefabs that now differ.
 pub(super) fn run_for(play: &Gameplay, content: &mut Content) -> Result<Vec<Name>> {
@@ -57,9 +36,9 @@ pub(crate) fn run(content: &mut Content, host: &Host, settings: SavedValues) -> 
     changed.clear_scripted_patches();
     if !scripts.is_empty() {
         // The behaviours' files are run to learn their properties, and have their say in the real game.
-        let gate = Rc::new(Gate { console: host.console.clone(), is_open: Cell::new(false) });
+        let gate = Muffler::new(host.console.clone(), true);
         let storage = Rc::new(BTreeMap::from([(STORE_NAME.to_owned(), settings)]));
-        let host = Host { console: gate.clone(), storage, ..host.clone() };
+        let host = Host { console: gate.clone(), storage, ..host.isolated() };
         let play = new_gameplay(&changed, Options::new(host)).map_err(in_own_file)?;
         for script in &scripts {
             run_one(&play, script, &gate)
@@ -70,7 +49,7 @@ pub(crate) fn run(content: &mut Content, host: &Host, settings: SavedValues) -> 
     Ok(content.take_scripted_patches(&changed))
 }
 
-fn run_one(play: &Gameplay, script: &Rc<Source>, gate: &Gate) -> Result<()> {
+fn run_one(play: &Gameplay, script: &Rc<Source>, gate: &Muffler) -> Result<()> {
     let pack = script.prefabs_patched().unwrap_or_default();
     let names = play.packs.content().names_of(FileKind::Prefab).into_iter().filter(|name| name.pack() == pack);
     // A prefab that cannot be read is reported where it is used.
@@ -84,9 +63,9 @@ fn run_one(play: &Gameplay, script: &Rc<Source>, gate: &Gate) -> Result<()> {
 
     let effects = || (play.state.world.borrow().objects.created(), play.machine.storage.packs_in_use());
     let untouched = effects();
-    gate.is_open.set(true);
+    gate.is_silent.set(false);
     play.scripts.change_in(script).and_then(|change| play.scripts.run_as(script, || change.call::<()>(&prefabs)))?;
-    gate.is_open.set(false);
+    gate.is_silent.set(true);
     if effects() != untouched {
         let error = Diagnostic::error("this runs before the game does, so it cannot make objects or use `storage`");
         return Err(error.help("do that in an autoload"));

@@ -18,12 +18,30 @@ const SCROLL: &str = "std:menuScroll";
 const TICKS_BETWEEN_WEAK_CLEARINGS: u64 = 300;
 
 impl Game {
-    /// Advances the world by 1/60 s.
+    /// Advances the world by 1/60 s. A game that has gone back in time plays on from there.
     pub fn tick(&self, input: Input) {
+        self.leave_the_past();
+        self.timeline
+            .iter()
+            .for_each(|timeline| timeline.borrow_mut().inputs.replace_from(self.ticks_run() + 1, &input));
+        self.extend_timeline(input);
+    }
+
+    pub(super) fn run_tick(&self, input: Input) {
         let play = &self.play;
+        self.set_ticks_run(self.ticks_run() + 1);
+        self.observer.iter().for_each(|observer| observer.0.begin_tick(self.ticks_run()));
         play.vm.begin_tick();
-        play.vm.with_limits(self.tick_limits(), || play.machine.profiler.measure("tick", || self.run_steps(input)));
+        let run = || play.machine.profiler.measure("tick", || self.guard_loaded_game(|| self.run_steps(input)));
+        play.vm.with_limits(self.tick_limits(), run);
+        self.save_as_requested();
+        self.load_as_requested();
         play.report_asset_errors();
+    }
+
+    pub(super) fn set_ticks_run(&self, ticks: u64) {
+        self.ticks_run.set(ticks);
+        self.play.report.borrow_mut().tick = ticks;
     }
 
     fn run_steps(&self, input: Input) {

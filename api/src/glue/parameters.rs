@@ -6,7 +6,7 @@ use orrery_sim::{Center, Device, InputSource, MAX_MAGNITUDE, MAX_PLAYERS, Object
 
 use super::args::{Args, ReadResult};
 use super::error::BindingError;
-use super::results::RandomStream;
+use super::results::{RandomStream, SnapshotValue};
 use crate::vm::{HeapType, Slot, Slots, raw};
 
 /// How many Lua values a parameter takes.
@@ -220,6 +220,23 @@ arg!(SelfTable, Table::TYPE, |args, _, name| match args.take_value() {
 arg!(RandomStream, Table::TYPE, |args, _, name| match args.take_value() {
     Value::Table(table) => Ok(Self(table)),
     _ => Err(args.wrong_with_help(name, "a stream", "call it with a colon: stream:random(...)")),
+});
+
+arg!(SnapshotValue, ParameterType::of("Snapshot"), |args, _, name| match args.peek() {
+    Slot::Other(HeapType::Userdata) if let Value::UserData(snapshot) = args.take_value() => Ok(Self(snapshot)),
+    _ => {
+        args.take();
+        Err(args.wrong_with_help(name, "a snapshot", "pass what sim.snapshot returned"))
+    }
+});
+
+/// The name of a saved game's slot. A whole number stands for its digits.
+pub(crate) struct SlotName(pub String);
+arg!(SlotName, ParameterType::of("string | number"), |args, _, name| match args.take() {
+    Slot::String(text) => Ok(Self(String::from_utf8_lossy(text).into_owned())),
+    Slot::Number(number) if number.fract() == 0.0 && (0.0..1e15).contains(&number) =>
+        Ok(Self((number as u64).to_string())),
+    _ => Err(args.wrong_with_help(name, "a name or a whole number", "give one such as \"quick\" or 1")),
 });
 
 /// The name of a behaviour's method.

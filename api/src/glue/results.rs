@@ -113,6 +113,12 @@ pub(crate) struct Points(pub Option<Vec<mlua::Vector>>);
 /// The table that `sim.screenshot` returns.
 pub(crate) struct Screenshot(pub Table);
 
+/// The list that `application.getSaves` returns.
+pub(crate) struct SaveList(pub Value);
+
+/// What `sim.snapshot` returns.
+pub(crate) struct SnapshotValue(pub mlua::AnyUserData);
+
 /// Implements [`Returns`] for a type that only full bindings can return.
 macro_rules! returns_values {
     ($type:ty, $luau:literal, |$value:pat_param, $lua:pat_param| $body:expr) => {
@@ -136,6 +142,8 @@ returns_values!(Value, "any", |value, _| Some(value));
 returns_values!(RandomStream, "Random", |RandomStream(table), _| Some(Value::Table(table)));
 returns_values!(Vec<String>, "{ string }", |texts, lua| Some(texts.into_lua(lua)?));
 returns_values!(Points, "{ vector }?", |points, lua| Some(points.0.into_lua(lua)?));
+returns_values!(SaveList, "{ SavedGame }", |list, _| Some(list.0));
+returns_values!(SnapshotValue, "Snapshot", |snapshot, _| Some(Value::UserData(snapshot.0)));
 returns_values!(Screenshot, "Picture", |picture, _| Some(Value::Table(picture.0)));
 returns!(Option<Vec2>, "number?, number", const IS_PLAIN, |point, results| match point {
     Some(point) => point.push_to(results),

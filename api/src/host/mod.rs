@@ -5,11 +5,12 @@
 
 mod native;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
-use orrery_content::Diagnostic;
+use orrery_content::{Diagnostic, Result};
 
 /// The saved values of one pack, by key.
 pub type SavedValues = BTreeMap<String, serde_json::Value>;
@@ -32,6 +33,19 @@ pub trait Console {
 pub trait SaveStore {
     /// Returns a pack's values. It is asked once for each pack, when that first uses `storage`.
     fn values_of(&self, pack: &str) -> SavedValues;
+}
+
+/// A slot store holds the files of saved games, by the names of their slots.
+pub trait SlotStore {
+    fn names(&self) -> Vec<String>;
+
+    /// Returns a file, or its start if it has more than `limit` bytes.
+    fn read(&self, slot: &str, limit: usize) -> Result<Vec<u8>>;
+
+    /// Replaces a file atomically.
+    fn write(&self, slot: &str, bytes: &[u8]) -> Result<()>;
+
+    fn delete(&self, slot: &str) -> Result<()>;
 }
 
 /// Clocks serve the limits on time and the profiler. No script ever sees their readings.
@@ -58,6 +72,7 @@ pub trait Threads {
 pub struct Host {
     pub console: Rc<dyn Console>,
     pub storage: Rc<dyn SaveStore>,
+    pub slots: Rc<dyn SlotStore>,
     pub clock: Rc<dyn Clock>,
     pub threads: Rc<dyn Threads>,
 }
@@ -66,12 +81,23 @@ impl Host {
     /// Makes a host with the operating system's clocks and threads. It has nothing saved, and its console is silent.
     pub fn native() -> Self {
         let system = Rc::new(native::OperatingSystem::new());
-        Self { console: Rc::new(Silence), storage: Rc::new(BTreeMap::new()), clock: system.clone(), threads: system }
+        Self::new(system.clone(), system)
+    }
+
+    /// Makes a host that has nothing saved, and whose console is silent.
+    pub fn new(clock: Rc<dyn Clock>, threads: Rc<dyn Threads>) -> Self {
+        Self {
+            console: Rc::new(Silence),
+            storage: Rc::new(BTreeMap::new()),
+            slots: Rc::new(BTreeMap::new()),
+            clock,
+            threads,
+        }
     }
 
     /// Returns a host with the same clocks and threads, nothing saved, and a silent console.
     pub fn isolated(&self) -> Self {
-        Self { console: Rc::new(Silence), storage: Rc::new(BTreeMap::new()), ..self.clone() }
+        Self::new(self.clock.clone(), self.threads.clone())
     }
 }
 
@@ -86,5 +112,55 @@ impl Console for Silence {
 impl SaveStore for BTreeMap<String, SavedValues> {
     fn values_of(&self, pack: &str) -> SavedValues {
         self.get(pack).cloned().unwrap_or_default()
+    }
+}
+
+/// These files never change: what a game saves here lasts only as long as the game does.
+impl SlotStore for BTreeMap<String, Rc<[u8]>> {
+    fn names(&self) -> Vec<String> {
+        self.keys().cloned().collect()
+    }
+
+    fn read(&self, slot: &str, limit: usize) -> Result<Vec<u8>> {
+        let bytes = self.get(slot).ok_or_else(|| Diagnostic::error(format!("there is no saved game `{slot}`")))?;
+        Ok(bytes[..bytes.len().min(limit)].to_vec())
+    }
+
+    fn write(&self, _: &str, _: &[u8]) -> Result<()> {
+        Ok(())
+    }
+
+    fn delete(&self, _: &str) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// A console that can be silenced, as while ticks are run for a second time.
+pub(crate) struct Muffler {
+    console: Rc<dyn Console>,
+    pub is_silent: Cell<bool>,
+}
+
+impl Muffler {
+    pub fn new(console: Rc<dyn Console>, is_silent: bool) -> Rc<Self> {
+        Rc::new(Self { console, is_silent: Cell::new(is_silent) })
+    }
+
+    fn heard(&self) -> &dyn Console {
+        if self.is_silent.get() { &Silence } else { &*self.console }
+    }
+}
+
+impl Console for Muffler {
+    fn print(&self, line: &[u8]) {
+        self.heard().print(line);
+    }
+
+    fn log(&self, diagnostic: &Diagnostic) {
+        self.heard().log(diagnostic);
+    }
+
+    fn report(&self, diagnostic: &Diagnostic) {
+        self.heard().report(diagnostic);
     }
 }

@@ -1,10 +1,12 @@
-//! What belongs to the player's machine and not to the game: saved values, settings and the profiler. None of it is a
-//! part of a game's state.
+//! What belongs to the player's machine and not to the game: saved values, saved games, settings and the profiler.
+//! None of it is a part of a game's state.
 //!
 //! It may use `glue` and the modules below that.
 
 pub mod profile;
+pub mod save_file;
 pub mod settings;
+pub(crate) mod slots;
 pub mod storage;
 
 use std::cell::{Cell, RefCell};
@@ -12,6 +14,7 @@ use std::rc::Rc;
 
 use self::profile::Profiler;
 use self::settings::{QUALITIES, Settings};
+use self::slots::Slots;
 use self::storage::Storage;
 use crate::host::Host;
 use crate::vm::Vm;
@@ -19,6 +22,7 @@ use crate::vm::Vm;
 pub(crate) struct Machine {
     pub host: Host,
     pub storage: Rc<Storage>,
+    pub slots: Slots,
     pub profiler: Rc<Profiler>,
     /// Something has changed which packs there should be, so whoever runs the game should open them again.
     pub wants_reopening: Cell<bool>,
@@ -39,6 +43,7 @@ impl Machine {
             default_quality: Cell::new(QUALITIES[2]),
             is_shipped,
             storage: Rc::new(Storage::new(host.storage.clone())),
+            slots: Slots::new(host.slots.clone()),
             profiler: Rc::new(Profiler::new(host.clock.clone(), vm.clone())),
             wants_reopening: Cell::new(false),
             has_changed_declared_setting: Cell::new(false),

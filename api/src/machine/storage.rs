@@ -18,15 +18,19 @@ pub type Changes = BTreeMap<String, Option<Json>>;
 pub const VERSION_KEY: &str = "\0version";
 const NO_VERSION: &str = "0.0.0";
 
+#[derive(Clone)]
 struct PackValues {
     /// The version that the values were left by, until `onUpgrade` has dealt with them. It is None if there were none.
     old_version: Option<Text>,
     /// Whether an `onUpgrade` is owed, so that the values must not yet be marked as the present version's.
     is_version_held: bool,
-    values: SavedValues,
+    /// These are shared with the moments that the game may be taken back to.
+    values: Rc<SavedValues>,
+    /// The values from before this run.
+    initial: Rc<SavedValues>,
     bytes: usize,
     /// The values from before this run that have been neither read nor replaced.
-    unread: SavedValues,
+    unread: Rc<SavedValues>,
     changes: Changes,
 }
 
@@ -35,10 +39,26 @@ fn version_in(values: &SavedValues) -> &str {
 }
 
 impl PackValues {
+    fn new(values: Rc<SavedValues>) -> Self {
+        Self {
+            old_version: (!values.is_empty()).then(|| version_in(&values).into()),
+            is_version_held: false,
+            bytes: values.iter().map(|(key, value)| weight(key, value)).sum(),
+            initial: values.clone(),
+            unread: values.clone(),
+            values,
+            changes: Changes::new(),
+        }
+    }
+
+    fn take_unread(&mut self, key: &str) -> Option<(String, Json)> {
+        self.unread.contains_key(key).then(|| Rc::make_mut(&mut self.unread).remove_entry(key)).flatten()
+    }
+
     /// An older version leaves the mark of a newer one, so that values are never upgraded twice.
     fn mark_version(&mut self, pack: &Pack) {
         if pack.is_newer_than(version_in(&self.values)) {
-            self.values.insert(VERSION_KEY.to_owned(), pack.version().into());
+            Rc::make_mut(&mut self.values).insert(VERSION_KEY.to_owned(), pack.version().into());
             self.changes.insert(VERSION_KEY.to_owned(), Some(pack.version().into()));
         }
     }
@@ -50,6 +70,16 @@ pub(crate) struct Storage {
     packs: RefCell<BTreeMap<Text, PackValues>>,
     /// What this run has read from earlier runs, which a recording must hold.
     first_reads: RefCell<BTreeMap<String, SavedValues>>,
+}
+
+/// The saved values as they were at some moment of this run.
+pub(crate) struct StorageMoment(BTreeMap<Text, PackValues>);
+
+impl StorageMoment {
+    /// Returns about how many bytes it holds, if it shares none with another.
+    pub fn bytes(&self) -> usize {
+        self.0.values().map(|saved| saved.bytes).sum()
+    }
 }
 
 fn weight(key: &str, value: &Json) -> usize {
@@ -64,6 +94,26 @@ impl Storage {
     /// Forgets all that has been read and set.
     pub fn clear(&self) {
         drop((self.packs.take(), self.first_reads.take()));
+    }
+
+    pub fn moment(&self) -> StorageMoment {
+        StorageMoment(self.packs.borrow().clone())
+    }
+
+    /// Puts every value back as it was. Those that now differ count as changed, so that the store comes to agree.
+    pub fn go_back_to(&self, StorageMoment(then): &StorageMoment) {
+        for (pack, saved) in self.packs.borrow_mut().iter_mut() {
+            let then = then.get(pack).cloned().unwrap_or_else(|| PackValues::new(saved.initial.clone()));
+            let later = std::mem::replace(saved, then);
+            let differs = |key: &&String| later.values.get(*key) != saved.values.get(*key);
+            let changed = later.values.keys().chain(saved.values.keys()).filter(differs).chain(later.changes.keys());
+            saved.changes = changed.map(|key| (key.clone(), saved.values.get(key).cloned())).collect();
+        }
+    }
+
+    /// Returns the values from before this run, of each pack that has used its own.
+    pub fn initial_values(&self) -> BTreeMap<String, SavedValues> {
+        self.packs.borrow().iter().map(|(pack, saved)| (pack.to_string(), (*saved.initial).clone())).collect()
     }
 
     /// Returns the packs whose values have changed since the last call.
@@ -83,8 +133,7 @@ impl Storage {
     }
 
     pub fn get(&self, pack: &Text, key: &str) -> Option<Json> {
-        let (value, first) =
-            self.with_pack(pack, |saved| (saved.values.get(key).cloned(), saved.unread.remove_entry(key)));
+        let (value, first) = self.with_pack(pack, |saved| (saved.values.get(key).cloned(), saved.take_unread(key)));
         if let Some((key, value)) = first {
             self.first_reads.borrow_mut().entry(pack.to_string()).or_default().insert(key, value);
         }
@@ -104,10 +153,10 @@ impl Storage {
                 saved.changes.insert(key.to_owned(), value.clone());
             }
             saved.bytes = bytes;
-            saved.unread.remove(key);
+            saved.take_unread(key);
             match value {
-                Some(value) => saved.values.insert(key.to_owned(), value),
-                None => saved.values.remove(key),
+                Some(value) => Rc::make_mut(&mut saved.values).insert(key.to_owned(), value),
+                None => Rc::make_mut(&mut saved.values).remove(key),
             };
             Ok(())
         })
@@ -155,12 +204,7 @@ impl Storage {
     }
 
     fn with_pack<T>(&self, pack: &Text, work: impl FnOnce(&mut PackValues) -> T) -> T {
-        work(self.packs.borrow_mut().entry(pack.clone()).or_insert_with(|| {
-            let values = self.store.values_of(pack);
-            let bytes = values.iter().map(|(key, value)| weight(key, value)).sum();
-            let old_version = (!values.is_empty()).then(|| version_in(&values).into());
-            let (unread, changes) = (values.clone(), Changes::new());
-            PackValues { old_version, is_version_held: false, unread, values, bytes, changes }
-        }))
+        let first = || PackValues::new(Rc::new(self.store.values_of(pack)));
+        work(self.packs.borrow_mut().entry(pack.clone()).or_insert_with(first))
     }
 }

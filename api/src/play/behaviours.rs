@@ -160,25 +160,36 @@ impl Behaviours {
         if let Some(behaviour) = self.by_name.borrow().get(name) {
             return Ok(behaviour.clone());
         }
-        let (vm, content) = (&scripts.vm, scripts.packs.content());
-        let source = content.source(FileKind::Behaviour, name)?;
+        let source = scripts.packs.content().source(FileKind::Behaviour, name)?;
         let definition = scripts.define(&source, &scripts.load(&source)?)?;
+        let metatable = scripts.vm.falling_back_on(&definition.class).map_err(errors::internal)?;
+        self.add(scripts, name, metatable, Rc::new(definition)).inspect(|_| self.sort())
+    }
+
+    /// Adds a behaviour with no instances. Call [`Behaviours::sort`] before it runs.
+    pub(super) fn add(
+        &self,
+        scripts: &Scripts,
+        name: &Name,
+        metatable: Table,
+        definition: Rc<Definition>,
+    ) -> Result<Rc<Behaviour>> {
+        let (vm, content) = (&scripts.vm, scripts.packs.content());
         let selves = vm.lua.create_table().map_err(errors::internal)?;
         let pack = scripts.packs.id_of(name.pack());
         let behaviour = Rc::new(Behaviour {
             name: name.clone(),
             pack,
-            place: Cell::new(content.load_index(name.pack())?),
-            metatable: vm.falling_back_on(&definition.class).map_err(errors::internal)?,
-            definition: RefCell::new(Rc::new(definition)),
-            account: vm.mod_account(&source.pack).unwrap_or_else(|| Account::new(pack, AccountKind::Behaviour)),
+            place: Cell::new(content.load_index(name.pack()).unwrap_or_default()),
+            metatable,
+            definition: RefCell::new(definition),
+            account: vm.mod_account(&name.pack().into()).unwrap_or_else(|| Account::new(pack, AccountKind::Behaviour)),
             rank: Cell::new(0),
             spare_tables: RefCell::default(),
             frame_list: RefCell::new(FrameList { members: Vec::new(), selves, ready: 0, ended: 0 }),
         });
         self.by_name.borrow_mut().insert(name.clone(), behaviour.clone());
         self.ranked.replace(self.ranked().iter().chain([&behaviour]).cloned().collect());
-        self.sort();
         Ok(behaviour)
     }
 
@@ -210,12 +221,12 @@ impl Behaviours {
         }
     }
 
-    /// Forgets a pack's behaviours, whose instances must have ended.
-    pub fn forget(&self, pack: &str) {
-        for (_, behaviour) in self.by_name.borrow_mut().extract_if(|name, _| name.pack() == pack) {
+    /// Forgets some behaviours, whose instances must have ended.
+    pub fn forget(&self, is_gone: impl Fn(&Name) -> bool) {
+        for (_, behaviour) in self.by_name.borrow_mut().extract_if(|name, _| is_gone(name)) {
             behaviour.frame_list.borrow_mut().members.clear();
         }
-        self.ranked.replace(self.ranked().iter().filter(|behaviour| behaviour.name.pack() != pack).cloned().collect());
+        self.ranked.replace(self.ranked().iter().filter(|behaviour| !is_gone(&behaviour.name)).cloned().collect());
     }
 
     /// Forgets them all. A behaviour and its instances point at each other, so neither would be freed without this.

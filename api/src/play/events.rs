@@ -7,6 +7,7 @@ use mlua::{IntoLuaMulti, MultiValue};
 use orrery_content::{Diagnostic, Name, Result};
 use orrery_sim::Object;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::behaviours::Behaviours;
 use super::blame::Blame;
@@ -18,6 +19,7 @@ use crate::vm::{Account, Vm};
 
 const MAX_EVENTS_A_TICK: usize = 100_000;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Recipients {
     Everyone,
     /// The event goes to one behaviour of an object or, with no name, to each of them.
@@ -33,7 +35,7 @@ pub(crate) struct Event {
 #[derive(Default)]
 pub(crate) struct EventQueue {
     /// The events that are waiting, each with the account that pays for its delivery.
-    queue: VecDeque<(Event, Option<Rc<Account>>)>,
+    pub(super) queue: VecDeque<(Event, Option<Rc<Account>>)>,
     /// How many events each pack has sent in this tick. A storm in one pack must not silence the others.
     sent: FxHashMap<Option<PackId>, usize>,
 }

@@ -8,14 +8,15 @@ use mlua::Table;
 use orrery_content::{Diagnostic, Name, Node, Result};
 use orrery_sim::Object;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::behaviours::Behaviour;
 use super::by_object::ByObject;
 use crate::scripts::definition::Definition;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum InstanceStatus {
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum InstanceStatus {
     Awake,
     /// The instance has had an error, and waits for a good save.
     Resting,
@@ -40,7 +41,7 @@ pub(crate) struct Instance {
     pub filled_from: RefCell<(Rc<Definition>, Node)>,
     /// Whether the instance's `onInit` has run to its end.
     pub initialised: Cell<bool>,
-    status: Cell<InstanceStatus>,
+    pub(super) status: Cell<InstanceStatus>,
 }
 
 impl Instance {
@@ -102,10 +103,10 @@ pub(crate) type InstanceList = SmallVec<[Rc<Instance>; 2]>;
 /// An instance is found here until its object is removed, or it is removed from its object.
 #[derive(Default)]
 pub(crate) struct Instances {
-    by_object: RefCell<ByObject<InstanceList>>,
+    pub(super) by_object: RefCell<ByObject<InstanceList>>,
     by_table: RefCell<FxHashMap<*const c_void, Rc<Instance>>>,
     /// How many instances have ever been attached.
-    attached: Cell<u64>,
+    pub(super) attached: Cell<u64>,
 }
 
 /// An instance whose `self` is ready, and that nothing knows of yet.
@@ -156,12 +157,17 @@ impl Instances {
             behaviour,
         });
         instance.behaviour.add_instance(&instance);
-        let mut by_object = self.by_object.borrow_mut();
-        let mut list = by_object.remove(object).unwrap_or_default();
-        list.push(instance.clone());
-        by_object.insert(object, list);
-        self.by_table.borrow_mut().insert(instance.table.to_pointer(), instance.clone());
+        self.index(&instance);
         instance
+    }
+
+    /// Lets an instance be found by its object and by its `self`.
+    pub(super) fn index(&self, instance: &Rc<Instance>) {
+        let mut by_object = self.by_object.borrow_mut();
+        let mut list = by_object.remove(instance.object).unwrap_or_default();
+        list.push(instance.clone());
+        by_object.insert(instance.object, list);
+        self.by_table.borrow_mut().insert(instance.table.to_pointer(), instance.clone());
     }
 
     /// Takes an instance that has ended off its object.

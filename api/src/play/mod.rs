@@ -13,9 +13,10 @@ pub(crate) mod events;
 pub(crate) mod instances;
 pub(crate) mod lifecycle;
 pub(crate) mod meshes;
-mod prefabs;
+pub(crate) mod prefabs;
 pub(crate) mod properties;
 mod quota;
+pub(crate) mod saving;
 pub(crate) mod scene_state;
 pub(crate) mod scenes;
 pub(crate) mod schedule;
@@ -275,6 +276,6 @@ impl Context for Gameplay {
     }
 
     fn mesh_of(&self, buffer: &Buffer) -> Result<Arc<Mesh>> {
-        self.state.meshes.borrow_mut().get(buffer, self.vm.running_pack())
+        self.state.meshes.borrow_mut().get(buffer, self.vm.running_pack(), &self.state.world)
     }
 }

@@ -7,6 +7,9 @@ use super::Gameplay;
 use crate::glue::value_of;
 use crate::vm::errors;
 
+pub(crate) const ALIASES_CHUNK: &str = "[orrery] aliases";
+pub(crate) const ALIASES: &str = include_str!("aliases.luau");
+
 impl Gameplay {
     /// Returns a prefab as one description, in which every name says its pack.
     pub fn prefab_description(&self, name: &Name) -> Result<Node> {
@@ -27,8 +30,6 @@ impl Gameplay {
 
     /// Returns a metatable by which a table whose keys are names in `pack` takes them both bare and qualified.
     pub fn name_aliases(&self, pack: &str, are_keys_qualified: bool) -> Result<Table> {
-        self.vm
-            .run_own("[orrery] aliases", include_str!("aliases.luau"), (format!("{pack}:"), are_keys_qualified))
-            .map_err(errors::internal)
+        self.vm.run_own(ALIASES_CHUNK, ALIASES, (format!("{pack}:"), are_keys_qualified)).map_err(errors::internal)
     }
 }

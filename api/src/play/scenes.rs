@@ -52,6 +52,7 @@ impl Scenes {
             (world.physics.gravity, world.sky, world.post) = (scene.gravity, scene.sky.clone(), scene.post.clone());
         }
         self.scene_state.borrow_mut().sky = None;
+        self.scene_state.borrow_mut().post = None;
         self.scene_state.borrow_mut().current = Some(CurrentScene { name: name.clone(), scene, built });
         self.lifecycle.initialise(instances);
         self.events.broadcast_now("onSceneLoaded", self.scene_argument(name));

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use mlua::{MultiValue, Thread};
 use orrery_content::{Diagnostic, Location, Result};
 use orrery_sim::{PARTS_PER_TICK, WorldClock};
+use serde::{Deserialize, Serialize};
 
 use super::events::Event;
 use super::instances::Instance;
@@ -73,8 +74,8 @@ impl JobKind {
 
 /// Says which time a job goes by: real time, or the time of play, which pauses and is scaled. Both are in parts of a
 /// tick.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum TimeBase {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum TimeBase {
     InPlay,
     Always,
 }
@@ -96,21 +97,21 @@ fn ticks_after(time: u64, ticks: u64) -> u64 {
     time.saturating_add(ticks.saturating_mul(PARTS_PER_TICK).max(1))
 }
 
-struct Job {
-    work: Rc<JobKind>,
-    pack: PackId,
-    time_base: TimeBase,
-    due: u64,
+pub(super) struct Job {
+    pub work: Rc<JobKind>,
+    pub pack: PackId,
+    pub time_base: TimeBase,
+    pub due: u64,
 }
 
 #[derive(Default)]
 pub(crate) struct Schedule {
-    jobs: BTreeMap<u64, Job>,
+    pub(super) jobs: BTreeMap<u64, Job>,
     /// The time base, the due time and the id of each job. One that came due while its owner rested is in `jobs` alone.
     queue: BTreeSet<(TimeBase, u64, u64)>,
     /// The owner's serial and the id of each job that has an owner.
     owned: BTreeSet<(u64, u64)>,
-    last_id: u64,
+    pub(super) last_id: u64,
     quota: Quota,
     /// The task that is running, and the ticks that it has asked to wait.
     pub running: Option<(mlua::Thread, u64)>,
@@ -166,11 +167,14 @@ impl Schedule {
     }
 
     fn insert(&mut self, id: u64, work: Rc<JobKind>, pack: PackId, due: u64) {
-        self.quota.take(pack);
-        let time_base = work.time_base();
-        self.queue.insert((time_base, due, id));
-        self.owned.extend(work.owner().map(|owner| (owner.serial, id)));
-        self.jobs.insert(id, Job { work, pack, time_base, due });
+        self.put(id, Job { time_base: work.time_base(), work, pack, due });
+    }
+
+    pub(super) fn put(&mut self, id: u64, job: Job) {
+        self.quota.take(job.pack);
+        self.queue.insert((job.time_base, job.due, id));
+        self.owned.extend(job.work.owner().map(|owner| (owner.serial, id)));
+        self.jobs.insert(id, job);
     }
 
     pub fn remove(&mut self, id: u64) {

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use indexmap::IndexMap;
 use orrery_content::{Diagnostic, Text};
 use orrery_sim::{Random, World};
 use rustc_hash::FxHashMap;
@@ -30,6 +31,13 @@ pub struct Launch {
     pub is_copy: bool,
 }
 
+#[derive(Clone, Default)]
+pub(crate) struct SlotRequests {
+    /// Each slot to save into, with the mod that asked, if one did.
+    pub saves: IndexMap<String, Option<Text>>,
+    pub load: Option<String>,
+}
+
 /// The whole state of a game. Its Lua values, such as each `self`, lie in the VM and are reached from here.
 ///
 /// Two games with the same packs and the same state play on alike. What may differ between them, such as the player's
@@ -51,6 +59,8 @@ pub(crate) struct GameState {
     pub hud_counts: RefCell<FxHashMap<Option<PackId>, usize>>,
     /// The mods that have been stopped and are to be taken out as the next tick begins, each with the reason.
     pub stopped_mods: Shared<BTreeMap<Text, Diagnostic>>,
+    /// What scripts have asked to be saved and loaded as this tick ends.
+    pub slot_requests: RefCell<SlotRequests>,
     pub launched: RefCell<Option<Launch>>,
     /// The exit status with which a script has asked for the run to end.
     pub quit_status: Cell<Option<u8>>,
@@ -58,7 +68,7 @@ pub(crate) struct GameState {
 
 impl GameState {
     pub fn new(seed: u64) -> Self {
-        Self { random_streams: RandomStreams { seed, by_pack: RefCell::default() }, ..Self::default() }
+        Self { random_streams: RandomStreams { seed: Cell::new(seed), by_pack: RefCell::default() }, ..Self::default() }
     }
 
     /// Puts the state back as it was when the game was new, but with these files loaded and these random streams.
@@ -75,6 +85,7 @@ impl GameState {
             self.upgrades.take(),
             self.meshes.take(),
             self.touch_screen.take(),
+            self.slot_requests.take(),
         ));
         drop((self.hud_counts.take(), self.stopped_mods.take(), self.launched.take(), self.quit_status.take()));
     }
@@ -83,13 +94,13 @@ impl GameState {
 /// Each pack has a stream of its own, so that a mod that draws numbers does not change the game's.
 #[derive(Default)]
 pub(crate) struct RandomStreams {
-    pub seed: u64,
+    pub seed: Cell<u64>,
     by_pack: RefCell<FxHashMap<Text, Rc<Cell<Random>>>>,
 }
 
 impl RandomStreams {
     pub fn of(&self, pack: &Text) -> Rc<Cell<Random>> {
-        let start = || Rc::new(Cell::new(Random::new(self.seed, pack)));
+        let start = || Rc::new(Cell::new(Random::new(self.seed.get(), pack)));
         self.by_pack.borrow_mut().entry(pack.clone()).or_insert_with(start).clone()
     }
 
@@ -99,9 +110,9 @@ impl RandomStreams {
     }
 
     /// Sets each stream to its position. One that has none starts again from the seed.
-    fn restore(&self, positions: &FxHashMap<Text, Random>) {
+    pub fn restore(&self, positions: &FxHashMap<Text, Random>) {
         for (pack, stream) in self.by_pack.borrow().iter() {
-            stream.set(positions.get(pack).copied().unwrap_or_else(|| Random::new(self.seed, pack)));
+            stream.set(positions.get(pack).copied().unwrap_or_else(|| Random::new(self.seed.get(), pack)));
         }
     }
 }

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 use orrery_content::{Actions, TOUCH_BUTTON, Text, TouchControl, TouchKind};
 use orrery_sim::hud::{Element, Hud, HudRect, Label, Paint, from_units, to_units, view_size};
 use orrery_sim::{Device, Input};
+use serde::{Deserialize, Serialize};
 
 /// How far outside a button of the HUD a finger may land and still press it, in HUD units.
 const BUTTON_SLACK: f32 = 20.0;
@@ -15,7 +16,7 @@ const DEAD_ZONE: f32 = 0.1;
 const FULL_TRAVEL: f32 = 0.8;
 
 /// What a finger does. That is settled as it comes down.
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize, Deserialize)]
 enum FingerRole {
     /// It works the control of this name.
     Control(Text),
@@ -25,6 +26,7 @@ enum FingerRole {
     Idle,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Finger {
     id: u32,
     role: FingerRole,
@@ -32,7 +34,7 @@ struct Finger {
     position: Vec2,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct TouchScreen {
     /// The last tick's input as it came from outside, which is what a recording holds.
     pub given: Input,

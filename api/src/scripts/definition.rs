@@ -10,13 +10,13 @@ use crate::vm::{Slot, inherited};
 
 /// The keys of a behaviour's table that the runtime reads, beside its handlers.
 const SETTINGS: &str = "properties state order whilePaused";
-pub(crate) const HANDLERS: &str = "onUpgrade onInit onEnterFrame onLateFrame onOverlapBegin onOverlapEnd onImpact onJointBroken onAnimationEnd onSceneLoaded onWorldShifted onReload onDestroy onQuit";
+pub(crate) const HANDLERS: &str = "onUpgrade onInit onEnterFrame onLateFrame onOverlapBegin onOverlapEnd onImpact onJointBroken onAnimationEnd onSceneLoaded onWorldShifted onReload onLoad onDestroy onQuit";
 
 /// One version of a behaviour's file.
 pub(crate) struct Definition {
     pub source: Rc<Source>,
     pub class: Table,
-    pub schema: Schema,
+    pub schema: Rc<Schema>,
     /// How many saves have changed `schema`.
     pub schema_changes: u64,
     pub state: Option<Table>,
@@ -47,7 +47,7 @@ impl Definition {
         let definition = Self {
             schema_changes: 0,
             schema: table("properties")?
-                .map(|properties| read_schema(content, source, &properties))
+                .map(|properties| read_schema(content, source, &properties).map(Rc::new))
                 .transpose()?
                 .unwrap_or_default(),
             state: table("state")?,

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 use self::definition::Definition;
 use self::hooks::{Hooks, NoHooks};
-use self::patching::PatchGuard;
+pub(crate) use self::patching::PatchGuard;
 use crate::glue::{BindingResult, KeptCaller, frozen_value_of};
 use crate::host::Console;
 use crate::packs::Packs;
@@ -35,12 +35,14 @@ pub(crate) struct LoadedFiles {
     /// The files that have required each file.
     pub requirers: BTreeMap<Text, BTreeSet<Text>>,
     /// The name by which each module was required when it was first run, by label.
-    names: FxHashMap<Text, Text>,
+    pub names: BTreeMap<Text, Text>,
     /// The labels of all the files that have been asked for since this was last cleared.
     pub visited: BTreeSet<Text>,
-    loading: Vec<Text>,
+    pub loading: Vec<Text>,
     /// The tables of `script.keep`, by file and name.
-    pub kept: FxHashMap<(Text, String), Table>,
+    pub kept: BTreeMap<(Text, String), Table>,
+    /// The guard is loaded when a mod first patches a script.
+    pub guard: Option<PatchGuard>,
     /// The fields that `keep` has added to kept tables, while a save is being tried.
     pub filled: Option<Vec<(Table, Value)>>,
 }
@@ -64,8 +66,7 @@ pub(crate) struct Scripts {
     make_api: ApiMaker,
     apis: RefCell<FxHashMap<Text, Rc<PackApi>>>,
     hooks: RefCell<Rc<dyn Hooks>>,
-    /// The guard is loaded when a mod first patches a script.
-    guard: OnceCell<PatchGuard>,
+    guard_helpers: OnceCell<Table>,
 }
 
 impl Scripts {
@@ -77,8 +78,8 @@ impl Scripts {
         files: Rc<RefCell<LoadedFiles>>,
         make_api: ApiMaker,
     ) -> Self {
-        let (apis, guard) = Default::default();
-        Self { vm, packs, console, report, files, make_api, apis, hooks: RefCell::new(Rc::new(NoHooks)), guard }
+        let (apis, guard_helpers) = Default::default();
+        Self { vm, packs, console, report, files, make_api, apis, hooks: RefCell::new(Rc::new(NoHooks)), guard_helpers }
     }
 
     pub fn hooks(&self) -> Rc<dyn Hooks> {
@@ -107,7 +108,23 @@ impl Scripts {
 
     /// Returns the globals that a file finds, behind those that it sets itself.
     pub fn globals_for(&self, source: &Source) -> mlua::Result<Table> {
-        self.hooks().globals_for(source, &*self.api_of(&source.pack)?)
+        let globals = self.hooks().globals_for(source, &*self.api_of(&source.pack)?)?;
+        if source.path().starts_with("lib/") && source.line_with("os").is_some() {
+            self.with_os(&globals)
+        } else {
+            Ok(globals)
+        }
+    }
+
+    /// Returns a copy of `globals` with an `os` that tells the game's time. Libraries reach for one as they load.
+    fn with_os(&self, globals: &Table) -> mlua::Result<Table> {
+        let time: Function = globals.raw_get::<Table>("application")?.raw_get("getTotalFrameTime")?;
+        let (copy, os) =
+            (self.vm.lua.create_table()?, self.vm.lua.create_table_from([("clock", &time), ("time", &time)])?);
+        globals.for_each(|key: Value, value: Value| copy.raw_set(key, value))?;
+        copy.raw_set("os", &os)?;
+        [&os, &copy].iter().for_each(|table| table.set_readonly(true));
+        Ok(copy)
     }
 
     /// Reads what a behaviour's file declares, from the `value` that it returned, and logs any warnings about it.

@@ -4,7 +4,8 @@
 -- own function is called instead, unless the patch had already called it.
 
 type Function = (...any) -> ...any
-type Pack = number
+-- A token that stands for a pack.
+type Pack = any
 
 -- A function as it was before a patch. `untracked` counts its calls that belong to no known call of the patch's, as
 -- after a task has waited within that.
@@ -26,7 +27,8 @@ type Call = {
 
 -- `setOwner` returns the pack that the thread was working for. `blame` reports the error that `note` was last given,
 -- and `rethrowing` keeps that error's traceback as it is thrown on.
-local setOwner, note, blame, rethrowing = ...
+local helpers = ...
+local setOwner, note, blame, rethrowing = helpers.setOwner, helpers.note, helpers.blame, helpers.rethrowing
 
 local NO_RESULTS = { n = 0 }
 
@@ -130,7 +132,7 @@ local function functionsOf(class: any): { [any]: Function }
 end
 
 -- Calls a mod's patch with what a file returned, and guards each function that the patch sets in it.
-local function apply(mod: Pack, change: (any) -> (), class: any)
+local function apply(mod: { token: Pack }, change: (any) -> (), class: any)
   if type(class) ~= "table" or table.isfrozen(class) then
     change(class)
     return
@@ -148,7 +150,7 @@ local function apply(mod: Pack, change: (any) -> (), class: any)
   if table.isfrozen(class) then
     return
   end
-  local patch = { mod = mod }
+  local patch = { mod = mod.token }
   for key, value in next, class do
     if rawequal(value, trackers[key]) then
       rawset(class, key, before[key])

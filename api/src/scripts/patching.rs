@@ -3,26 +3,29 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use mlua::{Function, Table, Value};
+use mlua::{Function, LightUserData, Table, Value};
 use orrery_content::{Diagnostic, FileKind, Location, Name, Result, Source};
 
 use super::Scripts;
 use super::definition::Definition;
-use crate::packs::PackId;
 use crate::report::with_more_help;
-use crate::vm::{Slot, errors, raw};
+use crate::vm::{Slot, errors, heap, raw};
 
 /// The types of property whose values belong to a pack.
 const NAMED_TYPES: [&str; 5] = ["prefab", "scene", "material", "sound", "action"];
 
 /// The functions of `patch_guard.luau`.
-pub(super) struct PatchGuard {
-    apply: Function,
-    switch_all_on: Function,
+#[derive(Clone)]
+pub(crate) struct PatchGuard {
+    pub apply: Function,
+    pub switch_all_on: Function,
 }
 
 impl PatchGuard {
-    fn load(Scripts { vm, packs, report, .. }: &Scripts) -> mlua::Result<Self> {
+    pub const TEXT: &str = include_str!("patch_guard.luau");
+
+    /// Returns a list of the functions that the guard is given.
+    fn make_helpers(Scripts { vm, packs, report, .. }: &Scripts) -> mlua::Result<Table> {
         // It holds the text and the traceback of the last error that a patch threw.
         let last = Rc::new(RefCell::new((String::new(), String::new())));
         let (weak_vm, noted) = (Rc::downgrade(vm), last.clone());
@@ -36,11 +39,11 @@ impl PatchGuard {
             Ok(thrown)
         })?;
         let (weak_vm, noted, packs, report) = (Rc::downgrade(vm), last.clone(), packs.clone(), report.clone());
-        let blame = vm.lua.create_function(move |_, pack: usize| {
+        let blame = vm.lua.create_function(move |_, token: LightUserData| {
             let (text, traceback) = noted.take();
             let thrown = mlua::Error::RuntimeError(format!("{text}\nstack traceback:\n{traceback}"));
-            if let Some(vm) = weak_vm.upgrade().filter(|_| !errors::is_stop(&thrown)) {
-                let name = packs.name_of(PackId(pack));
+            let name = raw::pack_of_token(token).and_then(|pack| packs.names().get(pack.0).cloned());
+            if let Some((vm, name)) = weak_vm.upgrade().filter(|_| !errors::is_stop(&thrown)).zip(name) {
                 let help = format!("this patch of the mod `{name}` is switched off until the next good save");
                 report.borrow_mut().script_error(with_more_help(vm.diagnose(&thrown), help));
             }
@@ -53,23 +56,36 @@ impl PatchGuard {
             }
             Ok(())
         })?;
-        let helpers = (raw::owner_setter(&vm.lua)?, note, blame, rethrowing);
-        let (apply, switch_all_on) = vm.run_own(errors::GUARD_CHUNK, include_str!("patch_guard.luau"), helpers)?;
-        Ok(Self { apply, switch_all_on })
+        let named =
+            [("setOwner", raw::owner_setter(&vm.lua)?), ("note", note), ("blame", blame), ("rethrowing", rethrowing)];
+        let helpers = vm.lua.create_table_from(named)?;
+        heap::name_built_ins(&vm.lua, "(guard)", &helpers).map(|()| helpers)
     }
 }
 
 impl Scripts {
-    fn guard(&self) -> mlua::Result<&PatchGuard> {
-        match self.guard.get() {
-            Some(guard) => Ok(guard),
-            None => PatchGuard::load(self).map(|guard| self.guard.get_or_init(|| guard)),
+    /// Returns the functions that the guard is given. They are made once, and a saved game knows them by name.
+    pub fn guard_helpers(&self) -> mlua::Result<&Table> {
+        match self.guard_helpers.get() {
+            Some(helpers) => Ok(helpers),
+            None => PatchGuard::make_helpers(self).map(|helpers| self.guard_helpers.get_or_init(|| helpers)),
         }
+    }
+
+    fn guard(&self) -> mlua::Result<PatchGuard> {
+        if let Some(guard) = &self.files.borrow().guard {
+            return Ok(guard.clone());
+        }
+        let (apply, switch_all_on) = self.vm.run_own(errors::GUARD_CHUNK, PatchGuard::TEXT, self.guard_helpers()?)?;
+        Ok(self.files.borrow_mut().guard.insert(PatchGuard { apply, switch_all_on }).clone())
     }
 
     /// Switches on again the patches that have failed. Call it after a good save.
     pub fn switch_patches_on(&self) -> Result<()> {
-        self.guard.get().map_or(Ok(()), |guard| guard.switch_all_on.call(())).map_err(errors::internal)
+        let Some(guard) = self.files.borrow().guard.clone() else { return Ok(()) };
+        // It runs under the limits, since a forged saved game could put any function there.
+        let main = Source::new(&self.packs.content().main().name, "pack.toml", String::new());
+        self.run_as(&main, || guard.switch_all_on.call(()))
     }
 
     /// Runs a patch's file, and returns the function that makes its changes.
@@ -100,8 +116,10 @@ impl Scripts {
             let change = &self.change_in(patch)?;
             match self.vm.mod_account(&patch.pack) {
                 Some(account) => {
-                    let apply = &self.guard().map_err(errors::internal)?.apply;
-                    self.run_as(patch, || apply.call::<()>((account.pack.0, change, value)))?;
+                    let apply = self.guard().map_err(errors::internal)?.apply;
+                    self.run_as(patch, || {
+                        apply.call::<()>((raw::pack_token(&self.vm.lua, account.pack)?, change, value))
+                    })?;
                 }
                 None => self.run_as(patch, || change.call::<()>(value))?,
             }

@@ -129,10 +129,27 @@ fn first_to_spoil(content: &Content, host: &Host, label: &str) -> Option<(Text, 
 /// engines, which the game never requires. If it does, the file that requires it fails too, and that is an error.
 fn as_optional_part(error: Diagnostic) -> Diagnostic {
     let signs = ["attempt to index nil", "attempt to call a nil", "unknown module"];
-    if signs.iter().any(|sign| error.message.contains(sign)) {
+    let is_in_module = error.location.as_ref().is_some_and(|at| !at.source.is_patch());
+    if is_in_module && signs.iter().any(|sign| error.message.contains(sign)) {
         return Diagnostic { severity: Severity::Warning, ..error };
     }
     error
+}
+
+/// Says whether a file is in a library's own folder, and no other file has its name. Nothing then loads it.
+fn is_spare_part(content: &Content, pack: &str, path: &str) -> bool {
+    let stem = path
+        .strip_prefix("lib/")
+        .and_then(|rest| rest.rsplit_once('/')?.1.split('.').next())
+        .filter(|stem| *stem != "init");
+    stem.is_some_and(|stem| {
+        let others = content.packs().iter().flat_map(|it| {
+            it.paths()
+                .filter(move |other| (&*it.name, *other) != (pack, path))
+                .filter_map(|other| it.source(other)?.ok())
+        });
+        !others.into_iter().any(|source| source.text.contains(stem))
+    })
 }
 
 impl Checker<'_> {
@@ -168,6 +185,9 @@ impl Checker<'_> {
         let (content, (pack, path)) = (self.play.packs.content(), label.split_once('/').unwrap_or_default());
         let mut absent = content.pack(pack)?.optional_dependencies().filter_map(|name| content.pack(name).err());
         self.load_as_a_game_would(label).or_else(|error| {
+            if is_spare_part(&content, pack, path) {
+                return Err(Diagnostic { severity: Severity::Warning, ..error });
+            }
             let is_excused =
                 FileKind::of(pack, path).is_some() && absent.any(|it| error.message.ends_with(&it.message));
             if is_excused { Ok(()) } else { Err(error) }

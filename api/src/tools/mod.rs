@@ -3,6 +3,7 @@
 //! They may use every other module of the crate, and nothing uses them.
 
 pub mod check;
+pub mod debugging;
 mod error_collector;
 mod lint;
 pub mod preview;

@@ -10,8 +10,17 @@ use rustc_hash::FxHashMap;
 use super::{advice, errors};
 
 type Bytecode = Rc<[u8]>;
-/// A file's label, and whether its lines are counted.
-type CacheKey = (Text, bool);
+/// A file's label, and how it is compiled.
+type CacheKey = (Text, Detail);
+
+/// What bytecode holds for tools.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Detail {
+    /// Whether the times that each line is run are counted.
+    pub counts_lines: bool,
+    /// Whether it has the names of local variables, for a debugger.
+    pub names_locals: bool,
+}
 
 thread_local! {
     /// The latest version of each pack's file.
@@ -26,11 +35,11 @@ fn compiler() -> Compiler {
 }
 
 pub(crate) fn check_syntax(source: &Rc<Source>) -> Result<(), Diagnostic> {
-    compile(source, false).map(drop)
+    compile(source, Detail::default()).map(drop)
 }
 
-pub(super) fn compile(source: &Rc<Source>, counts_lines: bool) -> Result<Bytecode, Diagnostic> {
-    let key = (source.label.clone(), counts_lines);
+pub(super) fn compile(source: &Rc<Source>, detail: Detail) -> Result<Bytecode, Diagnostic> {
+    let key = (source.label.clone(), detail);
     let cached =
         SCRIPTS.with_borrow(|scripts| scripts.get(&key).filter(|(known, _)| Rc::ptr_eq(known, source)).cloned());
     if let Some((_, bytecode)) = cached {
@@ -41,7 +50,8 @@ pub(super) fn compile(source: &Rc<Source>, counts_lines: bool) -> Result<Bytecod
         let error = Diagnostic::error("the script holds a NUL character").at(Location::new(source, source.line_at(at)));
         return Err(error.help("take it out; in a string, write \\0"));
     }
-    let compiled = compiler().set_coverage_level(counts_lines.into()).compile(&source.text);
+    let compiler = compiler().set_debug_level(1 + u8::from(detail.names_locals));
+    let compiled = compiler.set_coverage_level(detail.counts_lines.into()).compile(&source.text);
     let bytecode = compiled.map(Bytecode::from).map_err(|error| syntax_error(source, error))?;
     SCRIPTS.with_borrow_mut(|scripts| scripts.insert(key, (source.clone(), bytecode.clone())));
     Ok(bytecode)

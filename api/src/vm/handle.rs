@@ -31,6 +31,7 @@ pub(crate) fn name_handles(lua: &Lua, world: Rc<RefCell<World>>) -> mlua::Result
     })?;
     let metatable = lua.create_table_from([("__tostring", describe)])?;
     metatable.set_readonly(true);
+    super::heap::name_built_ins(lua, "(Object)", &metatable)?;
     lua.set_type_metatable::<LightUserData>(Some(metatable));
     Ok(())
 }

@@ -319,6 +319,12 @@ impl Ledger {
         self.look_for_stopped_mods();
     }
 
+    pub fn reset_all(&self) {
+        self.mods.borrow().values().for_each(|account| account.reset());
+        self.look_for_stopped_mods();
+        drop((self.scopes.take(), self.unreported.take(), self.unwinding_to.take()));
+    }
+
     pub fn is_unwinding(&self) -> bool {
         self.unwinding_to.get().is_some()
     }

@@ -6,14 +6,16 @@ pub(crate) mod advice;
 mod compile;
 pub(crate) mod errors;
 pub(crate) mod handle;
+pub(crate) mod heap;
 pub(crate) mod layout;
 mod limits;
 pub(crate) mod raw;
 mod slots;
+pub(crate) mod stepping;
 mod watchdog;
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -21,7 +23,7 @@ use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
 use orrery_content::{Diagnostic, Location, Result, Source, Text};
 
 use self::advice::ApiMembers;
-pub(crate) use self::compile::check_syntax;
+pub(crate) use self::compile::{Detail, check_syntax};
 use self::limits::Ledger;
 pub(crate) use self::limits::{Account, AccountKind, Limit, Overrun, TICK_LIMIT, TimeLimits};
 pub(crate) use self::slots::{HeapType, Results, Slot, Slots, ValueSlots};
@@ -33,7 +35,7 @@ use crate::packs::{PackId, Packs};
 const KEPT_GLOBALS: &str = "assert getmetatable ipairs newproxy next pairs pcall rawequal rawget rawlen rawset select \
     setmetatable tonumber tostring type typeof unpack xpcall bit32 buffer coroutine math string table utf8 vector";
 /// What follows a file's label in the name of code that it gave to `loadstring`.
-const LOADED_TEXT: &str = " (loadstring)";
+pub(crate) const LOADED_TEXT: &str = " (loadstring)";
 /// The limit on time of [`Execution::Tentative`].
 const TENTATIVE_LIMIT: Duration = Duration::from_millis(500);
 /// About how many bytes of machine code and its tables come of one byte of bytecode.
@@ -72,18 +74,22 @@ pub(crate) struct Vm {
     /// What every pack's globals start from.
     pub base: Table,
     pub execution: Execution,
-    counts_lines: bool,
+    detail: Detail,
     /// The text of an error that is being thrown on, and the traceback from where it began.
     pub rethrown: RefCell<Option<(String, String)>>,
     packs: Rc<Packs>,
     api_members: RefCell<ApiMembers>,
+    /// These are made for the first snapshot.
+    samples: OnceCell<Table>,
+    /// A function that does nothing, which takes the place of those of a mod that has gone.
+    pub nothing: Function,
     /// The last two fields come after `lua`, which points at them, so that they are dropped after it.
     watchdog: Rc<Watchdog>,
     kept_alive: RefCell<Vec<Rc<dyn Any>>>,
 }
 
 impl Vm {
-    pub fn new(packs: Rc<Packs>, host: &Host, execution: Execution, counts_lines: bool) -> mlua::Result<Self> {
+    pub fn new(packs: Rc<Packs>, host: &Host, execution: Execution, detail: Detail) -> mlua::Result<Self> {
         let libraries = [StdLib::BIT, StdLib::BUFFER, StdLib::COROUTINE, StdLib::DEBUG, StdLib::MATH, StdLib::STRING];
         let libraries = libraries.into_iter().fold(StdLib::TABLE | StdLib::UTF8 | StdLib::VECTOR, |all, one| all | one);
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
@@ -108,12 +114,17 @@ impl Vm {
                 library.set_readonly(true);
             }
         }
+        heap::name_built_ins(&lua, "", &base)?;
         if let Some(metatable) = lua.type_metatable::<mlua::LuaString>() {
             metatable.set_readonly(true);
+            heap::name_built_ins(&lua, "(string)", metatable)?;
         }
         if let Some(metatable) = lua.type_metatable::<mlua::Vector>() {
             metatable.set_readonly(true);
+            heap::name_built_ins(&lua, "(vector)", metatable)?;
         }
+        let nothing = lua.create_function(|_, ()| Ok(()))?;
+        heap::name_built_ins(&lua, "(nothing)", &nothing)?;
 
         let cap = if execution == Execution::Tentative { TENTATIVE_LIMIT } else { Duration::MAX };
         let ledger = Ledger::new(host.clock.clone(), TimeLimits::for_loading(&packs.content()), cap);
@@ -126,10 +137,12 @@ impl Vm {
                 join: prelude.raw_get("join")?,
             },
             watchdog: Watchdog::start(&lua, ledger, host),
+            nothing,
             lua,
             base,
             execution,
-            counts_lines,
+            detail,
+            samples: OnceCell::new(),
             rethrown: RefCell::default(),
             packs,
             api_members: RefCell::default(),
@@ -167,7 +180,7 @@ impl Vm {
 
     /// Compiles a file to a function, with globals of its own in front of `shared`.
     pub fn load(&self, source: &Rc<Source>, shared: &Table) -> Result<Function, Diagnostic> {
-        let bytecode = self.untimed(|| compile::compile(source, self.counts_lines)).0?;
+        let bytecode = self.untimed(|| compile::compile(source, self.detail)).0?;
         let load = || {
             let environment = self.environment_over(shared)?;
             if source.line_with("_G").is_some() {
@@ -207,7 +220,8 @@ impl Vm {
 
     /// Compiles a file to a function whose globals are `globals` themselves.
     pub fn load_in(&self, source: &Rc<Source>, globals: &Table) -> Result<Function, Diagnostic> {
-        raw::load(&self.lua, &source.label, &compile::compile(source, false)?, globals, false).map_err(errors::internal)
+        raw::load(&self.lua, &source.label, &compile::compile(source, Detail::default())?, globals, false)
+            .map_err(errors::internal)
     }
 
     /// Runs one of the runtime's own Lua files, under a chunk name that starts with [`errors::OWN_CHUNK`].
@@ -217,14 +231,23 @@ impl Vm {
         text: &'static str,
         arguments: impl mlua::IntoLuaMulti,
     ) -> mlua::Result<T> {
-        let environment = self.environment_over(&self.base)?;
-        raw::load(&self.lua, chunk, &compile::own(text)?, &environment, self.is_native())?.call(arguments)
+        self.load_own(chunk, text)?.call(arguments)
+    }
+
+    /// Compiles one of the runtime's own Lua files to a function.
+    pub fn load_own(&self, chunk: &str, text: &'static str) -> mlua::Result<Function> {
+        raw::load(&self.lua, chunk, &compile::own(text)?, &self.environment_over(&self.base)?, self.is_native())
+    }
+
+    /// Has the collector work as if so many bytes that it cannot see had been allocated.
+    pub fn collect_as_if_allocated(&self, bytes: usize) {
+        raw::step_collector(&self.lua, bytes);
     }
 
     /// Has the collector work as if the machine code of a file's old version were garbage, which it cannot see.
     pub fn collect_after_replacing(&self, source: &Rc<Source>) {
-        let bytes = compile::compile(source, self.counts_lines).map_or(0, |bytecode| bytecode.len());
-        raw::step_collector(&self.lua, bytes * NATIVE_BYTES_PER_BYTE);
+        let bytes = compile::compile(source, self.detail).map_or(0, |bytecode| bytecode.len());
+        self.collect_as_if_allocated(bytes * NATIVE_BYTES_PER_BYTE);
     }
 
     /// Calls an account's code under the limits on time and memory.
@@ -315,6 +338,11 @@ impl Vm {
     /// Lets a mod that was stopped run again, if it is still there or comes back.
     pub fn reset_mod(&self, name: &str) {
         self.watchdog.ledger.reset_mod(name);
+    }
+
+    /// Lets every mod run again, and forgets the calls that were under way. Call it as the game's state is replaced.
+    pub fn reset_accounts(&self) {
+        self.watchdog.ledger.reset_all();
     }
 
     /// Stops the work that was loading a file when that passed a limit.

@@ -6,7 +6,7 @@ use std::ffi::{CString, c_int};
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua, Table};
 
-use super::{errors, watchdog};
+use super::{Vm, errors, watchdog};
 use crate::packs::PackId;
 
 /// Wraps Luau's `error` so that it first notes a table that it is given. Such an error reaches Rust as text, without
@@ -29,14 +29,38 @@ pub(super) fn noting_thrown_tables(lua: &Lua, error: Function) -> mlua::Result<F
     unsafe { lua.exec_raw(error, |state| ffi::lua_pushcclosured(state, run, c"error".as_ptr(), 1)) }
 }
 
-/// Returns a Lua function that sets its thread's owner to a pack's number, or to nobody with -1, and returns the one
-/// before.
+/// Returns a table whose field `token` stands for a pack in the runtime's own Lua. A saved game translates a token, as
+/// it could not a number.
+pub(crate) fn pack_token(lua: &Lua, pack: PackId) -> mlua::Result<Table> {
+    // SAFETY: it fills the one argument, a table. mlua would lose the token's tag, so it is never taken out in Rust.
+    unsafe {
+        lua.exec_raw(lua.create_table()?, |state| {
+            push_pack(state, Some(pack));
+            ffi::lua_rawsetfield(state, -2, c"token".as_ptr());
+        })
+    }
+}
+
+/// Returns the pack of a token that Lua has passed.
+pub(crate) fn pack_of_token(token: mlua::LightUserData) -> Option<PackId> {
+    token.0.addr().checked_sub(1).map(PackId)
+}
+
+/// # Safety
+/// `state` must have room for one more value.
+unsafe fn push_pack(state: *mut lua_State, pack: Option<PackId>) {
+    let token = std::ptr::without_provenance_mut(pack.map_or(0, |pack| pack.0 + 1));
+    // SAFETY: by the caller's promise.
+    unsafe { ffi::lua_pushlightuserdatatagged(state, token, orrery_luau::PACK_TAG) }
+}
+
+/// Returns a Lua function that sets its thread's owner to the pack of a token, and returns the token of the one before.
 pub(crate) fn owner_setter(lua: &Lua) -> mlua::Result<Function> {
     unsafe extern "C-unwind" fn run(state: *mut lua_State) -> c_int {
         // SAFETY: plain use of the C API in this function's own frame.
         unsafe {
-            let pack = usize::try_from(ffi::lua_tonumber(state, 1) as i64).ok().map(PackId);
-            ffi::lua_pushnumber(state, watchdog::set_owner(state, pack).map_or(-1.0, |before| before.0 as f64));
+            let token = mlua::LightUserData(ffi::lua_tolightuserdatatagged(state, 1, orrery_luau::PACK_TAG));
+            push_pack(state, watchdog::set_owner(state, pack_of_token(token)));
         }
         1
     }
@@ -72,9 +96,8 @@ pub(crate) fn replace_everywhere(lua: &Lua, replacements: &Table) -> mlua::Resul
 }
 
 /// Makes each of a pack's functions that other code still holds do nothing.
-pub(crate) fn disarm_functions_of(lua: &Lua, pack: &str) -> mlua::Result<()> {
-    let (prefix, nothing) =
-        (CString::new(format!("={pack}/")).map_err(mlua::Error::external)?, lua.create_function(|_, ()| Ok(()))?);
+pub(crate) fn disarm_functions_of(Vm { lua, nothing, .. }: &Vm, pack: &str) -> mlua::Result<()> {
+    let prefix = CString::new(format!("={pack}/")).map_err(mlua::Error::external)?;
     // SAFETY: the one argument is the replacement, and the prefix is a C string.
     unsafe { lua.exec_raw(nothing, |state| orrery_luau::orrery_replace_functions_of(state, prefix.as_ptr(), -1)) }
 }

@@ -16,11 +16,12 @@ mod tests;
 
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::time::Duration;
 
-use orrery_api::host::Host;
+use orrery_api::host::{Host, SlotStore};
 use orrery_api::replay::Replay;
 use orrery_api::settings::ModChoices;
-use orrery_api::{Execution, Game, Options};
+use orrery_api::{Execution, Game, Opening, Options, save_file};
 use orrery_content::pictures::encode_png;
 use orrery_content::{Content, Diagnostic, Result, Severity};
 use orrery_render::Renderer;
@@ -43,12 +44,20 @@ fn mods_folder(platform: &dyn Platform, args: &RunArgs, content: &Content) -> Op
     std::path::absolute(args.packs.request(platform.bundles()).mod_folders(content.main()).first()?).ok()
 }
 
+/// Returns the saved games in the data folder, for `--load` and `--save`.
+fn slots_on_disk(platform: &dyn Platform, args: &RunArgs, content: &Content) -> Result<Rc<dyn SlotStore>> {
+    let no_folder =
+        || Diagnostic::error("a headless run has no saved games").help("name their data folder with --data");
+    Ok(platform
+        .open_storage(args.packs.data.as_ref().ok_or_else(no_folder)?, content.game(), args.packs.mods_folder.is_some())
+        .slots())
+}
+
 pub struct Session {
     pub platform: Rc<dyn Platform>,
     pub args: RunArgs,
     pub game: Rc<Game>,
     host: Host,
-    seed: u64,
     /// A run that goes flat out has no watcher.
     watcher: Option<Box<dyn PackWatcher>>,
     /// The length of each tick in milliseconds, which is kept only for `--stats`.
@@ -59,6 +68,10 @@ pub struct Session {
     soundtrack: Option<Soundtrack>,
     /// The replay that is playing, until it hands over the controls.
     replay: Option<Replay>,
+    /// Whether a game that has gone back in time plays on with the input that was recorded, for as long as there is any.
+    pub follows_recorded_input: bool,
+    /// Whether the game has played on from an earlier tick, so that what has been recorded is no longer what led here.
+    has_rewound: bool,
     has_failed: bool,
     has_lost_recording: bool,
 }
@@ -83,6 +96,15 @@ impl Session {
     ) -> Result<Self> {
         // These are checked before the run, so that a long one does not end in such an error.
         args.outputs().try_for_each(|path| platform.check_writable(path))?;
+        let slots = (args.load.is_some() || args.save.is_some())
+            .then(|| slots_on_disk(&*platform, &args, &content))
+            .transpose()?;
+        // A replay that is taken up in the middle has no start for a history or a recording to reach back to.
+        let resumed = args.load.as_ref().filter(|_| args.replay.is_some());
+        if resumed.is_some() && args.record.is_some() {
+            return Err(Diagnostic::error("a replay that is taken up with --load cannot be recorded")
+                .help("leave out one of the three"));
+        }
         let replay = args.replay.as_deref().map(|path| recording::read(&*platform, path, &content)).transpose()?;
         if let Some((until, length)) =
             args.until.zip(replay.as_ref().map(Replay::ticks)).filter(|(until, length)| until > length)
@@ -96,8 +118,9 @@ impl Session {
             args.seed.unwrap_or_else(|| if args.headless { 0 } else { platform.random_number() % 1_000_000_000 });
         let execution = if args.interpret { Execution::Interpreted } else { Execution::Native };
         let (host, mut storage) = (platform.host(), None);
-        let mut options =
-            Options { seed, execution, is_shipped: args.edition == Edition::Export, ..Options::new(host.clone()) };
+        let is_shipped = args.edition == Edition::Export;
+        let keeps_history = args.keeps_history && !is_shipped && resumed.is_none();
+        let mut options = Options { seed, execution, is_shipped, keeps_history, ..Options::new(host.clone()) };
         if let Some(replay) = &replay {
             (options, content) = (replay.options(options), replay.content()?);
             replay.warnings(&content).iter().for_each(|warning| host.console.log(warning));
@@ -108,19 +131,25 @@ impl Session {
             if content.packs().iter().any(|pack| !tried.has_pack(&pack.name)) {
                 content = orrery_api::check::without_broken_mods(content, &host)?;
             }
-            (options.host.storage, storage) = (opened.clone(), Some(opened));
+            (options.host.slots, options.host.storage, storage) = (opened.slots(), opened.clone(), Some(opened));
         }
+        args.debugger.iter().for_each(|debugger| debugger.attach_to(&mut options));
 
         let request = args.packs.request(platform.bundles());
-        let watcher = (!args.is_flat_out()).then(|| platform.watch(&request, stored, &content));
+        let watcher =
+            (!args.is_flat_out() || args.debugger.is_some()).then(|| platform.watch(&request, stored, &content));
         // A game that is not in a folder has no other place for mods, and its players must be able to find this one.
         if let Some(folder) = request.mod_folders(content.main()).first().filter(|_| content.main().folder().is_none())
             && platform.make_folder(folder)
         {
             host.console.log(&Diagnostic::new(Severity::Note, format!("mods go in {}", folder.display())));
         }
-        let (seed, scene) = (options.seed, replay.as_ref().map_or(args.scene.as_deref(), Replay::scene));
-        let game = Game::start(&content, options, scene)?;
+        let asked = || Opening { scene: args.scene.clone(), load: args.load.clone() };
+        let opening = replay.as_ref().map_or_else(asked, Replay::opening);
+        let game = Game::start(&content, options, &opening)?;
+        if let (Some(slot), Some(replay), Some(slots)) = (resumed, &replay, slots) {
+            replay.resume_from(&game, slot, &slots.read(slot, save_file::MAX_FILE + 1)?)?;
+        }
         if let Some(folder) = mods_folder(&*platform, &args, &content) {
             game.set_mods_folder(folder.display().to_string());
         }
@@ -128,16 +157,17 @@ impl Session {
             game.profiler().start();
         }
         let mut session = Self {
-            recording: args.record.as_ref().map(|path| ReplayWriter::start(platform.clone(), path, &game, scene)),
+            recording: args.record.as_ref().map(|path| ReplayWriter::start(platform.clone(), path, &game, &opening)),
             soundtrack: args.audio.as_ref().map(|_| Soundtrack::start()).transpose()?,
             tick_times: Vec::new(),
+            follows_recorded_input: false,
+            has_rewound: false,
             has_failed: false,
             has_lost_recording: false,
             platform,
             args,
             game,
             host,
-            seed,
             watcher,
             storage,
             replay,
@@ -151,7 +181,7 @@ impl Session {
     /// Plays the replay flat out to a tick, and then hands the controls to the player.
     fn fast_forward(&mut self, until: u64) {
         while self.ticks() < until && self.tick(Input::default) {}
-        if let Some(replay) = self.replay.take_if(|_| self.game.world().clock.ticks == until) {
+        if let Some(replay) = self.replay.take_if(|_| self.game.ticks_run() == until) {
             replay.hand_over(&self.game);
             self.host
                 .console
@@ -160,7 +190,7 @@ impl Session {
     }
 
     fn ticks(&self) -> u64 {
-        self.game.world().clock.ticks
+        self.game.ticks_run()
     }
 
     fn last_tick(&self) -> Option<u64> {
@@ -192,9 +222,15 @@ impl Session {
             return false;
         }
         self.pass_on_changes();
+        if self.game.is_in_the_past() {
+            (self.has_rewound, self.recording) = (true, None);
+        }
         let input = self.replay.as_ref().map_or_else(input, |replay| replay.prepare_tick(&self.game));
         let started = self.host.clock.wall_time();
-        self.game.tick(input);
+        self.follows_recorded_input &= self.game.has_recorded_input();
+        if !(self.follows_recorded_input && self.replay.is_none() && self.game.tick_as_recorded()) {
+            self.game.tick(input);
+        }
         if self.args.stats.is_some() {
             self.tick_times.push((self.host.clock.wall_time() - started).as_secs_f64() * 1000.0);
         }
@@ -237,7 +273,8 @@ impl Session {
         }
     }
 
-    fn pass_on_changes(&mut self) {
+    /// Hands the game the files that have been saved, and the mods that have come or gone. Each tick does so too.
+    pub fn pass_on_changes(&mut self) {
         let Some(watcher) = &mut self.watcher else { return };
         watcher.take_saves().into_iter().for_each(|save| self.game.save(save));
         // A replay has the changes of packs that its game asked for.
@@ -261,6 +298,8 @@ impl Session {
 
     /// Writes the files that were asked for, runs `onQuit`, and returns the exit status.
     pub fn finish(&mut self, mut renderer: Option<&mut Renderer>) -> Result<u8> {
+        // What the game has stored since the tick at which it stands must not be lost.
+        self.game.seek(u64::MAX, Duration::MAX)?;
         self.has_failed |= self.check_replay_ended().inspect_err(|error| self.host.console.log(error)).is_err();
         let (platform, args, game, mut outcomes) = (&self.platform, &self.args, &self.game, Vec::new());
         if let (Some(path), Some(renderer)) = (&args.screenshot, &mut renderer) {
@@ -269,7 +308,7 @@ impl Session {
         }
         if let Some(path) = &args.stats {
             let drawing = renderer.and_then(|renderer| Some((renderer.draw_calls()?, renderer.preparation_time())));
-            let json = stats::to_json(game, self.seed, &mut self.tick_times, drawing);
+            let json = stats::to_json(game, &mut self.tick_times, drawing);
             outcomes.push(json.and_then(|json| platform.write_file(path, json.as_bytes())));
         }
         if let (Some(path), Some(profile)) = (&args.profile, game.profiler().stop()) {
@@ -277,6 +316,18 @@ impl Session {
             outcomes.push(platform.write_file(path, profile::trace(profile).as_bytes()));
         }
         outcomes.extend(self.recording.take().map(|recording| recording.finish(game)));
+        outcomes.extend(
+            args.record
+                .as_ref()
+                .filter(|_| self.has_rewound)
+                .map(|path| recording::write_from_history(&**platform, path, game)),
+        );
+        if let Some(slot) = &args.save {
+            outcomes.push(
+                slots_on_disk(&**platform, args, &game.content())
+                    .and_then(|slots| slots.write(slot, &game.to_saved_game(None)?)),
+            );
+        }
         if let (Some(path), Some(soundtrack)) = (&args.audio, self.soundtrack.take()) {
             outcomes.push(soundtrack.to_wav().and_then(|wav| platform.write_file(path, &wav)));
         }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::rc::Rc;
 
-use orrery_api::host::{Host, SaveStore};
+use orrery_api::host::{Host, SaveStore, SlotStore};
 use orrery_api::storage::Changes;
 use orrery_audio::Mixer;
 use orrery_content::{Bundle, Content, LoadRequest, Pack, Result, Save, Text};
@@ -78,8 +78,10 @@ pub trait PackWatcher {
     fn have_mods_changed(&mut self) -> bool;
 }
 
-/// A store that keeps saved values from run to run.
+/// A store that keeps saved values and saved games from run to run.
 pub trait PersistentStore: SaveStore {
+    fn slots(&self) -> Rc<dyn SlotStore>;
+
     /// Starts to write the values that have changed, by pack.
     fn save(&self, changed: Vec<(Text, Changes)>);
 

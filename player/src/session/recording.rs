@@ -3,9 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::Duration;
 
-use orrery_api::Game;
 use orrery_api::replay::{Recorder, Replay};
+use orrery_api::{Game, Opening};
 use orrery_content::{Content, Diagnostic, Result, writing};
 
 use super::platform::Platform;
@@ -29,8 +30,8 @@ pub struct ReplayWriter {
 }
 
 impl ReplayWriter {
-    pub fn start(platform: Rc<dyn Platform>, path: &Path, game: &Game, scene: Option<&str>) -> Self {
-        let (recorder, header) = Recorder::start(game, scene);
+    pub fn start(platform: Rc<dyn Platform>, path: &Path, game: &Game, opening: &Opening) -> Self {
+        let (recorder, header) = Recorder::start(game, opening);
         Self { platform, recorder, header, file: None, path: path.to_owned() }
     }
 
@@ -52,4 +53,9 @@ impl ReplayWriter {
         }
         Ok(())
     }
+}
+
+/// Writes the recording of a game that has been rewound, from its history.
+pub fn write_from_history(platform: &dyn Platform, path: &Path, game: &Game) -> Result<()> {
+    platform.write_file(path, game.export_replay()?.advance(Duration::MAX).unwrap_or_default().as_bytes())
 }

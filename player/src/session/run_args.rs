@@ -1,7 +1,9 @@
 //! The flags of `orrery run`, which say how a session is played.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
+use orrery_api::debugging::Debugger;
 use orrery_content::Result;
 use orrery_content::pictures::MAX_SIDE;
 
@@ -28,6 +30,12 @@ pub struct RunArgs {
     /// Start in this scene, in place of the pack's own
     #[arg(long, value_name = "NAME")]
     pub scene: Option<String>,
+    /// Start from this saved game. With --replay, play on from the tick at which it was saved
+    #[arg(long, value_name = "SLOT", value_parser = parse_slot, conflicts_with_all = ["seed", "scene"])]
+    pub load: Option<String>,
+    /// Save the game after the last tick
+    #[arg(long, value_name = "SLOT", value_parser = parse_slot)]
+    pub save: Option<String>,
     /// The seed of all random numbers [default: 0 when headless, else a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -66,6 +74,11 @@ pub struct RunArgs {
     pub interpret: bool,
     #[arg(skip)]
     pub edition: Edition,
+    /// Whether the game can be rewound, unless it is an export for players.
+    #[arg(skip)]
+    pub keeps_history: bool,
+    #[arg(skip)]
+    pub debugger: Option<Rc<Debugger>>,
 }
 
 impl RunArgs {
@@ -82,6 +95,7 @@ impl RunArgs {
             seed: self.seed,
             interpret: self.interpret,
             edition: self.edition,
+            keeps_history: self.keeps_history,
             ..Self::default()
         }
     }
@@ -101,6 +115,10 @@ impl RunArgs {
     pub fn is_flat_out(&self) -> bool {
         self.headless && (self.ticks.is_some() || (self.replay.is_some() && self.until.is_none()))
     }
+}
+
+fn parse_slot(text: &str) -> Result<String, String> {
+    orrery_api::check_slot_name(text).map(|()| text.to_owned()).map_err(|error| error.help.unwrap_or(error.message))
 }
 
 pub fn parse_size(text: &str) -> Result<(u32, u32), String> {

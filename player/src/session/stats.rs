@@ -30,18 +30,13 @@ struct TickTimes {
 }
 
 /// Returns the figures of a run. `drawing` has the last frame's draw calls and the time that frames took to prepare.
-pub fn to_json(
-    game: &Game,
-    seed: u64,
-    tick_times: &mut [f64],
-    drawing: Option<(usize, std::time::Duration)>,
-) -> Result<String> {
+pub fn to_json(game: &Game, tick_times: &mut [f64], drawing: Option<(usize, std::time::Duration)>) -> Result<String> {
     tick_times.sort_unstable_by(f64::total_cmp);
     let percentile = |percent: usize| {
         tick_times.get((tick_times.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0.0)
     };
     let stats = Stats {
-        seed,
+        seed: game.seed(),
         ticks: game.world().clock.ticks,
         objects: game.world().objects.count(),
         hash: game.hash(),

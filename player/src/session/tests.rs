@@ -123,6 +123,10 @@ impl SaveStore for Memory {
 }
 
 impl PersistentStore for Memory {
+    fn slots(&self) -> Rc<dyn orrery_api::host::SlotStore> {
+        Host::native().slots
+    }
+
     fn save(&self, changed: Vec<(Text, Changes)>) {
         self.changed.borrow_mut().extend(changed);
     }

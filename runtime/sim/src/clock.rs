@@ -1,5 +1,7 @@
 //! Ticks, and the seconds that they stand for.
 
+use serde::{Deserialize, Serialize};
+
 pub const TICKS_PER_SECOND: u32 = 60;
 pub const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;
 /// Time that is slowed or hastened is counted in so many parts of a tick.
@@ -11,7 +13,7 @@ pub fn ticks_in(seconds: f64) -> u64 {
 }
 
 /// The world's time, counted in whole numbers so that it never drifts.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct WorldClock {
     /// Ticks begun, paused or not.
     pub ticks: u64,
@@ -43,6 +45,12 @@ impl Default for WorldClock {
 
 impl WorldClock {
     pub const SCALES: std::ops::RangeInclusive<f64> = 0.01..=4.0;
+
+    /// Says whether a clock that has been read is one that a game could have had.
+    pub(crate) fn is_sound(&self) -> bool {
+        [self.scale, self.next_scale].iter().all(|scale| Self::SCALES.contains(scale))
+            && self.ticks.max(self.played).max(self.parts_played / PARTS_PER_TICK) < 1 << 40
+    }
 
     pub(crate) fn advance(&mut self) {
         self.scale = self.next_scale;

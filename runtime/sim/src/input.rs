@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// The most fingers that are followed at once.
 pub const MAX_TOUCHES: usize = 16;
@@ -12,7 +13,7 @@ pub const MAX_TOUCHES: usize = 16;
 pub const MAX_PLAYERS: usize = 8;
 
 /// A finger on the screen.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Touch {
     /// A number that stays the same until the finger is lifted.
     pub id: u32,
@@ -24,7 +25,7 @@ pub struct Touch {
 pub type ActionValues = BTreeMap<Arc<str>, f32>;
 
 /// What a player plays with. Shares and pads count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Device {
     /// The whole keyboard, with the mouse and the touch screen.
     Keyboard,
@@ -64,7 +65,7 @@ pub enum InputSource {
 }
 
 /// Everything from outside that one tick sees.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Input {
     /// The actions of each device that is there.
     pub actions: BTreeMap<Device, ActionValues>,
@@ -106,7 +107,7 @@ impl Input {
 }
 
 /// This tick's input and the last one's, which together give presses and releases, and who plays with what.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct InputState {
     pub now: Input,
     before: Input,

@@ -12,7 +12,7 @@
 //! | `motion` | Translations, orbits and sphere locks |
 //! | `hierarchy`, `mesh` | [`Objects`], with their names, parents and transforms; and triangle meshes |
 //! | `clock`, `error`, `input` | Ticks, the changes that a world refuses, and one tick's input |
-//! | `math` | Transforms, rotations, curves, noise and random numbers |
+//! | `math`, `snapshot` | Transforms, rotations, curves, noise and random numbers; and turning state into bytes |
 
 pub mod animation;
 mod clock;
@@ -24,6 +24,7 @@ pub mod mesh;
 mod motion;
 pub mod physics;
 mod presentation;
+pub mod snapshot;
 mod world;
 
 pub use clock::{PARTS_PER_TICK, TICK_SECONDS, TICKS_PER_SECOND, WorldClock, ticks_in};
@@ -46,3 +47,4 @@ pub use presentation::material::{Blending, Material, MaterialId, Materials, Shad
 pub use presentation::{effects, hud, material, sounds};
 pub use world::World;
 pub use world::drawn::{DrawnWorld, SkinPose};
+pub use world::saving::{RestoredWorld, SavedWorld};

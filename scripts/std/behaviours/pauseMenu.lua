@@ -36,9 +36,11 @@ function PauseMenu.onShowResult(self: Self)
   self:resume()
 end
 
--- A game that was saved from this menu comes back with it open.
+-- A game that was saved from this menu would come back with it open. Any other goes on exactly as it was.
 function PauseMenu.onLoad(self: Self)
-  self:resume()
+  if self.menu.savedAt == application.getTick() then
+    self:resume()
+  end
 end
 
 function PauseMenu.onDestroy(self: Self)

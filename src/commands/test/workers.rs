@@ -9,12 +9,11 @@ use std::time::{Duration, Instant};
 
 use orrery_api::Options;
 use orrery_api::host::{Console, Host};
-use orrery_api::testing::{Coverage, ScreenshotTaker, TestFile, TestMode, TestSetup, TestWorker};
+use orrery_api::testing::{Coverage, TestFile, TestMode, TestSetup, TestWorker};
 use orrery_content::{Content, Diagnostic};
-use orrery_player::presenting;
-use orrery_render::{FrameRequest, Headless};
 
 use super::TestArgs;
+use crate::desktop::screenshots::screenshot_taker;
 
 /// The most output that is kept of one test. What it writes after that is dropped.
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
@@ -115,18 +114,6 @@ impl TestRunner {
         let failures = failures.into_iter().map(|failure| (failure.message.clone(), failure.to_string())).collect();
         TestOutcome { failures, output: self.capture.take(), time: started.elapsed() }
     }
-}
-
-/// Returns a function that draws screenshots. It loads the driver for the first one.
-fn screenshot_taker() -> ScreenshotTaker {
-    let driver = RefCell::new(None);
-    Box::new(move |game, size| {
-        let mut driver = driver.borrow_mut();
-        let renderer = &mut driver.get_or_insert_with(Headless::new).as_mut().map_err(|error| error.clone())?.renderer;
-        let picture =
-            presenting::with_frame(game, 1.0, size, |frame| renderer.capture(&FrameRequest { errors: "", ..frame }));
-        Ok((picture, renderer.draw_calls().unwrap_or(0)))
-    })
 }
 
 /// Runs the jobs on several threads. `report` gets the outcomes in the order of `jobs`, each as soon as this thread is

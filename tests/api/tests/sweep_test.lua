@@ -30,8 +30,10 @@ local TABLES = {
 
 -- These rightly take as long as a large number asks, so they get only what is no number.
 local SLOW = { ["sim.step"] = true, ["sim.advance"] = true, ["sim.screenshot"] = true }
--- These have no good call here: they need a mod, a recording, a button, a task or a graphics driver.
+-- These have no good call here: they need a mod, a recording, a button, a task, a graphics driver or an
+-- earlier game.
 local REFUSING = "mods.setEnabled sim.replay sim.click sim.screenshot task.wait application.launch"
+  .. " application.load sim.restore"
 -- These may return NaN or infinity: Luau's own arithmetic, and what hands back its argument.
 local UNBOUNDED = string.gsub(
   "abs acos asin atan atan2 ceil clamp cos cosh deg exp floor fmod frexp ldexp lerp log log10 map max min modf noise "
@@ -205,6 +207,8 @@ local CALLS = {
     { { particles = { a = { rate = 99, direction = v(0, 1, 0), gravity = v(0, 1, 0), radius = 1, stretch = 1 } } } },
   },
   ["script.keep"] = { { "kept", { 1 } } },
+  ["scene.getPrefab"] = { { "crate" } },
+  ["settings.list"] = { { "api" } },
   ["settings.get"] = { { "quality" } },
   ["settings.set"] = { { "volume", 1 }, { "quality", "low" } },
   ["sim.advanceUntil"] = { { 1, application.getTick } },

@@ -8,6 +8,7 @@ use crate::glue::{
     fast_bindings, full_bindings, install,
 };
 use crate::play::Gameplay;
+use crate::vm::heap;
 
 /// The largest whole number that a Lua number holds exactly.
 const MAX_WHOLE: f64 = (1u64 << 53) as f64;
@@ -107,6 +108,7 @@ pub(crate) fn stream_metatable(play: &Gameplay) -> mlua::Result<Table> {
     let methods = install(&play.vm, &play.vm.lua.create_table()?, &[&STREAM], &play.this, &api.caller)?;
     methods.set_readonly(true);
     let metatable = play.vm.falling_back_on(&methods)?;
+    heap::name_built_ins(&play.vm.lua, "(Random)", &metatable)?;
     Ok(play.stream_metatable.get_or_init(|| metatable).clone())
 }
 

@@ -17,6 +17,8 @@ full_bindings! {
 
     /// Replaces the post effects, until the next scene, from a table like the `post` key.
     fn setPost(post: Value) {
-        play.state.world.borrow_mut().post = caller.read(play, "post", &post, |field| play.packs.content().post(field))?.unwrap_or_default();
+        let read = caller.read(play, "post", &post, |field| Ok((play.packs.content().post(field)?, field.node.clone())))?;
+        let (post, description) = read.unzip();
+        (play.state.world.borrow_mut().post, play.state.scene_state.borrow_mut().post) = (post.unwrap_or_default(), description);
     }
 }

@@ -66,6 +66,16 @@ impl Reloader {
         Ok(())
     }
 
+    /// Brings the objects into line with some files, as if those had just been saved.
+    pub(super) fn update_objects(
+        &self,
+        files: &[(FileKind, Name)],
+        models: &[Name],
+        follow_up: &mut FollowUp,
+    ) -> Result<()> {
+        self.plan(&self.play.packs.content(), files, models).map(|plan| self.apply(plan, follow_up))
+    }
+
     /// Reports data in use that sets a property which its behaviour no longer takes. A script is judged alone, or a
     /// property could never be renamed: neither file is good until both are saved. So data in use may be left setting
     /// what its behaviour no longer takes. That is reported, and plays on.

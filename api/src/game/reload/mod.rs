@@ -4,19 +4,22 @@ mod assets;
 mod data;
 mod deletions;
 mod packs;
+mod saved;
 mod scripts;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use orrery_content::{Content, Diagnostic, FileKind, Node, Result, Save, Severity, Source, Text};
+use orrery_content::{Content, Diagnostic, FileKind, Node, Pack, Result, Save, Severity, Source, Text};
 
+pub(super) use self::saved::SavedPacks;
+use self::saved::Update;
 use crate::play::Gameplay;
 use crate::play::instances::Instance;
 
-#[derive(Default)]
-struct Pending {
+#[derive(Clone, Default)]
+pub(super) struct Pending {
     /// The latest save of each file since the last tick.
     queued: BTreeMap<Text, Save>,
     /// Saves that failed, which a save of another file may yet make good.
@@ -27,6 +30,7 @@ struct Pending {
     packs: Option<Content>,
 }
 
+#[derive(Clone)]
 struct Rejected {
     source: Rc<Source>,
     /// The scripts that were asked for while it was tried.
@@ -71,6 +75,15 @@ impl Reloader {
         self.pending.take();
     }
 
+    /// Returns all that is queued or was rejected, for a snapshot.
+    pub fn pending(&self) -> Pending {
+        self.pending.borrow().clone()
+    }
+
+    pub fn set_pending(&self, pending: Pending) {
+        self.pending.replace(pending);
+    }
+
     pub fn queue_packs(&self, content: Content) {
         self.pending.borrow_mut().packs = Some(content);
     }
@@ -97,7 +110,7 @@ impl Reloader {
         if let Some(packs) = packs {
             self.switch_to_packs(packs);
         }
-        self.apply_saves(&before, has_lost_mods);
+        self.apply_saves(&before, has_lost_mods, None);
         let after = self.play.packs.content();
         if !Rc::ptr_eq(&before, &after)
             && !after.autoloads().map(|(name, _)| name).eq(before.autoloads().map(|(name, _)| name))
@@ -107,8 +120,8 @@ impl Reloader {
     }
 
     /// Applies the queued saves. `before` is what the packs were in the last tick. With `wakes`, resting instances wake
-    /// even if no save is good.
-    fn apply_saves(&self, before: &Rc<Content>, mut wakes: bool) {
+    /// even if no save is good. `update` is given for a saved game that has just been loaded.
+    fn apply_saves(&self, before: &Rc<Content>, mut wakes: bool, update: Option<&Update>) {
         let content = self.play.packs.content();
         self.pending.borrow_mut().queued.retain(|_, save| content.has_pack(&save.pack));
         let has_deleted = self.apply_deletions();
@@ -133,7 +146,11 @@ impl Reloader {
             wakes = true;
         }
         accepted.extend(accepted_data);
-        wakes |= self.restart_other_versions(before);
+        wakes |= update.is_some_and(|update| self.update_saved_objects(update, &mut follow_up));
+        wakes |= self.restart_other_versions(|name| match update {
+            Some(update) => update.packs.versions.get(name).cloned(),
+            None => before.pack(name).map(Pack::version).ok(),
+        });
         if has_deleted || !accepted.is_empty() {
             self.play.report.borrow_mut().forget_asset_errors();
             self.note_deleted_files_in_use();

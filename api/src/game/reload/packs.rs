@@ -19,7 +19,7 @@ impl Reloader {
         }
         self.switch_to_packs(fewer);
         for name in stopped.keys() {
-            raw::disarm_functions_of(&self.play.vm.lua, name).ok();
+            raw::disarm_functions_of(&self.play.vm, name).ok();
             self.play.vm.reset_mod(name);
         }
         true
@@ -42,7 +42,7 @@ impl Reloader {
         }
         old.packs().iter().filter(|pack| !new.has_pack(&pack.name)).for_each(|pack| self.unload(&pack.name));
 
-        self.play.report.borrow_mut().set_left_out(&new.left_out(), self.play.state.world.borrow().clock.ticks);
+        self.play.report.borrow_mut().set_left_out(&new.left_out());
         for source in outdated.iter().filter_map(|label| new.source_by_label(label)?.ok()) {
             self.queue_again(&source);
         }
@@ -53,9 +53,9 @@ impl Reloader {
 
     /// Has the autoloads of each pack whose version has changed start again, with the `self` that they have. Returns
     /// whether there were any.
-    pub(super) fn restart_other_versions(&self, before: &Content) -> bool {
+    pub(super) fn restart_other_versions(&self, old_version: impl Fn(&str) -> Option<String>) -> bool {
         let (Gameplay { state, lifecycle, .. }, after) = (&*self.play, self.play.packs.content());
-        let with_old = after.packs().iter().filter_map(|pack| Some((pack, before.pack(&pack.name).ok()?.version())));
+        let with_old = after.packs().iter().filter_map(|pack| Some((pack, old_version(&pack.name)?)));
         let mut has_any = false;
         for (pack, old) in with_old.filter(|(pack, old)| pack.version() != *old) {
             let autoloads = state.scene_state.borrow().autoloads.clone().unwrap_or_default();
@@ -77,12 +77,12 @@ impl Reloader {
     }
 
     /// Removes a pack's behaviours from all objects, destroys what it made, and forgets its files.
-    fn unload(&self, pack: &Text) {
+    pub(super) fn unload(&self, pack: &Text) {
         let behaviours = self.play.state.behaviours.ranked();
         for instance in behaviours.iter().filter(|it| *it.name.pack() == **pack).flat_map(|it| it.instances()) {
             self.play.lifecycle.remove_behaviour(instance.object, &instance.behaviour.name);
         }
-        self.play.state.behaviours.forget(pack);
+        self.play.state.behaviours.forget(|name| *name.pack() == **pack);
 
         let (id, objects) = (self.play.packs.id_of(pack), self.play.state.world.borrow().objects.all());
         self.play.state.schedule.borrow_mut().cancel_jobs_by(id);

@@ -22,6 +22,9 @@ pub(super) struct ReplayHeader {
     pub release: String,
     pub seed: u64,
     pub scene: Option<String>,
+    /// The slot of the saved game that the run began with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub load: Option<String>,
     /// Names and versions, in load order.
     pub packs: Vec<(String, String)>,
     /// The mods that the player had turned off.
@@ -93,6 +96,9 @@ pub(super) struct RecordedSecond {
     /// The last tick of this second.
     pub until: u64,
     pub saved: BTreeMap<String, SavedValues>,
+    /// What was first read of each saved game from an earlier run, in Base64.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub games: BTreeMap<String, String>,
     pub input: Vec<InputChange>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub interventions: Vec<Intervention>,

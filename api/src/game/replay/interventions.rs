@@ -213,7 +213,7 @@ impl Playback {
 
     /// Does what was done just before the game's next tick.
     pub fn play(&self, game: &Game) -> Result<()> {
-        let tick = game.world().clock.ticks + 1;
+        let tick = game.ticks_run() + 1;
         let due = self.interventions[self.interventions.partition_point(|it| it.tick < tick)..].iter();
         for intervention in due.take_while(|it| it.tick == tick) {
             match &intervention.action {

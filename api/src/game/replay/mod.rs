@@ -6,6 +6,8 @@ mod interventions;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use orrery_content::{Content, Diagnostic, Result, Severity};
 use orrery_sim::{Input, TICKS_PER_SECOND};
 
@@ -13,8 +15,9 @@ use self::file::{DIGITS, FORMAT, InputChange, RecordedSecond, ReplayHeader, digi
 pub(super) use self::interventions::Journal;
 use self::interventions::Playback;
 use super::hash::hash_of_transforms;
-use super::{Game, Options};
+use super::{Game, Opening, Options};
 use crate::host::{Host, SavedValues};
+use crate::machine::slots::SlotFiles;
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
@@ -29,15 +32,15 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Returns the first line too. `scene` is the one that the game was told to start in.
-    pub fn start(game: &Game, scene: Option<&str>) -> (Self, String) {
-        let (seed, scene, packs) =
-            (game.play.state.random_streams.seed, scene.map(String::from), packs_of(&game.content()));
+    /// Returns the first line too. `opening` is where the game was told to start.
+    pub fn start(game: &Game, opening: &Opening) -> (Self, String) {
+        let (seed, packs) = (game.play.state.random_streams.seed.get(), packs_of(&game.content()));
         let header = ReplayHeader {
             replay: FORMAT,
             release: RELEASE.to_owned(),
             seed,
-            scene,
+            scene: opening.scene.clone(),
+            load: opening.load.clone(),
             packs,
             off: game.content().turned_off().iter().map(ToString::to_string).collect(),
         };
@@ -49,7 +52,7 @@ impl Recorder {
     /// Notes the tick that has just run. Once a second it returns a line for the file.
     pub fn note_tick(&mut self, game: &Game) -> Option<String> {
         let given = &game.play.state.touch_screen.borrow().given;
-        self.second.until = game.world().clock.ticks;
+        self.second.until = game.ticks_run();
         if *given != self.input {
             self.input = given.clone();
             self.second.input.push(InputChange::new(self.second.until, &self.input));
@@ -67,9 +70,11 @@ impl Recorder {
         let second = std::mem::replace(&mut self.second, next);
         let interventions =
             game.journal.borrow_mut().as_mut().map(|it| std::mem::take(&mut it.unwritten)).unwrap_or_default();
+        let games = game.play.machine.slots.take_first_reads();
         RecordedSecond {
             interventions,
             saved: game.play.machine.storage.take_first_reads(),
+            games: games.into_iter().map(|(slot, file)| (slot, STANDARD.encode(file))).collect(),
             fields: game.hash(),
             last,
             ..second
@@ -119,17 +124,28 @@ impl Replay {
         self.playback.hand_over(game);
     }
 
-    pub fn scene(&self) -> Option<&str> {
-        self.header.scene.as_deref()
+    pub fn opening(&self) -> Opening {
+        Opening { scene: self.header.scene.clone(), load: self.header.load.clone() }
     }
 
-    /// Returns `options` with the recording's seed and saved values.
+    /// Goes on from a game that was saved as this replay played, as if that were the game's latest tick.
+    pub fn resume_from(&self, game: &Game, slot: &str, file: &[u8]) -> Result<()> {
+        game.load_saved_game(slot, file)?;
+        game.set_ticks_run(game.world().clock.ticks);
+        Ok(())
+    }
+
+    /// Returns `options` with the recording's seed, saved values and saved games.
     pub fn options(&self, options: Options) -> Options {
         let mut saved = BTreeMap::<String, SavedValues>::new();
         for (pack, values) in self.seconds.iter().flat_map(|second| second.saved.clone()) {
             saved.entry(pack).or_default().extend(values);
         }
-        Options { seed: self.header.seed, host: Host { storage: Rc::new(saved), ..options.host }, ..options }
+        let games = self.seconds.iter().flat_map(|second| &second.games);
+        let slots: SlotFiles =
+            games.map(|(slot, file)| (slot.clone(), STANDARD.decode(file).unwrap_or_default().into())).collect();
+        let host = Host { storage: Rc::new(saved), slots: Rc::new(slots), ..options.host };
+        Options { seed: self.header.seed, host, ..options }
     }
 
     /// Returns a warning for each thing that may make the replay play differently now.
@@ -157,17 +173,23 @@ impl Replay {
 
     /// Does what was done to the game before its next tick, and returns the input for that tick.
     pub fn prepare_tick(&self, game: &Game) -> Input {
-        if let Err(error) = self.playback.play(game) {
-            game.play.report.borrow_mut().script_error(error);
-        }
-        let tick = game.world().clock.ticks + 1;
+        let set_replaying =
+            |is_on| game.timeline.iter().for_each(|timeline| timeline.borrow_mut().is_replaying = is_on);
+        game.leave_the_past();
+        set_replaying(true);
+        self.playback.play(game).unwrap_or_else(|error| game.play.report.borrow_mut().script_error(error));
+        set_replaying(false);
+        self.input_at(game.ticks_run() + 1)
+    }
+
+    pub fn input_at(&self, tick: u64) -> Input {
         let past = &self.changes[..self.changes.partition_point(|change| change.tick <= tick)];
         past.last().map_or_else(Input::default, InputChange::input)
     }
 
     /// Compares the tick that has just run with the recording. The first difference in fields alone is told as a note.
     pub fn check(&mut self, game: &Game) -> Result<()> {
-        let tick = game.world().clock.ticks;
+        let tick = game.ticks_run();
         let Some(second) = self.seconds.get(self.seconds.partition_point(|second| second.until < tick)) else {
             return Ok(());
         };

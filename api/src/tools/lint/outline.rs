@@ -305,11 +305,11 @@ impl Visitor for ScriptOutline {
                     self.note_test(rhs);
                 }
             }
-            Expression::BinaryOperator { lhs, binop: BinOp::TwoEqual(_) | BinOp::TildeEqual(_), rhs } => {
-                if is_nil(lhs) || is_nil(rhs) {
-                    self.note_test(lhs);
-                    self.note_test(rhs);
-                }
+            Expression::BinaryOperator { lhs, binop: BinOp::TwoEqual(_) | BinOp::TildeEqual(_), rhs }
+                if is_nil(lhs) || is_nil(rhs) =>
+            {
+                self.note_test(lhs);
+                self.note_test(rhs);
             }
             Expression::UnaryOperator { unop: UnOp::Not(_), expression } => self.note_test(expression),
             Expression::IfExpression(it) => self.note_test(it.condition()),

@@ -1,6 +1,11 @@
 --- A handle to an object.
 declare extern type Object with end
 
+--- What `sim.snapshot` returns.
+declare extern type Snapshot with end
+
+export type SavedGame = { slot: string, tick: number, scene: string? }
+
 export type Space = "global" | "parent" | "local"
 
 --- A player's number, from 1, or the name of a device.

@@ -1,19 +1,40 @@
 //! Letting the game play from within a test.
 
+use std::cell::Cell;
 use std::mem::take;
+use std::rc::Rc;
 
 use glam::Vec2;
+use mlua::AnyUserData;
 use orrery_content::{Content, Diagnostic, Result, Severity, Text, format_number, suggest};
 use orrery_sim::hud::{from_units, view_size};
 use orrery_sim::{Device, Input, InputSource, MAX_TOUCHES, Touch};
 
 use super::test_game::TestGame;
 use crate::game::replay::{Recorder, Replay};
+use crate::game::snapshot::Snapshot;
 use crate::game::tick::CLICK;
+use crate::vm::errors;
 
 /// The most ticks that a test may run, which is over four hours of play. It ends an endless loop at the same place on
 /// every machine.
 const MAX_TICKS: u64 = 1_000_000;
+
+const MAX_SNAPSHOT_BYTES: usize = 1 << 30;
+
+/// A snapshot that a test holds, with the input that it was holding.
+struct TestSnapshot {
+    snapshot: Snapshot,
+    input: Input,
+    /// The bytes of all the test's snapshots.
+    held: Rc<Cell<usize>>,
+}
+
+impl Drop for TestSnapshot {
+    fn drop(&mut self) {
+        self.held.update(|bytes| bytes - self.snapshot.bytes);
+    }
+}
 
 /// Reads a replay, and refuses one that is cut off. That would pass without having played what it was made to test.
 fn read_whole(path: &str, content: &Content) -> Result<Replay> {
@@ -52,7 +73,7 @@ impl TestGame {
 
     pub fn step(&self, ticks: u64) -> Result<()> {
         (0..ticks).try_for_each(|_| {
-            if self.play.state.world.borrow().clock.ticks >= MAX_TICKS {
+            if self.game.ticks_run() >= MAX_TICKS {
                 let error = Diagnostic::error("the test has run for 1,000,000 ticks, and was stopped");
                 return Err(error.help("look for a loop that waits for something which never happens"));
             }
@@ -121,6 +142,30 @@ impl TestGame {
         self.tap(&CLICK.into(), 1.0, InputSource::Anyone)
     }
 
+    pub fn snapshot(&self) -> Result<AnyUserData> {
+        let (input, held) = (self.state.borrow().input.clone(), self.state.borrow().snapshot_bytes.clone());
+        let snapshot = self.drive(|| self.game.snapshot(true))??;
+        // The collector cannot see how large a snapshot is.
+        self.play.vm.collect_as_if_allocated(snapshot.bytes);
+        if held.get() + snapshot.bytes > MAX_SNAPSHOT_BYTES
+            && self.play.vm.lua.gc_collect().is_ok()
+            && held.get() + snapshot.bytes > MAX_SNAPSHOT_BYTES
+        {
+            return Err(Diagnostic::error("the test holds over 1 GiB of snapshots")
+                .help("keep only those that it will restore"));
+        }
+        held.update(|bytes| bytes + snapshot.bytes);
+        self.play.vm.lua.create_any_userdata(TestSnapshot { snapshot, input, held }).map_err(errors::internal)
+    }
+
+    pub fn restore(&self, snapshot: &AnyUserData) -> Result<()> {
+        let wrong = |_| Diagnostic::error("that is not a snapshot").help("pass what sim.snapshot returned");
+        let TestSnapshot { snapshot, input, .. } = &*snapshot.borrow::<TestSnapshot>().map_err(wrong)?;
+        self.drive(|| self.game.restore(snapshot))??;
+        self.state.borrow_mut().input = input.clone();
+        Ok(())
+    }
+
     pub fn replay(&self, path: &str, ticks: Option<u64>) -> Result<()> {
         let (content, setup) = (self.play.packs.content(), self.setup()?);
         if self.play.state.world.borrow().objects.created() > 0
@@ -141,12 +186,11 @@ impl TestGame {
             return Err(Diagnostic::error("the test starts again, with the replay's seed"));
         };
         replay.warnings(&content).iter().for_each(|warning| self.play.machine.host.console.log(warning));
-        let scene = replay.scene().map_or_else(|| content.start_scene(), |name| Ok(Some(content.scene_named(name))))?;
-        self.drive(|| self.play.scenes.enter(scene.as_ref()))??;
+        self.drive(|| self.game.open(&replay.opening()))??;
 
         let length = ticks.unwrap_or(u64::MAX).min(replay.ticks());
         let mut rewrite =
-            (setup.updates && length == replay.ticks()).then(|| Recorder::start(&self.game, replay.scene()));
+            (setup.updates && length == replay.ticks()).then(|| Recorder::start(&self.game, &replay.opening()));
         for _ in 0..length {
             self.drive(|| self.game.tick(replay.prepare_tick(&self.game)))?;
             match &mut rewrite {

@@ -113,6 +113,8 @@ impl TestFile<'_> {
                 && Rc::ptr_eq(content, self.content)
                 && snapshot.as_ref().is_none_or(FileSnapshot::is_reusable)
         };
+        // A debugger must see the test's file run.
+        self.setup.options.observer.is_none().then_some(())?;
         if !worker.file.as_ref().is_some_and(is_current) {
             worker.file = None;
             let opened = (total > 1).then(|| self.open(None, None, Execution::Tentative).ok()).flatten();

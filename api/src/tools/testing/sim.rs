@@ -6,7 +6,8 @@ use orrery_sim::{InputSource, ticks_in};
 
 use super::test_game::TestGame;
 use crate::glue::{
-    ApiTable, BindingError, BindingResult, Bindings, NonNegative, Positive, Screenshot, WholeNumber, full_bindings,
+    ApiTable, BindingError, BindingResult, Bindings, NonNegative, Positive, Screenshot, SnapshotValue, WholeNumber,
+    full_bindings,
 };
 use crate::vm::Slot;
 
@@ -135,6 +136,16 @@ full_bindings! {
     /// first tick that differs. It must come before all else that the test does to the world.
     fn replay(path: &str, ticks: Option<WholeNumber>) {
         test.replay(path, ticks.map(|ticks| ticks.0))?;
+    }
+
+    /// Returns the whole game as it is now, with the input that is held: see [Snapshots](../saving.md#snapshots-in-tests).
+    fn snapshot() -> SnapshotValue {
+        SnapshotValue(test.snapshot()?)
+    }
+
+    /// Puts the game back as a snapshot has it, at once. A snapshot can be restored any number of times.
+    fn restore(snapshot: SnapshotValue) {
+        test.restore(&snapshot.0)?;
     }
 
     /// Draws the world, by default 320 by 180 pixels: see [Pictures](../testing.md#pictures).

@@ -69,6 +69,8 @@ pub(super) struct TestState {
     /// A tick or a scene change is under way.
     pub driving: bool,
     pub clock: Option<TestClock>,
+    /// The bytes of the snapshots that have yet to be collected.
+    pub snapshot_bytes: Rc<std::cell::Cell<usize>>,
     /// What the game was set up for, until it is played; and what it should have been set up for.
     pub replay: Option<Replay>,
     pub wanted_replay: Option<Replay>,

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Vec3;
+use orrery_sim::snapshot::sharing;
 use orrery_sim::{Mesh, Object};
+use serde::{Deserialize, Serialize};
 
 use super::fields::format_number;
 use super::merge::merge_all;
@@ -14,10 +16,14 @@ use crate::diagnostic::name::{Name, Text};
 use crate::diagnostic::source::Source;
 use crate::diagnostic::{Diagnostic, Location, Result};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Origin {
     /// A place in a file. The span is in bytes, and that of a table or a list is its key's.
-    File { source: Rc<Source>, span: Range<u32> },
+    File {
+        #[serde(with = "sharing")]
+        source: Rc<Source>,
+        span: Range<u32>,
+    },
     /// A table from a script of this pack.
     Script(Text),
 }
@@ -54,18 +60,18 @@ impl Origin {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Value {
     Boolean(bool),
     Number(f64),
     String(Text),
     Vector(Vec3),
     Object(Object),
-    Mesh(Arc<Mesh>),
+    Mesh(#[serde(with = "sharing")] Arc<Mesh>),
     /// The name of an object, to be looked up at spawn.
     Reference(Text),
-    List(Rc<[Node]>),
-    Table(Rc<[(Text, Node)]>),
+    List(#[serde(with = "sharing")] Rc<[Node]>),
+    Table(#[serde(with = "sharing")] Rc<[(Text, Node)]>),
 }
 
 /// Tables are equal whatever the order of their keys.
@@ -88,7 +94,7 @@ impl PartialEq for Value {
 }
 
 /// A value with its origin. It is cheap to copy, and two nodes are equal if their values are, wherever they came from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Node {
     pub value: Value,
     pub origin: Origin,

@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use orrery_sim::snapshot::sharing;
 use orrery_sim::{Center, Object, Space, World};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::blueprint::{Blueprint, NamedBlueprint, OrbitKey};
 use super::references::find_object;
@@ -13,8 +15,10 @@ use crate::diagnostic::name::Text;
 use crate::library::Content;
 
 /// An object, and the blueprint that it was last brought into line with.
+#[derive(Serialize, Deserialize)]
 pub struct BuiltObject {
     pub object: Object,
+    #[serde(with = "sharing")]
     pub blueprint: Rc<Blueprint>,
     /// The children as they were made, by name. Scripts may since have moved or destroyed them.
     pub children: Vec<(Text, BuiltObject)>,

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use glam::Vec3;
 use orrery_sim::Transform;
 use orrery_sim::orbit::{Orbit, OrbitPath, OrbitPlane};
+use orrery_sim::snapshot::sharing;
+use serde::{Deserialize, Serialize};
 
 use super::joints::JointKey;
 use super::looks::LookKeys;
@@ -44,11 +46,12 @@ pub struct Blueprint {
 }
 
 /// An object of a scene, or a child.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NamedBlueprint {
     pub name: Text,
     /// The place where the object is first described.
     pub origin: Origin,
+    #[serde(with = "sharing")]
     pub blueprint: Rc<Blueprint>,
 }
 
@@ -108,6 +111,11 @@ impl Blueprint {
         test(self) || self.children.iter().any(|child| child.blueprint.any(test))
     }
 
+    /// Says whether two blueprints were read from the same keys, at every depth.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.keys == other.keys && NamedBlueprint::are_same(&self.children, &other.children)
+    }
+
     /// Returns the object's own name and its descendants'.
     pub fn names(&self) -> Vec<Text> {
         self.children.iter().flat_map(NamedBlueprint::names).chain(self.name.clone()).collect()
@@ -121,6 +129,12 @@ impl Blueprint {
 }
 
 impl NamedBlueprint {
+    /// Says whether two lists have the same names, read from the same keys.
+    pub fn are_same(these: &[Self], those: &[Self]) -> bool {
+        let is_same = |(a, b): (&Self, &Self)| a.name == b.name && a.blueprint.is_same_as(&b.blueprint);
+        these.len() == those.len() && these.iter().zip(those).all(is_same)
+    }
+
     /// Returns the object's own name and its descendants'.
     pub fn names(&self) -> Vec<Text> {
         self.blueprint.children.iter().flat_map(Self::names).chain([self.name.clone()]).collect()

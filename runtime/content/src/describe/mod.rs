@@ -13,6 +13,7 @@ pub mod physics;
 pub(crate) mod properties;
 pub(crate) mod references;
 pub(crate) mod resolver;
+pub(crate) mod saving;
 pub(crate) mod scene;
 mod settings;
 pub(crate) mod skies;

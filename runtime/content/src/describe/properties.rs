@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::assets::AssetKind;
 use crate::data::fields::{Field, format_number};
@@ -15,7 +16,7 @@ use crate::library::Content;
 
 const LONG_FORM_KEYS: [&str; 8] = ["type", "default", "of", "min", "max", "unit", "doc", "meaning"];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum PropertyType {
     Number,
     Boolean,
@@ -48,7 +49,7 @@ const TYPES: [(&str, PropertyType); 13] = [
     ("map", PropertyType::Map),
 ];
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Property {
     pub name: Text,
     /// The default, which has been checked. Objects and the names of things have none unless they are given one.
@@ -65,7 +66,7 @@ pub struct Property {
 }
 
 /// A table of properties.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Schema {
     pub properties: Vec<Property>,
 }

@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 use orrery_sim::{DEFAULT_GRAVITY, Post, Sky};
+use serde::{Deserialize, Serialize};
 
 use super::blueprint::NamedBlueprint;
 use super::resolver::Resolver;
@@ -14,10 +15,12 @@ use crate::diagnostic::name::Text;
 use crate::library::Content;
 
 /// A scene file, merged and converted.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Scene {
     pub gravity: Vec3,
+    #[serde(skip)]
     pub sky: Sky,
+    #[serde(skip)]
     pub post: Post,
     /// The scene's objects, in file order.
     pub objects: Vec<NamedBlueprint>,

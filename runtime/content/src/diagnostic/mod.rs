@@ -57,11 +57,13 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// The calls that led there, innermost first.
     pub traceback: Vec<String>,
+    /// The tick of the run in which it happened, if it happened in a game.
+    pub tick: Option<u64>,
 }
 
 impl Diagnostic {
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
-        Self { severity, message: message.into(), location: None, help: None, traceback: Vec::new() }
+        Self { severity, message: message.into(), location: None, help: None, traceback: Vec::new(), tick: None }
     }
 
     pub fn error(message: impl Into<String>) -> Self {
@@ -112,6 +114,9 @@ impl fmt::Display for Diagnostic {
         }
         if !self.traceback.is_empty() {
             write!(text, "\ntraceback:\n  {}", self.traceback.join("\n  "))?;
+        }
+        if let Some(tick) = self.tick {
+            write!(text, "\nat tick {tick}")?;
         }
         f.write_str(&printable(&text))
     }

@@ -1,11 +1,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 /// A string that is cheap to copy.
 pub type Text = Arc<str>;
 
 /// The qualified name of something that belongs to a pack: `"std:orbiter"`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Name(Text);
 
 impl Name {

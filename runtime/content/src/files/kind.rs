@@ -1,8 +1,10 @@
+use serde::{Deserialize, Serialize};
+
 use crate::diagnostic::name::Name;
 use crate::diagnostic::source::patch_target;
 
 /// What a file holds, which its folder tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FileKind {
     Behaviour,
     Module,

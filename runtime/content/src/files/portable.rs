@@ -18,7 +18,8 @@ fn is_device(name: &str) -> bool {
     ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&&*stem) || is_port("com") || is_port("lpt")
 }
 
-fn problem_with(name: &str) -> Option<Diagnostic> {
+/// Returns why some system could not hold a file of this name.
+pub fn problem_with_name(name: &str) -> Option<Diagnostic> {
     let (problem, help) = match name.chars().find(|letter| FORBIDDEN.contains(letter) || letter.is_control()) {
         Some(letter) => (format!("has `{}` in it", letter.escape_default()), "rename it without < > : \" | ? * and \\"),
         None if name.ends_with(['.', ' ']) => ("ends with a full stop or a space".to_owned(), "rename it"),
@@ -44,5 +45,7 @@ pub(crate) fn problems<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<(&'a str
             })
         })
     };
-    paths.filter_map(|path| Some((path, path.split('/').find_map(problem_with).or_else(|| clash_in(path))?))).collect()
+    paths
+        .filter_map(|path| Some((path, path.split('/').find_map(problem_with_name).or_else(|| clash_in(path))?)))
+        .collect()
 }

@@ -131,6 +131,18 @@ impl Content {
         }
     }
 
+    /// Returns the bytes of an asset, or of the patch that takes its place.
+    pub(crate) fn bytes_of_asset(&self, name: &str) -> Option<std::sync::Arc<[u8]>> {
+        self.owning_pack(name).and_then(|(pack, path)| pack.bytes(&path)).ok()
+    }
+
+    /// Says whether an asset has been used, and so decoded.
+    pub(crate) fn is_decoded(&self, name: &str) -> bool {
+        let is_decoded =
+            |(pack, path): (&Pack, String)| pack.assets.get(&path).is_some_and(|it| it.decoded.get().is_some());
+        self.owning_pack(name).is_ok_and(is_decoded)
+    }
+
     pub(crate) fn model(&self, name: &str) -> Option<Rc<Model>> {
         if let Asset::Model(model) = self.asset(name)? { Some(model) } else { None }
     }

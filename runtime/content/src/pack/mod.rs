@@ -200,6 +200,11 @@ impl Pack {
         version.parse().is_ok_and(|version| self.manifest.version.cmp_precedence(&version).is_gt())
     }
 
+    /// Says whether the pack is older than a version. It is not if that is no version.
+    pub fn is_older_than(&self, version: &str) -> bool {
+        semver::Version::parse(version).is_ok_and(|version| self.manifest.version < version)
+    }
+
     pub fn version(&self) -> String {
         self.manifest.version.to_string()
     }

@@ -3,21 +3,24 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec4};
+use serde::{Deserialize, Serialize};
 
 use crate::math::{easing, rotation};
+use crate::snapshot::sharing;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Clip {
     pub name: Arc<str>,
     /// The clip's length in seconds.
     pub length: f32,
+    #[serde(with = "sharing")]
     pub tracks: Arc<[Track]>,
     /// Whether the values are offsets from the rest pose. If they are, a rotation is Euler angles in degrees, so that
     /// two keys can be over half a turn apart.
     pub is_relative: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AnimatedProperty {
     Translation,
     Rotation,
@@ -26,7 +29,7 @@ pub enum AnimatedProperty {
     Morph(u32),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Interpolation {
     Step,
     Linear,
@@ -39,7 +42,7 @@ pub enum Interpolation {
 }
 
 /// The keyframes of one property of one node. There is at least one time, in seconds, with finite values for each.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Track {
     /// The name of the node that the track moves.
     pub node: Arc<str>,

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::clip::Clip;
 use super::pose::{Pose, Rig};
 use crate::hierarchy::handle::Object;
@@ -14,7 +16,7 @@ const MAX_FADING: usize = 8;
 const MOMENT: f64 = 1e-6;
 
 /// How a clip or a blend is played.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Playback {
     pub speed: f64,
     pub loops: bool,
@@ -37,6 +39,7 @@ impl Default for Playback {
 }
 
 /// A clip, with the slot that each of its tracks moves.
+#[derive(Serialize, Deserialize)]
 pub(super) struct BoundClip {
     pub clip: Clip,
     pub slots: Vec<Option<u32>>,
@@ -45,7 +48,7 @@ pub(super) struct BoundClip {
     pub speed: f64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) enum Progress {
     /// How far one clip has played.
     Seconds(f64),
@@ -54,6 +57,7 @@ pub(super) enum Progress {
 }
 
 /// One thing that a layer plays: a clip, a blend or, as it fades out, nothing.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Motion {
     pub clips: Vec<BoundClip>,
     pub progress: Progress,
@@ -149,6 +153,7 @@ pub(super) struct Workspace {
 }
 
 /// What one layer plays, oldest first. There is at least one motion, and each fades in over those before it.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Layer(pub Vec<Motion>);
 
 impl Layer {

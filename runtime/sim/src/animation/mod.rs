@@ -15,5 +15,6 @@ pub use self::clip::{AnimatedProperty, Clip, Interpolation, Track};
 pub use self::layers::{MAX_LAYERS, Playback};
 pub use self::model::{LayoutNode, ModelLayout, PlacedModel, Skin};
 pub use self::morphs::Morphs;
+pub(crate) use self::playing::Animated;
 pub use self::playing::{BlendPoint, MAX_OWN_CLIPS, PlayError};
 pub use self::reach::Reach;

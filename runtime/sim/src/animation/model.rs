@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::clip::Clip;
 use super::morphs::Morphs;
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
 use crate::math::transform::Transform;
+use crate::snapshot::sharing::{self, Shared};
 
 /// The bones that bend a mesh. The lists have one item for each bone.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Skin {
     /// The indices of the bones among the model's nodes.
     pub bones: Vec<usize>,
@@ -22,7 +24,7 @@ pub struct Skin {
     pub reaches: Vec<Option<f32>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct LayoutNode {
     /// The node's name, which no other node of the model has.
     pub name: Arc<str>,
@@ -39,7 +41,7 @@ pub struct LayoutNode {
 }
 
 /// What all copies of a model share.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct ModelLayout {
     pub nodes: Vec<LayoutNode>,
     pub skins: Vec<Skin>,
@@ -57,9 +59,11 @@ impl ModelLayout {
 }
 
 /// A model as an object's description gives it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlacedModel {
+    #[serde(with = "sharing")]
     pub layout: Arc<ModelLayout>,
+    #[serde(with = "sharing")]
     pub clips: Arc<[Clip]>,
     /// How the model is turned, scaled and moved within its object. Its top nodes have this in their own transforms.
     pub placement: Transform,
@@ -76,6 +80,7 @@ impl PartialEq for PlacedModel {
 }
 
 /// One copy of a model in the world.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct ModelCopy {
     pub model: PlacedModel,
     /// The object for each node. It is None where the description has removed the node, and may since have been
@@ -84,11 +89,25 @@ pub(crate) struct ModelCopy {
 }
 
 /// The component of a shape that bones or morph targets bend.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Deformed {
     /// The copy of the model whose bones bend it, and the index of the skin.
-    pub skin: Option<(Arc<ModelCopy>, usize)>,
+    pub skin: Option<(Shared<Arc<ModelCopy>>, usize)>,
     /// The object that has its morph weights.
     pub morphs_of: Object,
+}
+
+impl ModelCopy {
+    /// Says whether a copy that has been read from a file can be posed and drawn.
+    pub fn is_sound(&self) -> bool {
+        let ModelLayout { nodes, skins, indices } = &*self.model.layout;
+        let has_links = |(index, node): (usize, &LayoutNode)| {
+            node.parent.is_none_or(|parent| parent < index) && node.skin.is_none_or(|skin| skin < skins.len())
+        };
+        self.objects.len() == nodes.len()
+            && nodes.iter().enumerate().all(has_links)
+            && indices.values().chain(skins.iter().flat_map(|skin| &skin.bones)).all(|&index| index < nodes.len())
+    }
 }
 
 impl Objects {
@@ -121,7 +140,7 @@ impl Objects {
             let is_deformed = node.skin.is_some() || node.morphs.is_some() || node.shares_morphs;
             let sharer = node.parent.filter(|_| node.shares_morphs).and_then(|parent| copy.objects[parent]);
             let deformed = is_deformed.then(|| Deformed {
-                skin: node.skin.map(|skin| (copy.clone(), skin)),
+                skin: node.skin.map(|skin| (Shared(copy.clone()), skin)),
                 morphs_of: sharer.unwrap_or(object),
             });
             if is_deformed || before.is_some() {

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
 
 /// The component of a node that has morph targets. The lists have one item for each target.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Morphs {
     pub names: Arc<[Arc<str>]>,
     pub weights: Vec<f32>,

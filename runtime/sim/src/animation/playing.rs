@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::clip::Clip;
 use super::layers::{BoundClip, Layer, MAX_LAYERS, Motion, Playback, Progress, Workspace};
 use super::pose::{Rig, RigNode};
@@ -28,8 +30,8 @@ pub struct BlendPoint {
 }
 
 /// The component of an object that has played a clip, or has clips of its own.
-#[derive(Default)]
-struct Animated {
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Animated {
     /// The clips that scripts have made, each with the object under which its nodes are found.
     own_clips: Vec<(Clip, Object)>,
     /// The layers, from the lowest up.

@@ -2,6 +2,7 @@
 
 use glam::{FloatExt, Quat, Vec3, Vec4};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::clip::{AnimatedProperty, Clip, Interpolation, Sampler, Track};
 use crate::hierarchy::Objects;
@@ -17,7 +18,7 @@ const PLAIN_TRANSLATION: f32 = 1e4;
 const PLAIN_SCALE: f32 = 0.01;
 
 /// A value for each slot of a [`Rig`].
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Pose {
     pub transforms: Vec<Transform>,
     weights: Vec<f32>,
@@ -53,7 +54,7 @@ fn turned(from: Quat, to: Quat, t: f32) -> Quat {
     if t >= 1.0 || from == to { to } else { rotation::renormalized(rotation::along_arc(from, to, t)) }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct RigNode {
     pub object: Object,
     /// The parent that it had when a clip last started. Under another, it is left alone.
@@ -64,7 +65,7 @@ pub(super) struct RigNode {
 }
 
 /// All that the clips of one object have moved. Each node and each morph target has a slot in every [`Pose`].
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Rig {
     pub nodes: Vec<RigNode>,
     morphs: Vec<(Object, u32)>,

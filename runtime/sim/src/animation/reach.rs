@@ -1,6 +1,7 @@
 //! Two-bone inverse kinematics: bending a limb so that its end comes to a point.
 
 use glam::{DVec3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
@@ -11,7 +12,7 @@ use crate::math::rotation;
 const STRAIGHT: f64 = 1e-4;
 
 /// Where the end of a limb is to be. All is in global space.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Reach {
     pub target: Vec3,
     /// A point toward which the middle joint bends. Without one, it bends the way that it already does.
@@ -22,6 +23,7 @@ pub struct Reach {
     pub weight: f32,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Bend {
     /// The end, its parent and its grandparent.
     limb: [Object; 3],
@@ -33,7 +35,7 @@ struct Bend {
 }
 
 /// The limbs that are bent for this tick, in the order in which they were asked for.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Reaches(Vec<Bend>);
 
 impl Reaches {
@@ -87,8 +89,8 @@ impl Reaches {
 }
 
 /// Where the bend of a limb's end was last put in [`Reaches`].
-#[derive(Clone, Copy)]
-struct BendIndex(usize);
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct BendIndex(usize);
 
 impl Bend {
     fn apply(&mut self, objects: &mut Objects) {

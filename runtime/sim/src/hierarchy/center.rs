@@ -1,12 +1,13 @@
 //! A place that may move: a fixed point, or an object.
 
 use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::handle::Object;
 use super::nodes::TransformNodes;
 
 /// What an object orbits or stands on, or where a sound comes from.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Center {
     /// A fixed point in global space.
     Point(Vec3),

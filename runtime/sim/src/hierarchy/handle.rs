@@ -2,6 +2,11 @@
 
 use std::num::NonZeroU64;
 
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::snapshot::sharing;
+
 /// How many of the 32 bits of [`Object::to_compact`] hold the slot. The rest hold the generation.
 const SLOT_BITS: u32 = 20;
 /// How many slots there are. They make room for over four billion objects in the life of a world.
@@ -43,6 +48,11 @@ impl Object {
         self.0.get() >> 32 == MAX_GENERATION
     }
 
+    /// Returns the last object that a slot may hold.
+    pub(crate) fn last_in(slot: usize) -> Self {
+        Self(NonZeroU64::new(MAX_GENERATION << 32 | slot as u64).expect("the generation is not 0"))
+    }
+
     /// Returns the object's slot, which a later object may reuse.
     #[inline]
     pub fn index(self) -> usize {
@@ -57,5 +67,18 @@ impl Object {
     #[inline]
     pub(crate) fn entity(self) -> hecs::Entity {
         hecs::Entity::from_bits(self.0.get()).unwrap_or(hecs::Entity::DANGLING)
+    }
+}
+
+impl Serialize for Object {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.to_compact().serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Object {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let object = Self::from_compact(u32::deserialize(from)?).filter(|object| object.to_bits() >> 32 > 0);
+        object.inspect(|object| sharing::note_slot(object.index())).ok_or_else(|| D::Error::custom("not a handle"))
     }
 }

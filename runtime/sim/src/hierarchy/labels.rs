@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Objects;
@@ -14,12 +15,14 @@ use super::handle::Object;
 const LONG_SEARCH: usize = 64;
 const MAX_SEARCHES_KEPT: usize = 10_000;
 
-struct ObjectName {
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ObjectName {
     text: Arc<str>,
     rank: u64,
 }
 
-struct Tags(SmallVec<[Arc<str>; 1]>);
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Tags(SmallVec<[Arc<str>; 1]>);
 
 /// The living holders of each label, by rank.
 #[derive(Default)]
@@ -169,6 +172,22 @@ impl Objects {
         self.labels.names.add(&text, rank, object);
         self.labels.forget_searches();
         self.set_component(object, Some(ObjectName { text, rank }));
+    }
+
+    /// Lets searches find the living objects, after their components have been restored.
+    pub(crate) fn index_labels(&mut self) {
+        for (entity, name, tags) in self.entities.query_mut::<(hecs::Entity, Option<&ObjectName>, Option<&Tags>)>() {
+            let object = Object::of(entity);
+            if !self.nodes.contains(object) || !self.nodes[object].alive {
+                continue;
+            }
+            if let Some(name) = name {
+                self.labels.names.add(&name.text, name.rank, object);
+            }
+            for tag in tags.iter().flat_map(|tags| &tags.0) {
+                self.labels.tags.add(tag, self.nodes[object].serial, object);
+            }
+        }
     }
 
     /// Keeps searches from finding the object, which keeps its labels.

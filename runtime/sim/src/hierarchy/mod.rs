@@ -4,12 +4,14 @@
 
 pub(crate) mod center;
 pub(crate) mod handle;
-mod labels;
+pub(crate) mod labels;
 pub(crate) mod nodes;
 mod parents;
 pub(crate) mod spaces;
 
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use self::handle::{MAX_SLOTS, Object};
 use self::labels::Labels;
@@ -20,10 +22,12 @@ use crate::math::transform::Transform;
 /// Every object of a world, with its components.
 ///
 /// Check a handle that comes from outside with [`Objects::contains`]. The other methods trust their handles.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Objects {
+    #[serde(skip)]
     pub(crate) entities: hecs::World,
     pub(crate) nodes: TransformNodes,
+    #[serde(skip)]
     labels: Labels,
     /// The objects whose orbits start afresh in the next step, from wherever they are by then.
     pub(crate) orbits_to_measure: Vec<Object>,
@@ -32,8 +36,10 @@ pub struct Objects {
     /// The clips that ended in the last step, each with the object that played it.
     pub(crate) ended_clips: Vec<(Object, Arc<str>)>,
     created: u64,
+    #[serde(skip)]
     living: usize,
     /// How many slots have used up their generations. Each is held by an entity with no components.
+    #[serde(skip)]
     retired_slots: usize,
 }
 
@@ -134,6 +140,30 @@ impl Objects {
     /// Brings every global transform up to date, as drawing needs them.
     pub fn update_transforms(&mut self) {
         self.nodes.settle();
+    }
+
+    /// Makes the entities of objects that have just been read, with no components yet. `free` are the handles that
+    /// will be given out next. Returns None if the objects are not sound.
+    pub(crate) fn restore(&mut self, free: &[Object]) -> Option<()> {
+        self.nodes.restore()?;
+        let mut is_free = vec![false; self.nodes.slot_count()];
+        for &object in free {
+            let is_twice = std::mem::replace(is_free.get_mut(object.index())?, true);
+            (!is_twice && self.nodes.object_in(object.index() as u32).is_none()).then_some(())?;
+        }
+        for slot in (0..is_free.len()).filter(|&slot| !is_free[slot]) {
+            let object = self.nodes.object_in(slot as u32);
+            self.entities.spawn_at(object.unwrap_or(Object::last_in(slot)).entity(), ());
+            self.retired_slots += usize::from(object.is_none());
+            self.living += usize::from(object.is_some_and(|object| self.nodes[object].alive));
+        }
+        self.entities.set_freelist(&free.iter().map(|object| object.entity()).collect::<Vec<_>>());
+        (is_free.len() <= MAX_SLOTS && self.created < 1 << 62).then_some(())
+    }
+
+    /// Returns how many slots have ever held an object.
+    pub fn slot_count(&self) -> usize {
+        self.nodes.slot_count()
     }
 
     pub(crate) fn component<T: hecs::Component + Copy>(&self, object: Object) -> Option<T> {

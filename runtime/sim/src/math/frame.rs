@@ -1,6 +1,7 @@
 //! The space that an object's children are placed in.
 
 use glam::{Mat3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::transform::{Transform, unscaled};
 
@@ -8,7 +9,7 @@ use super::transform::{Transform, unscaled};
 ///
 /// A turned child of an unevenly scaled parent is sheared, which a [`Transform`] cannot say. Points in its frame are
 /// still placed exactly. Its own shape is stretched along each of its axes by the right amount, and stays square.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Frame {
     pub transform: Transform,
     /// What stands in the place of its scale, if it is sheared. Like a scale, it comes before its rotation.

@@ -1,7 +1,9 @@
 //! Seeded random numbers.
 
+use serde::{Deserialize, Serialize};
+
 /// A SplitMix64 stream. It is spelled out here because seeds must give the same numbers in every release.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Random {
     /// The whole state of the stream. Store it to resume the stream later.
     pub state: u64,

@@ -1,6 +1,7 @@
 //! Translation, rotation and scale, and the range that they must keep to.
 
 use glam::{Affine3A, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// The largest coordinate or scale. Its square and its product with another are still far from overflowing.
 pub const MAX_MAGNITUDE: f32 = 1e12;
@@ -21,7 +22,7 @@ pub fn is_within(v: Vec3, limit: f32) -> bool {
 }
 
 /// A scale, then a rotation, and then a translation.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transform {
     pub translation: Vec3,
     pub rotation: Quat,

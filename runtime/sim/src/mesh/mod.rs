@@ -10,6 +10,8 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, Weak};
 
 use glam::{Vec2, Vec3};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use self::building::Ring;
 pub use self::model_data::{ModelData, Topology, VertexDetail};
@@ -23,7 +25,7 @@ const VERTEX_BYTES: usize = size_of::<Vertex>();
 
 /// A vertex, laid out as the vertex shader takes it.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Vertex {
     pub point: Vec3,
     /// The normal, of unit length.
@@ -46,7 +48,7 @@ impl Vertex {
 }
 
 /// Triangles, anticlockwise from outside.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Geometry {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
@@ -129,6 +131,24 @@ pub struct Mesh {
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
+    }
+}
+
+/// A model's meshes are saved by name, so only the geometry is ever written.
+impl Serialize for Mesh {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.geometry.serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Mesh {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let mut geometry = Geometry::deserialize(from)?;
+        geometry.indices.truncate(geometry.indices.len() / 3 * 3);
+        geometry
+            .is_valid()
+            .then(|| Self::around(&geometry.points(), geometry))
+            .ok_or_else(|| D::Error::custom("not a mesh"))
     }
 }
 

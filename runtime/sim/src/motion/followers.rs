@@ -140,6 +140,36 @@ impl Objects {
         }
     }
 
+    /// Says whether every parent and centre exists, and nothing depends on itself. Only a forged world fails this.
+    pub(crate) fn has_sound_leaders(&self) -> bool {
+        #[derive(Clone, Copy, PartialEq)]
+        enum Visit {
+            NotYet,
+            UnderWay,
+            Done,
+        }
+        let (mut visits, mut pending) = (vec![Visit::NotYet; self.nodes.slot_count()], Vec::new());
+        for first in self.nodes.objects() {
+            pending.push(first);
+            while let Some(&object) = pending.last() {
+                let follows = self.entities.satisfies::<hecs::Or<&OrbitState, &SphereLock>>(object.entity());
+                visits[object.index()] = Visit::UnderWay;
+                match self.leaders(object).find(|&it| !self.contains(it) || visits[it.index()] != Visit::Done) {
+                    _ if follows && !self.nodes[object].following.follows => return false,
+                    Some(leader) if !self.contains(leader) || visits[leader.index()] == Visit::UnderWay => {
+                        return false;
+                    }
+                    Some(leader) => pending.push(leader),
+                    None => {
+                        visits[object.index()] = Visit::Done;
+                        pending.pop();
+                    }
+                }
+            }
+        }
+        true
+    }
+
     /// Returns the objects that this one's position depends on directly.
     fn leaders(&self, object: Object) -> impl Iterator<Item = Object> + use<> {
         let node = &self.nodes[object];

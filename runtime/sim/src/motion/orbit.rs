@@ -3,6 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::clock::TICK_SECONDS;
 use crate::error::Result;
@@ -14,7 +15,7 @@ use crate::math::rotation::PARALLEL;
 use crate::math::trigonometry::{sin_cos, sines_and_cosines};
 
 /// How the plane of an orbit lies.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum OrbitPlane {
     /// Tilted by so many degrees about the line from the centre to the start.
     Bank(f64),
@@ -23,7 +24,7 @@ pub enum OrbitPlane {
     Axis(Vec3),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum OrbitPath {
     /// An ellipse about the centre: its width across the start, over its length along it.
     Ratio(f64),
@@ -31,7 +32,7 @@ pub enum OrbitPath {
     Eccentricity(f64),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Orbit {
     /// The angular speed, in degrees a second.
     pub speed: f64,
@@ -77,7 +78,7 @@ fn on_ellipse(degrees: f64, e: f64) -> (f64, f64) {
 }
 
 /// An orbit under way.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct OrbitState {
     pub center: Center,
     orbit: Orbit,

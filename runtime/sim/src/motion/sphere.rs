@@ -1,6 +1,7 @@
 //! Spherical worlds: objects held on a sphere with +Y outward, which steer in their own frame.
 
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, WorldError};
 use crate::hierarchy::Objects;
@@ -10,7 +11,7 @@ use crate::hierarchy::spaces::{Space, move_to_global};
 use crate::math::rotation::{self, PARALLEL};
 use crate::math::transform::in_range;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct SphereLock {
     pub center: Center,
     radius: f64,

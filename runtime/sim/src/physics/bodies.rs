@@ -3,6 +3,7 @@
 use glam::Vec3;
 use rapier3d::prelude::RigidBody;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::PhysicsWorld;
 use super::crowds::{Crowd, Overcrowded};
@@ -22,7 +23,7 @@ const MAX_SPIN: f32 = 1000.0;
 /// A body may sleep below the speed that its gravity gives it in this many seconds, and so never while it drifts.
 const SLEEP_SECONDS: f32 = 0.005;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     /// The mass in kg.
     pub mass: f32,
@@ -34,8 +35,8 @@ pub struct Body {
 }
 
 /// What a body was last given.
-#[derive(Clone, Copy, Default)]
-struct LastGravity {
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct LastGravity {
     gravity: Option<Vec3>,
     /// The body's up direction, if it is locked to a sphere.
     up: Option<Vec3>,

@@ -7,6 +7,7 @@ use glam::Vec3;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::query::PointQuery;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::PhysicsWorld;
 use super::index::{Volume, VolumeIndex};
@@ -17,7 +18,7 @@ use crate::math::transform::MAX_MAGNITUDE;
 
 /// A source of gravity. Within its range, gravity points at the nearest attractor and replaces the scene's. The range
 /// is measured from its origin, and its nearness from its collider if it has one.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attractor {
     /// The pull in m/s², at any distance. A negative one pushes away.
     pub strength: f32,
@@ -25,9 +26,10 @@ pub struct Attractor {
     pub range: f32,
 }
 
-#[derive(Clone, Copy)]
-struct GravityScale(f32);
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct GravityScale(f32);
 
+#[derive(Serialize, Deserialize)]
 struct PlacedAttractor {
     object: Object,
     serial: u64,
@@ -36,12 +38,13 @@ struct PlacedAttractor {
 }
 
 /// Where the living attractors are.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Attractors {
     /// The attractors by their objects' slots, which are also their leaves' numbers.
     placed: FxHashMap<u32, PlacedAttractor>,
     /// A tree for each power of two of range, so that a search need not look at short-ranged attractors that are far
     /// off.
+    #[serde(skip)]
     trees: BTreeMap<u32, BoundsTree>,
 }
 
@@ -68,6 +71,16 @@ impl Attractors {
         // The tree places a leaf by the volume that it adds, and bare points on a plane would all add none.
         tree.insert(bounds.loosened(0.25), object.index() as u32);
         tree.tidy();
+    }
+
+    /// Makes the trees for attractors that have been read. Returns None if they are not sound.
+    pub fn restore(&mut self, objects: &Objects, colliders: &VolumeIndex) -> Option<()> {
+        let mut all: Vec<_> = self.placed.iter().map(|(&slot, placed)| (slot, placed.object, placed.origin)).collect();
+        all.sort_unstable_by_key(|(slot, ..)| *slot);
+        all.into_iter().try_for_each(|(slot, object, origin)| {
+            let is_sound = slot as usize == object.index() && objects.contains(object) && origin.is_finite();
+            is_sound.then(|| self.place(object, origin, colliders.get(object)))
+        })
     }
 
     /// Returns the nearest attractor in range of a point. Of two that are as near, the one with the nearer origin wins,

@@ -9,6 +9,7 @@ use rapier3d::prelude::{
     SolverFlags,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::index::{Volume, VolumeIndex};
 use super::seams;
@@ -20,7 +21,7 @@ use crate::hierarchy::nodes::TransformNodes;
 const FIRST_TOUCH: f32 = 0.05;
 const FRESH_BLOW: f32 = 1.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Impact {
     /// The two objects, the older first. For a part of a body, it is the object that has the body.
     pub pair: [Object; 2],

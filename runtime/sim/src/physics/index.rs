@@ -6,18 +6,21 @@ use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::partitioning::BvhNode;
 use rapier3d::parry::shape::SharedShape;
+use serde::{Deserialize, Serialize};
 
 use super::Layers;
-use super::shapes::CollisionShape;
+use super::shapes::{CollisionShape, stand_in_shape};
 use super::tree::BoundsTree;
 use crate::hierarchy::handle::Object;
 use crate::hierarchy::nodes::TransformNodes;
 use crate::math::transform::Transform;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Volume {
     pub object: Object,
     pub serial: u64,
     pub pose: Pose,
+    #[serde(skip, default = "stand_in_shape")]
     pub shape: SharedShape,
     /// The bounding box, which includes the sweep if there is one.
     pub bounds: Aabb,
@@ -62,13 +65,16 @@ struct IndexSlot {
     has_moved: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct VolumeIndex {
     volumes: Vec<Volume>,
     /// What is known of each object's slot, which is also its leaf's number.
+    #[serde(skip)]
     slots: Vec<IndexSlot>,
     /// The slots whose leaves are out of date.
+    #[serde(skip)]
     moved: Vec<u32>,
+    #[serde(skip)]
     tree: BoundsTree,
 }
 
@@ -203,6 +209,23 @@ impl VolumeIndex {
         if let Some(from) = self.place_of(object.index()).and_then(|place| self.volumes[place].from.as_mut()) {
             *from += offset;
         }
+    }
+
+    /// Makes the shapes and the slots of volumes that have been read. Returns None if they are not sound.
+    pub fn restore(&mut self, nodes: &TransformNodes) -> Option<()> {
+        self.slots = vec![IndexSlot::default(); self.volumes.iter().map(|it| it.object.index() + 1).max().unwrap_or(0)];
+        for (place, volume) in self.volumes.iter_mut().enumerate() {
+            let slot = &mut self.slots[volume.object.index()];
+            let is_finite = [volume.bounds.mins, volume.bounds.maxs, volume.pose.translation, volume.scale]
+                .iter()
+                .all(|it| it.is_finite());
+            (nodes.contains(volume.object) && slot.place.is_none() && is_finite).then_some(())?;
+            *slot = IndexSlot { place: Some(place as u32), has_moved: true };
+            self.moved.push(volume.object.index() as u32);
+            volume.collision_shape.remind_mesh();
+            volume.shape = volume.collision_shape.scaled(volume.scale);
+        }
+        Some(())
     }
 
     /// Brings the tree up to date.

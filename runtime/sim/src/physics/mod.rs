@@ -17,6 +17,7 @@ pub(crate) mod outlines;
 mod overlaps;
 mod paths;
 mod queries;
+mod restoring;
 mod rigid_bodies;
 mod seams;
 mod shapes;
@@ -26,12 +27,16 @@ mod tunnelling;
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 pub use self::bodies::Body;
+pub(crate) use self::bodies::LastGravity;
 pub use self::character::CharacterSettings;
+pub(crate) use self::character::{CharacterState, Teleports};
 pub use self::crowds::{Crowd, Overcrowded};
 pub use self::gravity::Attractor;
 use self::gravity::Attractors;
+pub(crate) use self::gravity::GravityScale;
 pub use self::impacts::Impact;
 use self::index::VolumeIndex;
 use self::joints::Joints;
@@ -42,7 +47,8 @@ pub use self::overlaps::{Contact, ContactKind};
 use self::paths::PathCache;
 pub use self::paths::Walker;
 pub use self::queries::{Filter, Hit};
-use self::rigid_bodies::{ColliderSettings, RigidBodies};
+pub(crate) use self::rigid_bodies::ColliderSettings;
+use self::rigid_bodies::RigidBodies;
 pub use self::shapes::{CollisionShape, ShapeGeometry};
 use crate::clock::WorldClock;
 use crate::error::{Result, WorldError};
@@ -53,7 +59,7 @@ use crate::hierarchy::handle::Object;
 pub const DEFAULT_GRAVITY: Vec3 = Vec3::new(0.0, -9.8, 0.0);
 
 /// A collision layer, and the layers that it ignores. Two things meet unless either ignores the other's layer.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Layers {
     pub layer: Arc<str>,
     pub ignores: Arc<[Arc<str>]>,
@@ -93,6 +99,7 @@ pub struct Collider {
 }
 
 /// What physics keeps besides the objects' components. Its methods take the [`Objects`] that they read or move.
+#[derive(Serialize, Deserialize)]
 pub struct PhysicsWorld {
     /// The scene's gravity in m/s², which holds wherever no attractor is in range.
     pub gravity: Vec3,
@@ -103,6 +110,7 @@ pub struct PhysicsWorld {
     attractors: Attractors,
     overlaps: Overlaps,
     joints: Joints,
+    #[serde(skip)]
     paths: PathCache,
     rigid_bodies: Option<Box<RigidBodies>>,
     /// The impacts of the last step, until they are handed out.

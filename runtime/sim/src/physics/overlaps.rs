@@ -3,6 +3,7 @@
 use glam::Vec3;
 use rapier3d::math::Pose;
 use rapier3d::parry::query::{self, ShapeCastOptions};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::PhysicsWorld;
@@ -36,7 +37,7 @@ struct FoundPair {
 }
 
 /// What is known of the object in one slot.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct OverlapState {
     /// The objects that this one has begun to overlap, each with whether the search under way has found that it still
     /// does. They are sorted by their bits, since a large sensor may have thousands.
@@ -52,7 +53,7 @@ impl OverlapState {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Overlaps {
     states: Vec<OverlapState>,
     /// Moved or changed since the last search. No other pair can have begun or ended.

@@ -9,6 +9,7 @@ use rapier3d::prelude::{
     PhysicsWorld as RapierWorld, Pose, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, SharedShape,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::PhysicsWorld;
@@ -16,7 +17,7 @@ use super::bodies::Body;
 use super::impacts::PressingPairs;
 use super::index::{Volume, pose_of};
 use super::joints::JointLink;
-use super::shapes::CollisionShape;
+use super::shapes::{CollisionShape, stand_in_shape};
 use crate::clock::{TICK_SECONDS, WorldClock};
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
@@ -28,23 +29,26 @@ pub(super) const MAX_STRIDE: f32 = 10.0;
 /// A body with no collider turns as this would.
 const STAND_IN: CollisionShape = CollisionShape::Sphere(0.5);
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct ColliderSettings {
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ColliderSettings {
     pub friction: f32,
     pub bounce: f32,
     pub separate: bool,
 }
 
 /// One collider of a rigid body: its object's own, or a descendant's.
-struct BodyPart {
-    object: Object,
-    handle: ColliderHandle,
-    shape: SharedShape,
+#[derive(Serialize, Deserialize)]
+pub(super) struct BodyPart {
+    pub object: Object,
+    pub handle: ColliderHandle,
+    #[serde(skip, default = "stand_in_shape")]
+    pub shape: SharedShape,
     surface: ColliderSettings,
     /// Where the collider is on the body.
     offset: Pose,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct LinkedBody {
     pub handle: RigidBodyHandle,
     serial: u64,
@@ -52,13 +56,15 @@ pub(super) struct LinkedBody {
     pub pose: Pose,
     /// Where the body was as the last step began, unless it jumped.
     pub previous: Pose,
-    parts: Vec<BodyPart>,
+    pub parts: Vec<BodyPart>,
     /// The settings that the mass was last worked out from.
     body: Option<Body>,
     jumped: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct RigidBodies {
+    #[serde(with = "super::restoring::rapier_world")]
     pub rapier: RapierWorld,
     pub links: FxHashMap<Object, LinkedBody>,
     /// The objects that have bodies, by serial number, and so oldest first.
@@ -77,7 +83,7 @@ pub(super) struct RigidBodies {
 }
 
 impl RigidBodies {
-    fn new(colliders: impl Iterator<Item = Object>) -> Self {
+    pub fn new(colliders: impl Iterator<Item = Object>) -> Self {
         let mut rapier = RapierWorld::new();
         // Each body is given its own, as a force.
         rapier.gravity = Vec3::ZERO;

@@ -6,16 +6,20 @@ use glam::Vec3;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::shape::{ConvexPolyhedron, Shape, SharedShape, TriMesh, TriMeshFlags};
 use rustc_hash::FxHashMap;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::{Result, WorldError};
+use crate::math::transform::in_range;
 use crate::mesh::{DerivedCache, Mesh};
+use crate::snapshot::sharing::{self, Shared};
 
 /// The smallest and the largest size of a scaled shape, in metres. Outside these the collision routines are unreliable.
 const MIN_SIZE: f32 = 1e-4;
 const MAX_SIZE: f32 = 1e7;
 
 /// Centred on the object's origin, and scaled with it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum CollisionShape {
     /// A sphere of this radius, which grows with the largest of the three scales.
     Sphere(f32),
@@ -26,9 +30,9 @@ pub enum CollisionShape {
         radius: f32,
         height: f32,
     },
-    Hull(Arc<ShapeGeometry>),
+    Hull(#[serde(with = "sharing")] Arc<ShapeGeometry>),
     /// A surface, with no inside.
-    Triangles(Arc<ShapeGeometry>),
+    Triangles(#[serde(with = "sharing")] Arc<ShapeGeometry>),
 }
 
 /// The points of a hull or the triangles of a surface, and the shapes that have been built of them.
@@ -37,7 +41,7 @@ pub struct ShapeGeometry {
     /// The triangles of a surface. A hull has none.
     triangles: Vec<[u32; 3]>,
     /// The mesh that it was made of, which is how the next collider of that mesh finds it.
-    _mesh: Option<Arc<Mesh>>,
+    mesh: Option<Arc<Mesh>>,
     unscaled: OnceLock<SharedShape>,
     /// The scaled shapes that are in use, by the bits of the scale.
     scaled: Mutex<FxHashMap<[u32; 3], Weak<dyn Shape>>>,
@@ -55,16 +59,35 @@ impl std::fmt::Debug for ShapeGeometry {
     }
 }
 
+impl Serialize for ShapeGeometry {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        (&self.points, &self.triangles, self.mesh.clone().map(Shared)).serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for ShapeGeometry {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let (points, triangles, mesh) = <(Vec<Vec3>, Vec<[u32; 3]>, Option<Shared<Arc<Mesh>>>)>::deserialize(from)?;
+        let has_points = triangles.as_flattened().iter().all(|&index| (index as usize) < points.len());
+        if !has_points || points.is_empty() || !points.iter().all(|&point| in_range(point)) {
+            return Err(D::Error::custom("not a shape"));
+        }
+        let hull = triangles.is_empty().then(|| convex_hull(&points)).flatten();
+        let unscaled = hull.map_or_else(OnceLock::new, |hull| SharedShape::new(hull).into());
+        Ok(Self { points, triangles, mesh: mesh.map(|mesh| mesh.0), unscaled, scaled: Mutex::default() })
+    }
+}
+
 impl ShapeGeometry {
     fn hull(points: Vec<Vec3>, mesh: Option<Arc<Mesh>>) -> Result<Arc<Self>> {
         let unscaled = SharedShape::new(convex_hull(&points).ok_or(WorldError::FlatHull)?).into();
-        Ok(Arc::new(Self { points, triangles: Vec::new(), _mesh: mesh, unscaled, scaled: Mutex::default() }))
+        Ok(Arc::new(Self { points, triangles: Vec::new(), mesh, unscaled, scaled: Mutex::default() }))
     }
 
     fn surface(points: Vec<Vec3>, triangles: &[[u32; 3]], mesh: Option<Arc<Mesh>>) -> Result<Arc<Self>> {
         let triangles =
             Some(with_area(&points, triangles)).filter(|kept| !kept.is_empty()).ok_or(WorldError::EmptyMesh)?;
-        Ok(Arc::new(Self { points, triangles, _mesh: mesh, unscaled: OnceLock::new(), scaled: Mutex::default() }))
+        Ok(Arc::new(Self { points, triangles, mesh, unscaled: OnceLock::new(), scaled: Mutex::default() }))
     }
 
     fn shared(kept: &DerivedCache, make: impl FnOnce() -> Result<Arc<Self>>) -> Result<Arc<Self>> {
@@ -147,6 +170,18 @@ impl CollisionShape {
         ShapeGeometry::shared(&mesh.collision_shapes[1], make).map(Self::Triangles)
     }
 
+    /// Returns the mesh that the shape was made of.
+    pub(crate) fn mesh(&self) -> Option<&Arc<Mesh>> {
+        if let Self::Hull(solid) | Self::Triangles(solid) = self { solid.mesh.as_ref() } else { None }
+    }
+
+    /// Has the next collider of a restored shape's mesh share the shape, as it would have before.
+    pub(super) fn remind_mesh(&self) {
+        if let (Self::Hull(solid) | Self::Triangles(solid), Some(mesh)) = (self, self.mesh()) {
+            ShapeGeometry::shared(&mesh.collision_shapes[usize::from(!self.is_convex())], || Ok(solid.clone())).ok();
+        }
+    }
+
     pub fn is_convex(&self) -> bool {
         !matches!(self, Self::Triangles(..))
     }
@@ -168,6 +203,12 @@ impl CollisionShape {
             Self::Hull(solid) | Self::Triangles(solid) => solid.shape(scale),
         }
     }
+}
+
+/// Returns what stands for a shape that has been read, until it is made again.
+pub(super) fn stand_in_shape() -> SharedShape {
+    static BALL: OnceLock<SharedShape> = OnceLock::new();
+    BALL.get_or_init(|| SharedShape::ball(0.5)).clone()
 }
 
 /// Returns a thin box round points that a scale has squashed flat.

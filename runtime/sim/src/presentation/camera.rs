@@ -1,13 +1,14 @@
 //! The camera component.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{MAX_VIEWS, Result, WorldError};
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
 
 /// A perspective view along the object's -Z. The object's scale does not change it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Camera {
     /// The vertical field of view, in degrees.
     pub fov: f32,
@@ -19,7 +20,7 @@ pub struct Camera {
 }
 
 /// A rectangle of the window, in parts of that from its top left.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Viewport {
     pub corner: Vec2,
     pub size: Vec2,
@@ -31,6 +32,14 @@ impl Viewport {
 
 impl Camera {
     pub const FOVS: std::ops::RangeInclusive<f32> = 0.001..=179.999;
+
+    /// Says whether a camera that has been read from a file can be drawn with.
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_inside = |it: Viewport| {
+            [it.corner, it.size].iter().all(|it| it.cmpge(Vec2::ZERO).all() && it.cmple(Vec2::ONE).all())
+        };
+        Self::FOVS.contains(&self.fov) && self.near >= 0.0 && self.far >= self.near && self.view.is_none_or(is_inside)
+    }
 }
 
 impl Default for Camera {

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::looks::Tint;
 use super::material::Blending;
@@ -14,6 +15,7 @@ use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
 use crate::math::random::Random;
 use crate::math::transform::Transform;
+use crate::snapshot::sharing;
 
 /// The most particles, points of trails and lines that there may be. Past these limits, new ones are not made.
 pub const MAX_PARTICLES: usize = 100_000;
@@ -21,7 +23,7 @@ pub const MAX_TRAIL_POINTS: usize = 100_000;
 pub const MAX_LINES: usize = 100_000;
 
 /// How a particle or a trail looks through its life. Each list is spread evenly over it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LifetimeLook {
     /// The sizes, in metres across.
     pub size: Vec<f32>,
@@ -43,7 +45,7 @@ impl LifetimeLook {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Emitter {
     pub name: Arc<str>,
     /// Particles a second, and at once as it appears.
@@ -68,21 +70,24 @@ pub struct Emitter {
     pub look: LifetimeLook,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trail {
     /// How long each point of the trail lasts, in seconds.
     pub life: f32,
     pub look: LifetimeLook,
 }
 
-struct ActiveEmitters {
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ActiveEmitters {
     /// The emitters, each with the number of particles that it is yet to spawn.
     emitters: Vec<(Arc<Emitter>, f32)>,
     intensity: f32,
 }
 
 /// The particles of one emitter from one tick.
+#[derive(Serialize, Deserialize)]
 pub struct ParticleBatch {
+    #[serde(with = "sharing")]
     pub emitter: Arc<Emitter>,
     pub object: Object,
     /// The object's transform at the end of the tick, and how far it moved in that tick.
@@ -137,6 +142,7 @@ impl ParticleBatch {
 }
 
 /// What a trail has left behind.
+#[derive(Serialize, Deserialize)]
 pub struct Ribbon {
     pub trail: Arc<Trail>,
     pub tint: Vec3,
@@ -144,6 +150,7 @@ pub struct Ribbon {
     pub points: VecDeque<(Option<Vec3>, f64)>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Line {
     pub ends: [Vec3; 2],
     /// The line's colour, with its opacity.
@@ -152,7 +159,7 @@ pub struct Line {
     pub until: u64,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Effects {
     pub particle_batches: Vec<ParticleBatch>,
     /// The trails, by their objects' serial numbers.
@@ -165,6 +172,18 @@ pub struct Effects {
 }
 
 impl Effects {
+    /// Says whether effects that have been read from a file can be drawn, with those that the objects will make.
+    pub(crate) fn are_sound(&self, objects: &Objects) -> bool {
+        let has_keys =
+            |look: &LifetimeLook| !(look.size.is_empty() || look.color.is_empty() || look.opacity.is_empty());
+        let (mut emitting, mut trails) =
+            (objects.entities.query::<&ActiveEmitters>(), objects.entities.query::<&Arc<Trail>>());
+        let emitters = emitting.iter().flat_map(|it| &it.emitters).map(|(emitter, _)| emitter);
+        self.particle_batches.iter().map(|batch| u64::from(batch.count)).sum::<u64>() <= MAX_PARTICLES as u64
+            && emitters.chain(self.particle_batches.iter().map(|batch| &batch.emitter)).all(|it| has_keys(&it.look))
+            && trails.iter().chain(self.ribbons.values().map(|ribbon| &ribbon.trail)).all(|it| has_keys(&it.look))
+    }
+
     pub fn add_line(&mut self, line: Line) {
         self.lines.extend((self.lines.len() < MAX_LINES).then_some(line));
     }

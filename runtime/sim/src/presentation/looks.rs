@@ -3,20 +3,23 @@
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use super::material::{MaterialId, Shader};
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
 use crate::mesh::Mesh;
+use crate::snapshot::sharing;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
+    #[serde(with = "sharing")]
     pub mesh: Arc<Mesh>,
     pub material: MaterialId,
 }
 
 /// The colours that multiply an object's material, each with the opacity as its fourth part.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Tint {
     own: Vec4,
     /// The tint of the object whose model it is a part of.
@@ -33,7 +36,7 @@ impl Tint {
 }
 
 /// A light at the object's origin.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Light {
     pub kind: LightKind,
     pub color: Vec3,
@@ -44,7 +47,7 @@ pub struct Light {
     pub is_inverse_square: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum LightKind {
     Point,
     /// It shines along the object's -Z, and fades between these two angles from that, in degrees.
@@ -63,7 +66,7 @@ impl Default for Light {
 }
 
 /// The background, and the light that comes from it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sky {
     pub color: Vec3,
     pub shader: Option<Shader>,
@@ -82,7 +85,7 @@ pub struct Sky {
 }
 
 /// Fog that thickens evenly from `near` to `far`, in metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fog {
     /// The fog's colour. None is the sky's own colour behind each point.
     pub color: Option<Vec3>,
@@ -108,7 +111,7 @@ impl Default for Sky {
 }
 
 /// What is done to a finished frame. Each strength is 0 for none.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Post {
     pub bloom: f32,
     pub outline: f32,

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 /// The most layers that a material may blend. It may also have one of each [map](Channel::is_map).
 pub const MAX_BLENDED_LAYERS: usize = 4;
 pub const MAX_LAYERS: usize = MAX_BLENDED_LAYERS + 4;
 pub const MAX_PARAMETERS: usize = 16;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Material {
     pub color: Vec3,
     /// Whether the surface is drawn in exactly its colour, whatever the light.
@@ -60,7 +61,7 @@ impl Default for Material {
 }
 
 /// What the alpha of a material's layers and vertices does, once it has been tested against `cutout`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Alpha {
     /// It counts whenever the surface is blended.
     Blends,
@@ -70,26 +71,26 @@ pub enum Alpha {
 }
 
 /// How a surface is blended with what is behind it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Blending {
     Mix,
     Add,
 }
 
 /// A pack's GLSL, and the values that it is given.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shader {
     pub file: Arc<str>,
     pub parameters: Vec<(Arc<str>, Parameter)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Parameter {
     Number(f32),
     Vector(Vec3),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Layer {
     pub texture: Arc<str>,
     pub blend: Blend,
@@ -107,7 +108,7 @@ pub struct Layer {
 }
 
 /// How a texture is read between its pixels, and beyond its edges.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Sampling {
     /// Whether the nearest pixel is taken where the texture is enlarged, and where it is shrunk.
     pub is_nearest: [bool; 2],
@@ -116,7 +117,7 @@ pub struct Sampling {
     pub wrap: [Wrap; 2],
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Wrap {
     #[default]
     Repeat,
@@ -125,7 +126,7 @@ pub enum Wrap {
 }
 
 /// How a texture layer is blended with the layers below it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Blend {
     Multiply,
     Add,
@@ -133,7 +134,7 @@ pub enum Blend {
     Mix,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Channel {
     Both,
     Color,
@@ -152,7 +153,7 @@ impl Channel {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wave {
     pub is_sawtooth: bool,
     /// How far a sine swings each way, or how far a sawtooth goes in a period, in tiles.
@@ -200,10 +201,11 @@ impl Layer {
 }
 
 /// The default id is that of the default material.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MaterialId(u32);
 
 /// The materials in use, by qualified name. Defining one again changes every object that wears it.
+#[derive(Serialize, Deserialize)]
 pub struct Materials {
     ids: FxHashMap<Arc<str>, MaterialId>,
     named: Vec<(Arc<str>, Material)>,
@@ -227,6 +229,20 @@ impl Materials {
             None => self.named.push((name.clone(), material)),
         }
         id
+    }
+
+    pub(crate) fn has(&self, id: MaterialId) -> bool {
+        (id.0 as usize) < self.named.len()
+    }
+
+    /// Defines each material again, under the id that it has.
+    pub fn redefine_all(&mut self, mut material_of: impl FnMut(&Arc<str>) -> Material) {
+        let names: Vec<_> = self.names().cloned().collect();
+        *self = Self::default();
+        for name in names {
+            self.ids.insert(name.clone(), MaterialId(self.named.len() as u32));
+            self.named.push((name.clone(), material_of(&name)));
+        }
     }
 
     pub fn get(&self, id: MaterialId) -> &Material {

@@ -4,14 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::hierarchy::Objects;
 use crate::hierarchy::center::Center;
 
 /// The most loops, and the most other sounds started in one tick. Past this limit, new ones are not heard.
 pub const MAX_VOICES: usize = 128;
+/// The lowest and the highest pitch, and the longest fade in seconds.
+pub const PITCHES: (f32, f32) = (0.05, 16.0);
+pub const MAX_FADE: f32 = 60.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Voice {
     /// The qualified name of the sound's asset.
     pub sound: Arc<str>,
@@ -28,7 +32,7 @@ pub struct Voice {
     pub fade: f32,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Sounds {
     last_id: u64,
     /// The loops, and the other sounds that have started in this tick, by id.
@@ -50,6 +54,17 @@ impl Sounds {
         if self.voices.remove(&id).is_none() && self.stopped.len() < MAX_VOICES {
             self.stopped.push(id);
         }
+    }
+
+    /// Says whether sounds that have been read from a file can be played.
+    pub(crate) fn are_sound(&self) -> bool {
+        let is_sane = |it: &Voice| {
+            it.volume >= 0.0
+                && it.near >= 0.0
+                && (PITCHES.0..=PITCHES.1).contains(&it.pitch)
+                && (0.0..=MAX_FADE).contains(&it.fade)
+        };
+        self.voices.len() <= 4 * MAX_VOICES && self.voices.values().all(is_sane)
     }
 
     /// Ends the loops but the music.

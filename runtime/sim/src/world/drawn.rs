@@ -68,7 +68,7 @@ impl DrawnWorld<'_> {
         if let Ok(morphs) = entities.get::<&Morphs>(deformed.morphs_of.entity()) {
             weights.extend(&morphs.weights);
         }
-        deformed.skin.clone().map(|(copy, index)| SkinCopy(copy, index))
+        deformed.skin.clone().map(|(copy, index)| SkinCopy(copy.0, index))
     }
 
     /// Works out a skin's pose. The vertices of a bone that has been destroyed shrink to the nearest one above it.

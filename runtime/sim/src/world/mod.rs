@@ -5,9 +5,11 @@
 pub(crate) mod drawn;
 mod outlines;
 mod picking;
+pub(crate) mod saving;
 mod view;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::animation::PlacedModel;
 use crate::animation::reach::Reaches;
@@ -29,7 +31,7 @@ use crate::presentation::sounds::Sounds;
 ///
 /// An object is destroyed in two stages: [`World::destroy`] hides it from queries, and [`World::remove`] ends its
 /// handle.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct World {
     pub objects: Objects,
     pub physics: PhysicsWorld,

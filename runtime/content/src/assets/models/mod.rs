@@ -68,6 +68,14 @@ struct ModelNode {
     children: Vec<usize>,
 }
 
+impl Model {
+    /// Returns the mesh of each node that has one, with the node's name.
+    pub fn meshes(&self) -> impl Iterator<Item = (&Text, &Arc<Mesh>)> {
+        let nodes = self.layout.nodes.iter().zip(&self.nodes);
+        nodes.filter_map(|(named, node)| Some((&named.name, &node.surface.as_ref()?.mesh)))
+    }
+}
+
 fn bad_model(problem: &str) -> Diagnostic {
     Diagnostic::error(format!("the model {problem}")).help("export it again, as glTF 2.0")
 }

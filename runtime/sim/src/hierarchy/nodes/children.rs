@@ -71,6 +71,14 @@ impl TransformNodes {
         }
     }
 
+    /// Makes the counts for a list of children that has been restored, if it has gaps.
+    pub(super) fn count_gaps(&mut self, parent: Object) {
+        let children = &self.slots[parent.index()].children;
+        for place in (0..children.len()).filter(|&place| children[place].is_none()) {
+            self.child_counts.entry(parent).or_insert_with(|| ChildCounts::full(children.len())).clear(place);
+        }
+    }
+
     /// Takes the object off its parent's list, if it is on it. It still names its parent.
     pub fn leave_parent(&mut self, child: Object) {
         let place = self[child].place as usize;

@@ -12,6 +12,7 @@ use std::ops::{Index, IndexMut};
 
 use glam::{Affine3A, Mat3};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use self::children::ChildCounts;
@@ -29,7 +30,7 @@ const MAX_FRESH: usize = 64;
 /// while each doubling would stall a tick and hold both copies for a while.
 const LARGE_WORLD: usize = 16_384;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct TransformNodes {
     slots: Vec<TransformNode>,
     /// The stale nodes: those marked for the first time in this tick, and the rest.
@@ -38,8 +39,10 @@ pub(crate) struct TransformNodes {
     /// The physical objects that have moved since physics last heard of them.
     moved: Vec<Object>,
     /// Scratch space: hierarchies may be too deep for recursion.
+    #[serde(skip)]
     stack: Vec<Object>,
     /// The counts for each list of children that has gaps.
+    #[serde(skip)]
     child_counts: FxHashMap<Object, ChildCounts>,
     /// The axes of sheared objects, by slot: see [`Frame`]. The list is only as long as the last sheared object needs.
     sheared_axes: Vec<Mat3>,
@@ -105,6 +108,34 @@ impl TransformNodes {
     #[inline(always)]
     pub fn object_in(&self, slot: u32) -> Option<Object> {
         self.slots[slot as usize].object
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Works out what is not saved with the nodes. Returns None unless each is in its slot and in range, and each
+    /// child names its parent. Circles of parents are left to the caller.
+    pub fn restore(&mut self) -> Option<()> {
+        for slot in 0..self.slots.len() {
+            let node = &self.slots[slot];
+            let Some(object) = node.object else {
+                (self.slots[slot].parent, self.slots[slot].children, self.slots[slot].sheared) = Default::default();
+                continue;
+            };
+            let is_child = |(place, child): (usize, &Option<Object>)| {
+                child.is_none_or(|it| {
+                    self.contains(it) && self[it].parent == Some(object) && self[it].place as usize == place
+                })
+            };
+            let is_sound = object.index() == slot
+                && node.local.in_range()
+                && (!node.sheared || slot < self.sheared_axes.len())
+                && node.parent.is_none_or(|parent| self.contains(parent))
+                && node.children.iter().enumerate().all(is_child);
+            is_sound.then(|| self.count_gaps(object))?;
+        }
+        Some(())
     }
 
     pub fn objects(&self) -> impl Iterator<Item = Object> {

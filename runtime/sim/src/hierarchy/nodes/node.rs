@@ -1,5 +1,6 @@
 //! One object's place in the hierarchy, laid out for the cache.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::hierarchy::handle::Object;
@@ -10,7 +11,7 @@ const LINES: usize = size_of::<TransformNode>() / LINE_BYTES;
 /// How many nodes ahead to prefetch: about as many as are drawn while one comes from memory.
 const FETCHED_AHEAD: usize = 16;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Visibility {
     Shown,
     HiddenByAncestor,
@@ -18,7 +19,7 @@ pub(crate) enum Visibility {
 }
 
 /// What orbits and sphere locks keep of each object, to move every centre before its followers.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Following {
     /// The last pass in which the object's orbit and lock were applied.
     pub pass: u32,
@@ -29,7 +30,7 @@ pub(crate) struct Following {
 }
 
 /// Whether physics wants to be told when an object moves.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Watch {
     Unwatched,
     Still,
@@ -39,6 +40,7 @@ pub(super) enum Watch {
 
 /// One object's transform and place in the hierarchy. The order of the fields matters: drawing a still object with no
 /// parent reads only the first 64 bytes, and moving one with no children either, the first 128.
+#[derive(Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(crate) struct TransformNode {
     pub local: Transform,

@@ -4,6 +4,7 @@ pub(super) mod mover;
 mod pushing;
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use self::mover::CharacterMover;
 use self::pushing::Load;
@@ -36,15 +37,15 @@ impl Default for CharacterSettings {
 }
 
 /// The velocity and the ground that a character's last move left it with.
-#[derive(Clone, Copy)]
-struct CharacterState {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct CharacterState {
     velocity: Vec3,
     ground: Option<Ground>,
     /// How it weighs on its ground, if that is a body.
     load: Option<Load>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Ground {
     object: Object,
     normal: Vec3,
@@ -61,8 +62,8 @@ struct Ground {
 }
 
 /// How often a collider has been teleported.
-#[derive(Clone, Copy, Default)]
-struct Teleports(u32);
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Teleports(u32);
 
 impl Objects {
     /// Returns what a character stood on after its last move, and the normal there.

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use rapier3d::prelude::RigidBody;
+use serde::{Deserialize, Serialize};
 
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
@@ -14,7 +15,7 @@ const GRIP: f32 = 10.0;
 const MAX_LOAD: f32 = 3.0;
 
 /// How a character pressed on a body in its last move.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Load {
     body: Object,
     /// The force in newtons.

@@ -5,6 +5,7 @@ use rapier3d::prelude::{
     GenericJoint, ImpulseJointHandle, JointAxesMask, JointAxis, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
     RopeJoint, SpringJoint,
 };
+use serde::{Deserialize, Serialize};
 
 use super::{JointKind, PlacedJoint};
 use crate::hierarchy::Objects;
@@ -13,10 +14,11 @@ use crate::physics::index::pose_of;
 use crate::physics::rigid_bodies::{MAX_STRIDE, RigidBodies};
 
 /// The substeps that jointed bodies get beyond the others'. With fewer, light links give way under a heavy load.
-pub(super) const EXTRA_SUBSTEPS: usize = 12;
+pub(in crate::physics) const EXTRA_SUBSTEPS: usize = 12;
 /// How hard a motor makes up a difference in speed, in 1/s. It is so high that only the motor's force holds it back.
 const MOTOR_GAIN: f32 = 1e5;
 
+#[derive(Serialize, Deserialize)]
 pub(in crate::physics) struct JointLink {
     pub(super) handle: ImpulseJointHandle,
     pub(super) bodies: [RigidBodyHandle; 2],

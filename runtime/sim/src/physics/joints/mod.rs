@@ -11,8 +11,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 use rapier3d::math::Pose;
+use serde::{Deserialize, Serialize};
 
-pub(super) use self::links::JointLink;
+pub(super) use self::links::{EXTRA_SUBSTEPS, JointLink};
 use super::PhysicsWorld;
 use super::index::pose_of;
 use crate::error::{Result, WorldError};
@@ -21,7 +22,7 @@ use crate::hierarchy::handle::Object;
 use crate::math::rotation;
 use crate::math::transform::in_range;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum JointKind {
     Fixed,
     /// It turns about the axis.
@@ -38,7 +39,7 @@ pub enum JointKind {
 }
 
 /// What drives a hinge or a slider.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Motor {
     /// In degrees or metres a second.
     pub speed: f32,
@@ -46,7 +47,7 @@ pub struct Motor {
     pub force: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Joint {
     pub kind: JointKind,
     /// The other end, or None for the world.
@@ -80,7 +81,7 @@ impl Joint {
 }
 
 /// One end of a joint: a frame whose X is the axis, on an object or in the world.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct JointEnd {
     pub object: Option<Object>,
     /// The frame is not scaled with the object.
@@ -93,6 +94,7 @@ impl JointEnd {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 struct PlacedJoint {
     /// A number that no other joint has had.
     number: u64,
@@ -110,7 +112,7 @@ impl PlacedJoint {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Joints {
     /// The joints by their objects' serial numbers and their names.
     placed: BTreeMap<(u64, Arc<str>), PlacedJoint>,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::{Button, Hud, HudRect};
 use crate::presentation::camera::Viewport;
@@ -10,7 +11,7 @@ use crate::presentation::camera::Viewport;
 /// An area's index among those of this tick.
 pub type AreaId = usize;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Area {
     /// The name that scripts know it by. A camera's view has none.
     pub name: Option<Arc<str>>,
@@ -26,7 +27,7 @@ pub struct Area {
 }
 
 /// What an area that scrolls keeps from tick to tick, in units.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Scroll {
     pub offset: f32,
     /// The farthest that it could scroll in the last tick.
@@ -59,6 +60,13 @@ impl Area {
 }
 
 impl Hud {
+    /// Says whether each area that is named exists, and lies only in earlier ones.
+    pub(crate) fn has_sound_areas(&self) -> bool {
+        let mut named = self.area_names.values().copied().chain(self.buttons.iter().filter_map(|button| button.area));
+        named.all(|id| id < self.areas.len())
+            && self.areas.iter().enumerate().all(|(id, area)| area.parent.is_none_or(|parent| parent < id))
+    }
+
     /// Adds an area, or finds one for the same view. One that has the name of an earlier one takes the name from it.
     pub fn add_area(&mut self, area: Area) -> AreaId {
         let is_same_view =

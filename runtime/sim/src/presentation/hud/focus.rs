@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::{Area, AreaId, Button, Hud, to_units, view_size};
 
@@ -34,6 +35,7 @@ pub struct HudInput {
 }
 
 /// The pointer is down on an area that can scroll. A button there is pressed only as it comes up again.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Grab {
     area: Arc<str>,
     /// The button under it, until it has become a drag.

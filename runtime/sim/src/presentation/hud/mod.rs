@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
+use serde::{Deserialize, Serialize};
 
 pub use self::areas::{Area, AreaId, Scroll};
 use self::focus::Grab;
@@ -48,7 +49,7 @@ pub fn from_units(point: Vec2, view: Vec2) -> Vec2 {
 }
 
 /// Where an element is on the screen, in HUD units with +Y down.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HudRect {
     /// The point of the view, and that of the element, which `offset` runs between: each from 0 to 1.
     pub anchor: Vec2,
@@ -68,14 +69,14 @@ impl HudRect {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Paint {
     Fill { radius: f32, border: f32 },
     Image(Image),
     Text(Label),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Image {
     /// The asset's qualified name.
     pub name: Arc<str>,
@@ -88,7 +89,7 @@ pub struct Image {
 }
 
 /// Text, which wraps at its frame's width unless that is 0.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Label {
     pub text: Arc<str>,
     /// The height of its letters' em square, in HUD units.
@@ -104,7 +105,7 @@ pub struct Label {
     pub pack: Option<Arc<str>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Element {
     pub frame: HudRect,
     pub paint: Paint,
@@ -125,7 +126,7 @@ impl Element {
 }
 
 /// Something that can have the focus.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Button {
     pub id: Arc<str>,
     pub label: Arc<str>,
@@ -136,7 +137,7 @@ pub struct Button {
     pub takes_text: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Hud {
     pub elements: Vec<Element>,
     pub buttons: Vec<Button>,
