@@ -4,7 +4,7 @@
 //!
 //! | module | what it holds |
 //! |---|---|
-//! | `tools` | `check`, the test runner, the debugger, the editor's preview and the API's reference |
+//! | `tools` | `check`, the test runner, the explorer, the debugger, the editor's preview and the API's reference |
 //! | `game` | [`Game`]: starting, the tick, hot reload, snapshots, saved games, rewinding and replays |
 //! | `bindings` | The script API, with a file or a folder for each of its tables |
 //! | `play` | A game's state, and the systems that change it |
@@ -31,5 +31,5 @@ pub use game::{Game, ObjectRow, Observer, Opening, Options, replay, timeline};
 pub use machine::slots::check_name as check_slot_name;
 pub use machine::{profile, save_file, settings, storage};
 pub use play::state::Launch;
-pub use tools::{check, debugging, preview, reference, testing};
+pub use tools::{check, debugging, explore, preview, reference, testing};
 pub use vm::Execution;

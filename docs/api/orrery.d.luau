@@ -3,6 +3,11 @@
 --- A handle to an object.
 declare extern type Object with end
 
+--- What `sim.snapshot` returns.
+declare extern type Snapshot with end
+
+export type SavedGame = { slot: string, tick: number, scene: string? }
+
 export type Space = "global" | "parent" | "local"
 
 --- A player's number, from 1, or the name of a device.
@@ -15,17 +20,23 @@ export type Matchers = {
   toBe: (expected: any) -> (),
   toEqual: (expected: any) -> (),
   toBeNear: (expected: any, tolerance: number?) -> (),
+  toBeGreaterThan: (bound: number) -> (),
+  toBeLessThan: (bound: number) -> (),
+  toBeAtLeast: (bound: number) -> (),
+  toBeAtMost: (bound: number) -> (),
+  toMatchSnapshot: (name: string) -> (),
   toThrow: (text: string?) -> (),
   toContain: (part: any) -> (),
   toMatchScreenshot: (name: string, tolerance: { pixels: number?, channel: number? }?) -> (),
 }
 
 --- Only in tests.
-declare expect: (actual: any) -> Matchers & { never: Matchers }
+declare expect: (actual: any, ...any) -> Matchers & { never: Matchers }
 
 export type Declarer = (name: string, body: () -> (), seconds: number?) -> ()
-declare describe: Declarer & { skip: Declarer, only: Declarer }
-declare it: Declarer & { skip: Declarer, only: Declarer }
+export type Each = Declarer & { each: (cases: { any }) -> (name: string, body: (...any) -> (), seconds: number?) -> () }
+declare describe: Each & { skip: Each, only: Each }
+declare it: Each & { skip: Each, only: Each, failing: Each, todo: (name: string) -> () }
 
 export type Picture = {
   width: number,
@@ -44,6 +55,10 @@ export type Random = {
 
 --- Writes the values to standard output as one line, with tabs between them.
 declare print: (...any) -> ()
+
+--- Compiles up to 1 MiB of source text, and returns it as a function, or else nil and the error. The function has
+--- the calling file's globals and limits. Errors are named after that file, and `name` is not used.
+declare loadstring: (text: any, name: any) -> (((...any) -> ...any)?, string?)
 
 declare application: {
   --- Returns the length of a tick in seconds. It is 1/60, times the time scale unless the behaviour has
@@ -68,9 +83,23 @@ declare application: {
   --- Plays a bundled game in this one's place, after this tick. When that game quits, this one starts again. A mod
   --- may not call it.
   launch: (name: string) -> (),
+  --- Does as `launch`, with a copy of the game that the user can change as it plays. The copy is unpacked into
+  --- `projects/NAME` of the data folder, unless it is there already, and that folder is opened.
+  launchCopy: (name: string) -> (),
   --- Ends the run after this tick, with an exit status from 0, the default, to 255. A run that had a script error
   --- ends with 1 in place of 0.
   quit: (status: number?) -> (),
+  --- Saves the whole game as this tick ends. `slot` is a name of up to 64 letters, digits, spaces, `-` and `_`, or a
+  --- whole number, which stands for its digits. A mod may replace only the games that it has saved itself.
+  save: (slot: string | number) -> (),
+  --- Replaces the game with a saved one as this tick ends, and then broadcasts `onLoad()`. If the file cannot be
+  --- used, the reason is shown and the game plays on.
+  load: (slot: string | number) -> (),
+  --- Returns a list of the saved games, the newest first. Each is a table with its `slot`, and the `tick` and any
+  --- `scene` that it was saved in.
+  getSaves: () -> ({ SavedGame }),
+  --- Deletes a saved game at once, if there is one in that slot. A mod may delete only its own.
+  deleteSave: (slot: string | number) -> (),
 }
 
 declare camera: {
@@ -403,11 +432,18 @@ declare mesh: {
 }
 
 declare mods: {
-  --- Returns a list of the mods, sorted by name. Each is a table with its `name`, whether it is `enabled` and
-  --- `loaded`, and its `version` if it is loaded or its `error` if it was left out.
+  --- Returns a list of the mods, sorted by name. Each is a table with its `name`, `title` and list of `authors`, any
+  --- `description`, any `icon` for `hud.image`, and whether it is `enabled` and `loaded`. It has its `version` if it
+  --- is loaded, an `error` if it was left out, and `needs`, a mod's name, if it is off because that one is.
   list: () -> (any),
-  --- Turns a mod on or off, now and in later runs of this game.
+  --- Turns a mod on or off, now and in later runs of this game. Turning one on turns on the mods that it needs, and
+  --- those that need it are off for as long as it is.
   setEnabled: (name: string, enabled: boolean) -> (),
+  --- Returns the path of the folder that players put mods in, to show to them. It is nil where there is none to open,
+  --- as in a browser or a test. It differs between machines, so keep it out of `self`.
+  getFolder: () -> (string?),
+  --- Opens that folder in the system's file manager, and makes it if need be.
+  openFolder: () -> (),
 }
 
 declare object: {
@@ -637,6 +673,11 @@ declare scene: {
   --- Makes an object from a prefab's name, or from a [description](../objects.md). Its behaviours' `onInit` runs
   --- before this returns, and their first frame is in the next tick.
   spawn: (description: any) -> (Object),
+  --- Returns the qualified names of all packs' prefabs, or of those that have the tag, in load order.
+  getPrefabs: (tag: string?) -> ({ string }),
+  --- Returns a copy of a prefab's [description](../objects.md), with its patches and its own `prefab` merged in, and
+  --- every name qualified. It can be changed, and given to `scene.spawn`.
+  getPrefab: (name: string) -> (any),
   --- Destroys the object and its descendants. Their handles work until the end of the tick, when `onDestroy` runs.
   --- Destroying an object again does nothing.
   destroy: (object: Object) -> (),
@@ -700,10 +741,13 @@ declare script: {
 }
 
 declare settings: {
-  --- Returns a setting's value.
+  --- Returns a setting's value. One that a pack declares is named `"pack:name"`, or in that pack just `"name"`.
   get: (name: string) -> (any),
   --- Changes a setting, and saves it. Setting "quality" sets every switch of an effect too.
   set: (name: string, value: any) -> (),
+  --- Returns a list of the settings that a pack declares; by default, those of the game and its libraries. Each is a
+  --- table with its qualified `name`, its `type`, `default`, `doc` and `unit`, and any `min` and `max`.
+  list: (pack: string?) -> (any),
 }
 
 declare sound: {
@@ -809,6 +853,13 @@ declare sim: {
   --- Plays a [recording](../replays.md) at a path in the pack, to its end or for a number of ticks, and fails at the
   --- first tick that differs. It must come before all else that the test does to the world.
   replay: (path: string, ticks: number?) -> (),
+  --- Returns the whole game as it is now, with the input that is held: see [Snapshots](../saving.md#snapshots-in-tests).
+  snapshot: () -> (Snapshot),
+  --- Puts the game back as a snapshot has it, at once. A snapshot can be restored any number of times.
+  restore: (snapshot: Snapshot) -> (),
+  --- Notes each call of `target[key]` until the test ends, and returns a table whose `calls` has a list of arguments
+  --- for each. `target` may be a module, a behaviour, one object's `self`, or a table of the API.
+  spy: (target: any, key: string) -> (any),
   --- Draws the world, by default 320 by 180 pixels: see [Pictures](../testing.md#pictures).
   screenshot: (width: number?, height: number?) -> (Picture),
   --- Saves a file of the pack as an editor would, but in memory only. It takes effect at the next tick.

@@ -1,8 +1,10 @@
 //! `orrery check`.
 
 use orrery_api::host::Host;
-use orrery_content::{Diagnostic, LoadRequest, Location, Result, Severity};
+use orrery_content::{Content, Diagnostic, LoadRequest, Location, Result, Severity};
 use orrery_player::PackArgs;
+use orrery_render::Headless;
+use orrery_sim::Shader;
 use serde_json::json;
 
 use crate::desktop::output;
@@ -22,10 +24,24 @@ pub fn run(request: &LoadRequest, as_json: bool) -> Result<u8> {
     let path_of = |at: &Location| {
         Some(orrery_content::on_disk(content.as_ref().ok()?.pack(&at.source.pack).ok()?.folder()?, at.source.path()))
     };
-    let findings = match content.clone().and_then(|content| orrery_api::check::findings(content, &Host::native())) {
-        Err(error) if !request.pack.exists() && error.location.is_none() => return Err(error),
-        found => found.unwrap_or_else(|error| vec![error]),
+    let mut driver = None;
+    let compile = |content: &Content, used_for, shader: &Shader| {
+        // Starting a driver takes longer than all the rest, so a game that has only `std`'s shaders is spared it.
+        if shader.file.starts_with("std:") && &*content.main().name != "std" {
+            return;
+        }
+        let unchecked = |error: Diagnostic| {
+            output::log(&Diagnostic::new(Severity::Note, format!("shaders are not checked: {}", error.message)))
+        };
+        if let Some(driver) = driver.get_or_insert_with(|| Headless::new().map_err(unchecked).ok()) {
+            driver.renderer.check_shader(content, used_for, shader);
+        }
     };
+    let findings =
+        match content.clone().and_then(|content| orrery_api::check::findings(content, &Host::native(), compile)) {
+            Err(error) if !request.pack.exists() && error.location.is_none() => return Err(error),
+            found => found.unwrap_or_else(|error| vec![error]),
+        };
     let warnings = findings.iter().filter(|finding| finding.severity != Severity::Error).count();
     if as_json {
         let describe = |Diagnostic { severity, message, location, help, .. }: &Diagnostic| {

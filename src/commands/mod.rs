@@ -4,6 +4,7 @@
 
 mod bundle;
 mod check;
+mod explore;
 pub mod export;
 mod new;
 mod packs;
@@ -47,6 +48,8 @@ enum Command {
     Run(Box<RunArgs>),
     /// Run packs' script tests, with no display
     Test(test::TestArgs),
+    /// Play a pack by itself to find its errors, and write a short replay of each
+    Explore(explore::ExploreArgs),
     /// Let an editor debug scripts, by the Debug Adapter Protocol on standard input and output
     Debug,
     /// Report the mistakes in packs' files, and the conflicts between mods, without playing
@@ -77,6 +80,7 @@ pub fn dispatch() -> Result<u8, Diagnostic> {
     match command {
         Some(Command::Run(args)) => run::run(*args),
         Some(Command::Test(args)) => test::run(&args),
+        Some(Command::Explore(args)) => explore::run(&args),
         Some(Command::Debug) => debugger::serve(),
         Some(Command::Check(args)) => check::run(&args.packs.request(BUNDLES), args.json),
         Some(Command::Edit(args)) => editor::run(args),

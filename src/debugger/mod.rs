@@ -110,7 +110,7 @@ fn run_tests(client: &Rc<Client>, debugger: &Rc<Debugger>, content: Content, fil
         for (index, (name, mode)) in tests.iter().enumerate() {
             let (name, file) =
                 (format!("{label}: {name}"), TestFile { content: &content, setup: &setup, label: &label });
-            if *mode == TestMode::Skip || !name.contains(filter) || client.wants_end.get() {
+            if !mode.runs() || !name.contains(filter) || client.wants_end.get() {
                 continue;
             }
             let failures =

@@ -43,6 +43,13 @@ impl WindowedGame {
         Self { launcher: Launcher::new(session), overlay: Overlay::default(), rewinder: Rewinder::default() }
     }
 
+    /// Plays a game's history from its start, and stops at its end with the timeline open.
+    pub fn playing_back(session: Session) -> Self {
+        let mut game = Self::new(session);
+        game.rewinder.play_back(&mut game.overlay);
+        game
+    }
+
     /// Runs the ticks that are due.
     pub fn catch_up(&mut self, screen: &Screen) {
         self.rewinder.update(&mut self.launcher.player.session, &mut self.overlay);

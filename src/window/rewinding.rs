@@ -1,6 +1,6 @@
 //! The overlay's timeline: going back to any tick, looking about there, and seeing where an edit would lead.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use egui::{Align2, Color32, Context, Id, Key, LayerId, Pos2, Sense, Slider, Stroke, TopBottomPanel, Ui};
 use glam::Vec3;
@@ -34,6 +34,8 @@ pub struct Rewinder {
     /// The tick that the game is on its way to.
     target: Option<u64>,
     is_dragging: bool,
+    /// When it began to play the history back, until that ends or the user takes over.
+    playback: Option<Instant>,
     /// The tick, the object and the count of edits that `forecast` is for.
     forecast_for: Option<(u64, Option<Object>, u64)>,
     forecast: Forecast,
@@ -62,7 +64,13 @@ impl Rewinder {
         if !overlay.is_open {
             overlay.toggle();
         }
-        (self.target, overlay.is_paused) = (Some(tick), true);
+        (self.target, self.playback, overlay.is_paused) = (Some(tick), None, true);
+    }
+
+    /// Goes through the whole history, at the speed of play.
+    pub fn play_back(&mut self, overlay: &mut Overlay) {
+        self.go_to(0, overlay);
+        self.playback = Some(Instant::now());
     }
 
     /// Says whether the game is on its way to a tick, and so must not play.
@@ -87,6 +95,11 @@ impl Rewinder {
         if game.is_in_the_past() && overlay.take_step() {
             self.target = Some(self.target.unwrap_or(game.ticks_run()) + 1);
         }
+        if let Some((started, reachable)) = self.playback.zip(game.reachable_ticks()) {
+            let tick = reachable.start() + (started.elapsed().as_secs_f64() * SECOND as f64) as u64;
+            self.playback = self.playback.filter(|_| tick < *reachable.end() && overlay.is_paused);
+            self.target = Some(tick.min(*reachable.end()));
+        }
         if let Some(tick) = self.target
             && game.seek(tick, PATIENCE)?
         {
@@ -101,7 +114,12 @@ impl Rewinder {
         if !overlay.is_paused {
             self.camera = None;
         }
-        if !overlay.is_paused || !game.is_in_the_past() || self.is_seeking() || self.is_dragging {
+        if !overlay.is_paused
+            || !game.is_in_the_past()
+            || self.is_seeking()
+            || self.is_dragging
+            || self.playback.is_some()
+        {
             (self.forecast_for, self.forecast, self.old_path) = Default::default();
             return Ok(());
         }

@@ -76,3 +76,20 @@ fn type_functions_and_globals_set_through_g_are_understood() {
         return { onInit = function() print(shared) end }";
     assert_eq!(Folder::with_script(script).orrery("check game").succeeds().out, "no problems found\n");
 }
+
+#[test]
+fn a_library_tells_the_games_time_by_os() {
+    let folder = Folder::with_script(
+        "local kit = require('kit') return { onEnterFrame = function() print(kit.now() * 60, os) end }",
+    );
+    folder.write("lib/kit/init.lua", "return { now = os.clock, today = os.time }");
+    assert_eq!(folder.play(2).succeeds().out, "1\tnil\n2\tnil\n");
+}
+
+#[test]
+fn a_broken_file_of_a_library_is_a_warning_until_a_script_names_it() {
+    let folder = Folder::with(&[("lib/kit/init.lua", "return {}"), ("lib/kit/leftover.lua", "local function (")]);
+    folder.orrery("bundle game").ends_with(0, &["warning: ", "leftover.lua:1"]);
+    folder.write("lib/kit/init.lua", "return { later = function() return require('kit.leftover') end }");
+    folder.orrery("bundle game").ends_with(1, &["error: ", "leftover.lua:1"]);
+}

@@ -65,6 +65,7 @@ error: object.rotateAxisAngle: angle (argument 5) must be a number, not nil
 help: it takes (object, x, y, z, angle, space)
 traceback:
   game/behaviours/main.lua:3 in onEnterFrame
+at tick 1
 note: the error at game/behaviours/main.lua:3 happened 3 times
 ";
     assert_eq!(folder.play(10).ends_with(1, &[]).err, told);

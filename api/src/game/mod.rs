@@ -184,6 +184,11 @@ impl Game {
         })
     }
 
+    /// Has an empty game keep the history of a test.
+    pub(crate) fn keep_history_of_test(&mut self) {
+        self.timeline = Some(RefCell::new(Timeline::of_a_test()));
+    }
+
     /// Puts the game back as [`Game::empty`] made it, but with these files loaded and these random streams.
     pub(crate) fn reset(&self, content: &Content, files: LoadedFiles, streams: &FxHashMap<Text, Random>) {
         let Gameplay { state, machine, packs, report, .. } = &*self.play;

@@ -56,7 +56,7 @@ impl Declaration {
     pub fn signatures(&self) -> Vec<Signature> {
         let vectors = self.parameters.iter().filter(|(_, form)| matches!(form.arity, Arity::Vector)).count();
         let mut signatures = vec![Signature::new()];
-        for &(name, ParameterType { luau, optional, arity }) in self.parameters {
+        for &(name, ParameterType { luau, optional, arity, .. }) in self.parameters {
             let numbers = |prefix: &str, axes: &str| {
                 axes.chars().map(|axis| (format!("{prefix}{axis}"), "number".into())).collect()
             };

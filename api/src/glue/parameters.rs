@@ -30,11 +30,15 @@ pub(crate) struct ParameterType {
     pub luau: &'static str,
     pub optional: bool,
     pub arity: Arity,
+    /// Whether it must be a table, though its Luau type is `any`.
+    pub is_table: bool,
+    /// Whether a string of digits will do for a number.
+    pub takes_digits: bool,
 }
 
 impl ParameterType {
     const fn of(luau: &'static str) -> Self {
-        Self { luau, optional: false, arity: Arity::One }
+        Self { luau, optional: false, arity: Arity::One, is_table: false, takes_digits: false }
     }
 
     const fn optional(self) -> Self {
@@ -89,7 +93,7 @@ arg!(Vec3, DVec3::TYPE, |args, _, name| args.vector(name, MAX_MAGNITUDE, |_, rou
 
 /// A number as Luau's own library takes one: NaN, infinity and a string of digits too, or else the library's error.
 pub(crate) struct LibraryNumber(pub f64);
-arg!(LibraryNumber, f64::TYPE, |args, _, _| {
+arg!(LibraryNumber, ParameterType { takes_digits: true, ..f64::TYPE }, |args, _, _| {
     let slot = args.take();
     let number = match slot {
         Slot::Number(number) => Some(number),
@@ -198,7 +202,7 @@ arg!(Center, ParameterType::of("Object | vector").arity(Arity::Place), |args, wo
 // The rest are only for full bindings.
 arg!(Value, ParameterType::of("any"), |args, _, _| Ok(args.take_value()));
 
-arg!(Table, ParameterType::of("any"), |args, _, name| match args.take_value() {
+arg!(Table, ParameterType { is_table: true, ..Value::TYPE }, |args, _, name| match args.take_value() {
     Value::Table(table) => Ok(table),
     _ => Err(args.wrong(name, "a table")),
 });

@@ -5,7 +5,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use orrery_content::{Content, Diagnostic, FileKind, Result, Severity, Source, Text};
+use orrery_content::{Content, Diagnostic, FileKind, Result, Severity, ShaderUse, Source, Text};
+use orrery_sim::Shader;
 
 use super::lint::Linter;
 use super::testing::test_game::TestGame;
@@ -46,7 +47,13 @@ fn labels(content: &Content) -> impl Iterator<Item = (&Text, String)> {
 }
 
 /// Returns the mods that were left out, the mistakes in the other packs' files, and the conflicts between mods.
-pub fn findings(content: Content, host: &Host) -> Result<Vec<Diagnostic>> {
+/// `compile` is given each shader that is in use, and notes its errors among the content's problems.
+pub fn findings(
+    mut content: Content,
+    host: &Host,
+    mut compile: impl FnMut(&Content, ShaderUse, &Shader),
+) -> Result<Vec<Diagnostic>> {
+    let shaders = content.list_shaders();
     let content = with_scripted_prefabs(without_broken_mods(content, host)?, host)?;
     let mut mistakes = in_scratch(&content, host, |checker| {
         let mut mistakes: Vec<_> = labels(&content).flat_map(|(_, label)| checker.mistakes_in(&label)).collect();
@@ -58,6 +65,13 @@ pub fn findings(content: Content, host: &Host) -> Result<Vec<Diagnostic>> {
     mistakes.extend(content.packs().iter().flat_map(|pack| pack.check_file_names()));
     mistakes.extend(content.packs().iter().filter_map(|pack| content.icon_of(pack).err()));
     mistakes.extend(content.check_assets());
+    let is_loaded = |shader: &Shader| shader.file.split_once(':').is_some_and(|(pack, _)| content.has_pack(pack));
+    shaders
+        .take()
+        .iter()
+        .filter(|(_, shader)| is_loaded(shader))
+        .for_each(|(used_for, shader)| compile(&content, *used_for, shader));
+    mistakes.extend(content.take_problems().into_values());
     mistakes.extend(content.check_translations());
     // Of a warning and an error that say the same, the error comes first and is kept.
     mistakes.sort_by_cached_key(|mistake| {

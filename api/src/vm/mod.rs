@@ -74,6 +74,7 @@ pub(crate) struct Vm {
     /// What every pack's globals start from.
     pub base: Table,
     pub execution: Execution,
+    may_api_change: std::cell::Cell<bool>,
     detail: Detail,
     /// The text of an error that is being thrown on, and the traceback from where it began.
     pub rethrown: RefCell<Option<(String, String)>>,
@@ -141,6 +142,7 @@ impl Vm {
             lua,
             base,
             execution,
+            may_api_change: Default::default(),
             detail,
             samples: OnceCell::new(),
             rethrown: RefCell::default(),
@@ -443,6 +445,11 @@ impl Vm {
         Ok(metatable)
     }
 
+    /// Has the files that are loaded from now on look up the API's functions at each use, which is slower.
+    pub fn allow_api_changes(&self) {
+        self.may_api_change.set(true);
+    }
+
     fn is_native(&self) -> bool {
         self.execution == Execution::Native
     }
@@ -450,7 +457,7 @@ impl Vm {
     fn environment_over(&self, shared: &Table) -> mlua::Result<Table> {
         let environment = self.lua.create_table()?;
         environment.set_metatable(Some(self.falling_back_on(shared)?))?;
-        environment.set_safeenv(true);
+        environment.set_safeenv(!self.may_api_change.get());
         Ok(environment)
     }
 }

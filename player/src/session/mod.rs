@@ -159,23 +159,35 @@ impl Session {
         let mut session = Self {
             recording: args.record.as_ref().map(|path| ReplayWriter::start(platform.clone(), path, &game, &opening)),
             soundtrack: args.audio.as_ref().map(|_| Soundtrack::start()).transpose()?,
-            tick_times: Vec::new(),
-            follows_recorded_input: false,
-            has_rewound: false,
-            has_failed: false,
-            has_lost_recording: false,
-            platform,
-            args,
-            game,
-            host,
             watcher,
             storage,
             replay,
+            ..Self::watching(platform, game, args, false)
         };
         if let Some(until) = session.args.until {
             session.fast_forward(until);
         }
         Ok(session)
+    }
+
+    /// Takes a game that is under way, and neither reloads nor keeps anything of it.
+    pub fn watching(platform: Rc<dyn Platform>, game: Rc<Game>, args: RunArgs, has_failed: bool) -> Self {
+        Self {
+            host: platform.host(),
+            platform,
+            args,
+            game,
+            watcher: None,
+            tick_times: Vec::new(),
+            storage: None,
+            recording: None,
+            soundtrack: None,
+            replay: None,
+            follows_recorded_input: false,
+            has_rewound: false,
+            has_failed,
+            has_lost_recording: false,
+        }
     }
 
     /// Plays the replay flat out to a tick, and then hands the controls to the player.

@@ -50,6 +50,7 @@ pub use files::portable::problem_with_name;
 pub use files::save::Save;
 pub use files::{Bundle, writing};
 pub use library::Content;
+pub use library::ShaderUse;
 pub use library::conflicts::PatchedValue;
 pub use library::finding::LoadRequest;
 pub use library::mods::ModState;

@@ -182,3 +182,15 @@ impl Renderer {
         targets.post.finish(gpu, frame, targets.scene.image, target);
     }
 }
+
+impl Renderer {
+    /// Compiles a pack's shader in its plainest form. What is wrong with it is noted among the content's problems.
+    pub fn check_shader(
+        &mut self,
+        content: &orrery_content::Content,
+        used_for: orrery_content::ShaderUse,
+        shader: &orrery_sim::Shader,
+    ) {
+        self.gpu.check_shader(content, used_for, shader);
+    }
+}

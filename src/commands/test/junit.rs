@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use orrery_api::testing::TestMode;
 use orrery_content::{Diagnostic, Result, printable, writing};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
@@ -22,7 +21,7 @@ pub fn write(path: &Path, results: &[(&TestJob, TestOutcome)]) -> Result<()> {
 
 fn case(job: &TestJob, outcome: &TestOutcome) -> TestCase {
     let status = match outcome.failures.first() {
-        None if job.mode == TestMode::Skip => TestCaseStatus::skipped(),
+        None if !job.mode.runs() => TestCaseStatus::skipped(),
         None => TestCaseStatus::success(),
         Some((message, _)) => {
             let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);

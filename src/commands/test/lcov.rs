@@ -25,15 +25,15 @@ pub fn write(path: &Path, runner: &TestRunner, counted: &Coverage) -> Result<()>
             lcov += &format!("SF:{}\n", printable(&file).replace('\n', "\\n"));
             lcov.extend(lines.iter().map(|(line, hits)| format!("DA:{line},{hits}\n")));
             lcov += &format!("LF:{found}\nLH:{hit}\nend_of_record\n");
-            print_line(&row((hit, found), &label));
+            print_line(&coverage_row((hit, found), &label));
             total = (total.0 + hit, total.1 + found);
         }
-        print_line(&row(total, "in all"));
+        print_line(&coverage_row(total, "in all"));
     }
     writing::write_file(path, lcov.as_bytes())
 }
 
-fn row((hit, found): (usize, usize), name: &str) -> String {
+pub fn coverage_row((hit, found): (usize, usize), name: &str) -> String {
     let share = (1000 * hit).checked_div(found).unwrap_or(1000) as f64 / 10.0;
     format!("  {share:5.1}%  {:>9}  {name}", format!("{hit}/{found}"))
 }

@@ -3,6 +3,7 @@
 mod junit;
 mod lcov;
 mod report;
+mod showing;
 mod workers;
 
 use std::path::PathBuf;
@@ -13,7 +14,9 @@ use orrery_api::testing::{TestFile, TestMode};
 use orrery_content::{Content, Diagnostic, FileWatcher, Result, Severity};
 use orrery_player::{ModArgs, Platform};
 
+pub(super) use self::lcov::coverage_row;
 use self::report::TestReport;
+pub(super) use self::workers::STACK_BYTES;
 use self::workers::{TestJob, TestRunner};
 use crate::bundles::BUNDLES;
 use crate::desktop::{Desktop, output};
@@ -43,7 +46,13 @@ pub struct TestArgs {
     /// Run the tests again after each save, until Ctrl-C
     #[arg(long)]
     watch: bool,
-    /// Write the screenshots and replays that differ, and do not fail on them
+    /// The seed of all random numbers
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+    /// Play the one test that --filter chooses in a window, and stop where it ends
+    #[arg(long, conflicts_with_all = ["watch", "shard", "junit", "coverage", "update"])]
+    show: bool,
+    /// Write the screenshots, snapshots and replays that differ, and do not fail on them
     #[arg(long)]
     update: bool,
     /// Stop a test that runs for longer, unless it sets its own limit
@@ -98,6 +107,9 @@ fn run_once(args: &TestArgs, packs: Vec<Rc<Content>>) -> Result<u8> {
     let (mut jobs, has_files) = list(args, &runner);
     let has_forgotten_only = apply_only(&mut jobs);
     let found = jobs.len();
+    if args.show && found > 0 {
+        return showing::show(args, &runner, &jobs);
+    }
     if let Some((index, count)) = args.shard {
         jobs = jobs.into_iter().skip(index - 1).step_by(count).collect();
     }

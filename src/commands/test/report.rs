@@ -28,6 +28,7 @@ impl<'a> TestReport<'a> {
         }
         let verdict = match (job.mode, outcome.failures.is_empty()) {
             (TestMode::Skip, _) => "skip",
+            (TestMode::Todo, _) => "todo",
             (_, true) => "ok  ",
             (_, false) => "FAIL",
         };
@@ -51,12 +52,21 @@ impl<'a> TestReport<'a> {
             // Up to a control code, which would be shown spelt out.
             let name = if job.total == 0 { job.file.clone() } else { job.full_name() };
             let filter = output::for_shell(name.split(char::is_control).next().unwrap_or_default());
-            print_line(&format!("repeat it: orrery test {}{mods} --filter {filter}", path(&args.packs[job.pack])));
+            let seed = if args.seed == 0 { String::new() } else { format!(" --seed {}", args.seed) };
+            print_line(&format!(
+                "repeat it: orrery test {}{mods}{seed} --filter {filter}",
+                path(&args.packs[job.pack])
+            ));
         }
-        let (failed, skipped) =
-            (self.failed().count(), self.results.iter().filter(|(job, _)| job.mode == TestMode::Skip).count());
-        let rest = if skipped > 0 { format!(", {skipped} skipped") } else { String::new() };
-        print_line(&format!("\n{} passed, {failed} failed{rest}", self.results.len() - failed - skipped));
+        let count = |mode| self.results.iter().filter(|(job, _)| job.mode == mode).count();
+        let (failed, unrun) =
+            (self.failed().count(), [(count(TestMode::Skip), "skipped"), (count(TestMode::Todo), "to do")]);
+        let rest: String =
+            unrun.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")).collect();
+        print_line(&format!(
+            "\n{} passed, {failed} failed{rest}",
+            self.results.len() - failed - unrun[0].0 - unrun[1].0
+        ));
     }
 }
 

@@ -18,7 +18,7 @@ use crate::desktop::screenshots::screenshot_taker;
 /// The most output that is kept of one test. What it writes after that is dropped.
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
 /// A worker's stack is no smaller than a main thread's, since Lua and Rust call each other deeply.
-const STACK_BYTES: usize = 16 << 20;
+pub const STACK_BYTES: usize = 16 << 20;
 
 pub struct TestJob {
     /// The index of the test's pack among those that were named.
@@ -95,6 +95,7 @@ impl TestRunner {
     pub fn new(args: &TestArgs, packs: Vec<Rc<Content>>) -> Self {
         let capture = Rc::new(CapturedOutput::default());
         let options = Options {
+            seed: args.seed,
             counts_lines: args.coverage.is_some(),
             ..Options::new(Host { console: capture.clone(), ..Host::native() })
         };
@@ -103,8 +104,8 @@ impl TestRunner {
         Self { packs, setup: Rc::new(setup), capture }
     }
 
-    fn run(&self, job: &TestJob, worker: &mut TestWorker) -> TestOutcome {
-        if job.mode == TestMode::Skip {
+    pub fn run(&self, job: &TestJob, worker: &mut TestWorker) -> TestOutcome {
+        if !job.mode.runs() {
             return TestOutcome::default();
         }
         let (started, restart) = (Instant::now(), || drop(self.capture.take()));

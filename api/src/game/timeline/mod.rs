@@ -16,7 +16,8 @@ use orrery_sim::{Input, Object};
 
 pub use self::exporting::ReplayExport;
 use self::inputs::InputLog;
-use self::moments::{Moment, Moments};
+pub(crate) use self::moments::Moment;
+use self::moments::Moments;
 use super::{Game, Opening, Options};
 
 /// Past this much input, the older half of the history is dropped. Moving the mouse all the time fills it in an hour.
@@ -92,6 +93,13 @@ impl Timeline {
         })
     }
 
+    /// Makes the history of a game that a test changes between its ticks. A moment must be kept after each change.
+    pub fn of_a_test() -> Self {
+        let (inputs, noted, tentative) = Default::default();
+        let moments = Moments { are_all_needed: true, ..Moments::default() };
+        Self { beginning: None, moments, inputs, noted, tentative, end: 0, edits: 0, is_replaying: false }
+    }
+
     fn before_tick(&self, tick: u64) -> Vec<Intervention> {
         let from = self.noted.partition_point(|noted| noted.tick < tick);
         self.noted[from..]
@@ -113,6 +121,10 @@ impl Timeline {
 impl Game {
     fn history(&self) -> Option<RefMut<'_, Timeline>> {
         self.timeline.as_ref().map(|timeline| timeline.borrow_mut())
+    }
+
+    pub(crate) fn keeps_history(&self) -> bool {
+        self.timeline.is_some()
     }
 
     /// Returns the ticks that the game can go to, or None if it keeps no history.

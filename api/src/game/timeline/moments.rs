@@ -26,14 +26,21 @@ const RECENT_TICKS: u64 = 61 * TICKS_PER_SECOND as u64;
 const MESH_FACTOR: usize = 2;
 
 /// A snapshot, with what the game had stored by then. Its ticks must read the same when they are run again.
-pub(in crate::game) struct Moment {
+pub(crate) struct Moment {
     snapshot: Snapshot,
     storage: StorageMoment,
     slots: SlotChanges,
 }
 
+impl Moment {
+    /// Returns about how many bytes it takes, but for scripts' meshes and saved games.
+    pub fn bytes(&self) -> usize {
+        self.snapshot.bytes + self.storage.bytes()
+    }
+}
+
 impl Game {
-    pub(in crate::game) fn moment(&self) -> Result<Moment> {
+    pub(crate) fn moment(&self) -> Result<Moment> {
         let machine = &self.play.machine;
         Ok(Moment {
             snapshot: self.snapshot(false)?,
@@ -42,7 +49,7 @@ impl Game {
         })
     }
 
-    pub(in crate::game) fn go_back_to(&self, moment: &Moment) -> Result<()> {
+    pub(crate) fn go_back_to(&self, moment: &Moment) -> Result<()> {
         self.play.machine.storage.go_back_to(&moment.storage);
         self.play.machine.slots.changes.replace(moment.slots.clone());
         self.restore(&moment.snapshot)
@@ -55,6 +62,8 @@ pub(super) struct Moments {
     /// How long the ticks since the last moment have taken, and how long keeping that one did.
     pub spent: Duration,
     pub cost: Duration,
+    /// Whether something other than input has changed the game between ticks, so that no moment leads to the next.
+    pub are_all_needed: bool,
 }
 
 impl Moments {
@@ -72,7 +81,7 @@ impl Moments {
         let meshes: FxHashMap<_, _> = moments().flat_map(|it| it.snapshot.meshes.iter().copied()).collect();
         let saves: FxHashMap<_, _> =
             moments().flat_map(|it| it.slots.values().flatten()).map(|it| (it.as_ptr(), it.len())).collect();
-        moments().map(|it| it.snapshot.bytes + it.storage.bytes()).sum::<usize>()
+        moments().map(|it| it.bytes()).sum::<usize>()
             + MESH_FACTOR * meshes.values().sum::<usize>()
             + saves.values().sum::<usize>()
     }
@@ -80,6 +89,12 @@ impl Moments {
     /// Drops moments until the rest fit. Their ticks can still be reached, from an earlier moment. What is kept is
     /// dense near the tick `now` and in the last minute before `end`, and thins out away from those.
     pub fn thin_out(&mut self, now: u64, end: u64) {
+        if self.are_all_needed {
+            while self.by_tick.len() > 1 && self.bytes() > MAX_BYTES {
+                self.by_tick.pop_first();
+            }
+            return;
+        }
         while self.by_tick.len() > MAX_MOMENTS || (self.by_tick.len() > 2 && self.bytes() > MAX_BYTES) {
             let ticks: Vec<_> = self.by_tick.keys().copied().collect();
             let worth = |[before, tick, after]: &[u64; 3]| {

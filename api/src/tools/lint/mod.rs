@@ -1,5 +1,7 @@
 //! Mistakes in scripts that would show only when a line runs, or never.
 
+mod arguments;
+mod calls;
 mod outline;
 mod replaced_handlers;
 
@@ -11,6 +13,7 @@ use orrery_content::{
     AssetKind, Diagnostic, FileKind, Location, Name, Result, Severity, Source, edit_distance, suggest,
 };
 
+use self::calls::CallChecker;
 use self::outline::{GlobalUse, ScriptOutline};
 use self::replaced_handlers::Replacements;
 use crate::bindings::settings::declared_setting;
@@ -48,6 +51,7 @@ impl Linter<'_> {
     pub fn run(&self) -> Vec<Diagnostic> {
         let content = self.play.packs.content();
         let (mut found, mut words, mut replacements) = (Vec::new(), BTreeSet::new(), Replacements::default());
+        let calls = CallChecker::new(self.play);
         for source in content.packs().iter().flat_map(|pack| pack.paths().filter_map(|path| pack.source(path)?.ok())) {
             if !source.is_script() {
                 words.extend(source.text.split(['"', '\'']).map(String::from));
@@ -55,7 +59,7 @@ impl Linter<'_> {
                 check_syntax(&source).ok().and_then(|_| outline::read(&source.text, &*self.play.machine.host.threads))
                 && let Ok(globals) = self.play.scripts.globals_for(&source)
             {
-                found.extend(self.check_uses(&source, &outline, &globals));
+                found.extend(self.check_uses(&source, &outline, &globals, &calls));
                 found.extend(replacements.add(&content, &source, &outline));
                 words.extend(outline.words);
             }
@@ -66,7 +70,13 @@ impl Linter<'_> {
 
     /// Checks the globals that a script reads. A missing one is only a warning if the script tests for it, or is a
     /// module: libraries are written for many engines, and much of one is never run. Such a warning is given once.
-    fn check_uses(&self, source: &Rc<Source>, outline: &ScriptOutline, globals: &Table) -> Vec<Diagnostic> {
+    fn check_uses(
+        &self,
+        source: &Rc<Source>,
+        outline: &ScriptOutline,
+        globals: &Table,
+        calls: &CallChecker,
+    ) -> Vec<Diagnostic> {
         let (is_module, mut warned, mut found) = (source.path().starts_with("lib/"), BTreeSet::new(), Vec::new());
         for used in outline.uses.iter().filter(|used| used.global != "_G" && !outline.assigned.contains(&used.global)) {
             let location = Location::new(source, used.line);
@@ -77,7 +87,16 @@ impl Linter<'_> {
                 ),
                 Ok(()) => match self.check_names(used, source) {
                     Err(error) => (error, is_module && used.global == "require"),
-                    Ok(()) => continue,
+                    // A test may make a wrong call on purpose.
+                    Ok(()) => match used
+                        .call
+                        .as_ref()
+                        .filter(|_| !is_test_path(source.path()))
+                        .map(|call| calls.check(&used.path(), call))
+                    {
+                        Some(Err(error)) => (error, false),
+                        _ => continue,
+                    },
                 },
             };
             if !may_be_harmless {
@@ -93,7 +112,7 @@ impl Linter<'_> {
     /// its absence. Any script may name a pack that may be absent.
     fn check_names(&self, used: &GlobalUse, source: &Rc<Source>) -> Result<()> {
         let (content, pack) = (self.play.packs.content(), &*source.pack);
-        let function = used.member.iter().fold(used.global.clone(), |table, member| format!("{table}.{member}"));
+        let function = used.path();
         let may_be_absent = |name: &str| {
             let other = name.split_once(':').or(name.strip_prefix('@').and_then(|rest| rest.split_once('/')));
             let is_optional = |other: &str| {
@@ -104,8 +123,11 @@ impl Linter<'_> {
             })
         };
         let argument = |index: usize| {
-            used.arguments
+            used.call
+                .as_ref()?
+                .arguments
                 .get(index)?
+                .name
                 .as_deref()
                 .filter(|name| !matches!(*name, "*" | "") && !is_test_path(source.path()) && !may_be_absent(name))
         };

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use full_moon::ast::{self, BinOp, Call, Expression, FunctionArgs, Index, Parameter, Prefix, Stmt, Suffix, UnOp, Var};
-use full_moon::tokenizer::{Token, TokenReference, TokenType};
+use full_moon::tokenizer::{Token, TokenReference};
 use full_moon::visitors::Visitor;
 
+use super::arguments::{CallOutline, literal, text};
 use crate::host::Threads;
 
 /// The parser recurses, and Luau allows expressions a thousand deep.
@@ -15,10 +16,16 @@ const STACK_BYTES: usize = 256 << 20;
 pub(super) struct GlobalUse {
     pub global: String,
     pub member: Option<String>,
-    /// If the global is called, this has each argument's text, where that is a plain string or a table with one for
-    /// `prefab`.
-    pub arguments: Vec<Option<String>>,
+    /// It is there if the global, or its member, is called.
+    pub call: Option<CallOutline>,
     pub line: u32,
+}
+
+impl GlobalUse {
+    /// Returns the global with its member, as in `scene.spawn`.
+    pub fn path(&self) -> String {
+        self.member.iter().fold(self.global.clone(), |table, member| format!("{table}.{member}"))
+    }
 }
 
 #[derive(Default)]
@@ -98,29 +105,8 @@ fn address(block: &ast::Block) -> usize {
     std::ptr::from_ref(block).addr()
 }
 
-fn text(token: &TokenReference) -> String {
-    token.token().to_string()
-}
-
 fn line_of(token: &TokenReference) -> u32 {
     token.token().start_position().line() as u32
-}
-
-fn literal(token: &Token) -> Option<String> {
-    if let TokenType::StringLiteral { literal, .. } = token.token_type() { Some(literal.to_string()) } else { None }
-}
-
-fn prefab_in(table: &ast::TableConstructor) -> Option<String> {
-    table.fields().iter().find_map(|field| match field {
-        ast::Field::NameKey { key, value, .. } if text(key) == "prefab" => {
-            if let Expression::String(name) = &**value {
-                literal(name)
-            } else {
-                None
-            }
-        }
-        _ => None,
-    })
 }
 
 impl ScriptOutline {
@@ -184,22 +170,12 @@ impl ScriptOutline {
             Some(Suffix::Index(Index::Dot { name, .. })) => Some(text(name)),
             _ => None,
         };
-        let plain = |argument: &Expression| match argument {
-            Expression::String(token) => literal(token),
-            Expression::TableConstructor(table) => prefab_in(table),
+        let call = match suffixes.next() {
+            Some(Suffix::Call(Call::AnonymousCall(arguments))) => CallOutline::of(arguments),
             _ => None,
         };
-        let arguments = match suffixes.next() {
-            Some(Suffix::Call(Call::AnonymousCall(arguments))) => match &**arguments {
-                FunctionArgs::Parentheses { arguments, .. } => arguments.iter().map(plain).collect(),
-                FunctionArgs::String(token) => vec![literal(token)],
-                FunctionArgs::TableConstructor(table) => vec![prefab_in(table)],
-                _ => Vec::new(),
-            },
-            _ => Vec::new(),
-        };
         if self.is_global(name) && self.type_functions == 0 {
-            self.uses.push(GlobalUse { global: text(name), member, arguments, line: line_of(name) });
+            self.uses.push(GlobalUse { global: text(name), member, call, line: line_of(name) });
         }
     }
 

@@ -18,17 +18,23 @@ export type Matchers = {
   toBe: (expected: any) -> (),
   toEqual: (expected: any) -> (),
   toBeNear: (expected: any, tolerance: number?) -> (),
+  toBeGreaterThan: (bound: number) -> (),
+  toBeLessThan: (bound: number) -> (),
+  toBeAtLeast: (bound: number) -> (),
+  toBeAtMost: (bound: number) -> (),
+  toMatchSnapshot: (name: string) -> (),
   toThrow: (text: string?) -> (),
   toContain: (part: any) -> (),
   toMatchScreenshot: (name: string, tolerance: { pixels: number?, channel: number? }?) -> (),
 }
 
 --- Only in tests.
-declare expect: (actual: any) -> Matchers & { never: Matchers }
+declare expect: (actual: any, ...any) -> Matchers & { never: Matchers }
 
 export type Declarer = (name: string, body: () -> (), seconds: number?) -> ()
-declare describe: Declarer & { skip: Declarer, only: Declarer }
-declare it: Declarer & { skip: Declarer, only: Declarer }
+export type Each = Declarer & { each: (cases: { any }) -> (name: string, body: (...any) -> (), seconds: number?) -> () }
+declare describe: Each & { skip: Each, only: Each }
+declare it: Each & { skip: Each, only: Each, failing: Each, todo: (name: string) -> () }
 
 export type Picture = {
   width: number,

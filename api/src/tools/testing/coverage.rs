@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use orrery_content::{Content, Result};
+use mlua::Function;
+use orrery_content::{Content, Result, Source};
 
 use super::test_game::TestGame;
 use crate::game::Options;
@@ -31,16 +32,21 @@ impl Coverage {
         }
     }
 
+    /// Adds the lines that have run in one compiled file.
+    pub(crate) fn count(&mut self, source: &Source, function: &Function) {
+        let lines = self.0.entry(source.label.to_string()).or_default();
+        function.coverage(|part| {
+            for (line, hits) in (0..).zip(part.hits).filter(|&(_, hits)| hits >= 0) {
+                *lines.entry(line).or_default() += hits as u64;
+            }
+        });
+    }
+
     /// Adds the lines that have run in a game. A version of a file that a test saved is not counted.
     pub(super) fn gather(&mut self, game: &TestGame, original: &Content) {
         for (source, function) in &game.state.borrow().chunks {
             if matches!(original.source_by_label(&source.label), Some(Ok(found)) if Rc::ptr_eq(&found, source)) {
-                let lines = self.0.entry(source.label.to_string()).or_default();
-                function.coverage(|part| {
-                    for (line, hits) in (0..).zip(part.hits).filter(|&(_, hits)| hits >= 0) {
-                        *lines.entry(line).or_default() += hits as u64;
-                    }
-                });
+                self.count(source, function);
             }
         }
     }

@@ -5,7 +5,7 @@ use orrery_content::{Diagnostic, Location, Result};
 
 use super::test_game::{TestGame, TestState};
 use super::{TEST_TABLES, TESTING_CHUNK, suite};
-use crate::glue::{BindingResult, KeptCaller, install};
+use crate::glue::{KeptCaller, install};
 
 /// Whether a test runs, runs alone or is skipped. Of the modes of a test and its groups, the last in this list counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +14,14 @@ pub enum TestMode {
     Run,
     Only,
     Skip,
+    /// It has yet to be written.
+    Todo,
+}
+
+impl TestMode {
+    pub fn runs(self) -> bool {
+        self < Self::Skip
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +45,8 @@ pub(super) struct DeclaredTest {
     pub body: Function,
     pub location: Option<Location>,
     pub mode: TestMode,
+    /// Whether it is meant to fail.
+    pub is_failing: bool,
     pub seconds: Option<f64>,
 }
 
@@ -64,20 +74,11 @@ impl TestGame {
             let hidden =
                 install(&self.play.vm, &self.play.vm.lua.create_table()?, &[&suite::HIDDEN], &self.this, caller)?;
             let function = |table: &Table, name| table.raw_get::<Function>(name);
-            let (expect, take_unfinished): (Value, Function) = self.play.vm.run_own(
-                TESTING_CHUNK,
-                include_str!("expect.luau"),
-                function(&hidden, "toMatchScreenshot")?,
-            )?;
+            let (expect, take_unfinished): (Value, Function) =
+                self.play.vm.run_own(TESTING_CHUNK, include_str!("expect.luau"), &hidden)?;
             self.state.borrow_mut().take_unfinished = Some(take_unfinished);
             let (wanted, total) = self.state.borrow().wanted.map(|(index, total)| (index + 1, total)).unzip();
-            let plain = (
-                function(&globals, "describe")?,
-                function(&globals, "it")?,
-                function(&hidden, "choose")?,
-                wanted,
-                total,
-            );
+            let plain = (function(&globals, "describe")?, function(&globals, "it")?, hidden, wanted, total);
             let (describe, it): (Value, Value) =
                 self.play.vm.run_own::<Function>(TESTING_CHUNK, include_str!("suite.luau"), ())?.call(plain)?;
             for (name, value) in [("expect", expect), ("describe", describe), ("it", it)] {
@@ -89,22 +90,18 @@ impl TestGame {
         Ok(globals)
     }
 
-    pub fn describe(&self, name: &str, body: &Function, seconds: Option<f64>) -> BindingResult<()> {
-        {
-            let mut state = self.state.borrow_mut();
-            state.place()?;
-            state.groups += 1;
-            let group = TestGroup {
-                number: state.groups,
-                name: name.to_owned(),
-                mode: std::mem::take(&mut state.next_mode),
-                seconds,
-            };
-            state.open_groups.push(group);
-        }
-        let result = body.call(());
-        self.state.borrow_mut().open_groups.pop();
-        Ok(result?)
+    /// Starts a group. `suite.luau` then runs its body, and closes it.
+    pub fn open_group(&self, name: &str, seconds: Option<f64>) -> Result<()> {
+        let state = &mut *self.state.borrow_mut();
+        state.place()?;
+        state.groups += 1;
+        state.open_groups.push(TestGroup {
+            number: state.groups,
+            name: name.to_owned(),
+            mode: state.next_mode,
+            seconds,
+        });
+        Ok(())
     }
 
     pub fn declare_test(&self, name: &str, body: Function, seconds: Option<f64>) -> Result<()> {
@@ -116,9 +113,9 @@ impl TestGame {
             body,
             location: self.play.vm.calling_line(),
             mode: groups().map(|group| group.mode).fold(state.next_mode, TestMode::max),
+            is_failing: state.is_next_failing,
             seconds: seconds.or(groups().rev().find_map(|group| group.seconds)),
         };
-        state.next_mode = TestMode::Run;
         state.tests.push(test);
         Ok(())
     }

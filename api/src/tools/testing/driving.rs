@@ -71,7 +71,17 @@ impl TestGame {
         Ok(result)
     }
 
+    /// Keeps what the test's own code has done to the game, if there is a history.
+    pub fn mark_history(&self) -> Result<()> {
+        if self.game.keeps_history() { self.drive(|| self.game.keep_moment()) } else { Ok(()) }
+    }
+
     pub fn step(&self, ticks: u64) -> Result<()> {
+        self.mark_history().and_then(|()| self.step_on(ticks))
+    }
+
+    /// Runs ticks after ones that the test has only looked at.
+    pub fn step_on(&self, ticks: u64) -> Result<()> {
         (0..ticks).try_for_each(|_| {
             if self.game.ticks_run() >= MAX_TICKS {
                 let error = Diagnostic::error("the test has run for 1,000,000 ticks, and was stopped");
@@ -188,6 +198,7 @@ impl TestGame {
         replay.warnings(&content).iter().for_each(|warning| self.play.machine.host.console.log(warning));
         self.drive(|| self.game.open(&replay.opening()))??;
 
+        self.mark_history()?;
         let length = ticks.unwrap_or(u64::MAX).min(replay.ticks());
         let mut rewrite =
             (setup.updates && length == replay.ticks()).then(|| Recorder::start(&self.game, &replay.opening()));

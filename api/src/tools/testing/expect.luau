@@ -1,6 +1,6 @@
 -- `expect`. Each matcher returns whether it holds, and the end of the sentence "expected VALUE to ...".
 
-local compareScreenshot = ...
+local runtime = ...
 
 local MAX_DIFFERENCES = 10
 local DEFAULT_TOLERANCE = 1e-4
@@ -137,6 +137,27 @@ function matchers.toBeNear(actual: any, expected: any, tolerance: number?): (boo
   return holds, `be within {limit} of {show(expected)}{if holds then "" else differences(actual, expected, near)}`
 end
 
+local function comparison(words: string, holds: (number, number) -> boolean): (any, any) -> (boolean, string)
+  return function(actual: any, bound: any): (boolean, string)
+    need(type(bound) == "number" and bound == bound, `the bound must be a number, not {show(bound)}`)
+    need(type(actual) == "number" and actual == actual, `expected a number {words} {bound}, not {show(actual)}`)
+    return holds(actual, bound), `be {words} {bound}`
+  end
+end
+
+matchers.toBeGreaterThan = comparison("greater than", function(actual: number, bound: number): boolean
+  return actual > bound
+end)
+matchers.toBeLessThan = comparison("less than", function(actual: number, bound: number): boolean
+  return actual < bound
+end)
+matchers.toBeAtLeast = comparison("at least", function(actual: number, bound: number): boolean
+  return actual >= bound
+end)
+matchers.toBeAtMost = comparison("at most", function(actual: number, bound: number): boolean
+  return actual <= bound
+end)
+
 function matchers.toThrow(actual: any, text: string?): (boolean, string)
   need(type(actual) == "function", `toThrow needs a function to call, not {show(actual)}`)
   need(text == nil or type(text) == "string", `toThrow takes a part of the message, not {show(text)}`)
@@ -171,18 +192,65 @@ function matchers.toMatchScreenshot(actual: any, name: string, tolerance: any): 
     tolerance == nil or type(tolerance) == "table",
     `the tolerance must be a table such as \{ pixels = 0.01, channel = 8 }, not {show(tolerance)}`
   )
-  local difference = compareScreenshot(actual, name, tolerance)
+  local difference = runtime.toMatchScreenshot(actual, name, tolerance)
   return difference == nil, `match the screenshot {show(name)}{difference or ""}`
+end
+
+-- Returns text on one line from which no value's own text is lost. Functions and the like show only as their type.
+local function spell(value: any): string
+  local kind = type(value)
+  if kind == "string" then
+    local unsafe = if utf8.len(value) then '[%c"\\]' else '[%c"\\\128-\255]'
+    local escaped = string.gsub(value, unsafe, function(byte: string): string
+      return if byte == "\n" then "\\n" else string.format("\\%03d", string.byte(byte))
+    end)
+    return `"{escaped}"`
+  elseif kind == "buffer" then
+    return `buffer({spell(buffer.tostring(value))})`
+  end
+  return if kind == "function" or kind == "thread" or kind == "table" then kind else show(value)
+end
+
+-- Adds a line for each value in a table, with the whole path to it. `open` has the path of each table that it lies in.
+local function listValues(value: any, path: string, open: { [any]: string }, lines: { string })
+  if type(value) ~= "table" or open[value] or next(value) == nil then
+    table.insert(lines, `{path} = {if type(value) == "table" then open[value] or "{}" else spell(value)}`)
+    return
+  end
+  local keys = {}
+  for key in next, value do
+    table.insert(keys, key)
+  end
+  table.sort(keys, function(a: any, b: any): boolean
+    if type(a) == "number" or type(b) == "number" then
+      return type(a) == "number" and (type(b) ~= "number" or a < b)
+    end
+    return spell(a) < spell(b)
+  end)
+  open[value] = path
+  for _, key in keys do
+    local isName = type(key) == "string" and string.find(key, "^[%a_][%w_]*$") ~= nil
+    listValues(rawget(value, key), if isName then `{path}.{key}` else `{path}[{spell(key)}]`, open, lines)
+  end
+  open[value] = nil
+end
+
+function matchers.toMatchSnapshot(actual: any, name: string): (boolean, string)
+  need(type(name) == "string", `toMatchSnapshot needs a name for its file, not {show(name)}`)
+  local lines = {}
+  listValues(actual, "value", {}, lines)
+  local difference = runtime.toMatchSnapshot(table.concat(lines, "\n"), name)
+  return difference == nil, `match the snapshot {show(name)}{difference or ""}`
 end
 
 local Expectation = {}
 
-local MOST_ARGUMENTS = { toBe = 1, toEqual = 1, toBeNear = 2 }
+local MOST_ARGUMENTS = { toBe = 1, toEqual = 1, toBeNear = 2, toBeGreaterThan = 1, toBeLessThan = 1, toBeAtLeast = 1, toBeAtMost = 1 }
 -- An expectation has this one key, so that every other comes to `__index`.
 local STATE = {}
 
 -- `isCrowded` says that it was given more values than the one that counts.
-type State = { actual: any, never: boolean, isCrowded: boolean, number: number }
+type State = { actual: any, never: boolean, isCrowded: boolean, number: number, preface: string }
 
 -- The place of each `expect` whose matcher has yet to be called, by its number.
 local unfinished: { [number]: { file: string, line: number } }, count = {}, 0
@@ -191,7 +259,9 @@ local function expect(actual: any, ...: any): any
   local file, line = debug.info(2, "sl")
   count += 1
   unfinished[count] = { file = file, line = line }
-  local state: State = { actual = actual, never = false, isCrowded = select("#", ...) > 0, number = count }
+  local extras, message = select("#", ...), ...
+  local preface = if extras == 1 and type(message) == "string" then `{message}: ` else ""
+  local state: State = { actual = actual, never = false, isCrowded = extras > 0, number = count, preface = preface }
   return setmetatable({ [STATE] = state }, Expectation)
 end
 
@@ -217,10 +287,12 @@ function Expectation.__index(expectation: any, key: any): any
   local matcher = matchers[key]
   if not matcher then
     unfinished[state.number] = nil
-    error(
-      `there is no matcher {show(key)}\nhelp: choose from toBe, toEqual, toBeNear, toThrow, toContain and toMatchScreenshot`,
-      2
-    )
+    local names = {}
+    for name in matchers do
+      table.insert(names, name)
+    end
+    table.sort(names)
+    error(`there is no matcher {show(key)}\nhelp: choose from {table.concat(names, ", ")}`, 2)
   end
   return function(...: any)
     unfinished[state.number] = nil
@@ -239,8 +311,9 @@ function Expectation.__index(expectation: any, key: any): any
       local subject = if type(actual) == "function"
         then "the function"
         elseif key == "toMatchScreenshot" then "the picture"
+        elseif key == "toMatchSnapshot" then "the value"
         else show(actual)
-      error(`expected {subject} {if never then "not " else ""}to {wanted}`, 2)
+      error(`{state.preface}expected {subject} {if never then "not " else ""}to {wanted}`, 2)
     end
   end
 end

@@ -6,6 +6,8 @@ mod driving;
 mod pictures;
 mod sim;
 mod snapshot;
+mod spies;
+mod stored_values;
 mod suite;
 pub(super) mod test_game;
 
@@ -65,9 +67,12 @@ impl TestFile<'_> {
 
     /// Returns the full names of its tests, in file order.
     pub fn tests(&self) -> Result<Vec<(String, TestMode)>> {
-        let (game, loaded) = self.open(None, None, Execution::Tentative)?;
-        let (game, loaded) =
-            if game.play.vm.needs_native_code() { self.open(None, None, Execution::Native)? } else { (game, loaded) };
+        let (game, loaded) = self.open(None, None, (Execution::Tentative, false))?;
+        let (game, loaded) = if game.play.vm.needs_native_code() {
+            self.open(None, None, (Execution::Native, false))?
+        } else {
+            (game, loaded)
+        };
         loaded.map(|()| game.state.borrow().tests.iter().map(|test| (test.name.clone(), test.mode)).collect())
     }
 
@@ -76,13 +81,14 @@ impl TestFile<'_> {
     /// A test is started again, after a call of `restart`, if it turns out to need a replay's seed and saved values, or
     /// to be slow enough to need native code.
     pub fn run(&self, (index, total): (usize, usize), worker: &mut TestWorker, restart: impl Fn()) -> Vec<Diagnostic> {
-        let (mut replay, mut execution) = (None, Execution::Tentative);
+        let keeps_history = worker.keeps_history;
+        let (mut replay, mut execution) = (None, if keeps_history { Execution::Native } else { Execution::Tentative });
         let mut copied = self.copy_test(index, total, worker);
         loop {
             let attempt = copied.take().map(|(game, plan)| (game, Ok(plan))).map_or_else(
                 || {
                     restart();
-                    let (game, loaded) = self.open(Some((index, total)), replay.clone(), execution)?;
+                    let (game, loaded) = self.open(Some((index, total)), replay.clone(), (execution, keeps_history))?;
                     let plan = loaded.and_then(|()| game.plan_of(0));
                     Ok((game, plan))
                 },
@@ -100,6 +106,11 @@ impl TestFile<'_> {
                 execution = Execution::Native;
             } else {
                 worker.coverage.gather(&game, self.content);
+                if keeps_history {
+                    failures.iter().for_each(|failure| game.play.report.borrow_mut().notice(failure.clone()));
+                    game.game.keep_moment();
+                    worker.game = Some(game.game.clone());
+                }
                 return failures;
             }
         }
@@ -114,10 +125,10 @@ impl TestFile<'_> {
                 && snapshot.as_ref().is_none_or(FileSnapshot::is_reusable)
         };
         // A debugger must see the test's file run.
-        self.setup.options.observer.is_none().then_some(())?;
+        (self.setup.options.observer.is_none() && !worker.keeps_history).then_some(())?;
         if !worker.file.as_ref().is_some_and(is_current) {
             worker.file = None;
-            let opened = (total > 1).then(|| self.open(None, None, Execution::Tentative).ok()).flatten();
+            let opened = (total > 1).then(|| self.open(None, None, (Execution::Tentative, false)).ok()).flatten();
             let whole = opened.filter(|(game, loaded)| loaded.is_ok() && game.state.borrow().tests.len() == total);
             let snapshot = whole
                 .filter(|_| !self.setup.options.counts_lines)
@@ -133,14 +144,17 @@ impl TestFile<'_> {
         &self,
         wanted: Option<(usize, usize)>,
         replay: Option<Replay>,
-        execution: Execution,
+        (execution, keeps_history): (Execution, bool),
     ) -> Result<(Rc<TestGame>, Result<()>)> {
-        let options = Options { execution, ..self.setup.options.clone() };
+        let options = Options { execution, keeps_history, ..self.setup.options.clone() };
         let (options, content) = match &replay {
             Some(replay) => (replay.options(options), Rc::new(replay.content()?)),
             None => (options, self.content.clone()),
         };
         let game = TestGame::new(&content, options)?;
+        if spies::are_mentioned(self.content, self.label) {
+            game.play.vm.allow_api_changes();
+        }
         game.state.replace(TestState { setup: Some(self.setup.clone()), wanted, replay, ..TestState::default() });
         let loaded = self
             .content
@@ -156,6 +170,16 @@ impl TestFile<'_> {
 #[derive(Default)]
 pub struct TestWorker {
     pub coverage: Coverage,
+    keeps_history: bool,
+    /// The game of the last test, with its failures showing, if a history is kept.
+    pub game: Option<Rc<Game>>,
     /// The label and the packs of the last test's file, and its snapshot if it can have one.
     file: Option<(String, Rc<Content>, Option<FileSnapshot>)>,
+}
+
+impl TestWorker {
+    /// Returns a worker whose tests can be played back.
+    pub fn keeping_history() -> Self {
+        Self { keeps_history: true, ..Self::default() }
+    }
 }

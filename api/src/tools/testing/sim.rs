@@ -1,5 +1,5 @@
 use glam::DVec2;
-use mlua::{Function, Value};
+use mlua::{Function, Table, Value};
 use orrery_content::{Content, Save, Text, axis_named, button_named, format_number, suggest};
 use orrery_sim::hud::Paint;
 use orrery_sim::{InputSource, ticks_in};
@@ -47,12 +47,15 @@ full_bindings! {
     /// before the first tick too.
     fn advanceUntil(seconds: NonNegative, isDone: Function) {
         let mut ticks = 0..ticks_in(seconds.0);
-        while !isDone.call::<bool>(())? {
+        test.mark_history()?;
+        // `isDone` may change the game too, and a history must then keep that.
+        let state = || test.game.keeps_history().then(|| test.game.hash());
+        while let before = state() && !isDone.call::<bool>(())? {
             if ticks.next().is_none() {
                 let message = format!("it had not happened after {} s", format_number(seconds.0));
                 return Err(BindingError::new(message, "allow more seconds, or look for what holds it up"));
             }
-            test.step(1)?;
+            if state() == before { test.step_on(1)? } else { test.step(1)? }
         }
     }
 
@@ -146,6 +149,12 @@ full_bindings! {
     /// Puts the game back as a snapshot has it, at once. A snapshot can be restored any number of times.
     fn restore(snapshot: SnapshotValue) {
         test.restore(&snapshot.0)?;
+    }
+
+    /// Notes each call of `target[key]` until the test ends, and returns a table whose `calls` has a list of arguments
+    /// for each. `target` may be a module, a behaviour, one object's `self`, or a table of the API.
+    fn spy(target: Table, key: &str) -> Value {
+        Value::Table(test.spy(&target, key)?)
     }
 
     /// Draws the world, by default 320 by 180 pixels: see [Pictures](../testing.md#pictures).

@@ -56,7 +56,9 @@ impl FileSnapshot {
 
     /// Says whether the game can serve for another test.
     pub fn is_reusable(&self) -> bool {
-        self.game.play.vm.overruns() == 0 && self.game.play.vm.lua.used_memory() < MAX_LEFTOVERS
+        !self.game.state.borrow().has_spies
+            && self.game.play.vm.overruns() == 0
+            && self.game.play.vm.lua.used_memory() < MAX_LEFTOVERS
     }
 
     /// Puts the game back as the file left it, and returns the test's own copy of its plan. None if something that the

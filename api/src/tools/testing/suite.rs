@@ -18,10 +18,11 @@ full_bindings! {
     /// Groups the tests that `body` declares. Their names start with the group's. `describe.skip` skips them, and
     /// `describe.only` skips all others. `seconds` is their time limit.
     fn describe(name: &str, body: Function, seconds: Option<Positive>) {
-        test.describe(name, &body, seconds.map(|seconds| seconds.0))?;
+        test.open_group(name, seconds.map(|seconds| seconds.0))?;
     }
 
-    /// Declares a test. `it.skip` skips it, and `it.only` skips all others. `seconds` is its time limit.
+    /// Declares a test. `it.skip` skips it, and `it.only` skips all others. `seconds` is its time limit. There are also
+    /// [`it.each`, `it.todo` and `it.failing`](../testing.md#kinds-of-test).
     fn it(name: &str, body: Function, seconds: Option<Positive>) {
         test.declare_test(name, body, seconds.map(|seconds| seconds.0))?;
     }
@@ -41,8 +42,25 @@ full_bindings! {
     HIDDEN_FUNCTIONS in "": |test: &TestGame, caller|
 
     /// Marks the next group or test.
-    fn choose(only: bool) {
-        test.state.borrow_mut().next_mode = if only { TestMode::Only } else { TestMode::Skip };
+    fn mark(mark: Option<&str>) {
+        let state = &mut *test.state.borrow_mut();
+        state.is_next_failing = mark == Some("failing");
+        state.next_mode = match mark {
+            Some("only") => TestMode::Only,
+            Some("skip") => TestMode::Skip,
+            Some("todo") => TestMode::Todo,
+            _ => TestMode::Run,
+        };
+    }
+
+    /// Ends the innermost group.
+    fn closeGroup() {
+        test.state.borrow_mut().open_groups.pop();
+    }
+
+    /// Returns how a value's text differs from the stored one, or nil.
+    fn toMatchSnapshot(text: &str, name: &str) -> Value {
+        mlua::IntoLua::into_lua(test.compare_snapshot(text, name)?, &test.play.vm.lua)?
     }
 
     /// Returns how they differ, or nil.

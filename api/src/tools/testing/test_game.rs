@@ -49,7 +49,11 @@ impl TestClock {
 pub(super) struct TestState {
     /// The input for the ticks to come.
     pub input: Input,
+    /// The marks of the next group or test.
     pub next_mode: TestMode,
+    pub is_next_failing: bool,
+    /// Whether a spy has taken the place of a function, which may be one of the API's.
+    pub has_spies: bool,
     /// The names of the sounds that have been started, and that the test has yet to take.
     pub sounds: Vec<orrery_content::Text>,
     pub setup: Option<Rc<TestSetup>>,
@@ -87,7 +91,7 @@ impl TestState {
 
 /// A game, with the test API attached to it. It is the context of the bindings that only tests have.
 pub(crate) struct TestGame {
-    pub game: Game,
+    pub game: Rc<Game>,
     pub play: Rc<Gameplay>,
     pub(super) state: RefCell<TestState>,
     pub(super) this: Weak<Self>,
@@ -150,12 +154,15 @@ impl TestGame {
     /// Makes an empty game that keeps its errors for [`TestGame::take_errors`].
     pub fn new(content: &Content, mut options: Options) -> Result<Rc<Self>> {
         let (errors, counts_lines) = (ErrorCollector::install(&mut options), options.counts_lines);
-        let game = Game::empty(content, options)?;
+        let (keeps_history, mut game) = (options.keeps_history, Game::empty(content, options)?);
+        if keeps_history {
+            game.keep_history_of_test();
+        }
         // A test may call the game's code for as long as loading may take, but a loop of its own is stopped sooner.
         game.play.vm.hold_to_tick_limit(is_test_path);
         Ok(Rc::new_cyclic(|this| {
             game.play.scripts.set_hooks(Rc::new(TestHooks { test: this.clone(), counts_lines }));
-            Self { play: game.play.clone(), game, state: RefCell::default(), this: this.clone(), errors }
+            Self { play: game.play.clone(), game: Rc::new(game), state: RefCell::default(), this: this.clone(), errors }
         }))
     }
 
@@ -196,7 +203,14 @@ impl TestGame {
         // Script errors come first: a failed expectation is often only their result.
         self.play.blame.report_overruns();
         let script_errors = self.take_errors();
-        script_errors.into_iter().chain(failures).map(|failure| failure.at(test.location.clone())).collect()
+        let mut failures: Vec<_> = script_errors.into_iter().chain(failures).collect();
+        if test.is_failing {
+            let passed =
+                Diagnostic::error("the test is marked `failing`, but it passed").help("change `it.failing` to `it`");
+            failures = failures.is_empty().then_some(passed).into_iter().collect();
+        }
+        let tick = Some(self.game.ticks_run());
+        failures.into_iter().map(|it| Diagnostic { tick: it.tick.or(tick), ..it.at(test.location.clone()) }).collect()
     }
 
     fn run_part(&self, body: &Function) -> Result<()> {

@@ -15,6 +15,7 @@ use crate::diagnostic::Result;
 use crate::diagnostic::name::Name;
 use crate::files::kind::FileKind;
 use crate::library::Content;
+use crate::library::ShaderUse;
 
 impl Content {
     /// Reads a material, with its patches. A model's materials are named by its file, `#`, and their number.
@@ -56,7 +57,7 @@ fn material(content: &Content, file: Field) -> Result<Material> {
         casts_shadow: flag("castsShadow", !unlit && blending.is_none())?,
         box_mapped: keys.read("mapping", |field| field.choice(&[("mesh", false), ("box", true)]))?.unwrap_or(false),
         layers,
-        shader: shader(content, keys)?,
+        shader: shader(content, keys, ShaderUse::Material)?,
         ..default
     })
 }
@@ -134,7 +135,7 @@ fn wave(field: Field) -> Result<Wave> {
 }
 
 /// Reads the `shader` and the `parameters` of a table.
-pub(crate) fn shader(content: &Content, keys: Field) -> Result<Option<Shader>> {
+pub(crate) fn shader(content: &Content, keys: Field, used_for: ShaderUse) -> Result<Option<Shader>> {
     let parameter = |field: Field| {
         if !field.key.starts_with(|c: char| c.is_ascii_alphabetic())
             || !field.key.chars().all(|c| c.is_ascii_alphanumeric())
@@ -153,5 +154,11 @@ pub(crate) fn shader(content: &Content, keys: Field) -> Result<Option<Shader>> {
     let parameters =
         keys.read("parameters", |table| table.at_most(MAX_PARAMETERS, "entries")?.map(parameter).collect())?;
     let file = keys.read("shader", |field| content.asset_named_by(field, AssetKind::Shader))?;
-    Ok(file.map(|file| Shader { file, parameters: parameters.unwrap_or_default() }))
+    let shader = file.map(|file| Shader { file, parameters: parameters.unwrap_or_default() });
+    if let Some((list, entry)) = content.shaders_named.as_ref().zip(shader.clone().map(|shader| (used_for, shader)))
+        && !list.borrow().contains(&entry)
+    {
+        list.borrow_mut().push(entry);
+    }
+    Ok(shader)
 }

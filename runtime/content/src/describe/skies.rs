@@ -12,6 +12,7 @@ use crate::diagnostic::Result;
 use crate::diagnostic::name::Name;
 use crate::files::kind::FileKind;
 use crate::library::Content;
+use crate::library::ShaderUse;
 
 const MAX_POST_SHADERS: usize = 8;
 
@@ -34,7 +35,7 @@ impl Content {
         };
         sky.color = keys.read("color", Field::color)?.unwrap_or(sky.color);
         sky.images = keys.read("images", images)?.unwrap_or_default();
-        sky.shader = shader(self, keys)?;
+        sky.shader = shader(self, keys, ShaderUse::Sky)?;
         sky.ambient = keys.read("ambient", Field::color)?.unwrap_or(sky.ambient);
         sky.light = keys.number_or("light", Field::non_negative, sky.light)?;
         sky.fog = keys.read("fog", fog)?;
@@ -70,7 +71,10 @@ impl Content {
     pub fn post(&self, field: Field) -> Result<Post> {
         let keys = field.keys(keys::POST)?;
         let one = |field: Field| {
-            field.keys(keys::POST_SHADER)?.require("shader", "\"tint.glsl\"").and_then(|_| shader(self, field))
+            field
+                .keys(keys::POST_SHADER)?
+                .require("shader", "\"tint.glsl\"")
+                .and_then(|_| shader(self, field, ShaderUse::Post))
         };
         let shaders = |table: Field| {
             table.at_most(MAX_POST_SHADERS, "shaders")?.filter_map(|field| one(field).transpose()).collect()

@@ -32,12 +32,12 @@ pub(crate) fn is_asset(path: &str) -> bool {
     patch_target(path).map_or(path, |(_, path)| path).starts_with("assets/") && may_count(path) && !path.ends_with('~')
 }
 
-/// Says whether a path is that of a picture or a replay that tests compare with.
+/// Says whether a path is that of a picture, a replay or a snapshot that tests compare with.
 pub(crate) fn is_test_data(path: &str) -> bool {
     path.starts_with("tests/")
         && may_count(path)
         && !path.contains(['\\', ':'])
-        && (path.ends_with(".png") || path.ends_with(".replay"))
+        && [".png", ".replay", ".snap"].iter().any(|ending| path.ends_with(ending))
 }
 
 pub(crate) fn is_failure_picture(path: &str) -> bool {

@@ -27,6 +27,16 @@ const FOLDER: &str = "assets/";
 /// The most that one pack's textures, sounds and models may take once they are decoded, in MiB.
 const MAX_DECODED_MIB: usize = 1024;
 
+/// What a shader draws.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ShaderUse {
+    Material,
+    Sky,
+    Post,
+}
+
+pub type ShaderList = Rc<RefCell<Vec<(ShaderUse, orrery_sim::Shader)>>>;
+
 /// The problems that have been noted and not yet taken, by the asset's label.
 pub(crate) type AssetProblems = RefCell<BTreeMap<Text, Diagnostic>>;
 
@@ -40,6 +50,11 @@ impl Content {
         let mut copy = self.clone();
         copy.problems = Rc::default();
         copy
+    }
+
+    /// Returns a list that gains each shader that a description names from now on, here or in a copy of this.
+    pub fn list_shaders(&mut self) -> ShaderList {
+        self.shaders_named.insert(ShaderList::default()).clone()
     }
 
     /// Returns the problems so far, by the asset's label. One that lasts is noted again at its next use.

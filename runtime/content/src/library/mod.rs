@@ -23,6 +23,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use self::assets::AssetProblems;
+pub use self::assets::{ShaderList, ShaderUse};
 use self::languages::Bundles;
 use self::mods::Unloaded;
 use self::patches::Patches;
@@ -50,6 +51,8 @@ pub struct Content {
     pub(crate) patches: Rc<Patches>,
     scripted: Rc<ScriptedPatches>,
     pub(crate) problems: Rc<AssetProblems>,
+    /// The shaders that descriptions have named, if they are being listed.
+    pub(crate) shaders_named: Option<ShaderList>,
     bundles: Rc<Bundles>,
     /// How many assets have been decoded for this content and its copies.
     decode_count: Rc<Cell<u64>>,
@@ -69,6 +72,7 @@ impl Content {
             actions,
             patches,
             problems: Rc::default(),
+            shaders_named: None,
             bundles: Rc::default(),
             decode_count: Rc::default(),
             has_deleted_files: false,

@@ -138,7 +138,7 @@ impl Pack {
         let refuse = |why: &str| Diagnostic::error(format!("cannot write {}/{path}: {why}", self.name));
         self.folder().ok_or_else(|| refuse("the pack is not in a folder"))?;
         let Some(file) = self.test_data_file(path).filter(|_| bytes.len() as u64 <= MAX_FILE_MIB << 20) else {
-            return Err(refuse("tests write only pictures and replays, under tests/ and through no link"));
+            return Err(refuse("tests write only pictures, replays and snapshots, under tests/ and through no link"));
         };
         writing::write_file(&file, bytes).map(|()| file.display().to_string())
     }

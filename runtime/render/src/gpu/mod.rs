@@ -12,6 +12,7 @@ pub(crate) mod uploads;
 use std::sync::Arc;
 
 use glam::Vec4;
+use orrery_content::ShaderUse;
 use orrery_content::{Content, Diagnostic, Result};
 use orrery_sim::Shader;
 use orrery_sim::material::{Parameter, Sampling};
@@ -114,6 +115,15 @@ impl Gpu {
             program: self.programs.linked(&self.device, &ShaderVariant { program, defines, pack })?,
             state,
         })
+    }
+
+    pub fn check_shader(&mut self, content: &Content, used_for: ShaderUse, shader: &Shader) {
+        let (program, defines) = match used_for {
+            ShaderUse::Material => (ProgramKind::Surface, "#define LAYERS\n"),
+            ShaderUse::Sky => (ProgramKind::Sky, "#define IMAGES 0\n"),
+            ShaderUse::Post => (ProgramKind::Post, ""),
+        };
+        self.programs.linked(&self.device, &ShaderVariant { program, defines, pack: Some((content, shader)) });
     }
 
     pub fn draw(&mut self, pipeline: Pipeline, call: DrawCall) {
