@@ -1,6 +1,7 @@
 //! Measures the timeline and saved games in each bundled game. `tools/bench` runs it.
 //!
-//! A game plays its replay's input over and over, for so many minutes: by default ten.
+//! A game plays its replay's input over and over, for so many minutes: by default ten. A second argument
+//! names the one game to measure.
 
 use std::time::{Duration, Instant};
 
@@ -62,5 +63,9 @@ fn measure(name: &str, ticks: u64) -> Result<()> {
 
 fn main() -> Result<()> {
     let minutes = std::env::args().nth(1).and_then(|minutes| minutes.parse().ok()).unwrap_or(10);
-    ["bastion", "grapple", "orbits", "skyway", "tube"].into_iter().try_for_each(|name| measure(name, minutes * MINUTE))
+    let is_wanted = |name: &&str| std::env::args().nth(2).is_none_or(|wanted| wanted == *name);
+    ["bastion", "grapple", "orbits", "skyway", "tube"]
+        .into_iter()
+        .filter(is_wanted)
+        .try_for_each(|name| measure(name, minutes * MINUTE))
 }

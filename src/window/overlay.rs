@@ -27,6 +27,8 @@ pub struct Overlay {
     has_keys: bool,
     has_pointer: bool,
     is_in_the_past: bool,
+    /// Whether the game has gone back in time since it was paused.
+    has_been_in_the_past: bool,
     table: String,
     measured_at: Option<Instant>,
     /// The console's lines, each with whether it is an error.
@@ -97,35 +99,39 @@ impl Overlay {
                 self.table = profile::table(game, &profile);
             }
         }
+        // The keys work while the window is folded up, too.
+        let [objects, pause, step] = [Key::F8, Key::F9, Key::F10].map(|key| context.input(|it| it.key_pressed(key)));
+        self.tree.is_open ^= objects;
+        self.is_paused = (self.is_paused ^ (ticks && pause)) || (ticks && step);
+        self.steps += u32::from(ticks && step);
         // The table and the console's lines share what the window has left, so that the field is always in sight.
         let room = context.screen_rect().size() - MARGINS;
         let window = egui::Window::new("Developer (F12)").default_pos([12.0, 40.0]).default_width(500.0);
         window.max_width(room.x).show(context, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.add_enabled_ui(ticks, |ui| self.clock(ui));
-                self.tree.is_open ^= ui.selectable_label(self.tree.is_open, "Objects (F8)").clicked()
-                    || ui.input(|it| it.key_pressed(Key::F8));
+                self.tree.is_open ^= ui.selectable_label(self.tree.is_open, "Objects (F8)").clicked();
                 let world = game.world();
                 ui.label(format!("tick {}, {} objects", world.clock.ticks, world.objects.count()));
             });
-            let table = RichText::new(self.table.trim_end()).monospace();
-            ScrollArea::both()
-                .id_salt("costs")
-                .max_height((0.6 * room.y).min(240.0))
-                .min_scrolled_height(0.0)
-                .show(ui, |ui| ui.add(egui::Label::new(table).extend()));
+            // The past has no costs to measure, and its picture needs the room.
+            if !self.has_been_in_the_past {
+                let table = RichText::new(self.table.trim_end()).monospace();
+                let area = ScrollArea::both().id_salt("costs").max_height((0.6 * room.y).min(240.0));
+                area.min_scrolled_height(0.0).show(ui, |ui| ui.add(egui::Label::new(table).extend()));
+            }
             ui.separator();
             self.console(ui, game, (0.4 * room.y).min(160.0), is_first || ui.is_sizing_pass());
         });
         self.is_in_the_past = game.is_in_the_past();
+        self.has_been_in_the_past = self.is_paused && (self.has_been_in_the_past || self.is_in_the_past);
         self.tree.show(context, game, ticks);
         (self.has_keys, self.has_pointer) = (context.wants_keyboard_input(), context.is_pointer_over_area());
     }
 
     fn clock(&mut self, ui: &mut Ui) {
-        let pressed = |ui: &Ui, key| ui.is_enabled() && ui.input(|input| input.key_pressed(key));
-        self.is_paused ^= ui.selectable_label(self.is_paused, "Pause (F9)").clicked() || pressed(ui, Key::F9);
-        if ui.button("Step (F10)").clicked() || pressed(ui, Key::F10) {
+        self.is_paused ^= ui.selectable_label(self.is_paused, "Pause (F9)").clicked();
+        if ui.button("Step (F10)").clicked() {
             (self.is_paused, self.steps) = (true, self.steps + 1);
         }
     }

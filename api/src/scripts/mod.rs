@@ -109,7 +109,8 @@ impl Scripts {
     /// Returns the globals that a file finds, behind those that it sets itself.
     pub fn globals_for(&self, source: &Source) -> mlua::Result<Table> {
         let globals = self.hooks().globals_for(source, &*self.api_of(&source.pack)?)?;
-        if source.path().strip_prefix("lib/").is_some_and(|rest| rest.contains('/')) && source.line_with("os").is_some() {
+        if source.path().strip_prefix("lib/").is_some_and(|rest| rest.contains('/')) && source.line_with("os").is_some()
+        {
             self.with_os(&globals)
         } else {
             Ok(globals)

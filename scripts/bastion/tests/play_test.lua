@@ -40,7 +40,7 @@ describe("a game", function()
       return director.wave == 6
     end)
     expect(scene.find("wormSegment")).toBe(nil)
-    assert(director.score > 17000, "the worm is worth 5000")
+    expect(director.score, "the worm is worth 5000").toBeGreaterThan(17000)
   end)
 
   it("goes by input alone from the title to a loss, again, and back to the title with its best score", function()
@@ -144,6 +144,6 @@ behaviours."std:waves".waves.01.groups.slugs = { prefab = "slug" }]])
   local itUnmodded = if #mods.list() == 0 then it else it.skip
   itUnmodded("plays as it was recorded", function()
     sim.replay("tests/first-wave.replay")
-    assert(support.getDirector().score >= 300, "drones were shot down")
+    expect(support.getDirector().score, "drones were shot down").toBeAtLeast(300)
   end)
 end)

@@ -19,14 +19,14 @@ describe("a chaser", function()
     local chaser = scene.spawn { prefab = "chaser", translation = UP * (island:getHeightAt(vector.zero) + 2) }
     for _ = 1, 20 * 60 do
       sim.step()
-      assert(placeOf(chaser).y > island:getHeightAt(placeOf(chaser)) - 1, "it is under the ground")
+      expect(placeOf(chaser).y, "it is under the ground").toBeGreaterThan(island:getHeightAt(placeOf(chaser)) - 1)
       if health.health < health.max then
         break
       end
     end
     expect(health.health).toBe(90)
     sim.advance(0.5)
-    assert(object.getDistanceToObject(hero, chaser) > 4, "it clings")
+    expect(object.getDistanceToObject(hero, chaser), "it clings").toBeGreaterThan(4)
   end)
 
   it("dies of one rocket, for 100 points and a little health", function()
@@ -48,10 +48,10 @@ describe("the worm", function()
     local hero = support.startCalm()
     local worm = gatherShards(hero)
     expect(sim.getHudText()).toContain("THE WORM")
-    assert(placeOf(worm).y < 0, "it starts buried")
+    expect(placeOf(worm).y, "it starts buried").toBeLessThan(0)
     support.put(hero, support.partOf("island", "island").start + UP)
     sim.advance(15)
-    assert(object.getBehaviour(hero, "std:health").health < 100, "it never bit")
+    expect(object.getBehaviour(hero, "std:health").health, "it never bit").toBeLessThan(100)
   end)
 
   it("outlives its segments, and the death of its head wins", function()

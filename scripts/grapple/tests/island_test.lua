@@ -47,13 +47,13 @@ describe("the island", function()
         end
       end
       assert(seen.sea and seen.dirt and seen.grass, `seed {seed} lacks a band`)
-      assert(island.start.y > 1, `seed {seed} starts in the sea`)
-      assert(placeOf(hero).y > island:getHeightAt(placeOf(hero)), `seed {seed} buried the hero`)
+      expect(island.start.y, `seed {seed} starts in the sea`).toBeGreaterThan(1)
+      expect(placeOf(hero).y, `seed {seed} buried the hero`).toBeGreaterThan(island:getHeightAt(placeOf(hero)))
 
       local sunken, shards = 0, scene.findTagged("shard")
       for _, shard in shards do
         sunken += if placeOf(shard).y < 0 then 1 else 0
-        assert(placeOf(shard).y > island:getHeightAt(placeOf(shard)), `seed {seed} buried a shard`)
+        expect(placeOf(shard).y, `seed {seed} buried a shard`).toBeGreaterThan(island:getHeightAt(placeOf(shard)))
       end
       expect({ #shards, sunken, #scene.findTagged("pickup") }).toEqual { 5, 1, 6 }
     end
@@ -75,7 +75,7 @@ describe("the island", function()
     sim.save("prefabs/island.toml", (sim.read("prefabs/island.toml"):gsub("spacing = 8,", "spacing = 2,")))
     sim.step()
     local many, moreCalls = count()
-    assert(many > few + 500, `{few} and then {many}`)
+    expect(many, `{few} and then {many}`).toBeGreaterThan(few + 500)
     expect(moreCalls).toBe(calls)
   end)
 end)

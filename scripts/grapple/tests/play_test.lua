@@ -57,7 +57,7 @@ describe("the game", function()
     local pitch = rig.pitch
     sim.movePointer(0, 100)
     sim.tap("std:jump")
-    assert(rig.pitch > pitch + 5, "the mouse turned nothing")
+    expect(rig.pitch, "the mouse turned nothing").toBeGreaterThan(pitch + 5)
 
     sim.tap("std:pause")
     local inAir = support.placeOf(hero)

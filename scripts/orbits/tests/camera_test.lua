@@ -39,7 +39,7 @@ describe("the camera", function()
       for _ = 1, 150 do
         local before = positionOf("eye")
         sim.step()
-        assert(vector.magnitude(positionOf("eye") - before) < 8, "under 8 m in a tick")
+        expect(vector.magnitude(positionOf("eye") - before), "under 8 m in a tick").toBeLessThan(8)
       end
       hold("switchView", false, TICK)
       expect(distanceBetween("eye", stop.view)).toBeNear(stop.distance, 0.1)

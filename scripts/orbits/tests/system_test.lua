@@ -13,7 +13,7 @@ it("keeps planets and moons at their distances as they travel", function()
     expect(distanceBetween("giantMoon", "giant")).toBeNear(32, 0.01)
     expect(distanceBetween("moonlet", "giantMoon")).toBeNear(5, 0.01)
   end
-  assert(vector.magnitude(positionOf("jadeMoon") - start) > 40, "the moon goes along with its planet")
+  expect(vector.magnitude(positionOf("jadeMoon") - start), "the moon goes along with its planet").toBeGreaterThan(40)
 end)
 
 it("swings the comet from 45 m out to 255 m in a minute, its tail away from the sun", function()

@@ -11,7 +11,7 @@ it("is open from the start, is won within its par, and keeps a best time", funct
   sim.click("Cloud Hop")
   local race = drive()
   expect({ race.level, race.phase, race.wrecks, #race.passed }).toEqual { "skyway-clouds:clouds", "won", 0, 1 }
-  assert(race.time <= race.par, `it took {race.time} s`)
+  expect(race.time).toBeAtMost(race.par)
   sim.advance(2)
   expect(sim.getHudText()).never.toContain("Next")
   sim.click("Title")

@@ -11,7 +11,7 @@ it("is open from the start, is won within its par, and keeps a best time", funct
   sim.click("Rings")
   local race = drive()
   expect({ race.level, race.phase, race.wrecks, #race.passed }).toEqual { "skyway-rings:rings", "won", 0, 2 }
-  assert(race.time <= race.par, `it took {race.time} s`)
+  expect(race.time).toBeAtMost(race.par)
   sim.advance(2)
   expect(sim.getHudText()).never.toContain("Next")
   sim.click("Title")

@@ -75,7 +75,7 @@ describe("a crash", function()
     end)
     expect(object.findChild(race.car, "wingRight")).toBe(nil)
     expect(object.findChild(race.car, "wingLeft")).never.toBe(nil)
-    assert(object.getBehaviour(race.car, "wear").condition < 1, "the HUD has damage to show")
+    expect(object.getBehaviour(race.car, "wear").condition, "the HUD has damage to show").toBeLessThan(1)
     expect(race.wrecks).toBe(0)
   end)
 
@@ -100,7 +100,7 @@ describe("a crash", function()
     sim.advance(2)
     expect(at(race.car)).toBeNear(vector.create(0, 1.7, -40), 0.05)
     expect(object.findChild(race.car, "nose")).never.toBe(nil)
-    assert(object.getDistanceToObject(race.eye, race.car) < 10, "the camera has come back")
+    expect(object.getDistanceToObject(race.eye, race.car), "the camera has come back").toBeLessThan(10)
   end)
 
   for name, case in

@@ -4,9 +4,7 @@ local TITLE = "scenes/title.toml"
 local ADDED = 'levelSelect.levels = [{ name = "Extra", scene = "extra" }, { name = "Extra", scene = "other" }]'
 local plain
 
-local function getMenu()
-  return object.getBehaviour(scene.find("menu"), "std:titleMenu")
-end
+local getMenu = require("./support").getMenu
 
 local function count(text)
   return select(2, sim.getHudText():gsub(text, ""))

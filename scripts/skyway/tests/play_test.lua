@@ -9,9 +9,7 @@ local support = require("./support")
 
 local LEVELS = { "sun", "neptune", "jupiter", "andromeda", "earth" }
 
-local function getMenu()
-  return object.getBehaviour(scene.find("menu"), "std:titleMenu")
-end
+local getMenu = require("./support").getMenu
 
 local function press(button)
   sim.advance(2) -- for a result to show
@@ -42,7 +40,7 @@ describe("the game", function()
         local race = bot.new():drive(70)
         expect({ race.level, race.phase, race.wrecks }).toEqual { `skyway:{level}`, "won", 0 }
         expect(#race.passed).toBe(#scene.findTagged("checkpoint"))
-        assert(race.time <= race.par, `{level} took {race.time} s`)
+        expect(race.time, `{level} took {race.time} s`).toBeAtMost(race.par)
         expect(progress.getBest(race.level)).toBe(race.time)
         press(if index < #LEVELS then "Next" else "Title")
       end
@@ -82,7 +80,7 @@ describe("the game", function()
     sim.advance(1)
     expect({ race.time, support.at(race.car) }).toEqual { time, place }
     press("Resume")
-    assert(race.time > time, "it runs again")
+    expect(race.time, "it runs again").toBeGreaterThan(time)
   end)
 
   it("needs the boost for the last gap of the last level", function()
@@ -90,7 +88,7 @@ describe("the game", function()
     sim.step()
     local race = driveFromCheckpoint("earth", 5)
     expect({ race.phase, race.wrecks }).toEqual { "racing", 1 }
-    assert(support.at(race.eye).z < -1500, "it fell short of the far side")
+    expect(support.at(race.eye).z, "it fell short of the far side").toBeLessThan(-1500)
   end)
 
   for _, level in LEVELS do

@@ -21,4 +21,8 @@ function support.at(handle)
   return vector.create(object.getTranslation(handle))
 end
 
+function support.getMenu()
+  return object.getBehaviour(scene.find("menu"), "std:titleMenu")
+end
+
 return support

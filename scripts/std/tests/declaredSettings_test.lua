@@ -1,8 +1,6 @@
 local numberSteps = require("menu/numberSteps")
 
-local function shows(text)
-  return sim.getHudText():find(text, 1, true) ~= nil
-end
+local shows = require("./screen").shows
 
 local function openSettings()
   scene.spawn { behaviours = { titleMenu = {} } }

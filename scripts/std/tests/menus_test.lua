@@ -11,10 +11,7 @@ local SCENES = {
   levels = `[objects.menus.behaviours.levelMenu]\ntitle = "Courses"\ntitleScene = "title"\n{LEVELS}`,
 }
 
-local function load(name)
-  sim.load(name)
-  sim.step()
-end
+local load = require("./screen").load
 
 local function hold(actions, value, ticks)
   for _, action in actions do
@@ -37,9 +34,7 @@ local function pressEscape()
   hold({ "pause", "menuBack" }, true, 1)
 end
 
-local function shows(text)
-  return sim.getHudText():find(text, 1, true) ~= nil
-end
+local shows = require("./screen").shows
 
 local function getYaw()
   return (select(2, object.getRotation(scene.find("top"))))

@@ -24,9 +24,7 @@ local function showMods(list)
   return page
 end
 
-local function shows(text)
-  return sim.getHudText():find(text, 1, true) ~= nil
-end
+local shows = require("./screen").shows
 
 local function listMany(count)
   local list = {}

@@ -5,10 +5,7 @@ local SCENES = {
   plain = "objects.menus.behaviours = { titleMenu = {}, pauseMenu = {} }",
 }
 
-local function load(name)
-  sim.load(name)
-  sim.step()
-end
+local load = require("./screen").load
 
 local function click(...)
   for _, label in { ... } do
@@ -139,7 +136,7 @@ it("saves and replaces by touch", function()
   tapAt(85, 76)
   expect(application.getSaves()).toEqual { first }
   tapAt(85, 160)
-  assert(application.getSaves()[1].tick > first.tick, "it was replaced")
+  expect(application.getSaves()[1].tick, "it was replaced").toBeGreaterThan(first.tick)
 end)
 
 it("lists the games that scripts saved, the newest first, over several leaves", function()

@@ -38,9 +38,11 @@ describe("scatter", function()
     local least, most = vector.one * math.huge, -vector.one * math.huge
     for index, spot in spots do
       local level = spot.translation * vector.create(1, 0, 1)
-      assert(vector.magnitude(level) <= 60, "outside the disc")
+      expect(vector.magnitude(level), "outside the disc").toBeAtMost(60)
       for before = 1, index - 1 do
-        assert(vector.magnitude(spots[before].translation * vector.create(1, 0, 1) - level) >= 5 / 3, "too close")
+        expect(vector.magnitude(spots[before].translation * vector.create(1, 0, 1) - level), "too close").toBeAtLeast(
+          5 / 3
+        )
       end
       local parts = vector.create(spot.scale - 2, spot.translation.y / 10 - 1, spot.rotation.x / 30)
       least, most = vector.min(least, parts), vector.max(most, parts)
@@ -52,7 +54,7 @@ describe("scatter", function()
     local bands = { sea = { from = -6, step = 0 }, grass = { from = 2, step = 0 } }
     local land = terrain.generate(withDefaults(terrain, { cells = 16, bands = bands }))
     local spots = place({ bands = { "grass" }, threshold = -1 }, 1, land)
-    assert(#spots > 20, `only {#spots}`)
+    expect(#spots).toBeGreaterThan(20)
     for _, spot in spots do
       local cell = terrain.findCell(land, spot.translation)
       expect({ cell.band, cell.center.y }).toEqual { "grass", spot.translation.y }
@@ -82,7 +84,7 @@ describe("scatter", function()
     scatter.spawn(place { limit = 1 }, tree)
     expect(countCalls()).toBe(bare + 1)
     local forest = scatter.spawn(place({ spacing = 1.5, minScale = 0.5, tilt = 20 }, 2), tree)
-    assert(object.getChildCount(forest) > 2000, "a forest")
+    expect(object.getChildCount(forest), "a forest").toBeGreaterThan(2000)
     expect(countCalls()).toBe(bare + 1)
     scatter.spawn(place({}, 3), { shape = { mesh = "icosahedron" } })
     expect(countCalls()).toBe(bare + 2)

@@ -56,7 +56,9 @@ describe("terrain", function()
         local home = vector.create(cell.column - 1 - CELLS / 2, 0, cell.row - 1 - CELLS / 2) * SIDE
         most = math.max(most, vector.magnitude(cell.corners[1] - home))
         for index, from in cell.corners do
-          assert(getDepth(from, cell.corners[index % 4 + 1], cell.corners[(index + 1) % 4 + 1]) > 0, "a dent")
+          expect(getDepth(from, cell.corners[index % 4 + 1], cell.corners[(index + 1) % 4 + 1]), "a dent").toBeGreaterThan(
+            0
+          )
         end
       end
     end
@@ -125,7 +127,7 @@ describe("terrain", function()
         end
       end
     end
-    assert(walls > 1000, `only {walls} were tried`)
+    expect(walls).toBeGreaterThan(1000)
   end)
 
   it("merges into a few meshes, whose normals are those of their faces", function()
@@ -134,7 +136,9 @@ describe("terrain", function()
     local parts = mesh.read(meshes[1])
     for _, face in parts.triangles do
       local a, b, c = parts.vertices[face.x], parts.vertices[face.y], parts.vertices[face.z]
-      assert(vector.dot(vector.normalize(vector.cross(b - a, c - a)), parts.normals[face.x]) > 0.999, "a false normal")
+      expect(vector.dot(vector.normalize(vector.cross(b - a, c - a)), parts.normals[face.x]), "a false normal").toBeGreaterThan(
+        0.999
+      )
     end
   end)
 
@@ -160,9 +164,9 @@ describe("terrain", function()
   it("sinks to the seabed all round its coast", function()
     local land = generate { coast = 0.4, level = 10 }
     for _, cell in land.rows[1] do
-      assert(cell.center.y < -4, `the edge is at {cell.center.y}`)
+      expect(cell.center.y).toBeLessThan(-4)
     end
-    assert(terrain.getHeightAt(land, vector.zero) > 2, "the middle is dry")
+    expect(terrain.getHeightAt(land, vector.zero), "the middle is dry").toBeGreaterThan(2)
   end)
 
   it("says what its rules lack", function()

@@ -100,7 +100,7 @@ describe("a piece of track", function()
       end
       return ring
     end
-    assert(#getRing(first) >= 6, "no ring lies on the joint")
+    expect(#getRing(first), "no ring lies on the joint").toBeAtLeast(6)
     expect(getRing(first)).toBeNear(getRing(second), 1e-3)
   end)
 end)
@@ -164,14 +164,14 @@ describe("a track", function()
       end
       oldest = first
     end)
-    assert(oldest.from > 9000, "old track was kept")
+    expect(oldest.from, "old track was kept").toBeGreaterThan(9000)
   end)
 
   it("goes straight on where no kind fits: with only left turns, or with no kinds at all", function()
     local rules = makeRules()
     rules.pieces = { left = rules.pieces.left }
     local _, names = travel(rules, 1, 5000, 50, function(laid, piece)
-      assert(getNearestPass(laid, piece) >= 40, "it came too near itself")
+      expect(getNearestPass(laid, piece), "it came too near itself").toBeAtLeast(40)
     end)
     expect(names).toContain("left")
     expect(names).toContain("wayOut")
@@ -220,7 +220,7 @@ describe("a track", function()
         end
       end
     end)
-    assert(count > 20, "few claims were granted")
+    expect(count, "few claims were granted").toBeGreaterThan(20)
   end)
 
   it("goes on as it would have after the world is shifted", function()

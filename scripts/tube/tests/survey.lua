@@ -101,7 +101,7 @@ function survey.run(course, scenery, seed, count, pause)
   local distance, before = 0, nil
   while found.pieces < count do
     local added = track.update(laid, course, distance)
-    assert(#added > 0, `seed {seed} is stuck at {distance} m`)
+    expect(#added, `seed {seed} is stuck at {distance} m`).toBeGreaterThan(0)
     local eye = track.getNode(laid, distance).position
     for _, piece in added do
       local new = sample(piece)

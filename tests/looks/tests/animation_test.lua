@@ -107,7 +107,7 @@ describe("a skin", function()
           at = if yaw == 0 then at else v(at.z, at.y, -at.x)
           expect({ vertex, seen(at.x * 10 / (10 - at.z), at.y * 10 / (10 - at.z), picture) }).toEqual { vertex, WHITE }
         end
-        assert(support.find(picture).count <= 4 * #points, "more is drawn than the points")
+        expect(support.find(picture).count, "more is drawn than the points").toBeAtMost(4 * #points)
       end
     end)
   end

@@ -215,7 +215,7 @@ describe("layers", function()
     dress('roughness = 1\nlayers.a = { texture = "hill", into = "bump", strength = 400 }')
     support.sky { sun = { direction = v(1, 0, 1), shadowRange = 0 } }
     wall("it")
-    assert(seen(4, 0).x > seen(-4, 0).x + 50, `{seen(4, 0)} and {seen(-4, 0)}`)
+    expect(seen(4, 0).x, `{seen(4, 0)} and {seen(-4, 0)}`).toBeGreaterThan(seen(-4, 0).x + 50)
   end)
 
   it("are four at most", function()

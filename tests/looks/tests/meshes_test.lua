@@ -34,10 +34,10 @@ local function expectNormalsFaceOutward(built)
   for _, corners in parts.triangles do
     local a, b, c = parts.vertices[corners.x], parts.vertices[corners.y], parts.vertices[corners.z]
     local facing = vector.cross(b - a, c - a)
-    assert(vector.dot(facing, parts.normals[corners.x]) >= -1e-7, `a normal at {a} is against its triangle`)
+    expect(vector.dot(facing, parts.normals[corners.x]), `a normal at {a} is against its triangle`).toBeAtLeast(-1e-7)
   end
   for _, normal in parts.normals do
-    assert(math.abs(vector.magnitude(normal) - 1) < 1e-4, `{normal} is not of unit length`)
+    expect(math.abs(vector.magnitude(normal) - 1), `{normal} is not of unit length`).toBeLessThan(1e-4)
   end
 end
 

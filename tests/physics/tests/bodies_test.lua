@@ -476,7 +476,7 @@ describe("a fast body does not pass through", function()
           local h = scene.spawn { translation = v(0.3, 3.1, 0.2), collider = shape, body = { velocity = Y * -speed } }
           local impacts = t.impacts(h)
           sim.step(15)
-          assert(t.at(h).y > -0.01, `at {speed} m/s it got to {t.at(h)}`)
+          expect(t.at(h).y, `at {speed} m/s it got to {t.at(h)}`).toBeGreaterThan(-0.01)
           expect(impacts[1].speed).toBeNear(speed, speed * 0.02)
           scene.destroy(h)
         end

@@ -38,7 +38,7 @@ it("a part that moves, goes or comes changes the body", function()
   expect(t.at(h).y).toBeNear(0.25, 0.02)
   object.setParent(scene.find("b"), nil, true)
   sim.advance(1)
-  expect(t.at(h).y < -3).toBe(true)
+  expect(t.at(h).y).toBeLessThan(-3)
 end)
 
 it("a `separate` collider is no part of the body", function()

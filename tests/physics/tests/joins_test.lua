@@ -43,7 +43,7 @@ it("a real step still stops a crate", function()
   t.box(v(5, 0.05, 0), v(4, 0.1, 4))
   local h = t.crate(Y * 0.5, { velocity = X * 6, turns = false }, { friction = 0 })
   sim.advance(2)
-  expect(t.at(h).x < 2.6).toBe(true)
+  expect(t.at(h).x).toBeLessThan(2.6)
 end)
 
 describe("no speed, turn or spin takes through a wall a", function()
@@ -68,7 +68,7 @@ describe("no speed, turn or spin takes through a wall a", function()
         end
         sim.step(60)
         for index, h in thrown do
-          assert(t.at(h).z > 0, `number {index} is at {t.at(h)}`)
+          expect(t.at(h).z, `number {index} is at {t.at(h)}`).toBeGreaterThan(0)
           scene.destroy(h)
         end
         scene.destroy(wall)

@@ -1,6 +1,6 @@
 //! Making up input, somewhat as a person would give it: actions are held for a while, and buttons are clicked.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 use orrery_content::{Text, axis_named};
@@ -15,6 +15,8 @@ use crate::game::tick::CLICK;
 const TEXTS: [&str; 6] = ["a", "Zoë 12", "-1", " ", "\u{8}", "\n"];
 /// The most pixels that the mouse moves in a tick.
 const MAX_MOTION: f64 = 12.0;
+/// A click that makes more objects than this has made a scene.
+const SCENE_OBJECTS: u64 = 30;
 
 pub(super) struct RandomPlayer {
     pub random: Random,
@@ -24,6 +26,10 @@ pub(super) struct RandomPlayer {
     pausing: BTreeSet<Text>,
     /// The action that the last step pressed, if the game was not paused then.
     pressed: Option<Text>,
+    /// How often each button has been seen to make a scene. That is slow, and seldom leads anywhere new twice.
+    rebuilds: BTreeMap<Text, u32>,
+    /// The button that the last steps clicked, and how many objects had been made by then.
+    clicked: Option<(Text, u64)>,
 }
 
 impl RandomPlayer {
@@ -37,7 +43,14 @@ impl RandomPlayer {
             (!controls.is_empty()).then(|| (action.clone(), is_signed))
         };
         let actions = content.actions().names().filter_map(with_sign).collect();
-        Self { random: Random::new(seed, "explore"), actions, pausing: BTreeSet::new(), pressed: None }
+        Self {
+            random: Random::new(seed, "explore"),
+            actions,
+            pausing: BTreeSet::new(),
+            pressed: None,
+            rebuilds: BTreeMap::new(),
+            clicked: None,
+        }
     }
 
     pub fn chance(&mut self, probability: f64) -> bool {
@@ -52,15 +65,20 @@ impl RandomPlayer {
         Vec2::from([(); 2].map(|()| self.random.between(-reach, reach) as f32))
     }
 
-    /// Forgets what it has just done, since the game has gone to another moment.
-    pub fn start_afresh(&mut self) {
-        self.pressed = None;
+    /// Learns from what its last steps have done.
+    pub fn look_back(&mut self, game: &Game) {
+        let world = game.world();
+        self.pausing.extend(self.pressed.take().filter(|_| world.clock.paused));
+        if let Some((button, _)) =
+            self.clicked.take().filter(|(_, made)| world.objects.created() > made + SCENE_OBJECTS)
+        {
+            *self.rebuilds.entry(button).or_default() += 1;
+        }
     }
 
     /// Returns what to do next. `held` is the input of the last tick.
     pub fn next_steps(&mut self, game: &Game, held: &Input) -> Vec<Step> {
         let is_paused = game.world().clock.paused;
-        self.pausing.extend(self.pressed.take().filter(|_| is_paused));
         if self.chance(if is_paused { 0.9 } else { 0.6 })
             && let Some(steps) = self.click(game)
         {
@@ -89,15 +107,20 @@ impl RandomPlayer {
     /// Clicks one of the HUD's buttons, and types something if that is a text field. Returns None if there is none.
     fn click(&mut self, game: &Game) -> Option<Vec<Step>> {
         let (world, view) = (game.world(), view_size(Input::default().aspect));
-        let visible = world
-            .hud
-            .reachable()
-            .filter_map(|button| Some((world.hud.visible_part_of(button, view)?, button.takes_text)));
+        let visible =
+            world.hud.reachable().filter_map(|button| Some((button, world.hud.visible_part_of(button, view)?)));
         let buttons = Some(visible.collect::<Vec<_>>()).filter(|buttons| !buttons.is_empty())?;
-        let ([least, most], takes_text) = buttons[self.index_below(buttons.len())];
+        let mut draw = || {
+            let drawn = buttons[self.index_below(buttons.len())];
+            let rebuilds = self.rebuilds.get(&drawn.0.id).copied().unwrap_or(0);
+            self.chance(1.0 / f64::from(1 + rebuilds).powi(2)).then_some(drawn)
+        };
+        let (button, [least, most]) = (0..3).find_map(|_| draw())?;
+        self.clicked = Some((button.id.clone(), world.objects.created()));
         let up = Input { pointer: from_units(least.midpoint(most), view), ..Input::default() };
         let down = Input { actions: [(Device::Keyboard, [(CLICK.into(), 1.0)].into())].into(), ..up.clone() };
-        let typed = takes_text.then(|| Input { text: TEXTS[self.index_below(TEXTS.len())].to_owned(), ..up.clone() });
+        let typed =
+            button.takes_text.then(|| Input { text: TEXTS[self.index_below(TEXTS.len())].to_owned(), ..up.clone() });
         Some([down, up].into_iter().chain(typed).map(|input| Step { ticks: 2, input }).collect())
     }
 }

@@ -119,6 +119,7 @@ impl Search<'_> {
                     self.note(faults);
                 }
             }
+            self.player.look_back(&self.subject.game);
         }
         played
     }
@@ -200,7 +201,6 @@ impl Search<'_> {
         let start = &mut self.starts[index];
         start.visits += 1;
         self.route = start.route.clone();
-        self.player.start_afresh();
         self.subject.go_back_to(&start.checkpoint)
     }
 }

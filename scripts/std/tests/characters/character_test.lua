@@ -151,7 +151,9 @@ describe("a character on a planet", function()
       ticks += 1
       expect(dynamics.getGround(player)).toBe(planet)
       expect(object.getDistanceToObject(player, planet)).toBeNear(10 + STANDING, 0.02)
-      assert(vector.dot(vector.create(object.getYAxis(player)), outward) > math.cos(math.rad(4)), "upright")
+      expect(vector.dot(vector.create(object.getYAxis(player)), outward), "upright").toBeGreaterThan(
+        math.cos(math.rad(4))
+      )
     end
     expect(ticks / 60).toBeNear(2 * math.pi * (10 + STANDING) / 5, 0.15)
     expectNear(positionOf(player), 0, 10 + STANDING, 0, 0.15)

@@ -56,7 +56,7 @@ end
 
 function support.expectNear(actual, x, y, z, tolerance)
   local miss = vector.magnitude(actual - vector.create(x, y, z))
-  assert(miss <= tolerance, `expected ({actual}) to be within {tolerance} of ({x}, {y}, {z})`)
+  expect(miss, `expected ({actual}) to be within {tolerance} of ({x}, {y}, {z})`).toBeAtMost(tolerance)
 end
 
 return support

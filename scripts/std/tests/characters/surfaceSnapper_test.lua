@@ -43,7 +43,7 @@ describe("surface snapping", function()
         repeat
           sim.step()
           ticks += 1
-          assert(ticks < 240, `it reaches the face ({up})`)
+          expect(ticks, `it reaches the face ({up})`).toBeLessThan(240)
         until dynamics.getGround(player) and vector.dot(vector.create(object.getYAxis(player)), up) > 0.999
       end
       expect(positionOf(player).x).toBeNear(0, 0.01)

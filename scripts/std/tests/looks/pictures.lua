@@ -69,11 +69,11 @@ function pictures.isRed(color)
 end
 
 function pictures.expectAbove(value, limit, what)
-  assert(value > limit, `{what}: {value} is not above {limit}`)
+  expect(value, `{what}: {value} is not above {limit}`).toBeGreaterThan(limit)
 end
 
 function pictures.expectBelow(value, limit, what)
-  assert(value < limit, `{what}: {value} is not below {limit}`)
+  expect(value, `{what}: {value} is not below {limit}`).toBeLessThan(limit)
 end
 
 return pictures
