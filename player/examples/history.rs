@@ -11,6 +11,10 @@ use orrery_api::{Execution, Game, Options};
 use orrery_content::{LoadRequest, Result};
 use orrery_sim::{Random, TICKS_PER_SECOND};
 
+/// The program has this allocator too.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const MINUTE: u64 = 60 * TICKS_PER_SECOND as u64;
 
 fn milliseconds<T>(work: impl FnOnce() -> T) -> (T, f64) {

@@ -18,7 +18,9 @@ use crate::vm::errors;
 use crate::vm::heap::{Findings, HeapLinks, ImageOrigin, Root, Roots};
 
 /// About how many bytes an object takes in the serialised state.
-const BYTES_PER_OBJECT: usize = 320;
+const BYTES_PER_OBJECT: usize = 240;
+/// About how many more it takes in what is kept by reference, as does each value that is.
+const KEPT_BYTES: usize = 32;
 
 /// A game at one moment. It can be restored any number of times, into the game that it was taken of.
 pub(crate) struct Snapshot {
@@ -67,7 +69,10 @@ impl Game {
         meshes.are_kept = true;
         let in_use = if meshes.by_id.is_empty() { Default::default() } else { self.world().meshes_in_use() };
         Ok(Snapshot {
-            bytes: bytes.len() + heap.bytes.len() + 32 * kept.len() + self.world().physics.copied_bytes(),
+            bytes: bytes.len()
+                + heap.bytes.len()
+                + KEPT_BYTES * (kept.len() + self.world().objects.slot_count())
+                + self.world().physics.copied_bytes(),
             meshes: in_use.into_iter().filter_map(|id| Some((id, meshes.by_id.get(&id)?.2))).collect(),
             state: bytes.into(),
             kept,

@@ -9,7 +9,7 @@ use orrery_sim::snapshot::sharing;
 use orrery_sim::{Object, World};
 use serde::{Deserialize, Serialize};
 
-use super::by_object::ByObject;
+use super::by_object::{ByObject, PagedByObject};
 use super::quota::Quota;
 use crate::packs::PackId;
 
@@ -19,7 +19,7 @@ pub(crate) struct SceneState {
     /// The prefabs that have been used, each as it was when it last passed its checks.
     #[serde(with = "shared_prefabs")]
     pub prefabs: BTreeMap<Name, Rc<Blueprint>>,
-    pub spawned: ByObject<SpawnedObject>,
+    pub spawned: PagedByObject<SpawnedObject>,
     /// The pack whose script spawned each object, and how many each has.
     pub spawned_by: ByObject<PackId>,
     #[serde(skip)]
@@ -53,7 +53,7 @@ pub(crate) enum SpawnSource {
 }
 
 /// An object that was spawned from data which a save may change.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SpawnedObject {
     pub source: SpawnSource,
     pub built: BuiltObject,

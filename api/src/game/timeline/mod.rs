@@ -239,7 +239,10 @@ impl Game {
             let end = timeline.end;
             timeline.moments.by_tick.insert(now, Rc::new(moment));
             timeline.moments.thin_out(now, end);
-            (timeline.moments.spent, timeline.moments.cost) = (Duration::ZERO, clock.wall_time() - started);
+            // One that was held up by something else must not leave a long gap.
+            let (cost, before) = (clock.wall_time() - started, timeline.moments.cost);
+            timeline.moments.cost = if before.is_zero() { cost } else { cost.min(before + before / 8) };
+            timeline.moments.spent = Duration::ZERO;
         }
     }
 

@@ -27,6 +27,8 @@ pub(super) struct BehaviourRecords {
     behaviours: Vec<BehaviourRecord>,
     /// These are in the order of attachment.
     instances: Vec<InstanceRecord>,
+    /// The properties that instances were given. A snapshot keeps the list as it is, which is quicker than writing each.
+    given: Shared<Rc<Vec<Node>>>,
     attached: u64,
     /// Each owed `onUpgrade`: its instance's serial number, its pack and the old version.
     upgrades: Vec<(u64, Text, Text)>,
@@ -59,7 +61,7 @@ struct InstanceRecord {
     table: Root,
     serial: u64,
     definition: usize,
-    given: Node,
+    given: usize,
     initialised: bool,
     status: InstanceStatus,
 }
@@ -75,7 +77,7 @@ impl BehaviourRecords {
         let mut number =
             |definition: &Rc<Definition>| definitions.insert_full(Rc::as_ptr(definition), definition.clone()).0;
         let ranked = state.behaviours.ranked();
-        let (mut behaviours, mut instances) = (Vec::new(), Vec::new());
+        let (mut behaviours, mut instances, mut all_given) = (Vec::new(), Vec::new(), Vec::new());
         for behaviour in ranked.iter() {
             behaviours.push(BehaviourRecord {
                 name: behaviour.name.clone(),
@@ -99,10 +101,11 @@ impl BehaviourRecords {
                 table: roots.add(&instance.table)?,
                 serial: instance.serial,
                 definition: number(definition),
-                given: given.clone(),
+                given: all_given.len(),
                 initialised: instance.initialised.get(),
                 status: instance.status.get(),
             });
+            all_given.push(given.clone());
         }
         instances.sort_unstable_by_key(|instance| instance.serial);
         let upgrades = state.upgrades.borrow();
@@ -111,6 +114,7 @@ impl BehaviourRecords {
             definitions: definitions.values().map(|it| DefinitionRecord::of(it, roots)).collect::<mlua::Result<_>>()?,
             behaviours,
             instances,
+            given: Shared(Rc::new(all_given)),
             attached: state.instances.attached.get(),
             upgrades: owed.map(|(instance, pack, version)| (instance.serial, pack.clone(), version.clone())).collect(),
         })
@@ -147,7 +151,10 @@ impl BehaviourRecords {
                 table: roots.get(record.table)?,
                 serial: record.serial,
                 index: Cell::new(0),
-                filled_from: RefCell::new((definitions.get(record.definition)?.clone(), record.given)),
+                filled_from: RefCell::new((
+                    definitions.get(record.definition)?.clone(),
+                    self.given.0.get(record.given)?.clone(),
+                )),
                 initialised: Cell::new(record.initialised),
                 status: Cell::new(record.status),
             });

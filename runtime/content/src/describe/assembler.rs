@@ -15,7 +15,7 @@ use crate::diagnostic::name::Text;
 use crate::library::Content;
 
 /// An object, and the blueprint that it was last brought into line with.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct BuiltObject {
     pub object: Object,
     #[serde(with = "sharing")]
