@@ -56,7 +56,9 @@ pub fn serve() -> Result<u8> {
 
 fn run_game(client: &Rc<Client>, debugger: &Rc<Debugger>, content: Content, args: RunArgs) -> Result<u8> {
     let platform = Desktop::with_console(client.clone());
-    let session = Session::start(platform.clone(), content, RunArgs { debugger: Some(debugger.clone()), ..args })?;
+    let attached = debugger.clone();
+    let attach = Rc::new(move |options: &mut Options| attached.attach_to(options));
+    let session = Session::start(platform.clone(), content, RunArgs { debugger: Some(attach), ..args })?;
     let (game, is_flat_out) = (session.game.clone(), session.args.is_flat_out());
     let (mut player, mut pacer) = (Player::new(session), Pacer::start(platform.host().clock));
     loop {

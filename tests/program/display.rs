@@ -30,6 +30,10 @@ impl Display {
     /// Starts a program that takes `--size`.
     pub fn show(&self, folder: &Folder, mut command: Command) -> Running {
         command.args(["--size", &format!("{}x{}", self.size.0, self.size.1)]);
+        self.start_program(folder, command)
+    }
+
+    pub fn start_program(&self, folder: &Folder, mut command: Command) -> Running {
         command.env("DISPLAY", &self.name).env("XDG_DATA_HOME", folder.path("../data"));
         Running::start(command)
     }

@@ -188,3 +188,20 @@ fn an_exported_game_has_its_own_title_hides_the_tools_and_tells_of_the_focus() {
     display.output("xdotool", "search --sync --onlyvisible --name Orrery windowfocus");
     game.wait_for("turned away");
 }
+
+#[test]
+fn a_shown_test_stops_at_its_failure_and_can_be_rewound_past_its_own_changes() {
+    let (display, folder) = (Display::start(1280, 720), game());
+    let test = "it('hides', function()
+      sim.load('main') sim.step(70) object.setVisible(scene.find('box'), false) sim.step(5) error('hidden')
+    end)";
+    folder.write("tests/a_test.lua", test);
+    let mut shown = display.start_program(&folder, folder.command("test game --show"));
+    shown.wait_for("at tick 75");
+    // The banner is dark red.
+    display.wait_for_pixel((1270, 40), |[red, green, blue]| red > 30 && green < 40 && blue < 120);
+    display.wait_for_pixel((640, 360), |pixel| pixel == [0, 0, 255]);
+    display.output("xdotool", "mousemove 900 400 keydown shift key F6");
+    display.wait_for_pixel((640, 360), |pixel| pixel == [255, 0, 0]);
+    assert_eq!(shown.interrupt(), 1);
+}

@@ -42,7 +42,9 @@ pub(crate) struct EntryPoints {
 
 impl EntryPoints {
     pub const fn of<F: FastFunction>() -> Self {
-        let direct = if F::Results::IS_PLAIN { Some(run_directly::<F> as _) } else { None };
+        // A browser has no native code.
+        let direct =
+            if F::Results::IS_PLAIN && !cfg!(target_os = "emscripten") { Some(run_directly::<F> as _) } else { None };
         Self { ordinary: run_fast::<F>, direct }
     }
 }

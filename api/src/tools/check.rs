@@ -10,7 +10,7 @@ use orrery_sim::Shader;
 
 use super::lint::Linter;
 use super::testing::test_game::TestGame;
-use crate::game::{Options, prefab_scripts};
+use crate::game::{Game, Options, prefab_scripts};
 use crate::host::{Host, SavedValues};
 use crate::play::Gameplay;
 use crate::vm::{self, Execution};
@@ -20,14 +20,42 @@ struct Checker<'a> {
     play: &'a Gameplay,
 }
 
+/// A game to load files in.
+trait Scratch: Sized {
+    fn start(content: &Content, options: Options) -> Result<Self>;
+
+    fn play(&self) -> &Gameplay;
+}
+
+/// This one can load the files under `tests/` too.
+impl Scratch for Rc<TestGame> {
+    fn start(content: &Content, options: Options) -> Result<Self> {
+        TestGame::new(content, options)
+    }
+
+    fn play(&self) -> &Gameplay {
+        &self.play
+    }
+}
+
+/// Players check mods in this one, and so the web player need not hold the API of tests.
+impl Scratch for Game {
+    fn start(content: &Content, options: Options) -> Result<Self> {
+        Self::empty(content, options)
+    }
+
+    fn play(&self) -> &Gameplay {
+        &self.play
+    }
+}
+
 /// Does `work` in a new game, and again as native code if a script turns out to be slow.
-fn in_scratch<T>(content: &Content, host: &Host, work: impl Fn(&Checker) -> T) -> Result<T> {
-    // A test's game, since the files under `tests/` are checked too.
-    let scratch = |execution| TestGame::new(content, Options { execution, ..Options::new(host.isolated()) });
+fn in_scratch<S: Scratch, T>(content: &Content, host: &Host, work: impl Fn(&Checker) -> T) -> Result<T> {
+    let scratch = |execution| S::start(content, Options { execution, ..Options::new(host.isolated()) });
     let game = scratch(Execution::Tentative)?;
-    let result = work(&Checker { play: &game.play });
-    Ok(if game.play.vm.needs_native_code() {
-        work(&Checker { play: &scratch(Execution::Native)?.play })
+    let result = work(&Checker { play: game.play() });
+    Ok(if game.play().vm.needs_native_code() {
+        work(&Checker { play: scratch(Execution::Native)?.play() })
     } else {
         result
     })
@@ -55,7 +83,7 @@ pub fn findings(
 ) -> Result<Vec<Diagnostic>> {
     let shaders = content.list_shaders();
     let content = with_scripted_prefabs(without_broken_mods(content, host)?, host)?;
-    let mut mistakes = in_scratch(&content, host, |checker| {
+    let mut mistakes = in_scratch::<Rc<TestGame>, _>(&content, host, |checker| {
         let mut mistakes: Vec<_> = labels(&content).flat_map(|(_, label)| checker.mistakes_in(&label)).collect();
         mistakes.extend(Linter { play: checker.play }.run());
         mistakes.extend(checker.play.packs.content().take_problems().into_values());
@@ -99,7 +127,7 @@ pub fn without_broken_mods(mut content: Content, host: &Host) -> Result<Content>
             content.leave_out([(pack, error)])?;
             continue;
         }
-        let (mut broken, unexplained) = in_scratch(&content, host, |checker| {
+        let (mut broken, unexplained) = in_scratch::<Game, _>(&content, host, |checker| {
             let (mut broken, mut unexplained) = (BTreeMap::new(), Vec::new());
             for (owner, label) in labels(&content).filter(|(owner, label)| !label[owner.len()..].starts_with("/tests/"))
             {
@@ -132,7 +160,7 @@ fn first_to_spoil(content: &Content, host: &Host, label: &str) -> Option<(Text, 
     let error_with = |count: usize| {
         let mut fewer = content.clone();
         fewer.leave_out(mods[count..].iter().map(|name| (name.clone(), Diagnostic::error("")))).ok()?;
-        in_scratch(&fewer, host, |checker| checker.examine(label)).ok()?.err()
+        in_scratch::<Game, _>(&fewer, host, |checker| checker.examine(label)).ok()?.err()
     };
     let counts: Vec<_> = (0..=mods.len()).collect();
     let count = counts.partition_point(|&count| error_with(count).is_none());

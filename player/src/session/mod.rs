@@ -133,7 +133,7 @@ impl Session {
             }
             (options.host.slots, options.host.storage, storage) = (opened.slots(), opened.clone(), Some(opened));
         }
-        args.debugger.iter().for_each(|debugger| debugger.attach_to(&mut options));
+        args.debugger.iter().for_each(|attach| attach(&mut options));
 
         let request = args.packs.request(platform.bundles());
         let watcher =

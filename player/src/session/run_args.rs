@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use orrery_api::debugging::Debugger;
+use orrery_api::Options;
 use orrery_content::Result;
 use orrery_content::pictures::MAX_SIDE;
 
@@ -77,8 +77,9 @@ pub struct RunArgs {
     /// Whether the game can be rewound, unless it is an export for players.
     #[arg(skip)]
     pub keeps_history: bool,
+    /// A debugger's way into the game. It is a function so that the web player need not hold the debugger.
     #[arg(skip)]
-    pub debugger: Option<Rc<Debugger>>,
+    pub debugger: Option<Attachment>,
 }
 
 impl RunArgs {
@@ -116,6 +117,8 @@ impl RunArgs {
         self.headless && (self.ticks.is_some() || (self.replay.is_some() && self.until.is_none()))
     }
 }
+
+type Attachment = Rc<dyn Fn(&mut Options)>;
 
 fn parse_slot(text: &str) -> Result<String, String> {
     orrery_api::check_slot_name(text).map(|()| text.to_owned()).map_err(|error| error.help.unwrap_or(error.message))

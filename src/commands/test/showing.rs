@@ -7,7 +7,7 @@ use orrery_player::{RunArgs, Session};
 use super::TestArgs;
 use super::report::TestReport;
 use super::workers::{TestJob, TestRunner};
-use crate::desktop::Desktop;
+use crate::desktop::{Desktop, interrupts};
 use crate::window::{self, WindowedGame};
 
 /// The most tests that an error lists.
@@ -32,6 +32,7 @@ pub fn show(args: &TestArgs, runner: &TestRunner, jobs: &[TestJob]) -> Result<u8
     let status = u8::from(report.failed().next().is_some());
     let Some(game) = worker.game else { return Ok(status) };
 
+    interrupts::catch_interrupts();
     let run_args = RunArgs::default();
     let options = window::options_for(content, &run_args);
     window::open(options, move || {
