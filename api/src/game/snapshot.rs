@@ -18,7 +18,7 @@ use crate::vm::errors;
 use crate::vm::heap::{Findings, HeapLinks, ImageOrigin, Root, Roots};
 
 /// About how many bytes an object takes in the serialised state.
-const BYTES_PER_OBJECT: usize = 240;
+const BYTES_PER_OBJECT: usize = 200;
 /// About how many more it takes in what is kept by reference, as does each value that is.
 const KEPT_BYTES: usize = 32;
 

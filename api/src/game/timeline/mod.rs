@@ -223,7 +223,7 @@ impl Game {
             let is_kept = timeline.moments.by_tick.contains_key(&self.ticks_run());
             timeline.moments.spent =
                 if is_kept { Duration::ZERO } else { timeline.moments.spent + (clock.wall_time() - started) };
-            !is_kept && (timeline.moments.is_due() || self.restorations() > restorations)
+            !is_kept && (timeline.moments.is_due(self.ticks_run() < timeline.end) || self.restorations() > restorations)
         });
         if is_due {
             self.keep_moment();

@@ -18,7 +18,7 @@ use crate::machine::storage::StorageMoment;
 const TICKS_PER_COST: u32 = 12;
 const MIN_SPACING: Duration = Duration::from_millis(40);
 /// The most that the moments may take. Inputs have the rest of the history's 256 MiB.
-const MAX_BYTES: usize = 176 << 20;
+const MAX_BYTES: usize = 192 << 20;
 const MAX_MOMENTS: usize = 300;
 /// The moments of so many of the latest ticks are the last to be dropped.
 const RECENT_TICKS: u64 = 61 * TICKS_PER_SECOND as u64;
@@ -67,8 +67,9 @@ pub(super) struct Moments {
 }
 
 impl Moments {
-    pub fn is_due(&self) -> bool {
-        self.spent >= MIN_SPACING.max(TICKS_PER_COST * self.cost)
+    /// A gap that is being played through again gets a moment only if it is far too long. Someone is waiting.
+    pub fn is_due(&self, is_in_the_past: bool) -> bool {
+        self.spent >= MIN_SPACING.max(TICKS_PER_COST * self.cost) * if is_in_the_past { 2 } else { 1 }
     }
 
     /// Returns the latest moment that is not after a tick.

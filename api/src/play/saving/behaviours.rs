@@ -77,7 +77,9 @@ impl BehaviourRecords {
         let mut number =
             |definition: &Rc<Definition>| definitions.insert_full(Rc::as_ptr(definition), definition.clone()).0;
         let ranked = state.behaviours.ranked();
-        let (mut behaviours, mut instances, mut all_given) = (Vec::new(), Vec::new(), Vec::new());
+        let count = state.instances.by_object.borrow().iter().map(|(_, list)| list.len()).sum();
+        let (mut behaviours, mut instances) = (Vec::new(), Vec::with_capacity(count));
+        let mut all_given = Vec::with_capacity(count);
         for behaviour in ranked.iter() {
             behaviours.push(BehaviourRecord {
                 name: behaviour.name.clone(),

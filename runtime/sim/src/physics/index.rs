@@ -15,6 +15,21 @@ use crate::hierarchy::handle::Object;
 use crate::hierarchy::nodes::TransformNodes;
 use crate::math::transform::Transform;
 
+/// How many volumes a sweep compares at once.
+const LANES: usize = 8;
+
+/// Returns a bit for each volume of a block whose sides are all within their limits.
+#[inline(always)]
+fn touching_lanes(block: &[[f32; LANES]; 5], limits: &[f32; 5]) -> u32 {
+    let mut bits: [u32; LANES] = std::array::from_fn(|lane| 1 << lane);
+    for (row, limit) in block.iter().zip(limits) {
+        for (bit, side) in bits.iter_mut().zip(row) {
+            *bit &= if side <= limit { u32::MAX } else { 0 };
+        }
+    }
+    bits.into_iter().fold(0, |all, bit| all | bit)
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Volume {
     pub object: Object,
@@ -121,17 +136,28 @@ impl VolumeIndex {
         let mut order: Vec<_> = self.volumes.iter().enumerate().map(key).collect();
         order.sort_unstable();
         let at = |index: usize| &self.volumes[order[index] as u32 as usize];
-        let extent = |Aabb { mins, maxs }: Aabb| ([mins[along], maxs[along]], [mins[u], mins[v], -maxs[u], -maxs[v]]);
-        let (spans, sides): (Vec<_>, Vec<_>) = (0..order.len()).map(|index| extent(at(index).bounds)).unzip();
-        for (first, ([_, end], [low_u, low_v, high_u, high_v])) in spans.iter().zip(&sides).enumerate() {
-            let limits = [-high_u, -high_v, -low_u, -low_v];
-            let later = spans.iter().zip(&sides).enumerate().skip(first + 1);
-            for (second, (_, sides)) in later.take_while(|(_, ([start, _], _))| start <= end) {
-                steps += 1;
-                if (0..4).fold(true, |touches, side| touches & (sides[side] <= limits[side]))
-                    && !visit(at(first), at(second))
-                {
-                    return false;
+        // A block has one side of several volumes in each row, so that they are compared at once. NaN touches nothing.
+        let mut blocks = vec![[[f32::NAN; LANES]; 5]; order.len().div_ceil(LANES)];
+        for index in 0..order.len() {
+            let Aabb { mins, maxs } = at(index).bounds;
+            for (row, side) in blocks[index / LANES].iter_mut().zip([mins[along], mins[u], mins[v], -maxs[u], -maxs[v]])
+            {
+                row[index % LANES] = side;
+            }
+        }
+        for first in 0..order.len() {
+            let Aabb { mins, maxs } = at(first).bounds;
+            let limits = [maxs[along], maxs[u], maxs[v], -mins[u], -mins[v]];
+            let later = blocks.iter().enumerate().skip((first + 1) / LANES);
+            for (number, block) in later.take_while(|(_, block)| block[0][0] <= limits[0]) {
+                steps += LANES;
+                let mut touches = touching_lanes(block, &limits);
+                while touches != 0 {
+                    let second = number * LANES + touches.trailing_zeros() as usize;
+                    touches &= touches - 1;
+                    if second > first && !visit(at(first), at(second)) {
+                        return false;
+                    }
                 }
             }
             if steps > MAX_STEPS {

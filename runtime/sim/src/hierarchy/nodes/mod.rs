@@ -134,6 +134,7 @@ impl TransformNodes {
                 && node.parent.is_none_or(|parent| self.contains(parent))
                 && node.children.iter().enumerate().all(is_child);
             is_sound.then(|| self.count_gaps(object))?;
+            self.slots[slot].previous = *self.slots[slot].global();
         }
         Some(())
     }

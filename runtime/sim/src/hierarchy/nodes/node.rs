@@ -56,7 +56,8 @@ pub(crate) struct TransformNode {
     /// Whether the object is alive. It is false from the object's destruction until its removal.
     pub alive: bool,
     pub visibility: Visibility,
-    /// Where the object was before it first moved in the tick `moved_in`.
+    /// Where the object was before it first moved in the tick `moved_in`. Only drawing needs it, so it is not saved.
+    #[serde(skip, default = "nowhere")]
     pub(super) previous: Transform,
     /// The object's place in the order of creation.
     pub serial: u64,
@@ -74,6 +75,10 @@ pub(crate) struct TransformNode {
     pub(super) children: SmallVec<[Option<Object>; 2]>,
     /// Valid unless `stale`; unused if it has no parent.
     pub(super) global: Transform,
+}
+
+fn nowhere() -> Transform {
+    Transform::IDENTITY
 }
 
 impl TransformNode {
