@@ -245,7 +245,8 @@ end
 
 local Expectation = {}
 
-local MOST_ARGUMENTS = { toBe = 1, toEqual = 1, toBeNear = 2, toBeGreaterThan = 1, toBeLessThan = 1, toBeAtLeast = 1, toBeAtMost = 1 }
+local MOST_ARGUMENTS =
+  { toBe = 1, toEqual = 1, toBeNear = 2, toBeGreaterThan = 1, toBeLessThan = 1, toBeAtLeast = 1, toBeAtMost = 1 }
 -- An expectation has this one key, so that every other comes to `__index`.
 local STATE = {}
 
