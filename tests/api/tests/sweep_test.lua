@@ -216,7 +216,7 @@ local CALLS = {
   ["sim.read"] = { { "pack.toml" } },
   ["sim.setFocused"] = { { true } },
   ["sim.touch"] = { { 1, 0, 0 } },
-  ["sim.spy"] = { { { run = print }, "run" } },
+  ["sim.spy"] = { { { run = tostring }, "run" } },
   ["sim.save"] = { { "materials/swept.toml", "glow = 1" } },
   ["sound.play"] = { { "absent", { volume = 1, pitch = 1, loop = true, fade = 1, at = v(1, 1, 1), near = 1 } } },
   ["sound.playMusic"] = { { "absent", { volume = 1, fade = 1 } } },
