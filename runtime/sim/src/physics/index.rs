@@ -124,29 +124,31 @@ impl VolumeIndex {
     pub fn pairs(&self, mut visit: impl FnMut(&Volume, &Volume) -> bool) -> bool {
         const MAX_STEPS: usize = 100_000_000;
         let mut steps = 0;
-        let corners = || self.volumes.iter().map(|volume| volume.bounds.mins.as_dvec3());
+        // Volumes are large, so each is read only once.
+        let boxes: Vec<_> =
+            self.volumes.iter().map(|it| [it.bounds.mins.to_array(), it.bounds.maxs.to_array()]).collect();
+        let corners = || boxes.iter().map(|[mins, _]| Vec3::from(*mins).as_dvec3());
         let mean = corners().sum::<DVec3>() / self.volumes.len() as f64;
         let along = corners().map(|corner| (corner - mean).abs()).sum::<DVec3>().max_position();
         let (u, v) = ((along + 1) % 3, (along + 2) % 3);
         // As integers that sort as the floats do, with the place below.
-        let key = |(place, volume): (usize, &Volume)| {
-            let bits = volume.bounds.mins[along].to_bits();
+        let key = |(place, [mins, _]): (usize, &[[f32; 3]; 2])| {
+            let bits = mins[along].to_bits();
             u64::from(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)) << 32 | place as u64
         };
-        let mut order: Vec<_> = self.volumes.iter().enumerate().map(key).collect();
+        let mut order: Vec<_> = boxes.iter().enumerate().map(key).collect();
         order.sort_unstable();
         let at = |index: usize| &self.volumes[order[index] as u32 as usize];
         // A block has one side of several volumes in each row, so that they are compared at once. NaN touches nothing.
         let mut blocks = vec![[[f32::NAN; LANES]; 5]; order.len().div_ceil(LANES)];
-        for index in 0..order.len() {
-            let Aabb { mins, maxs } = at(index).bounds;
+        let sorted: Vec<_> = order.iter().map(|&key| boxes[key as u32 as usize]).collect();
+        for (index, [mins, maxs]) in sorted.iter().enumerate() {
             for (row, side) in blocks[index / LANES].iter_mut().zip([mins[along], mins[u], mins[v], -maxs[u], -maxs[v]])
             {
                 row[index % LANES] = side;
             }
         }
-        for first in 0..order.len() {
-            let Aabb { mins, maxs } = at(first).bounds;
+        for (first, [mins, maxs]) in sorted.iter().enumerate() {
             let limits = [maxs[along], maxs[u], maxs[v], -mins[u], -mins[v]];
             let later = blocks.iter().enumerate().skip((first + 1) / LANES);
             for (number, block) in later.take_while(|(_, block)| block[0][0] <= limits[0]) {
