@@ -2,7 +2,7 @@
 //!
 //! They run in a game of their own, which is never ticked, so what they make of the prefabs depends only on the packs
 //! and on the settings that those declare.
-#![expect(clippy::result_large_err, reason = "an error comes with the pack that is to blame, and only as packs load")]
+#![allow(clippy::result_large_err, reason = "an error comes with the pack that is to blame, and only as packs load")]
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
