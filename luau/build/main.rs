@@ -13,6 +13,10 @@ const LIBRARIES: [&str; 10] =
 
 fn main() {
     println!("cargo::rerun-if-changed=cpp");
+    // Clippy links nothing, so it is spared minutes of C++. For macOS it is the only check that the C++ compiles.
+    if cfg!(clippy) && variable("CARGO_CFG_TARGET_OS") != "macos" {
+        return;
+    }
     let out = PathBuf::from(variable("OUT_DIR"));
     let luau = out.join("luau");
     copy_folder(&find_sources(&out), &luau);

@@ -38,14 +38,16 @@ impl Scratch for Rc<TestGame> {
     }
 }
 
-/// Players check mods in this one, and so the web player need not hold the API of tests.
-impl Scratch for Game {
+/// Players check mods in a game with no API for tests, so that the web player need not hold it.
+struct PlainGame(Game);
+
+impl Scratch for PlainGame {
     fn start(content: &Content, options: Options) -> Result<Self> {
-        Self::empty(content, options)
+        Game::empty(content, options).map(Self)
     }
 
     fn play(&self) -> &Gameplay {
-        &self.play
+        &self.0.play
     }
 }
 
@@ -127,7 +129,7 @@ pub fn without_broken_mods(mut content: Content, host: &Host) -> Result<Content>
             content.leave_out([(pack, error)])?;
             continue;
         }
-        let (mut broken, unexplained) = in_scratch::<Game, _>(&content, host, |checker| {
+        let (mut broken, unexplained) = in_scratch::<PlainGame, _>(&content, host, |checker| {
             let (mut broken, mut unexplained) = (BTreeMap::new(), Vec::new());
             for (owner, label) in labels(&content).filter(|(owner, label)| !label[owner.len()..].starts_with("/tests/"))
             {
@@ -160,7 +162,7 @@ fn first_to_spoil(content: &Content, host: &Host, label: &str) -> Option<(Text, 
     let error_with = |count: usize| {
         let mut fewer = content.clone();
         fewer.leave_out(mods[count..].iter().map(|name| (name.clone(), Diagnostic::error("")))).ok()?;
-        in_scratch::<Game, _>(&fewer, host, |checker| checker.examine(label)).ok()?.err()
+        in_scratch::<PlainGame, _>(&fewer, host, |checker| checker.examine(label)).ok()?.err()
     };
     let counts: Vec<_> = (0..=mods.len()).collect();
     let count = counts.partition_point(|&count| error_with(count).is_none());
