@@ -61,6 +61,18 @@ unsafe extern "C-unwind" {
     /// changes nothing and returns -1, and the closure is then called in the ordinary way.
     pub fn orrery_allow_direct_calls(state: *mut lua_State, index: c_int);
 
+    /// The length of the table in a stack slot, as `rawlen` gives it; or -1 if it has entries but no first item.
+    pub fn orrery_list_length(list: *const c_void) -> c_int;
+
+    /// Copies `count` values from the table in a stack slot, without its metatable. `first` counts from 0.
+    pub fn orrery_read_list(list: *const c_void, first: c_int, count: c_int, items: *mut c_void);
+
+    /// Makes the table on top of the stack a list of `count` vectors, which have three `parts` each.
+    pub fn orrery_refill_list(state: *mut lua_State, parts: *const f32, count: c_int);
+
+    /// Lets the time limit stop the running C function, by throwing.
+    pub fn orrery_allow_interrupt(state: *mut lua_State);
+
     /// Reads a number from text that ends in a NUL, as Luau's library reads its arguments.
     pub fn orrery_text_to_number(text: *const c_char, number: *mut f64) -> bool;
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use orrery_api::explore::{Sighting, explore};
@@ -12,7 +12,8 @@ use orrery_api::testing::Coverage;
 use orrery_content::{Content, Diagnostic, Result, Severity, printable, writing};
 use orrery_player::{ModArgs, Platform};
 
-use super::test::{STACK_BYTES, coverage_row};
+use super::test::coverage_row;
+use super::threads::Jobs;
 use crate::bundles::BUNDLES;
 use crate::desktop::Desktop;
 use crate::desktop::output::{self, print_line};
@@ -50,30 +51,14 @@ impl ExploreArgs {
     /// Does `work` for each number below `count`, on several threads that each have their own copy of the packs.
     /// Returns the results in order.
     fn share_out<T: Send>(&self, count: usize, work: impl Fn(&Content, usize) -> Result<T> + Sync) -> Result<Vec<T>> {
-        let threads =
-            self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-        let (next, results) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
-        let take_turns = |content: Content| {
-            for index in
-                std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < count)
-            {
-                let result = work(&content, index).ok();
-                results.lock().expect("no thread has panicked").insert(index, result);
-            }
-        };
-        let content = self.open()?;
-        std::thread::scope(|scope| {
-            // A thread that cannot start, or cannot open the packs, leaves its share to the others.
-            for _ in 1..threads.min(count) {
-                std::thread::Builder::new()
-                    .stack_size(STACK_BYTES)
-                    .spawn_scoped(scope, || drop(self.open().map(take_turns)))
-                    .ok();
-            }
-            take_turns(content.clone());
-        });
+        let (content, mut results) = (self.open()?, Vec::new());
+        Jobs { count, threads: self.jobs }.run(
+            (content.clone(), || self.open().ok()),
+            |content, index| work(content, index).ok(),
+            |index, result| results.push((index, result)),
+            drop,
+        );
         // An error cannot leave its thread, so the work that failed is done again here.
-        let results = results.into_inner().expect("no thread has panicked");
         results.into_iter().map(|(index, result)| result.map_or_else(|| work(&content, index), Ok)).collect()
     }
 }

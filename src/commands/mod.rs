@@ -12,6 +12,7 @@ mod run;
 mod serve;
 mod setup;
 mod test;
+mod threads;
 mod unpack;
 
 use std::path::PathBuf;

@@ -22,6 +22,10 @@ fn api() -> Vec<String> {
     let (mut table, mut lines) = ("", Vec::new());
     for line in definitions.lines().filter(|line| !line.trim_start().starts_with(['-', '&', '}']) && !line.is_empty()) {
         match line.strip_prefix("  ") {
+            // A signature is in brackets of its own if others follow it.
+            Some(member) if member.contains(": ((") && member.ends_with(')') => {
+                lines.push(format!("api {table}.{}", member[..member.len() - 1].replacen(": ((", ": (", 1)));
+            }
             Some(member) => lines.push(format!("api {table}.{}", member.trim_end_matches(','))),
             None if line.ends_with('{') => {
                 table = line.split([':', '=']).next().unwrap().split_whitespace().last().unwrap()

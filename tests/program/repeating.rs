@@ -1,6 +1,6 @@
 //! Runs repeat: in another process, natively or interpreted, and under `test`.
 
-use crate::support::Folder;
+use crate::support::{Folder, Ran};
 
 /// Walks sets of every kind of key, while garbage comes and goes, and prints a digest in each tick.
 const SETS: &str = "local set, weak, made = {}, setmetatable({}, { __mode = 'k' }), 0
@@ -106,4 +106,43 @@ fn powers_are_the_same_on_every_system() {
     let out = folder.play(1).out;
     let expected = (1..=2000).map(|n| libm::pow(f64::from(n) / 7.0, 1.5 + f64::from(n) / 1e3));
     assert!(out.lines().map(|line| line.parse::<f64>().unwrap()).eq(expected));
+}
+
+/// Enough animated nodes for other cores to be woken. A script and a second animation move some of them too.
+const DANCERS: &str = "return { onInit = function(self)
+  local children, walk, run = {}, {}, {}
+  for index = 1, 40 do
+    children[`n{index}`] = { translation = { index, 0, 0 } }
+    walk[`n{index}`] = { rotation = { { index, 0, 0 }, { 0, 30, 0 } } }
+    run[`n{index}`] = { translation = { { 0, 1, 0 }, { 0, 0, index } } }
+  end
+  self.dancers = {}
+  for index = 1, 300 do
+    local dancer, partner = scene.spawn { children = children }, scene.spawn {}
+    object.setAnimation(dancer, 'walk', { duration = 0.1 + index / 100, parts = walk })
+    object.setAnimation(dancer, 'run', { duration = 0.3, parts = run })
+    object.playAnimation(dancer, 'walk')
+    if index % 7 == 0 then
+      object.setAnimation(partner, 'swell', { duration = 1, parts = { n3 = { scale = { { 1, 1, 1 }, { 2, 2, 2 } } } } }, dancer)
+      object.playAnimation(partner, 'swell')
+    end
+    self.dancers[index] = dancer
+  end
+end, onEnterFrame = function(self)
+  object.translate(object.findChild(self.dancers[math.random(300)], 'n5'), 0, 1, 0)
+  object.playAnimation(self.dancers[math.random(300)], 'run', { fade = 0.1, loop = false })
+end }";
+
+#[test]
+fn the_hash_is_the_same_on_any_number_of_cores() {
+    let folder = Folder::with_script(DANCERS);
+    let hash_with = |cores: &str, ticks: u32| {
+        let mut command = folder.command(&format!("run game --headless --stats game/stats.json --ticks {ticks}"));
+        command.env("RAYON_NUM_THREADS", cores);
+        Ran::from(command).succeeds();
+        serde_json::from_str::<serde_json::Value>(&folder.read("stats.json")).unwrap()["hash"].clone()
+    };
+    let alone = hash_with("1", 50);
+    assert_eq!(["2", "5"].map(|cores| hash_with(cores, 50)), [alone.clone(), alone.clone()]);
+    assert_ne!(hash_with("2", 49), alone);
 }

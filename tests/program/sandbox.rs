@@ -56,6 +56,7 @@ runs_out_of_time! {
     a_slow_sort: "local long = string.rep('a', 5e7) local list = table.create(1e5, long .. 'a') local b = long .. 'b' for i = 1, 1e5, 2 do list[i] = b end table.sort(list)",
     a_loop_in_loaded_text: "pcall(loadstring('while true do pcall(loadstring([[while true do end]])) end'))",
     endless_compiling: "local text = string.rep('x = x + 1 ', 1e5) while true do loadstring(text) end",
+    a_slow_list: "local root = scene.spawn {} for _ = 1, 2e4 do object.setParent(scene.spawn {}, root) end object.teleport(table.create(1e6, root), 0, 1, 0)",
     a_slow_move: "table.move({}, 1, 2e9, 2)",
 }
 

@@ -99,6 +99,10 @@ fn check_reads_calls_against_their_declarations() {
         ("object.setVisible(h, true, 1)", "too many arguments: it takes 2, and is given 3"),
         ("object.setTranslation(h, 1, 2)", "too few arguments"),
         ("object.setTranslation(h, 1, '2', 3)", "(argument 3) must be a vector or three numbers, not a string"),
+        ("object.setTranslation(h, { 1, 2, 3 })", "(argument 2) must be a vector or three numbers, not a table"),
+        ("object.setTranslation(h, { x = 1 })", "(argument 2) must be a vector or three numbers, not a table"),
+        ("object.setVisible({ h }, true)", "must be an object, not a table"),
+        ("object.getTranslations(5)", "must be a list of objects, not a number"),
         ("hud.panel(5)", "must be a table, not a number"),
         ("hud.text('hi', { sise = 3 })", "unknown key `sise`"),
         ("scene.spawn { translaton = h }", "unknown key `translaton`"),
@@ -111,6 +115,7 @@ fn check_reads_calls_against_their_declarations() {
     }
     let right = "object.setTranslation(h, object.getTranslation(h)) object.setTranslation(h, h, 'local') object.setTranslation(...) \
                  object.translate(h, -1, h, 2, nil) print(math.sin('1'), math.random(), storage.get('a')) storage.set('a', { any = 1 }) \
+                 object.rotateAxisAngle({ h, h }, { h, h }, { 1, 2 }, { 'local', 'global' }) object.getTranslations({ h }, {}) \
                  hud.text(`{h}`, { size = h, [h] = 1 }) local object = h object.setVisible(5)";
     assert_eq!(Folder::with_script(&script(right)).orrery("check game").succeeds().out, "no problems found\n");
 }

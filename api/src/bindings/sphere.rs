@@ -1,6 +1,6 @@
 use orrery_sim::{Center, Object};
 
-use crate::glue::{ApiTable, Bindings, NonNegative, Positive, fast_bindings};
+use crate::glue::{ApiTable, Bindings, NonNegative, Positive, fast_bindings, one_by_one};
 use crate::play::Gameplay;
 
 const DOC: &str = "\
@@ -13,11 +13,13 @@ fast_bindings! {
     FUNCTIONS in "sphere": |world, _|
 
     /// Holds the object `radius` from a centre, an object or a point, with its +Y outward: at once, and in every tick.
+    #[lists(one_by_one)]
     fn lock(object: Object, center: Center, radius: Positive) {
         world.objects.lock(object, center, radius.0)?;
     }
 
     /// Frees the object from its sphere.
+    #[lists(one_by_one)]
     fn unlock(object: Object) {
         world.objects.unlock(object);
     }
@@ -28,12 +30,14 @@ fast_bindings! {
     }
 
     /// Moves the object that many metres along the great circle, carrying its heading along.
+    #[lists(one_by_one)]
     fn move(object: Object, right: f64, forward: f64) {
         world.objects.move_on_sphere(object, right, forward)?;
     }
 
     /// Turns the object about its own up toward `other`, the shortest way. Toward its own spot or the antipode it does
     /// not turn.
+    #[lists(one_by_one)]
     fn turnToward(object: Object, other: Object, maxDegrees: NonNegative) {
         world.objects.turn_toward(object, other, maxDegrees.0)?;
     }

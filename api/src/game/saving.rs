@@ -90,7 +90,7 @@ impl Game {
         header.release = env!("CARGO_PKG_VERSION").to_owned();
         (header.game, header.id) = (content.game().name.to_string(), content.game().id().map(ToString::to_string));
         header.tick = self.world().clock.ticks;
-        header.scene = play.state.scene_state.borrow().current.as_ref().map(|scene| scene.name.to_string());
+        header.scene = play.state.scene_state.borrow().scene_name().map(|name| name.to_string());
         header.number = play.machine.slots.list().first().map_or(0, |(_, newest)| newest.number).saturating_add(1);
         header.by = by.map(String::from);
         save_file::pack(header, &parts.concat())

@@ -6,6 +6,7 @@ use orrery_content::Result;
 use orrery_sim::is_within;
 
 use super::error::{BindingError, BindingResult};
+use crate::vm::lists::List;
 use crate::vm::{HeapType, Slot, Slots};
 
 /// Says that an argument was refused. The [`Args`] hold the reason: if this held it, a vector that shared its place
@@ -61,6 +62,11 @@ impl<'a, S: Slots> Args<'a, S> {
     pub(super) fn take_value(&mut self) -> Value {
         self.next += 1;
         self.slots.values(self.next - 1).first().cloned().unwrap_or_default()
+    }
+
+    pub(super) fn take_list(&mut self) -> Option<List<'a>> {
+        self.next += 1;
+        self.slots.list(self.next - 1)
     }
 
     pub(super) fn take_rest(&mut self) -> MultiValue {

@@ -13,15 +13,18 @@ use mlua::{Function, IntoLua, MultiValue, Value};
 use orrery_sim::World;
 
 use super::caller::{Caller, Context};
-use super::declaration::{FastBinding, FullBinding};
+use super::declaration::{Declaration, FastBinding, FullBinding};
 use super::error::{BindingError, BindingResult};
+use super::lists::{Kernel, ListFunction};
 use super::results::Returns;
 use crate::vm::layout::{self, Pushed, Stack, StackValue, Written};
-use crate::vm::{ValueSlots, Vm};
+use crate::vm::{Slots, ValueSlots, Vm};
 
 /// The body of a fast binding. It is given the world, and nothing that could run Lua.
 pub(crate) trait FastFunction {
     type Results: Returns;
+    /// It has one if it takes lists.
+    const KERNEL: Option<Kernel>;
 
     /// Runs the function. Its results go into `results` and are not returned, which keeps vectors in registers.
     fn call(
@@ -47,6 +50,10 @@ impl EntryPoints {
             if F::Results::IS_PLAIN && !cfg!(target_os = "emscripten") { Some(run_directly::<F> as _) } else { None };
         Self { ordinary: run_fast::<F>, direct }
     }
+
+    pub const fn of_shortcut<F: FastFunction>() -> Self {
+        Self { ordinary: run_shortcut::<F>, direct: None }
+    }
 }
 
 /// A call that fails has changed nothing. It is made again in the ordinary way, which raises the error.
@@ -54,6 +61,9 @@ unsafe extern "C" fn run_directly<F: FastFunction>(function: *mut StackValue, to
     // SAFETY: the arguments lie between the two slots. `bind_fast` set the upvalue, and keeps the caller alive.
     let (caller, stack) =
         unsafe { (&*layout::first_upvalue(function).cast::<Caller>(), Stack::between(function.add(1), top)) };
+    if F::KERNEL.is_some() && stack.starts_with_table() {
+        return -1;
+    }
     let mut results = None;
     let outcome =
         catch_unwind(AssertUnwindSafe(|| F::call(&mut caller.world.borrow_mut(), caller, &stack, &mut results)));
@@ -69,6 +79,14 @@ unsafe extern "C-unwind" fn run_fast<F: FastFunction>(state: *mut lua_State) -> 
     // SAFETY: `bind_fast` set the upvalue, and keeps the caller alive. A fast binding has no way to touch the stack.
     let (caller, stack) =
         unsafe { (&*layout::first_upvalue(layout::running_function(state)).cast::<Caller>(), Stack::of(state)) };
+    if let Some(kernel) = F::KERNEL
+        && stack.starts_with_table()
+        && stack.list(0).is_some()
+    {
+        let body = |world: &mut World, caller: &Caller, row: &Stack| F::call(world, caller, row, &mut None);
+        // SAFETY: this is such a function.
+        return unsafe { run_for_lists(state, caller, ListFunction { body, kernel }) };
+    }
     let mut results = None;
     let outcome =
         catch_unwind(AssertUnwindSafe(|| F::call(&mut caller.world.borrow_mut(), caller, &stack, &mut results)));
@@ -80,14 +98,55 @@ unsafe extern "C-unwind" fn run_fast<F: FastFunction>(state: *mut lua_State) -> 
             }
             pushed.count
         }
-        // SAFETY: `bind_fast` set the upvalue to a static.
-        Err(fault) => unsafe {
-            raise(state, fault.message(&*ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(3)).cast()))
-        },
+        // SAFETY: this is such a function, and it has let go of the world.
+        Err(fault) => unsafe { raise(state, fault.message(running_declaration(state))) },
     }
 }
 
-/// Calls its upvalue, an mlua function whose first result is true before its real results, a string for an
+/// # Safety
+/// `state` must be in a function that `bind_fast` made.
+unsafe fn running_declaration(state: *mut lua_State) -> &'static Declaration {
+    // SAFETY: `bind_fast` set the upvalue to a static.
+    unsafe { &*ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(3)).cast() }
+}
+
+/// # Safety
+/// `state` must be in a function that `bind_fast` made, which holds no borrow.
+#[inline(never)]
+unsafe fn run_for_lists(state: *mut lua_State, caller: &Caller, function: ListFunction) -> c_int {
+    let mut first = 0;
+    // SAFETY: by the caller's promise. An interrupt may throw or run Lua, so nothing is kept from round to round.
+    unsafe {
+        let declaration = running_declaration(state);
+        loop {
+            let round = || function.run_round(declaration, caller, &Stack::of(state), first);
+            match catch_unwind(AssertUnwindSafe(round)).unwrap_or_else(|_| Err(BindingError::internal())) {
+                Ok(Some(next)) => first = next,
+                Ok(None) => return 0,
+                Err(fault) => raise(state, fault.message(declaration)),
+            }
+            orrery_luau::orrery_allow_interrupt(state);
+        }
+    }
+}
+
+/// Runs a shortcut if it can, and otherwise does as [`relay`]. Its second upvalue is its [`Caller`].
+unsafe extern "C-unwind" fn run_shortcut<F: FastFunction>(state: *mut lua_State) -> c_int {
+    // SAFETY: `bind_full` set the upvalue, and keeps the caller alive. A fast binding has no way to touch the stack.
+    let (caller, stack) =
+        unsafe { (&*ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(2)).cast::<Caller>(), Stack::of(state)) };
+    let mut results = None;
+    if !stack.has_table() {
+        catch_unwind(AssertUnwindSafe(|| F::call(&mut caller.world.borrow_mut(), caller, &stack, &mut results))).ok();
+    }
+    // SAFETY: the first upvalue is as `relay` needs it.
+    let Some(results) = results else { return unsafe { relay(state) } };
+    let mut pushed = Pushed { state, count: 0 };
+    results.push_to(&mut pushed);
+    pushed.count
+}
+
+/// Calls its first upvalue, an mlua function whose first result is true before its real results, a string for an
 /// error, or false to yield. Raised from here, an error is a plain string to `pcall`, not one of mlua's objects.
 unsafe extern "C-unwind" fn relay(state: *mut lua_State) -> c_int {
     // SAFETY: plain use of the C API within this function's own frame, which holds nothing to drop.
@@ -154,9 +213,11 @@ pub(super) fn bind_fast(
 pub(super) fn bind_full<C: Context>(
     vm: &Vm,
     FullBinding { declaration, function }: &'static FullBinding<C>,
+    shortcut: Option<&FastBinding>,
     context: &Weak<C>,
     KeptCaller(caller): &KeptCaller,
 ) -> mlua::Result<Function> {
+    let kept = Rc::as_ptr(caller).cast_mut().cast();
     let (context, caller) = (context.clone(), caller.clone());
     let inner = vm.lua.create_function(move |lua, values: MultiValue| {
         let slots = ValueSlots::new(values);
@@ -178,8 +239,13 @@ pub(super) fn bind_full<C: Context>(
             Err(error) => Ok(MultiValue::from_iter([error.message(declaration).into_lua(lua)?])),
         }
     })?;
-    // SAFETY: the one argument becomes the upvalue.
-    unsafe { vm.lua.exec_raw(inner, |state| ffi::lua_pushcclosure(state, relay, 1)) }
+    // SAFETY: the one argument becomes the first upvalue. The caller is kept.
+    unsafe {
+        vm.lua.exec_raw(inner, |state| {
+            ffi::lua_pushlightuserdata(state, kept);
+            ffi::lua_pushcclosure(state, shortcut.map_or(relay, |it| it.entry_points.ordinary), 2);
+        })
+    }
 }
 
 /// A [`Caller`] that outlives the VM, so that C functions may point at it.

@@ -27,6 +27,8 @@ type FullFunction<C> = fn(&C, &Caller, &ValueSlots) -> BindingResult<Option<Mult
 pub(crate) enum Bindings<C: 'static> {
     Fast(&'static [FastBinding]),
     Full(&'static [FullBinding<C>]),
+    /// Each does the work of the full binding of its name, in a call that passes no table. If it fails, that one runs.
+    Shortcuts(&'static [FastBinding]),
 }
 
 pub(crate) struct Declaration {
@@ -37,6 +39,8 @@ pub(crate) struct Declaration {
     pub parameters: &'static [(&'static str, ParameterType)],
     /// The Luau types of the results, with commas between them.
     pub results: &'static str,
+    /// Whether it also takes a list of objects, and then a list for any other argument.
+    pub takes_lists: bool,
 }
 
 /// One way to spell a call: each parameter's name and Luau type.
@@ -75,6 +79,17 @@ impl Declaration {
         signatures
     }
 
+    /// Returns every way to call the function with a list of objects.
+    pub fn list_signatures(&self) -> Vec<Signature> {
+        let one_or_list = |(name, luau): &(String, String)| match luau.strip_suffix('?') {
+            Some(luau) => (name.clone(), format!("({luau} | {{ {luau} }})?")),
+            None => (name.clone(), format!("{luau} | {{ {luau} }}")),
+        };
+        let objects = || std::iter::once(("objects".to_owned(), "{ Object }".to_owned()));
+        let with_lists = |signature: &Signature| objects().chain(signature[1..].iter().map(one_or_list)).collect();
+        self.signatures().iter().filter(|_| self.takes_lists).map(with_lists).collect()
+    }
+
     /// Returns the names of the parameters, as in `(object, x, y, z, space)`.
     pub fn usage(&self) -> String {
         let names: Vec<_> = self.signatures().swap_remove(0).into_iter().map(|(name, _)| name).collect();
@@ -109,8 +124,14 @@ impl<C> ApiTable<C> {
         let of_group = |group: &'static Bindings<C>| match group {
             Bindings::Fast(bindings) => bindings.iter().map(|binding| &binding.declaration).collect::<Vec<_>>(),
             Bindings::Full(bindings) => bindings.iter().map(|binding| &binding.declaration).collect(),
+            Bindings::Shortcuts(_) => Vec::new(),
         };
         self.bindings.iter().flat_map(of_group).collect()
+    }
+
+    pub(super) fn shortcut(&self, name: &str) -> Option<&'static FastBinding> {
+        let of_group = |group: &'static Bindings<C>| if let Bindings::Shortcuts(them) = *group { them } else { &[] };
+        self.bindings.iter().flat_map(of_group).find(|shortcut| shortcut.declaration.name == name)
     }
 }
 

@@ -47,6 +47,15 @@ impl BindingError {
         Self::new("Orrery failed inside this call", "the fault is not the script's: please report it")
     }
 
+    /// Says at which item of its lists, by an index from 0, the call failed.
+    #[cold]
+    pub fn for_item(mut self, index: usize) -> Self {
+        if let Cause::Own(error) = &mut *self.0 {
+            error.message = format!("at item {} of the list, {}", index + 1, error.message);
+        }
+        self
+    }
+
     /// Returns what the script is thrown.
     #[cold]
     pub fn message(self, function: &Declaration) -> String {

@@ -9,6 +9,15 @@ macro_rules! or_unit {
     };
 }
 
+macro_rules! or_none {
+    () => {
+        None
+    };
+    ($value:expr) => {
+        Some($value)
+    };
+}
+
 /// Declares a variable for each parameter.
 macro_rules! read_all {
     ($slots:expr, $world:expr, $($parameter:ident: $type:ty),*) => {
@@ -21,8 +30,9 @@ macro_rules! read_all {
 }
 
 macro_rules! declaration {
-    ($table:literal, $name:ident, [$($doc:literal)*], [$($parameter:ident: $type:ty),*], $results:ty) => {
+    ($table:literal, $name:ident, [$($doc:literal)*], [$($parameter:ident: $type:ty),*], $results:ty, $takes_lists:expr) => {
         $crate::glue::Declaration {
+            takes_lists: $takes_lists,
             table: $table,
             name: $crate::glue::lua_name(stringify!($name)),
             doc: &[$($doc),*],
@@ -33,16 +43,26 @@ macro_rules! declaration {
 }
 
 /// Declares functions that are given `&mut World` and the [`super::Caller`], under the names in the first line.
+///
+/// One that is marked `#[lists(KERNEL)]` also takes a list of objects for its first parameter: see [`super::lists`].
+/// With `shortcuts` before their name, they are for [`super::Bindings::Shortcuts`].
 macro_rules! fast_bindings {
+    (shortcuts $($rest:tt)*) => {
+        $crate::glue::fast_bindings! { @of_shortcut $($rest)* }
+    };
     (
-        $visibility:vis $list:ident in $table:literal: |$world:pat_param, $caller:pat_param|
-        $($(#[doc = $doc:literal])* fn $name:ident($($parameter:ident: $type:ty),* $(,)?) $(-> $results:ty)? $body:block)*
+        @$entry_points:ident $visibility:vis $list:ident in $table:literal: |$world:pat_param, $caller:pat_param|
+        $(
+            $(#[doc = $doc:literal])* $(#[lists($kernel:path)])?
+            fn $name:ident($($parameter:ident: $type:ty),* $(,)?) $(-> $results:ty)? $body:block
+        )*
     ) => {
         $visibility const $list: &[$crate::glue::FastBinding] = &[$({
             type Results = $crate::glue::or_unit!($($results)?);
             struct Function;
             impl $crate::glue::FastFunction for Function {
                 type Results = Results;
+                const KERNEL: Option<$crate::glue::Kernel> = $crate::glue::or_none!($($kernel)?);
 
                 #[inline(always)]
                 #[allow(unused_variables, reason = "not every function has arguments, or needs all that it is given")]
@@ -64,10 +84,16 @@ macro_rules! fast_bindings {
                 }
             }
             $crate::glue::FastBinding {
-                declaration: $crate::glue::declaration!($table, $name, [$($doc)*], [$($parameter: $type),*], Results),
-                entry_points: $crate::glue::EntryPoints::of::<Function>(),
+                declaration: $crate::glue::declaration!(
+                    $table, $name, [$($doc)*], [$($parameter: $type),*], Results,
+                    <Function as $crate::glue::FastFunction>::KERNEL.is_some()
+                ),
+                entry_points: $crate::glue::EntryPoints::$entry_points::<Function>(),
             }
         }),*];
+    };
+    ($($rest:tt)*) => {
+        $crate::glue::fast_bindings! { @of $($rest)* }
     };
 }
 
@@ -92,11 +118,11 @@ macro_rules! full_bindings {
                 Ok($crate::glue::Returns::into_values(results, &$crate::glue::Context::vm(context).lua)?)
             }
             $crate::glue::FullBinding {
-                declaration: $crate::glue::declaration!($table, $name, [$($doc)*], [$($parameter: $type),*], Results),
+                declaration: $crate::glue::declaration!($table, $name, [$($doc)*], [$($parameter: $type),*], Results, false),
                 function: call,
             }
         }),*];
     };
 }
 
-pub(crate) use {declaration, fast_bindings, full_bindings, or_unit, read_all};
+pub(crate) use {declaration, fast_bindings, full_bindings, or_none, or_unit, read_all};

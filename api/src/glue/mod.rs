@@ -9,6 +9,7 @@ mod caller;
 mod declaration;
 mod error;
 pub(crate) mod json;
+mod lists;
 mod macros;
 mod parameters;
 mod results;
@@ -16,7 +17,7 @@ mod tables;
 
 use std::rc::Weak;
 
-use mlua::{Table, Value};
+use mlua::Table;
 
 pub(crate) use self::args::Args;
 pub(crate) use self::c_functions::{EntryPoints, FastFunction, KeptCaller};
@@ -25,7 +26,8 @@ pub(crate) use self::declaration::{
     ApiTable, Bindings, Constant, Declaration, FastBinding, FullBinding, Signature, lua_name,
 };
 pub(crate) use self::error::{BindingError, BindingResult};
-pub(crate) use self::macros::{declaration, fast_bindings, full_bindings, or_unit, read_all};
+pub(crate) use self::lists::{Columns, Kernel, ObjectList, one_by_one};
+pub(crate) use self::macros::{declaration, fast_bindings, full_bindings, or_none, or_unit, read_all};
 pub(crate) use self::parameters::*;
 pub(crate) use self::results::*;
 pub(crate) use self::tables::{frozen_value_of, node_of, value_of};
@@ -40,11 +42,7 @@ pub(crate) fn install<C: Context>(
     context: &Weak<C>,
     caller: &KeptCaller,
 ) -> mlua::Result<Table> {
-    let copy = |original: Option<&Table>| {
-        let table = vm.lua.create_table()?;
-        original.map_or(Ok(()), |original| original.for_each(|key: Value, value: Value| table.raw_set(key, value)))?;
-        mlua::Result::Ok(table)
-    };
+    let copy = |original: Option<&Table>| original.map_or_else(|| vm.lua.create_table(), |it| vm.copy_of(it));
     let globals = copy(Some(base))?;
     for api in tables {
         let library: Option<Table> = base.raw_get(api.name)?;
@@ -58,8 +56,10 @@ pub(crate) fn install<C: Context>(
                     table.raw_set(binding.declaration.name, c_functions::bind_fast(vm, binding, caller)?)
                 }),
                 Bindings::Full(bindings) => bindings.iter().try_for_each(|binding| {
-                    table.raw_set(binding.declaration.name, c_functions::bind_full(vm, binding, context, caller)?)
+                    let name = binding.declaration.name;
+                    table.raw_set(name, c_functions::bind_full(vm, binding, api.shortcut(name), context, caller)?)
                 }),
+                Bindings::Shortcuts(_) => Ok(()),
             }?;
         }
         if api.name.is_empty() {

@@ -6,6 +6,7 @@ use orrery_sim::{Center, Device, InputSource, MAX_MAGNITUDE, MAX_PLAYERS, Object
 
 use super::args::{Args, ReadResult};
 use super::error::BindingError;
+use super::lists::ObjectList;
 use super::results::{RandomStream, SnapshotValue};
 use crate::vm::{HeapType, Slot, Slots, raw};
 
@@ -192,6 +193,18 @@ arg!(AnyObject, ParameterType::of("Object"), |args, _, name| match args.take() {
 arg!(Object, AnyObject::TYPE, |args, world, name| match AnyObject::read(args, world, name)? {
     AnyObject(object) if world.objects.contains(object) => Ok(object),
     _ => Err(args.destroyed(name)),
+});
+
+arg!(ObjectList<'a>, ParameterType::of("{ Object }"), |args, _, name| match args.take_list() {
+    Some(list) => Ok(Self(list)),
+    None => Err(args.wrong(name, "a list of objects")),
+});
+
+/// A list for the function to fill, by its index among the arguments.
+pub(crate) struct ListToRefill(pub usize);
+arg!(ListToRefill, ParameterType::of("{ vector }"), |args, _, name| match args.take_list() {
+    Some(_) => Ok(Self(args.position() - 1)),
+    None => Err(args.wrong(name, "a list to refill, or nil")),
 });
 
 arg!(Center, ParameterType::of("Object | vector").arity(Arity::Place), |args, world, name| match args.peek() {

@@ -101,6 +101,10 @@ returns!(Option<Hit>, "Object?, number, number, number, number, number, number, 
     None => results.push(Slot::Nil),
 });
 
+/// A list of vectors. It is the argument of that index, refilled, or else a new one.
+pub(crate) struct Vectors(pub Vec<Vec3>, pub Option<usize>);
+returns!(Vectors, "{ vector }", |Vectors(vectors, refilled), results| results.push_vectors(&vectors, refilled));
+
 /// Suspends the calling task.
 pub(crate) struct Yield;
 

@@ -60,6 +60,10 @@ pub(crate) struct SpawnedObject {
 }
 
 impl SceneState {
+    pub fn scene_name(&self) -> Option<Name> {
+        self.current.as_ref().map(|scene| scene.name.clone())
+    }
+
     /// Returns the autoloads that are still alive.
     pub fn living_autoloads(&self, world: &World) -> Vec<Object> {
         self.autoloads

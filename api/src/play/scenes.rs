@@ -114,7 +114,7 @@ impl Scenes {
         gone.into_iter().for_each(|(_, object)| self.spawner.destroy(object));
         let newcomers =
             self.spawn_autoloads().map_err(|error| self.report.borrow_mut().script_error(error)).unwrap_or_default();
-        let Some(scene) = self.scene_state.borrow().current.as_ref().map(|running| running.name.clone()) else {
+        let Some(scene) = self.scene_state.borrow().scene_name() else {
             return;
         };
         let parts: Vec<_> = newcomers

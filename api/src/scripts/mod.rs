@@ -121,8 +121,7 @@ impl Scripts {
     fn with_os(&self, globals: &Table) -> mlua::Result<Table> {
         let time: Function = globals.raw_get::<Table>("application")?.raw_get("getTotalFrameTime")?;
         let (copy, os) =
-            (self.vm.lua.create_table()?, self.vm.lua.create_table_from([("clock", &time), ("time", &time)])?);
-        globals.for_each(|key: Value, value: Value| copy.raw_set(key, value))?;
+            (self.vm.copy_of(globals)?, self.vm.lua.create_table_from([("clock", &time), ("time", &time)])?);
         copy.raw_set("os", &os)?;
         [&os, &copy].iter().for_each(|table| table.set_readonly(true));
         Ok(copy)

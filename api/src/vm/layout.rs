@@ -10,9 +10,11 @@ use mlua::{Function, Lua};
 use orrery_sim::Object;
 
 use super::handle;
+use super::lists::List;
 use super::slots::{HeapType, Results, Slot, Slots};
 
 /// Luau's `TValue`.
+#[derive(Clone, Copy)]
 #[repr(C, align(8))]
 pub(crate) struct StackValue {
     payload: [u32; 3],
@@ -46,6 +48,13 @@ struct ClosureHead {
 }
 
 impl StackValue {
+    pub(super) const NIL: Self = Self { payload: [0; 3], tag: ffi::LUA_TNIL };
+
+    #[inline(always)]
+    pub(super) fn is_table(&self) -> bool {
+        self.tag == ffi::LUA_TTABLE
+    }
+
     #[inline(always)]
     fn pointer<T>(&self) -> *const T {
         // SAFETY: any bytes are a pointer.
@@ -69,12 +78,32 @@ pub(crate) unsafe fn first_upvalue(function: *const StackValue) -> *const c_void
     unsafe { (*(*function).pointer::<ClosureHead>()).first_upvalue.pointer() }
 }
 
-/// The arguments of the running C function.
+/// The arguments of the running C function, or values that those keep alive.
+#[derive(Clone, Copy)]
 pub(crate) struct Stack<'a> {
-    values: &'a [StackValue],
+    pub(super) values: &'a [StackValue],
 }
 
 impl Stack<'_> {
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Returns the values from `index` on.
+    #[inline(always)]
+    pub fn starting_at(&self, index: usize) -> Self {
+        Self { values: self.values.get(index..).unwrap_or_default() }
+    }
+
+    #[inline(always)]
+    pub fn starts_with_table(&self) -> bool {
+        self.values.first().is_some_and(StackValue::is_table)
+    }
+
+    pub fn has_table(&self) -> bool {
+        self.values.iter().any(StackValue::is_table)
+    }
+
     /// # Safety
     /// `state` must be in a C function, and nothing may push to it or run on it while the result lives.
     #[inline(always)]
@@ -120,6 +149,10 @@ impl Slots for Stack<'_> {
             ffi::LUA_TBUFFER => Slot::Other(HeapType::Buffer),
             _ => Slot::Other(HeapType::Userdata),
         }
+    }
+
+    fn list(&self, index: usize) -> Option<List<'_>> {
+        List::of(self.values.get(index)?)
     }
 }
 
@@ -217,6 +250,18 @@ impl Results for Pushed {
                 ffi::lua_pushlightuserdata(self.state, handle::to_pointer(object));
                 ffi::lua_rawseti_(self.state, -2, index);
             }
+        }
+    }
+
+    fn push_vectors(&mut self, vectors: &[Vec3], refilled: Option<usize>) {
+        self.count += 1;
+        // SAFETY: as in `push`. An argument that is to be refilled has been seen to be a table, and a `Vec3` is three floats.
+        unsafe {
+            match refilled {
+                Some(index) => ffi::lua_pushvalue(self.state, index as c_int + 1),
+                None => ffi::lua_createtable(self.state, 0, 0),
+            }
+            orrery_luau::orrery_refill_list(self.state, vectors.as_ptr().cast(), vectors.len() as c_int);
         }
     }
 }

@@ -9,6 +9,7 @@ pub(crate) mod handle;
 pub(crate) mod heap;
 pub(crate) mod layout;
 mod limits;
+pub(crate) mod lists;
 pub(crate) mod raw;
 mod slots;
 pub(crate) mod stepping;
@@ -421,6 +422,13 @@ impl Vm {
             self.watchdog.skip_sample();
         }
         result
+    }
+
+    /// Returns a new table with the same entries, and no metatable.
+    pub fn copy_of(&self, original: &Table) -> mlua::Result<Table> {
+        let copy = self.lua.create_table()?;
+        original.for_each(|key: Value, value: Value| copy.raw_set(key, value))?;
+        Ok(copy)
     }
 
     /// Returns the bytes that a pack's scripts hold, garbage included.

@@ -6,6 +6,7 @@ use orrery_content::format_number;
 use orrery_sim::Object;
 
 use super::handle;
+use super::lists::List;
 
 /// A Lua value that can be read or made without touching the VM's heap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +40,11 @@ pub(crate) trait Slots {
     /// Returns the arguments from `index` on, as Lua values. A fast binding gets none.
     fn values(&self, _index: usize) -> &[Value] {
         &[]
+    }
+
+    /// Returns an argument if it is a list. A full binding gets none.
+    fn list(&self, _index: usize) -> Option<List<'_>> {
+        None
     }
 }
 
@@ -125,6 +131,12 @@ pub(crate) trait Results {
     fn push(&mut self, result: Slot);
     /// Pushes the objects as one list.
     fn push_objects(&mut self, objects: &[Object]);
+
+    /// Pushes the vectors as one list: the argument of the index `refilled`, or else a new one. Only a fast binding that
+    /// is called in the ordinary way can.
+    fn push_vectors(&mut self, _vectors: &[Vec3], _refilled: Option<usize>) {
+        self.push(Slot::Nil);
+    }
 
     fn push_numbers<const N: usize>(&mut self, numbers: [f64; N]) {
         numbers.into_iter().for_each(|number| self.push(Slot::Number(number)));

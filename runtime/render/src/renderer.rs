@@ -58,6 +58,8 @@ pub struct Renderer {
     quads: Quads,
     glyphs: Glyphs,
     draw_calls: Option<usize>,
+    /// How many materials the world had in the last frame.
+    material_count: usize,
 }
 
 impl Renderer {
@@ -73,6 +75,7 @@ impl Renderer {
             glyphs: Glyphs::new(&mut gpu.device),
             gpu,
             draw_calls: None,
+            material_count: 0,
         })
     }
 
@@ -114,6 +117,12 @@ impl Renderer {
 
     fn draw(&mut self, frame: &FrameRequest, target: Framebuffer) {
         let (world, window) = (frame.world.world, Vec2::new(frame.size.0 as f32, frame.size.1 as f32));
+        // A new scene brings many textures at once.
+        let materials = world.materials.all();
+        if std::mem::replace(&mut self.material_count, materials.len()) != materials.len() {
+            let layers = materials.flat_map(|material| &material.layers);
+            frame.content.decode_textures(layers.map(|layer| &layer.texture).chain(&world.sky.images));
+        }
         let cameras = world.shown_cameras().into_iter().filter(|_| frame.eye.is_none());
         let mut eyes: Vec<_> =
             cameras.map(|it| world.objects.camera(it).zip(Some(frame.world.transform(it)))).collect();

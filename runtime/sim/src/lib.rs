@@ -12,10 +12,11 @@
 //! | `motion` | Translations, orbits and sphere locks |
 //! | `hierarchy`, `mesh` | [`Objects`], with their names, parents and transforms; and triangle meshes |
 //! | `clock`, `error`, `input` | Ticks, the changes that a world refuses, and one tick's input |
-//! | `math`, `snapshot` | Transforms, rotations, curves, noise and random numbers; and turning state into bytes |
+//! | `math`, `snapshot`, `cores` | Transforms, rotations, curves, noise and random numbers; turning state into bytes; and sharing work among cores |
 
 pub mod animation;
 mod clock;
+pub mod cores;
 mod error;
 mod hierarchy;
 mod input;
@@ -37,7 +38,7 @@ pub use input::{ActionValues, Device, Input, InputSource, InputState, MAX_PLAYER
 pub use math::frame::Frame;
 pub use math::random::Random;
 pub use math::transform::{MAX_MAGNITUDE, Transform, is_within};
-pub use math::{curve, easing, noise, rotation};
+pub use math::{BATCH, curve, easing, noise, rotation};
 pub use mesh::{Geometry, Mesh};
 pub use motion::orbit;
 pub use physics::DEFAULT_GRAVITY;

@@ -1,4 +1,5 @@
 -- Fills a belt round this object with asteroids, each on a banked orbit of its own.
+-- An asteroid is a helper at the centre whose child is the rock, as in asteroid.lua. Here one call turns them all.
 
 local Belt = {
   properties = {
@@ -12,21 +13,28 @@ local Belt = {
     materials = { type = "list", of = "material", default = { "basalt", "sandstone", "rust" }, doc = "Used in turn" },
     seed = { type = "number", default = 1, doc = "Another seed deals another belt" },
   },
-  state = { asteroids = {} },
+  state = { asteroids = {}, axes = {}, speeds = {}, angles = {}, anglesSeconds = 0 },
 }
 
-type Self = Behaviour<typeof(Belt), {
-  count: number,
-  innerRadius: number,
-  outerRadius: number,
-  maxBank: number,
-  speed: number,
-  minSize: number,
-  maxSize: number,
-  materials: { string },
-  seed: number,
-  asteroids: { Object },
-}>
+type Self = Behaviour<
+  typeof(Belt),
+  {
+    count: number,
+    innerRadius: number,
+    outerRadius: number,
+    maxBank: number,
+    speed: number,
+    minSize: number,
+    maxSize: number,
+    materials: { string },
+    seed: number,
+    asteroids: { Object },
+    axes: { vector },
+    speeds: { number },
+    angles: { number }, -- how far each turns in a tick of anglesSeconds
+    anglesSeconds: number,
+  }
+>
 
 function Belt.onInit(self: Self)
   self:build()
@@ -36,43 +44,68 @@ function Belt.onReload(self: Self)
   self:build()
 end
 
+function Belt.onEnterFrame(self: Self, dt: number)
+  if object.getChildCount(self.object) ~= #self.asteroids then
+    self:forgetDestroyed()
+  end
+  if dt ~= self.anglesSeconds then
+    self.angles, self.anglesSeconds = table.create(#self.speeds), dt
+    for index, speed in self.speeds do
+      self.angles[index] = speed * dt
+    end
+  end
+  object.rotateAxisAngle(self.asteroids, self.axes, self.angles, object.kLocalSpace)
+end
+
+-- A mod may destroy an asteroid, and its handle would then fail the call.
+function Belt.forgetDestroyed(self: Self)
+  local asteroids, axes, speeds = {}, {}, {}
+  for index, asteroid in self.asteroids do
+    if object.isAlive(asteroid) then
+      table.insert(asteroids, asteroid)
+      table.insert(axes, self.axes[index])
+      table.insert(speeds, self.speeds[index])
+    end
+  end
+  self.asteroids, self.axes, self.speeds, self.anglesSeconds = asteroids, axes, speeds, -1
+end
+
 function Belt.build(self: Self)
   for _, asteroid in self.asteroids do
     scene.destroy(asteroid)
   end
-  table.clear(self.asteroids)
+  self.asteroids, self.axes, self.speeds, self.anglesSeconds = {}, {}, {}, -1
 
   local random = math.newRandom(self.seed)
   for index = 1, self.count do
-    self.asteroids[index] = self:spawnAsteroid(random, self.materials[index % #self.materials + 1])
+    self:addAsteroid(random, self.materials[index % #self.materials + 1])
   end
 end
 
-function Belt.spawnAsteroid(self: Self, random: Random, material: string): Object
+function Belt.addAsteroid(self: Self, random: Random, material: string)
+  local function between(low: number, high: number): number
+    return random:randomRange(low, high)
+  end
   -- The mean of two draws crowds the middle of the belt and thins its edges.
   local radius = math.lerp(self.innerRadius, self.outerRadius, (random:random() + random:random()) / 2)
   local size = math.lerp(self.minSize, self.maxSize, random:random() ^ 6)
-  local asteroid = scene.spawn {
-    prefab = "asteroid",
-    rotation = { 0, random:randomRange(0, 360), 0 },
-    behaviours = {
-      asteroid = {
-        radius = radius,
-        bank = random:randomRange(-self.maxBank, self.maxBank),
-        speed = self.speed * (self.innerRadius / radius) ^ 1.5, -- Kepler's third law
-        headStart = random:randomRange(0, 360), -- or all would cross the level plane together
-      },
-    },
-    children = {
-      rock = {
-        shape = { material = material },
-        rotation = { random:randomRange(-90, 90), random:randomRange(0, 360), 0 },
-        scale = vector.create(1, random:randomRange(0.5, 1), random:randomRange(1, 1.5)) * size,
-      },
-    },
-  }
+  local offset = vector.create(radius, 0, 0)
+  local axis = vector.create(orbit.getNormal(offset, between(-self.maxBank, self.maxBank)))
+
+  local asteroid = scene.spawn("asteroid")
+  local rock = assert(object.findChild(asteroid, "rock"), "an asteroid needs a child named rock")
+  object.setMaterial(rock, material)
+  object.setTranslation(rock, offset)
+  object.setRotation(rock, between(-90, 90), between(0, 360), 0)
+  object.setScale(rock, vector.create(1, between(0.5, 1), between(1, 1.5)) * size)
+  object.setRotation(asteroid, 0, between(0, 360), 0)
+  -- Without a head start, all would cross the level plane together.
+  object.rotateAxisAngle(asteroid, axis, between(0, 360), object.kLocalSpace)
   object.setParent(asteroid, self.object)
-  return asteroid
+
+  table.insert(self.asteroids, asteroid)
+  table.insert(self.axes, axis)
+  table.insert(self.speeds, self.speed * (self.innerRadius / radius) ^ 1.5) -- Kepler's third law
 end
 
 return Belt

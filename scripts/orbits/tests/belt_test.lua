@@ -50,6 +50,18 @@ describe("the belt", function()
     expect(steepest).toBeNear(3, 0.02)
   end)
 
+  it("turns on when one of its asteroids is destroyed, and follows slow motion", function()
+    local belt = scene.spawn { behaviours = { belt = { count = 40, innerRadius = 66, outerRadius = 66 } } }
+    local last = object.getChildAt(belt, 39)
+    sim.step()
+    scene.destroy(object.getChildAt(belt, 3))
+    application.setTimeScale(0.5)
+    sim.step(2)
+    local before = positionOf(last)
+    sim.step(60)
+    expect(angleBetween(before, positionOf(last))).toBeNear(2.5, 0.01)
+  end)
+
   it("is rebuilt when a save changes it", function()
     sim.save("scenes/main.toml", "[objects.belt.behaviours.belt]\ncount = 20")
     sim.step()

@@ -16,7 +16,6 @@ use orrery_player::{ModArgs, Platform};
 
 pub(super) use self::lcov::coverage_row;
 use self::report::TestReport;
-pub(super) use self::workers::STACK_BYTES;
 use self::workers::{TestJob, TestRunner};
 use crate::bundles::BUNDLES;
 use crate::desktop::{Desktop, output};
@@ -50,7 +49,7 @@ pub struct TestArgs {
     #[arg(long, value_name = "N", default_value = "0")]
     seed: u64,
     /// Play the one test that --filter chooses in a window, and stop where it ends
-    #[arg(long, conflicts_with_all = ["watch", "shard", "junit", "coverage", "update"])]
+    #[arg(long, conflicts_with_all = ["watch", "shard", "junit", "coverage", "update", "jobs"])]
     show: bool,
     /// Write the screenshots, snapshots and replays that differ, and do not fail on them
     #[arg(long)]
@@ -107,8 +106,9 @@ fn run_once(args: &TestArgs, packs: Vec<Rc<Content>>) -> Result<u8> {
     let (mut jobs, has_files) = list(args, &runner);
     let has_forgotten_only = apply_only(&mut jobs);
     let found = jobs.len();
+    let is_spoilt = has_forgotten_only || !left_out.is_empty();
     if args.show && found > 0 {
-        return showing::show(args, &runner, &jobs);
+        return showing::show(args, &runner, &jobs).map(|status| status.max(is_spoilt.into()));
     }
     if let Some((index, count)) = args.shard {
         jobs = jobs.into_iter().skip(index - 1).step_by(count).collect();
@@ -131,7 +131,7 @@ fn run_once(args: &TestArgs, packs: Vec<Rc<Content>>) -> Result<u8> {
                 .help("tests are calls of `it`, in files named tests/NAME_test.lua"),
         });
     }
-    Ok((has_forgotten_only || !left_out.is_empty() || found == 0 || report.failed().next().is_some()).into())
+    Ok((is_spoilt || found == 0 || report.failed().next().is_some()).into())
 }
 
 /// Says whether this is a run in CI. CI services set the variable, and some people set it to "false" or "0".

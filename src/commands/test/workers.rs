@@ -1,10 +1,7 @@
 //! Running tests on several threads, each with its own copy of the packs.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use orrery_api::Options;
@@ -13,12 +10,11 @@ use orrery_api::testing::{Coverage, TestFile, TestMode, TestSetup, TestWorker};
 use orrery_content::{Content, Diagnostic};
 
 use super::TestArgs;
+use crate::commands::threads::Jobs;
 use crate::desktop::screenshots::screenshot_taker;
 
 /// The most output that is kept of one test. What it writes after that is dropped.
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
-/// A worker's stack is no smaller than a main thread's, since Lua and Rust call each other deeply.
-pub const STACK_BYTES: usize = 16 << 20;
 
 pub struct TestJob {
     /// The index of the test's pack among those that were named.
@@ -85,6 +81,7 @@ impl Console for CapturedOutput {
 }
 
 /// What one thread runs tests with.
+#[derive(Clone)]
 pub struct TestRunner {
     pub packs: Vec<Rc<Content>>,
     pub setup: Rc<TestSetup>,
@@ -125,42 +122,15 @@ pub fn run<'a>(
     jobs: &'a [TestJob],
     mut report: impl FnMut(&'a TestJob, TestOutcome),
 ) -> Coverage {
-    let threads = args.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-    let (next, (sender, outcomes)) = (AtomicUsize::new(0), mpsc::channel());
-    let work = |runner: &TestRunner, done: &mut dyn FnMut(usize, TestOutcome)| {
-        let mut worker = TestWorker::default();
-        for index in
-            std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < jobs.len())
-        {
-            done(index, runner.run(&jobs[index], &mut worker));
-        }
-        worker.coverage
-    };
-    let (mut waiting, mut reported) = (BTreeMap::new(), 0);
-    let mut take = |index, outcome| {
-        waiting.insert(index, outcome);
-        while let Some(outcome) = waiting.remove(&reported) {
-            report(&jobs[reported], outcome);
-            reported += 1;
-        }
-    };
-    std::thread::scope(|scope| {
-        // A thread that cannot start, or cannot open the packs, leaves its share to the others.
-        let spawn = |sender: mpsc::Sender<_>| {
-            let help = move || {
-                Some(work(&TestRunner::new(args, args.open().ok()?), &mut |index, it| drop(sender.send((index, it)))))
-            };
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help).ok()
-        };
-        let helpers: Vec<_> =
-            std::iter::repeat_n(sender, threads.min(jobs.len()).saturating_sub(1)).filter_map(spawn).collect();
-        let mut coverage = work(runner, &mut |index, outcome| {
-            outcomes.try_iter().chain([(index, outcome)]).for_each(|(index, outcome)| take(index, outcome));
-        });
-        outcomes.iter().for_each(|(index, outcome)| take(index, outcome));
-        for helper in helpers {
-            coverage.add(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).unwrap_or_default());
-        }
-        coverage
-    })
+    let own = (runner.clone(), TestWorker::default());
+    let open = || Some((TestRunner::new(args, args.open().ok()?), TestWorker::default()));
+    let coverages = Jobs { count: jobs.len(), threads: args.jobs }.run(
+        (own, open),
+        |(runner, worker), index| runner.run(&jobs[index], worker),
+        |index, outcome| report(&jobs[index], outcome),
+        |(_, worker)| worker.coverage,
+    );
+    let mut whole = Coverage::default();
+    coverages.into_iter().for_each(|coverage| whole.add(coverage));
+    whole
 }

@@ -122,6 +122,7 @@ local CALLS = {
   ["hud.translate"] = { { "std:join", { player = 1, buttons = "A" } } },
   ["input.setBindings"] = { { "fire", { "a", "-pad:leftX" }, 1 } },
   ["input.setPlayers"] = { { { "keyboard", { "pad1" } } } },
+  ["object.getTranslations"] = { { { SUBJECT, OTHER }, { v(1, 2, 3) }, "parent" } },
   ["scene.findPath"] = { { v(0, 1, 0), v(2, 1, 0), { radius = 0.4, height = 2, maxSlope = 40, stepHeight = 0.3 } } },
   ["sim.pressButton"] = { { "a" } },
   ["sim.type"] = { { "a" } },

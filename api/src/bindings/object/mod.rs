@@ -1,4 +1,5 @@
 mod animation;
+mod kernels;
 mod looks;
 mod transform;
 

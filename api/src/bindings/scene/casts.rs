@@ -4,10 +4,10 @@ use glam::{DVec3, Vec3};
 use mlua::{Table, Vector};
 use orrery_content::{Field, Result, Value, physics};
 use orrery_sim::physics::{Filter, Hit, Walker};
-use orrery_sim::{MAX_MAGNITUDE, Object, rotation};
+use orrery_sim::{MAX_MAGNITUDE, Object, World, rotation};
 
 use crate::bindings::dynamics::gait;
-use crate::glue::{Caller, NonNegative, Points, full_bindings};
+use crate::glue::{Caller, NonNegative, Points, fast_bindings, full_bindings};
 use crate::play::Gameplay;
 
 full_bindings! {
@@ -18,8 +18,7 @@ full_bindings! {
     /// starts inside. See [Queries](../physics.md#queries).
     fn raycast(origin: Vec3, direction: DVec3, length: NonNegative, filter: Option<Table>) -> Option<Hit> {
         let filter = read_filter(play, caller, filter, false)?;
-        let world = &mut *play.state.world.borrow_mut();
-        direction.try_normalize().and_then(|unit| world.physics.raycast(&mut world.objects, origin, unit.as_vec3(), reach(length), &filter))
+        cast_ray(&mut play.state.world.borrow_mut(), origin, direction, length, &filter)
     }
 
     /// Does as `raycast` for a whole shape, such as `{ sphere = 0.5 }` or
@@ -52,6 +51,18 @@ full_bindings! {
         let path = world.physics.find_path(&mut world.objects, start, goal, &walker);
         Points(path.map(|points| points.iter().map(|point| Vector::new(point.x, point.y, point.z)).collect()))
     }
+}
+
+fast_bindings! {
+    shortcuts pub(super) SHORTCUTS in "scene": |world, _|
+
+    fn raycast(origin: Vec3, direction: DVec3, length: NonNegative, filter: Option<Table>) -> Option<Hit> {
+        cast_ray(world, origin, direction, length, &Filter::default())
+    }
+}
+
+fn cast_ray(world: &mut World, origin: Vec3, direction: DVec3, length: NonNegative, filter: &Filter) -> Option<Hit> {
+    world.physics.raycast(&mut world.objects, origin, direction.try_normalize()?.as_vec3(), reach(length), filter)
 }
 
 fn walker(keys: Field) -> Result<Walker> {

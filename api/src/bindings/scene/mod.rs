@@ -14,7 +14,13 @@ use crate::vm::Slot;
 pub(super) const TABLE: ApiTable<Gameplay> = ApiTable::new(
     "scene",
     "Making, finding and destroying objects.",
-    &[Bindings::Full(CHANGES), Bindings::Fast(QUERIES), Bindings::Full(casts::FUNCTIONS), Bindings::Full(looks::SCENE)],
+    &[
+        Bindings::Full(CHANGES),
+        Bindings::Fast(QUERIES),
+        Bindings::Full(casts::FUNCTIONS),
+        Bindings::Shortcuts(casts::SHORTCUTS),
+        Bindings::Full(looks::SCENE),
+    ],
 );
 
 full_bindings! {
@@ -64,7 +70,7 @@ full_bindings! {
 
     /// Returns the qualified name of the scene that is running, or nil.
     fn getName() -> Option<orrery_content::Text> {
-        play.state.scene_state.borrow().current.as_ref().map(|running| running.name.text().clone())
+        play.state.scene_state.borrow().scene_name().map(|name| name.text().clone())
     }
 
     /// Moves the whole world by an offset, to keep a long run near the origin. Nothing is swept, pushed or seen to

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::IVec3;
-use orrery_content::{Result, Text};
+use orrery_content::{Name, Result, Text};
 use orrery_sim::{Input, TICKS_PER_SECOND};
 
 use super::player::RandomPlayer;
@@ -64,8 +64,8 @@ struct Search<'a> {
     lines: usize,
     menus: BTreeSet<Vec<Text>>,
     /// These are kept for each scene, by its name.
-    places: BTreeSet<(String, [i32; 3])>,
-    stretches: BTreeSet<(String, u64)>,
+    places: BTreeSet<(Option<Name>, [i32; 3])>,
+    stretches: BTreeSet<(Option<Name>, u64)>,
     sightings: BTreeMap<String, Sighting>,
     on_progress: &'a dyn Fn(u64, Option<&str>),
 }
@@ -141,17 +141,7 @@ impl Search<'_> {
 
     /// Returns the worth of all that is new since the last call.
     fn news(&mut self) -> f64 {
-        let scene = self
-            .subject
-            .game
-            .play
-            .state
-            .scene_state
-            .borrow()
-            .current
-            .as_ref()
-            .map(|it| it.name.to_string())
-            .unwrap_or_default();
+        let scene = self.subject.game.play.state.scene_state.borrow().scene_name();
         let place = self.subject.player_place().map_or(IVec3::ZERO, |place| (place / PLACE_SIDE).floor().as_ivec3());
         let (lines, menu) = (self.subject.lines_reached(), self.menu());
         // Waiting in a menu leads nowhere, unless the game has buttons all the time.

@@ -16,6 +16,8 @@ pub(super) struct Argument {
     pub name: Option<String>,
     /// The keys that a table is written with.
     pub keys: Vec<String>,
+    /// The type of a table's first item, if that is written out.
+    first_item: Option<Literal>,
 }
 
 /// The type of a value that is written out.
@@ -48,7 +50,7 @@ impl Argument {
     }
 
     fn of_string(token: &Token) -> Self {
-        Self { literal: Some(Literal::String), name: literal(token), keys: Vec::new() }
+        Self { literal: Some(Literal::String), name: literal(token), ..Self::default() }
     }
 
     fn of_table(table: &ast::TableConstructor) -> Self {
@@ -57,7 +59,15 @@ impl Argument {
             literal: Some(Literal::Table),
             name: prefab_in(table),
             keys: table.fields().iter().filter_map(key).collect(),
+            first_item: match table.fields().iter().next() {
+                Some(ast::Field::NoKey(item)) => Self::of(item).literal,
+                _ => None,
+            },
         }
+    }
+
+    fn is_list(&self) -> bool {
+        self.literal == Some(Literal::Table) && self.keys.is_empty()
     }
 }
 
@@ -76,6 +86,15 @@ impl CallOutline {
             _ => return None,
         };
         Some(Self { arguments, is_open })
+    }
+
+    /// Returns the call with the first item of each list in that list's place.
+    pub fn for_first_items(&self) -> Self {
+        let item = |it: &Argument| Argument {
+            literal: if it.is_list() { it.first_item } else { it.literal },
+            ..Argument::default()
+        };
+        Self { arguments: self.arguments.iter().map(item).collect(), is_open: self.is_open }
     }
 }
 

@@ -42,7 +42,8 @@ impl Literal {
                 matches!(luau, "string" | "Space" | "Player" | "string | number") || form.takes_digits
             }
             (Self::Function, luau) => luau.contains("->"),
-            (Self::Nil | Self::Table, _) => false,
+            (Self::Table, luau) => luau.starts_with('{'),
+            (Self::Nil, _) => false,
         }
     }
 }
@@ -51,6 +52,8 @@ fn phrase_of(form: &ParameterType) -> &'static str {
     match form.luau {
         _ if form.is_table => "a table",
         "Object" => "an object",
+        "{ Object }" => "a list of objects",
+        "{ vector }" => "a list",
         "Object | vector" => "an object, a vector or three numbers",
         "vector" => "a vector or three numbers",
         "Space" => "a space, such as object.kLocalSpace",
@@ -108,6 +111,10 @@ impl<'a> CallChecker<'a> {
 
     pub fn check(&self, function: &str, call: &CallOutline) -> Result<()> {
         let Some(&declaration) = self.declarations.get(function) else { return Ok(()) };
+        // If it is wrong either way, what is said is about the call as it is written.
+        if declaration.takes_lists && fit(declaration.parameters, &call.for_first_items(), 0).is_ok() {
+            return Ok(());
+        }
         let places = fit(declaration.parameters, call, 0).map_err(|(index, parameter)| {
             let (number, given) = (index + 1, call.arguments.get(index).map(|it| it.literal));
             let problem = match (parameter, given) {

@@ -53,6 +53,6 @@ fn type_of(function: &Declaration) -> String {
         };
         format!("({}) -> ({})", signature.iter().map(parameter).collect::<Vec<_>>().join(", "), function.results)
     };
-    let overloads: Vec<_> = function.signatures().into_iter().map(spelling).collect();
+    let overloads: Vec<_> = function.signatures().into_iter().chain(function.list_signatures()).map(spelling).collect();
     if let [only] = overloads.as_slice() { only.clone() } else { format!("({})", overloads.join(")\n    & (")) }
 }

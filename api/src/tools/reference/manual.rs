@@ -48,8 +48,9 @@ fn entry(function: &Declaration) -> String {
     } else {
         String::new()
     };
+    let lists = if function.takes_lists { " It takes [lists](../crowds.md) too." } else { "" };
     format!(
-        "\n### {}\n\n`{}({}){results}`\n\n{}{note}\n",
+        "\n### {}\n\n`{}({}){results}`\n\n{}{note}{lists}\n",
         function.name,
         function.full_name(),
         parameters.join(", "),

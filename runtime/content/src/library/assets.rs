@@ -2,16 +2,16 @@
 //! problem, and its user shows a placeholder.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use orrery_sim::Picture;
+use orrery_sim::{Picture, cores};
 
 use super::Content;
 use super::patches::Patches;
 use crate::assets::models::Model;
 use crate::assets::sounds::DecodedSound;
-use crate::assets::{Asset, AssetFile, AssetKind, Glsl, part_of_model};
+use crate::assets::{Asset, AssetFile, AssetKind, Glsl, part_of_model, pictures};
 use crate::data::fields::Field;
 use crate::data::keys;
 use crate::data::tree::Value;
@@ -26,6 +26,8 @@ use crate::text::Font;
 const FOLDER: &str = "assets/";
 /// The most that one pack's textures, sounds and models may take once they are decoded, in MiB.
 const MAX_DECODED_MIB: usize = 1024;
+/// About the most that textures which are decoded ahead of their use may take, as files and again as pictures.
+const MAX_BYTES_AHEAD: usize = 256 << 20;
 
 /// What a shader draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -146,6 +148,25 @@ impl Content {
         }
     }
 
+    /// Decodes these textures on all cores, ahead of their use. What it leaves, [`Self::texture`] decodes or refuses.
+    pub fn decode_textures<'a>(&self, names: impl Iterator<Item = &'a Text>) {
+        let names: BTreeSet<_> =
+            names.filter(|name| AssetKind::of(name) == Some(AssetKind::Texture) && !self.is_decoded(name)).collect();
+        if names.len() < 2 || cores::count() == 1 {
+            return;
+        }
+        let mut room = MAX_BYTES_AHEAD;
+        let files =
+            names.into_iter().filter_map(|name| Some((self.owning_pack(name).ok()?, self.bytes_of_asset(name)?)));
+        let (places, files): (Vec<_>, Vec<_>) =
+            files.take_while(|(_, bytes)| room.checked_sub(bytes.len()).map(|left| room = left).is_some()).unzip();
+        for ((pack, path), picture) in places.into_iter().zip(pictures::decode_together(&files, MAX_BYTES_AHEAD)) {
+            if let Some((file, picture)) = pack.assets.get(&path).zip(picture).filter(|_| has_room_to_decode(pack)) {
+                file.decoded.set(Ok(Asset::Texture(Rc::new(picture)))).ok();
+            }
+        }
+    }
+
     /// Returns the bytes of an asset, or of the patch that takes its place.
     pub(crate) fn bytes_of_asset(&self, name: &str) -> Option<std::sync::Arc<[u8]>> {
         self.owning_pack(name).and_then(|(pack, path)| pack.bytes(&path)).ok()
@@ -192,6 +213,7 @@ impl Content {
     /// Returns the errors of all assets that cannot be decoded and of patches that replace none, and warnings of what is
     /// left out of models.
     pub fn check_assets(&self) -> Vec<Diagnostic> {
+        self.decode_textures(self.assets_of(AssetKind::Texture).iter());
         let check =
             |pack: &Pack, path: &String| match patch_target(path).map(|(owner, inner)| (self.pack(owner), inner)) {
                 Some((Err(_), _)) => Vec::new(),
@@ -309,14 +331,17 @@ fn whole(pack: &Pack, path: &str) -> Location {
     Location::new(&Source::new(&pack.name, path, String::new()), None)
 }
 
+fn has_room_to_decode(pack: &Pack) -> bool {
+    let held = pack.assets.values().filter_map(|file| Some(file.decoded.get()?.as_ref().ok()?.bytes()));
+    held.sum::<usize>() <= MAX_DECODED_MIB << 20
+}
+
 fn decoded(pack: &Pack, path: &str) -> Result<Asset> {
     let Some(binary) = pack.assets.get(path) else {
         return pack.bytes(path).and(Err(Diagnostic::error("the file has gone")));
     };
     let read = || {
-        let held: usize =
-            pack.assets.values().filter_map(|other| Some(other.decoded.get()?.as_ref().ok()?.bytes())).sum();
-        if held > MAX_DECODED_MIB << 20 {
+        if !has_room_to_decode(pack) {
             return Err(Diagnostic::error("the pack's assets take over 1 GiB once they are decoded")
                 .help("use fewer or smaller ones"));
         }

@@ -6,13 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use super::clip::Clip;
 use super::layers::{BoundClip, Layer, MAX_LAYERS, Motion, Playback, Progress, Workspace};
-use super::pose::{Rig, RigNode};
+use super::pose::{Pose, Rig, RigNode};
+use crate::cores;
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
 use crate::math::transform::Transform;
 
 /// The most clips that scripts may give one object.
 pub const MAX_OWN_CLIPS: usize = 256;
+/// The poses of so many animated nodes take long enough to be worth waking other cores for.
+const MIN_NODES_TO_SHARE: usize = 8000;
+const OWNERS_PER_JOB: usize = 16;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum PlayError {
@@ -37,6 +41,11 @@ pub(crate) struct Animated {
     /// The layers, from the lowest up.
     layers: Vec<Layer>,
     rig: Rig,
+    /// The pose that the layers make in this tick, and the clips that end in it.
+    #[serde(skip)]
+    next_pose: Pose,
+    #[serde(skip)]
+    ended: Vec<Arc<str>>,
 }
 
 impl Animated {
@@ -117,20 +126,24 @@ impl Animated {
         }
     }
 
-    fn play_tick(
-        &mut self,
-        seconds: f64,
-        objects: &mut Objects,
-        workspace: &mut Workspace,
-        mut has_ended: impl FnMut(Arc<str>),
-    ) {
-        let Self { layers, rig, .. } = self;
-        rig.notice_changes(objects);
-        layers.iter_mut().filter_map(|layer| layer.advance(rig, seconds)).for_each(&mut has_ended);
-        workspace.result.copy(&rig.held);
-        layers.iter().for_each(|layer| layer.lay_over(rig, workspace));
-        rig.write(objects, &workspace.result);
-        layers.retain_mut(|layer| layer.carries_on(rig));
+    fn advance(&mut self, seconds: f64) {
+        self.ended.extend(self.layers.iter_mut().filter_map(|layer| layer.advance(&mut self.rig, seconds)));
+    }
+
+    /// Works out the pose in `workspace.result`. It reads no object.
+    fn make_pose(&self, workspace: &mut Workspace) {
+        workspace.result.copy(&self.rig.held);
+        self.layers.iter().for_each(|layer| layer.lay_over(&self.rig, workspace));
+    }
+
+    /// Puts the objects in the pose. One that was made ahead is made again if something else has moved them since.
+    fn apply_pose(&mut self, objects: &mut Objects, workspace: &mut Workspace, is_made_ahead: bool) {
+        let is_current = !self.rig.notice_changes(objects) && is_made_ahead;
+        if !is_current {
+            self.make_pose(workspace);
+        }
+        self.rig.write(objects, if is_current { &self.next_pose } else { &workspace.result });
+        self.layers.retain_mut(|layer| layer.carries_on(&mut self.rig));
     }
 }
 
@@ -268,14 +281,32 @@ impl Objects {
 
     /// Plays one tick of every object's clips, oldest object first.
     pub(crate) fn animate(&mut self, seconds: f64) {
-        let all = self.entities.query_mut::<(hecs::Entity, &Option<Box<Animated>>)>().into_iter();
-        let playing = all.filter(|(_, animated)| animated.as_ref().is_some_and(|it| !it.layers.is_empty()));
-        let mut owners: Vec<_> = playing.map(|(entity, _)| Object::of(entity)).collect();
+        let all = self.entities.query_mut::<(hecs::Entity, &mut Option<Box<Animated>>)>().into_iter();
+        let mut playing: Vec<_> = all
+            .filter_map(|(entity, it)| {
+                Some((Object::of(entity), &mut **it.as_mut().filter(|it| !it.layers.is_empty())?))
+            })
+            .collect();
+        let nodes: usize = playing.iter().map(|(_, animated)| animated.rig.nodes.len()).sum();
+        let is_made_ahead = nodes >= MIN_NODES_TO_SHARE && cores::count() > 1;
+        if is_made_ahead {
+            cores::share(playing.chunks_mut(OWNERS_PER_JOB), |workspace: &mut Workspace, job| {
+                for (_, animated) in job {
+                    animated.advance(seconds);
+                    animated.make_pose(workspace);
+                    std::mem::swap(&mut animated.next_pose, &mut workspace.result);
+                }
+            });
+        } else {
+            playing.iter_mut().for_each(|(_, animated)| animated.advance(seconds));
+        }
+        let mut owners: Vec<_> = playing.into_iter().map(|(owner, _)| owner).collect();
         owners.sort_unstable_by_key(|&owner| self.serial(owner));
         let (mut workspace, mut ended) = (Workspace::default(), Vec::new());
         for owner in owners {
             self.with_animated(owner, |animated, objects| {
-                animated.play_tick(seconds, objects, &mut workspace, |name| ended.push((owner, name)));
+                animated.apply_pose(objects, &mut workspace, is_made_ahead);
+                ended.extend(animated.ended.drain(..).map(|name| (owner, name)));
             });
         }
         self.ended_clips = ended;

@@ -101,8 +101,9 @@ impl Rig {
         Some(slot)
     }
 
-    /// Takes what others have changed since the last write as the new rest pose.
-    pub fn notice_changes(&mut self, objects: &Objects) {
+    /// Takes what others have changed since the last write as the new rest pose. Returns whether there was any.
+    pub fn notice_changes(&mut self, objects: &Objects) -> bool {
+        let mut has_changed = false;
         let Self { nodes, morphs, rest, held, written, .. } = self;
         for (slot, (node, last)) in nodes.iter().zip(&mut written.transforms).enumerate() {
             if !objects.contains(node.object) || objects.nodes[node.object].local == *last {
@@ -114,13 +115,15 @@ impl Rig {
                 kept.rotation = if now.rotation == last.rotation { kept.rotation } else { now.rotation };
                 kept.scale = if now.scale == last.scale { kept.scale } else { now.scale };
             }
-            *last = now;
+            (*last, has_changed) = (now, true);
         }
         for (slot, &(holder, index)) in morphs.iter().enumerate() {
             if let Some(now) = objects.morph_weight(holder, index).filter(|&now| now != written.weights[slot]) {
                 (rest.weights[slot], held.weights[slot], written.weights[slot]) = (now, now, now);
+                has_changed = true;
             }
         }
+        has_changed
     }
 
     /// Lays a moment of a clip over a pose, by `weight`. `slots` has an item for each track.

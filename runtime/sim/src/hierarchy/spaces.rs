@@ -84,7 +84,7 @@ impl Objects {
             (Space::Global, Some(parent)) => self.nodes.frame(parent).turn_in(turn) * from,
             _ => turn * from,
         };
-        self.nodes.edit(object).rotation = rotation::renormalized(turned);
+        self.nodes.turn(object, rotation::renormalized(turned));
     }
 
     /// Turns its -Z toward `target`. `up` is in `space` too; without one, it is the world's.

@@ -11,3 +11,6 @@ pub(crate) mod random;
 pub mod rotation;
 pub(crate) mod transform;
 pub(crate) mod trigonometry;
+
+/// How many objects have their arithmetic done together, in loops that the compiler turns into vector instructions.
+pub const BATCH: usize = 32;

@@ -2,10 +2,14 @@
 
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 
-use super::trigonometry::sin_cos;
+use super::BATCH;
+use super::trigonometry::{sin_cos, sines_and_cosines};
 
 /// Below this sine, two directions count as parallel: 32-bit inputs cannot tell them apart.
 pub(crate) const PARALLEL: f64 = 1e-6;
+
+/// A batch of quaternions, with a row for each of x, y, z and w.
+type Quaternions = [[f32; BATCH]; 4];
 
 #[inline(always)]
 pub(crate) fn about_unit(axis: DVec3, degrees: f64) -> DQuat {
@@ -16,12 +20,32 @@ pub(crate) fn about_unit(axis: DVec3, degrees: f64) -> DQuat {
 /// Returns the rotation about an axis, which may have any length. A zero axis gives no rotation.
 #[inline(always)]
 pub fn about(axis: DVec3, degrees: f64) -> Quat {
+    about_given(axis, sin_cos(degrees / 2.0))
+}
+
+/// Does as [`about`], given the sine and the cosine of half the angle.
+#[inline(always)]
+fn about_given(axis: DVec3, (sin, cos): (f64, f64)) -> Quat {
     let squared = axis.length_squared();
     if squared > 0.0 && squared < 1e300 {
-        about_unit(axis * squared.sqrt().recip(), degrees).as_quat()
+        let unit = axis * squared.sqrt().recip();
+        DQuat::from_xyzw(unit.x * sin, unit.y * sin, unit.z * sin, cos).as_quat()
     } else {
         Quat::IDENTITY
     }
+}
+
+/// Does as [`about`] for each.
+#[inline(always)]
+pub(crate) fn about_each(axes: &[DVec3; BATCH], degrees: &[f64; BATCH]) -> Quaternions {
+    let mut halves = *degrees;
+    halves.iter_mut().for_each(|angle| *angle /= 2.0);
+    let ((sines, cosines), mut turns) = (sines_and_cosines(&halves), [[0.0; BATCH]; 4]);
+    for index in 0..BATCH {
+        let Quat { x, y, z, w } = about_given(axes[index], (sines[index], cosines[index]));
+        [turns[0][index], turns[1][index], turns[2][index], turns[3][index]] = [x, y, z, w];
+    }
+    turns
 }
 
 /// Returns the rotation `Ry * Rx * Rz`: x is pitch, y is yaw and z is roll.
@@ -58,13 +82,29 @@ pub fn from_to(from: DVec3, to: DVec3) -> DQuat {
 /// `present` keeps its X axis as far as it can. A zero direction leaves `present` as it is.
 #[inline(always)]
 pub fn looking(direction: Vec3, up: Vec3, present: &Quat) -> Quat {
+    let (forward, right, is_settled) = axes_of_view(direction, up);
+    if is_settled { facing(forward, right) } else { looking_along_up(direction, *present) }
+}
+
+/// Does as [`looking`] for each, and says for which `up` settled the matter. The others' rotations mean nothing.
+#[inline(always)]
+pub(crate) fn looking_each(directions: &[Vec3; BATCH], ups: &[Vec3; BATCH]) -> (Quaternions, [bool; BATCH]) {
+    let (mut aims, mut settled) = ([[0.0; BATCH]; 4], [0u32; BATCH]);
+    for index in 0..BATCH {
+        let (forward, right, is_settled) = axes_of_view(directions[index], ups[index]);
+        let Quat { x, y, z, w } = facing(forward, right);
+        [aims[0][index], aims[1][index], aims[2][index], aims[3][index]] = [x, y, z, w];
+        settled[index] = is_settled.into();
+    }
+    (aims, settled.map(|flag| flag != 0))
+}
+
+/// Returns the forward and the right direction, and whether `up` is far enough from the first to settle the second.
+#[inline(always)]
+fn axes_of_view(direction: Vec3, up: Vec3) -> (DVec3, DVec3, bool) {
     let (forward, up) = (direction.as_dvec3(), up.as_dvec3());
     let right = forward.cross(up);
-    if right.length_squared() > PARALLEL * PARALLEL * up.length_squared() * forward.length_squared() {
-        facing(forward, right)
-    } else {
-        looking_along_up(direction, *present)
-    }
+    (forward, right, right.length_squared() > PARALLEL * PARALLEL * up.length_squared() * forward.length_squared())
 }
 
 #[cold]
@@ -79,17 +119,25 @@ fn looking_along_up(direction: Vec3, present: Quat) -> Quat {
 /// since a crowd faces every way.
 #[inline(always)]
 fn facing(forward: DVec3, right: DVec3) -> Quat {
-    const SIGNS: [[f64; 3]; 4] = [[1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0], [1.0, 1.0, 1.0]];
     // Each axis is given the length that the middle one has, so that only the result is divided.
-    let (ahead, across) = (forward.length(), right.length());
+    let (ahead, across) = (forward.length_squared().sqrt(), right.length_squared().sqrt());
     let (x, y, z, length) = (right * ahead, right.cross(forward), forward * -across, ahead * across);
-    let high = 2 * usize::from(forward.z < 0.0);
-    let largest = high + usize::from(y.y + x.x * SIGNS[high][2] > 0.0);
-    let [a, b, c] = SIGNS[largest];
-    let own = (length + a * x.x) + (b * y.y + c * z.z);
-    let (parts, scale) = ([own, x.y - c * y.x, z.x - b * x.z, y.z - a * z.y], 0.5 / (own * length).sqrt());
-    let part = |index: usize| (parts[largest ^ index] * scale) as f32;
-    Quat::from_xyzw(part(0), part(1), part(2), part(3))
+    let negated_unless = |keeps: bool, value: f64| f64::from_bits(value.to_bits() ^ u64::from(!keeps) << 63);
+    // The largest part is z or w if `high`, and y or w if `odd`.
+    let high = forward.z < 0.0;
+    let odd = y.y + negated_unless(high, x.x) > 0.0;
+    let (a, b, c) = (|it| negated_unless(odd == high, it), |it| negated_unless(odd, it), |it| negated_unless(high, it));
+    let own = (length + a(x.x)) + (b(y.y) + c(z.z));
+    let scale = 0.5 / (own * length).sqrt();
+    let part = |value: f64| ((value * scale) as f32).to_bits();
+    let swapped_if = |swaps: bool, first: u32, second: u32| {
+        let difference = (first ^ second) & u32::from(swaps).wrapping_neg();
+        (first ^ difference, second ^ difference)
+    };
+    let (first, second) = swapped_if(odd, part(own), part(x.y - c(y.x)));
+    let (third, fourth) = swapped_if(odd, part(z.x - b(x.z)), part(y.z - a(z.y)));
+    let ((x, z), (y, w)) = (swapped_if(high, first, third), swapped_if(high, second, fourth));
+    Quat::from_xyzw(f32::from_bits(x), f32::from_bits(y), f32::from_bits(z), f32::from_bits(w))
 }
 
 /// Normalises a product of rotations. Its length is within rounding of 1, so one step of Newton's method does it with

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::orbit::{BATCH, OrbitState, find_offsets};
+use super::orbit::{OrbitState, find_offsets};
 use super::sphere::SphereLock;
 use crate::error::{Result, WorldError};
 use crate::hierarchy::Objects;
@@ -11,15 +11,17 @@ use crate::hierarchy::center::Center;
 use crate::hierarchy::handle::Object;
 use crate::hierarchy::nodes::TransformNodes;
 use crate::hierarchy::spaces::move_to_global;
+use crate::math::BATCH;
 use crate::math::transform::in_range;
 
 /// Moves the orbiters in these slots. Those whose parents or centres have yet to move are left `pending`.
-#[inline(never)]
+#[cfg_attr(target_arch = "x86_64", multiversion::multiversion(targets("x86_64+avx2")))]
 fn move_batch(
     nodes: &mut TransformNodes,
     batch: &mut [OrbitState],
     slots: &[u32],
-    (pass, ticks): (u32, f64),
+    pass: u32,
+    ticks: f64,
     pending: &mut Vec<Object>,
 ) {
     let mut offsets = [DVec3::ZERO; BATCH];
@@ -49,7 +51,7 @@ impl Objects {
         for archetype in self.entities.archetypes().filter(|archetype| !archetype.has::<SphereLock>()) {
             let Some(mut orbits) = archetype.get::<&mut OrbitState>() else { continue };
             for (batch, slots) in orbits.chunks_mut(BATCH).zip(archetype.ids().chunks(BATCH)) {
-                move_batch(&mut self.nodes, batch, slots, (pass, ticks), &mut pending);
+                move_batch(&mut self.nodes, batch, slots, pass, ticks, &mut pending);
             }
         }
         for orbiting in self.entities.query_mut::<&mut OrbitState>().with::<&SphereLock>() {

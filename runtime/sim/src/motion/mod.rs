@@ -2,6 +2,7 @@
 //!
 //! This folder may use `hierarchy`, `clock` and `math`.
 
+mod batches;
 mod followers;
 pub mod orbit;
 pub(crate) mod sphere;

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::hierarchy::Objects;
 use crate::hierarchy::center::Center;
 use crate::hierarchy::handle::Object;
+use crate::math::BATCH;
 use crate::math::prefetch::{self, LINE_BYTES};
 use crate::math::rotation::PARALLEL;
 use crate::math::trigonometry::{sin_cos, sines_and_cosines};
@@ -137,9 +138,6 @@ impl OrbitState {
         prefetch::lines_after(&self.measured, BATCH * size_of::<Self>(), size_of::<Self>().div_ceil(LINE_BYTES));
     }
 }
-
-/// How many orbits have their sines and cosines worked out together.
-pub(crate) const BATCH: usize = 32;
 
 /// Takes each so many ticks on, and works out its offset from its centre.
 #[inline(always)]

@@ -1,34 +1,23 @@
 //! Where each sensor, or each collider, is: a list that is right after every change, and a bounding-volume tree
 //! that catches up with it before a search.
 
-use glam::{DVec3, Vec3};
+use std::cell::Cell;
+
+use glam::Vec3;
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::partitioning::BvhNode;
+use rapier3d::parry::query::Ray;
 use rapier3d::parry::shape::SharedShape;
 use serde::{Deserialize, Serialize};
 
 use super::Layers;
 use super::shapes::{CollisionShape, stand_in_shape};
+use super::sweep;
 use super::tree::BoundsTree;
 use crate::hierarchy::handle::Object;
 use crate::hierarchy::nodes::TransformNodes;
 use crate::math::transform::Transform;
-
-/// How many volumes a sweep compares at once.
-const LANES: usize = 8;
-
-/// Returns a bit for each volume of a block whose sides are all within their limits.
-#[inline(always)]
-fn touching_lanes(block: &[[f32; LANES]; 5], limits: &[f32; 5]) -> u32 {
-    let mut bits: [u32; LANES] = std::array::from_fn(|lane| 1 << lane);
-    for (row, limit) in block.iter().zip(limits) {
-        for (bit, side) in bits.iter_mut().zip(row) {
-            *bit &= if side <= limit { u32::MAX } else { 0 };
-        }
-    }
-    bits.into_iter().fold(0, |all, bit| all | bit)
-}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Volume {
@@ -119,54 +108,21 @@ impl VolumeIndex {
         self.search(move |node| node.aabb().intersects(&bounds))
     }
 
-    /// Visits once each pair whose bounds touch. It sweeps along the axis on which they are most spread out, which
-    /// beats the tree when most of them move. It gives up, and returns false, if `visit` does or the sweep is too long.
+    /// Does as [`BoundsTree::along_ray`], with volumes. Call [`Self::update_tree`] first.
+    #[inline(always)]
+    pub fn along_ray(&self, ray: &Ray, reach: &Cell<f32>, visit: impl Fn(&Volume)) {
+        debug_assert!(self.moved.is_empty());
+        self.tree.along_ray(ray, reach, |leaf| {
+            self.place_of(leaf as usize).into_iter().for_each(|at| visit(&self.volumes[at]))
+        });
+    }
+
+    /// Visits once each pair whose bounds touch, by a sweep, which beats the tree when most of them move. It gives up, and
+    /// returns false, if `visit` does or the sweep is too long.
     pub fn pairs(&self, mut visit: impl FnMut(&Volume, &Volume) -> bool) -> bool {
-        const MAX_STEPS: usize = 100_000_000;
-        let mut steps = 0;
         // Volumes are large, so each is read only once.
-        let boxes: Vec<_> =
-            self.volumes.iter().map(|it| [it.bounds.mins.to_array(), it.bounds.maxs.to_array()]).collect();
-        let corners = || boxes.iter().map(|[mins, _]| Vec3::from(*mins).as_dvec3());
-        let mean = corners().sum::<DVec3>() / self.volumes.len() as f64;
-        let along = corners().map(|corner| (corner - mean).abs()).sum::<DVec3>().max_position();
-        let (u, v) = ((along + 1) % 3, (along + 2) % 3);
-        // As integers that sort as the floats do, with the place below.
-        let key = |(place, [mins, _]): (usize, &[[f32; 3]; 2])| {
-            let bits = mins[along].to_bits();
-            u64::from(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)) << 32 | place as u64
-        };
-        let mut order: Vec<_> = boxes.iter().enumerate().map(key).collect();
-        order.sort_unstable();
-        let at = |index: usize| &self.volumes[order[index] as u32 as usize];
-        // A block has one side of several volumes in each row, so that they are compared at once. NaN touches nothing.
-        let mut blocks = vec![[[f32::NAN; LANES]; 5]; order.len().div_ceil(LANES)];
-        let sorted: Vec<_> = order.iter().map(|&key| boxes[key as u32 as usize]).collect();
-        for (index, [mins, maxs]) in sorted.iter().enumerate() {
-            for (row, side) in blocks[index / LANES].iter_mut().zip([mins[along], mins[u], mins[v], -maxs[u], -maxs[v]])
-            {
-                row[index % LANES] = side;
-            }
-        }
-        for (first, [mins, maxs]) in sorted.iter().enumerate() {
-            let limits = [maxs[along], maxs[u], maxs[v], -mins[u], -mins[v]];
-            let later = blocks.iter().enumerate().skip((first + 1) / LANES);
-            for (number, block) in later.take_while(|(_, block)| block[0][0] <= limits[0]) {
-                steps += LANES;
-                let mut touches = touching_lanes(block, &limits);
-                while touches != 0 {
-                    let second = number * LANES + touches.trailing_zeros() as usize;
-                    touches &= touches - 1;
-                    if second > first && !visit(at(first), at(second)) {
-                        return false;
-                    }
-                }
-            }
-            if steps > MAX_STEPS {
-                return false;
-            }
-        }
-        true
+        let boxes: Vec<_> = self.volumes.iter().map(|it| [it.bounds.mins, it.bounds.maxs].map(Into::into)).collect();
+        sweep::touching_pairs(&boxes, &mut |a, b| visit(&self.volumes[a], &self.volumes[b]))
     }
 
     /// Sets or removes an object's volume. `parts` are its shape, its layers, and whether it is swept.

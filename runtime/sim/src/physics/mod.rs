@@ -19,8 +19,10 @@ mod paths;
 mod queries;
 mod restoring;
 mod rigid_bodies;
+mod saved_trees;
 mod seams;
 mod shapes;
+mod sweep;
 mod tree;
 mod tunnelling;
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use glam::{DVec3, Quat, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::partitioning::BvhNode;
 use rapier3d::parry::query::{Ray, RayCast};
 
 use super::PhysicsWorld;
@@ -45,9 +44,9 @@ pub struct Hit {
 }
 
 /// Keeps the nearest hit, and of equals the oldest object's.
-fn nearest(hits: impl Iterator<Item = (Hit, u64)>) -> Option<Hit> {
+fn nearest(hits: impl Iterator<Item = (Hit, u64)>) -> Option<(Hit, u64)> {
     let sane = hits.filter(|(hit, _)| hit.distance.is_finite() && hit.point.is_finite());
-    sane.min_by(|(a, older), (b, newer)| a.distance.total_cmp(&b.distance).then(older.cmp(newer))).map(|(hit, _)| hit)
+    sane.min_by(|(a, older), (b, newer)| a.distance.total_cmp(&b.distance).then(older.cmp(newer)))
 }
 
 /// Casts a shape at one volume. A shape that starts within a volume hits it at once.
@@ -66,7 +65,7 @@ fn cast_shape_at(volume: &Volume, shape: &Convex, bounds: &Aabb, direction: Vec3
             volume.serial,
         ))
     });
-    nearest(hits).map(|hit| (hit, volume.serial))
+    nearest(hits)
 }
 
 pub(super) fn cast_ray_at(volume: &Volume, ray: &Ray, length: f32) -> Option<Hit> {
@@ -106,15 +105,17 @@ impl PhysicsWorld {
     ) -> Option<Hit> {
         self.sync(objects);
         self.sensors.update_tree();
-        let (ray, reach) = (Ray::new(origin, direction), Cell::new(length));
         // A hit shortens the search, with some slack so that rounding cannot decide between equals.
-        let is_on_the_way = |node: &BvhNode| node.cast_ray(&ray, reach.get() * 1.001 + SURFACE) < f32::MAX;
-        let volumes = self
-            .indexes(filter)
-            .flat_map(|index| index.search(is_on_the_way))
-            .filter(|volume| objects.passes(volume, filter));
-        let hits = volumes.filter_map(|volume| Some((cast_ray_at(volume, &ray, length)?, volume.serial)));
-        nearest(hits.inspect(|(hit, _)| reach.set(reach.get().min(hit.distance))))
+        let with_slack = |distance: f32| distance * 1.001 + SURFACE;
+        let (ray, reach, best) = (Ray::new(origin, direction), Cell::new(with_slack(length)), Cell::new(None));
+        let try_volume = |volume: &Volume| {
+            if let Some(hit) = objects.passes(volume, filter).then(|| cast_ray_at(volume, &ray, length)).flatten() {
+                best.set(nearest(best.get().into_iter().chain([(hit, volume.serial)])));
+                reach.set(with_slack(best.get().map_or(length, |(hit, _)| hit.distance)));
+            }
+        };
+        self.indexes(filter).for_each(|index| index.along_ray(&ray, &reach, try_volume));
+        best.get().map(|(hit, _)| hit)
     }
 
     /// Casts a shape as [`Self::raycast`] casts a ray, but what the shape starts in is hit at distance 0.
@@ -137,6 +138,7 @@ impl PhysicsWorld {
             .filter(|volume| objects.passes(volume, filter));
         let convex = Convex::of(&*shape, &pose)?;
         nearest(volumes.filter_map(|volume| cast_shape_at(volume, &convex, &bounds, direction, length)))
+            .map(|(hit, _)| hit)
     }
 
     /// Returns the objects with a volume that reaches into the sphere, oldest first.

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use rapier3d::prelude::{ColliderHandle, IntegrationParameters};
+use rapier3d::prelude::{ColliderHandle, IntegrationParameters, Shape, TypedShape};
 use rustc_hash::FxHashSet;
 
 use super::PhysicsWorld;
 use super::index::Volume;
 use super::joints::EXTRA_SUBSTEPS;
 use super::rigid_bodies::RigidBodies;
+use super::saved_trees;
 use crate::clock::TICK_SECONDS;
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
@@ -107,6 +108,7 @@ impl RigidBodies {
         // A collider's pairs and a body's joints are linked lists, which must end.
         let (pairs, joints) = (rapier.narrow_phase.contact_pairs().count(), rapier.impulse_joints.len());
         given == usual
+            && saved_trees::is_sound(rapier.query_pipeline().bvh)
             && rapier.soft_bodies.is_empty()
             && rapier.multibody_joints.iter().next().is_none()
             && self.links.iter().all(|(&object, link)| objects.contains(object) && rapier.bodies.contains(link.handle))
@@ -120,7 +122,19 @@ impl RigidBodies {
                     && rapier.impulse_joints.attached_joints(handle).nth(joints).is_none()
             })
             && rapier.colliders.iter().all(|(handle, collider)| {
-                is_object(collider.user_data) && rapier.narrow_phase.contact_pairs_with(handle).nth(pairs).is_none()
+                is_object(collider.user_data)
+                    && is_sound_shape(collider.shape())
+                    && rapier.narrow_phase.contact_pairs_with(handle).nth(pairs).is_none()
             })
+    }
+}
+
+/// Says whether a shape is of a kind that Orrery makes, with a sound tree if it has one.
+fn is_sound_shape(shape: &dyn Shape) -> bool {
+    use TypedShape::{Ball, Capsule, ConvexPolyhedron, Cuboid, TriMesh};
+    match shape.as_typed_shape() {
+        Ball(_) | Cuboid(_) | Capsule(_) | ConvexPolyhedron(_) => true,
+        TriMesh(mesh) => saved_trees::is_sound(mesh.bvh()),
+        _ => false,
     }
 }

@@ -254,6 +254,10 @@ impl Materials {
         &self.named[id.0 as usize].0
     }
 
+    pub fn all(&self) -> impl ExactSizeIterator<Item = &Material> {
+        self.named.iter().map(|(_, material)| material)
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &Arc<str>> {
         self.named.iter().skip(1).map(|(name, _)| name)
     }

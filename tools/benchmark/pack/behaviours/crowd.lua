@@ -1,8 +1,21 @@
 -- Makes one kind of crowd on a sphere of 50 m, a part in each tick.
 
-local Crowd = { properties = { kind = "", count = 0 }, state = { made = 0 } }
+local Crowd = {
+  properties = { kind = "", count = 0 },
+  state = { made = 0, objects = {}, axes = {}, angles = {}, points = {}, aims = {}, ups = {} },
+}
 
-type Self = Behaviour<typeof(Crowd), { kind: string, count: number, made: number }>
+type Self = Behaviour<typeof(Crowd), {
+  kind: string,
+  count: number,
+  made: number,
+  objects: { Object },
+  axes: { vector },
+  angles: { number },
+  points: { vector },
+  aims: { vector },
+  ups: { vector },
+}>
 
 local BATCH = 20000
 local GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
@@ -29,6 +42,25 @@ function Crowd.add(self: Self, index: number)
   elseif kind == "chase" then
     body.behaviours = { pursuer = { prey = self.object, pace = 1 + index % 5 } }
     scene.spawn(body)
+  elseif kind == "chase-list" then
+    table.insert(self.objects, scene.spawn(body))
+  elseif kind == "orbit-list" then
+    table.insert(self.objects, scene.spawn { children = { body = body } })
+    table.insert(self.axes, vector.normalize(axis + vector.one * 1e-3))
+    table.insert(self.angles, rate / 60)
+  elseif kind == "rays" then
+    scene.spawn { translation = place, collider = { box = vector.one } }
+    if index < self.count // 2 then
+      table.insert(self.aims, direction(index, self.count // 2))
+    end
+  elseif kind == "pile" then
+    -- Layers of 10 by 10 boxes, each shifted a little, fall on a floor.
+    local layer = index // 100
+    local at = 1.2 * vector.create(index % 10 + layer % 3 / 3, layer + 1, index // 10 % 10 + layer % 2 / 2)
+    scene.spawn { translation = at, collider = { box = vector.one }, body = {} }
+    if index == 0 then
+      scene.spawn { translation = vector.create(0, -0.5, 0), collider = { box = vector.create(200, 1, 200) } }
+    end
   elseif kind == "orbit" or kind == "sensors" then
     local feeler = { translation = place, sensor = { sphere = 0.5 }, behaviours = { feeler = {} } }
     local turner = { axis = vector.normalize(axis + vector.one * 1e-3), rate = rate }
@@ -36,7 +68,24 @@ function Crowd.add(self: Self, index: number)
   end
 end
 
-function Crowd.onEnterFrame(self: Self)
+-- Does as pursuer.lua, for all at once.
+function Crowd.pursue(self: Self, dt: number)
+  local prey = vector.create(object.getTranslation(self.object))
+  local points: { vector }, aims, ups = object.getTranslations(self.objects, self.points), self.aims, self.ups
+  for index, place: vector in points do
+    local outward = vector.normalize(place)
+    local along = prey - place - outward * vector.dot(prey - place, outward)
+    if vector.magnitude(along) > 1e-3 then
+      along = vector.normalize(along)
+      place = 50 * vector.normalize(place + along * ((1 + (index - 1) % 5) * dt))
+    end
+    points[index], aims[index], ups[index] = place, place + along, outward
+  end
+  object.setTranslation(self.objects, points)
+  object.lookAtWithUp(self.objects, aims, ups)
+end
+
+function Crowd.onEnterFrame(self: Self, dt: number)
   for index = self.made, math.min(self.made + BATCH, self.count) - 1 do
     self:add(index)
     self.made += 1
@@ -46,6 +95,16 @@ function Crowd.onEnterFrame(self: Self)
   object.setRotation(self.object, 0, math.deg(angle), 0)
   for index = 1, if self.kind == "churn" then self.count // 100 else 0 do
     object.setRotation(scene.spawn("shot"), 0, index * 3.6, 0)
+  end
+  if self.kind == "orbit-list" then
+    object.rotateAxisAngle(self.objects, self.axes, self.angles)
+  elseif self.kind == "chase-list" then
+    self:pursue(dt)
+  elseif self.kind == "rays" then
+    local from = vector.create(object.getTranslation(self.object)) / 10
+    for _, aim in self.aims do
+      scene.raycast(from, aim, 100)
+    end
   end
 end
 

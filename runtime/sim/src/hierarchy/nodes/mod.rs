@@ -10,7 +10,7 @@ mod node;
 
 use std::ops::{Index, IndexMut};
 
-use glam::{Affine3A, Mat3};
+use glam::{Affine3A, Mat3, Quat};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -234,6 +234,38 @@ impl TransformNodes {
         &mut self[object].local
     }
 
+    /// Sets an object's local rotation. A helper that swings one child round, as in an orbit by hand, takes that along
+    /// at once, which costs less than marking the two as stale and coming back to them.
+    #[inline(always)]
+    pub fn turn(&mut self, object: Object, rotation: Quat) {
+        let Self { slots, moved, tick, .. } = self;
+        let node = &slots[object.index()];
+        if node.related
+            && node.moved_in != *tick
+            && node.is_current()
+            && let [Some(child)] = node.children[..]
+        {
+            let above = node.parent.map(|parent| (*slots[parent.index()].global(), slots[parent.index()].sheared));
+            if let Ok([helper, swung]) = slots.get_disjoint_mut([object.index(), child.index()])
+                && let local = (Transform { rotation, ..helper.local })
+                && above.is_none_or(|(above, is_sheared)| !is_sheared && simply_multiply(&above, &local))
+                && let global = above.map_or(local, |(above, _)| product(&above, &local))
+                && simply_multiply(&global, &swung.local)
+                && !(swung.has_children() | swung.stale | swung.sheared | helper.sheared)
+            {
+                helper.note_move(object, *tick, moved);
+                swung.note_move(child, *tick, moved);
+                helper.local.rotation = rotation;
+                if above.is_some() {
+                    helper.global = global;
+                }
+                swung.global = product(&global, &swung.local);
+                return;
+            }
+        }
+        self.edit(object).rotation = rotation;
+    }
+
     /// Sets an object's parent and local transform. The caller updates the parents' lists of children.
     pub fn set_parent(&mut self, object: Object, parent: Option<Object>, local: Transform) {
         self[object].related = true;
@@ -345,11 +377,7 @@ impl TransformNodes {
             if node.stale {
                 continue;
             }
-            let is_first = node.begin_move(tick);
-            if node.watch == Watch::Still {
-                node.watch = Watch::Moved;
-                moved.push(object);
-            }
+            let is_first = node.note_move(object, tick, moved);
             if node.related {
                 node.stale = true;
                 if !std::mem::replace(&mut node.queued, true) {

@@ -158,6 +158,16 @@ impl TransformNode {
         is_first
     }
 
+    /// Does as [`Self::begin_move`], and lists the node's `object` in `moved` if physics wants to hear of that.
+    #[inline(always)]
+    pub(super) fn note_move(&mut self, object: Object, tick: u32, moved: &mut Vec<Object>) -> bool {
+        if self.watch == Watch::Still {
+            self.watch = Watch::Moved;
+            moved.push(object);
+        }
+        self.begin_move(tick)
+    }
+
     /// Returns the global transform, the part `t` of the way through the last tick. It must be current.
     #[inline(always)]
     pub(super) fn interpolated(&self, tick: u32, t: f32) -> Transform {

@@ -1,0 +1,151 @@
+//! Calls that are given a list of objects in the place of one.
+//!
+//! Such a call is the loop that a script would write: the function's own body runs for each item in turn. A function
+//! may also have a [`Kernel`], which gives the same result for a whole batch of items in less time.
+
+use orrery_sim::{BATCH, Object, World};
+
+use super::args::Args;
+use super::caller::Caller;
+use super::declaration::Declaration;
+use super::error::{BindingError, BindingResult};
+use super::parameters::{Arg, Arity};
+use crate::vm::layout::Stack;
+use crate::vm::lists::{Batch, List};
+use crate::vm::{Slot, Slots};
+
+/// The time limit may stop a call after each so many items.
+const ITEMS_PER_ROUND: usize = 16 * BATCH;
+
+/// Does a function's work for a batch, and returns for how many of its first items. The function's own body does the
+/// rest, and so a kernel leaves to it whatever is unusual or wrong.
+pub(crate) type Kernel = fn(&mut World, &mut Columns) -> Option<usize>;
+
+/// The kernel of a function that has no quicker way than its own body.
+pub(crate) fn one_by_one(_: &mut World, _: &mut Columns) -> Option<usize> {
+    None
+}
+
+/// How a function takes lists.
+#[derive(Clone, Copy)]
+pub(super) struct ListFunction {
+    pub body: fn(&mut World, &Caller, &Stack) -> BindingResult<()>,
+    pub kernel: Kernel,
+}
+
+impl ListFunction {
+    /// Does the work for one round of items, from the index `first`. Returns where the next round starts, if any does.
+    pub fn run_round(
+        self,
+        declaration: &Declaration,
+        caller: &Caller,
+        given: &Stack,
+        first: usize,
+    ) -> BindingResult<Option<usize>> {
+        let (world, length) = (&mut *caller.world.borrow_mut(), common_length(declaration, given)?);
+        let (mut batch, end) = (Batch::new(given), length.min(first + ITEMS_PER_ROUND));
+        caller.has_effects.set(true);
+        for start in (first..end).step_by(BATCH) {
+            let count = BATCH.min(end - start);
+            batch.load(start);
+            let done = (count == BATCH).then(|| (self.kernel)(world, &mut Columns { batch: &batch, next: 0 }));
+            for item in done.flatten().unwrap_or(0)..count {
+                (self.body)(world, caller, &batch.row(item)).map_err(|error| error.for_item(start + item))?;
+            }
+        }
+        Ok((end < length).then_some(end))
+    }
+}
+
+/// Returns how many objects there are. Every other list must be as long, and must stand for a parameter.
+fn common_length(declaration: &Declaration, given: &Stack) -> BindingResult<usize> {
+    let length = given.list(0).map_or(0, |objects| objects.length);
+    let is_number = |index| match given.list(index) {
+        Some(list) => {
+            let mut items = list.items();
+            items.load(0);
+            // An empty list could be of either kind, and it is taken for the one that needs more arguments.
+            matches!(items.item(0).slot(0), Slot::Number(_) | Slot::Nil)
+        }
+        None => matches!(given.slot(index), Slot::Number(_)),
+    };
+    let taken = declaration.parameters.iter().fold(0, |taken, (_, form)| match form.arity {
+        Arity::Vector | Arity::Place if is_number(taken) => taken + 3,
+        Arity::Quaternion => taken + 4,
+        _ => taken + 1,
+    });
+    for (index, list) in (1..given.len()).filter_map(|index| Some((index, given.list(index)?))) {
+        if index >= taken {
+            return Err(BindingError::usage(format!("argument {}, a list, is one too many", index + 1)));
+        }
+        if list.length != length {
+            return Err(BindingError::new(
+                format!("argument {} is a list of {}, but the list of objects has {length}", index + 1, list.length),
+                "give a list as long as that of the objects, or one value for all; a point is vector.create(x, y, z)",
+            ));
+        }
+    }
+    Ok(length)
+}
+
+/// A whole batch's arguments, for a kernel to read in turn. Each method returns None for what the kernel must leave.
+pub(crate) struct Columns<'a> {
+    batch: &'a Batch<'a>,
+    next: usize,
+}
+
+impl Columns<'_> {
+    /// Reads a parameter for each item, from a list or from one value for all.
+    #[inline(always)]
+    pub fn each<T: for<'a> Arg<'a> + Copy>(&mut self, world: &World) -> Option<[T; BATCH]> {
+        let Some(items) = self.batch.items(self.next) else { return self.shared(world).map(|value| [value; BATCH]) };
+        self.next += 1;
+        let mut values = [read_only(&items.item(0), world)?; BATCH];
+        for (index, value) in values.iter_mut().enumerate().skip(1) {
+            *value = read_only(&items.item(index), world)?;
+        }
+        Some(values)
+    }
+
+    /// Reads a parameter that is one value for all.
+    pub fn shared<T: for<'a> Arg<'a>>(&mut self, world: &World) -> Option<T> {
+        let rest = self.batch.given.starting_at(self.next);
+        let args = &mut Args::new(&rest);
+        let value = T::read(args, world, "").ok()?;
+        self.next += args.position();
+        Some(value)
+    }
+
+    /// Checks that no argument is left over.
+    pub fn finish(&self) -> Option<()> {
+        (self.next >= self.batch.given.len()).then_some(())
+    }
+}
+
+#[inline(always)]
+fn read_only<T: for<'a> Arg<'a>>(argument: &Stack, world: &World) -> Option<T> {
+    T::read(&mut Args::new(argument), world, "").ok()
+}
+
+/// A list whose items must be objects.
+pub(crate) struct ObjectList<'a>(pub(super) List<'a>);
+
+impl ObjectList<'_> {
+    /// Returns what `read` gives for each. The list must be the call's first argument.
+    #[inline(always)]
+    pub fn map<T>(&self, world: &mut World, read: impl Fn(&mut World, Object) -> T) -> BindingResult<Vec<T>> {
+        let (mut items, mut results) = (self.0.items(), Vec::with_capacity(self.0.length));
+        for start in (0..self.0.length).step_by(BATCH) {
+            items.load(start);
+            for index in 0..BATCH.min(self.0.length - start) {
+                let item = items.item(index);
+                let args = &mut Args::new(&item);
+                let Ok(object) = Object::read(args, world, "object") else {
+                    return Err(args.fault().for_item(start + index));
+                };
+                results.push(read(world, object));
+            }
+        }
+        Ok(results)
+    }
+}

@@ -1,0 +1,77 @@
+//! Turning a batch of objects at once. Each method gives the same bits as a loop over its namesake for one object.
+//!
+//! The loops are compiled a second time for processors with AVX2. That changes no result, since Rust never fuses or
+//! reorders arithmetic.
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::hierarchy::Objects;
+use crate::hierarchy::handle::Object;
+use crate::hierarchy::spaces::Space;
+use crate::math::{BATCH, rotation};
+
+impl Objects {
+    /// Does as [`Self::rotate`] for each, by so many degrees about an axis.
+    pub fn rotate_each(
+        &mut self,
+        batch: &[Object; BATCH],
+        axes: &[DVec3; BATCH],
+        degrees: &[f64; BATCH],
+        space: Space,
+    ) {
+        rotate_each(self, batch, axes, degrees, space);
+    }
+
+    /// Does as [`Self::look_at`] for each, all the way.
+    pub fn look_at_each(
+        &mut self,
+        batch: &[Object; BATCH],
+        targets: &[Vec3; BATCH],
+        ups: Option<&[Vec3; BATCH]>,
+        space: Space,
+    ) {
+        look_at_each(self, batch, targets, ups, space);
+    }
+}
+
+#[cfg_attr(target_arch = "x86_64", multiversion::multiversion(targets("x86_64+avx2")))]
+fn rotate_each(
+    objects: &mut Objects,
+    batch: &[Object; BATCH],
+    axes: &[DVec3; BATCH],
+    degrees: &[f64; BATCH],
+    space: Space,
+) {
+    let [x, y, z, w] = &rotation::about_each(axes, degrees);
+    for (index, &object) in batch.iter().enumerate() {
+        objects.rotate(object, Quat::from_xyzw(x[index], y[index], z[index], w[index]), space);
+    }
+}
+
+#[cfg_attr(target_arch = "x86_64", multiversion::multiversion(targets("x86_64+avx2")))]
+fn look_at_each(
+    objects: &mut Objects,
+    batch: &[Object; BATCH],
+    targets: &[Vec3; BATCH],
+    ups: Option<&[Vec3; BATCH]>,
+    space: Space,
+) {
+    // No turn moves an object that has no parent, so all their directions can be taken first.
+    let mut directions = *targets;
+    for (direction, &object) in directions.iter_mut().zip(batch) {
+        *direction -= objects.nodes[object].local.translation;
+    }
+    let ([x, y, z, w], is_settled) = &rotation::looking_each(&directions, ups.unwrap_or(&[Vec3::Y; BATCH]));
+    for (index, &object) in batch.iter().enumerate() {
+        if is_settled[index] && objects.nodes[object].parent.is_none() && space != Space::Local {
+            objects.nodes.edit(object).rotation = Quat::from_xyzw(x[index], y[index], z[index], w[index]);
+        } else {
+            look_at_one(objects, object, targets[index], ups.map(|ups| ups[index]), space);
+        }
+    }
+}
+
+#[inline(never)]
+fn look_at_one(objects: &mut Objects, object: Object, target: Vec3, up: Option<Vec3>, space: Space) {
+    objects.look_at(object, target, up, space, 1.0);
+}

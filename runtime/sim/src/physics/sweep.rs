@@ -1,0 +1,76 @@
+//! Finding the boxes that touch, by sorting them along one axis and comparing each with those that follow it.
+
+use glam::{DVec3, Vec3};
+
+/// How many boxes are compared at once.
+const LANES: usize = 8;
+/// A sweep gives up after so many comparisons.
+const MAX_STEPS: usize = 100_000_000;
+
+/// A box's least corner and its greatest.
+type Bounds = [[f32; 3]; 2];
+
+/// Five sides of several boxes, with a row for each side. NaN, which fills the last block, touches nothing.
+type Block = [[f32; LANES]; 5];
+
+/// Visits once the indices of each pair that touches. It returns false if `visit` does, or the sweep is too long.
+#[cfg_attr(target_arch = "x86_64", multiversion::multiversion(targets("x86_64+avx2")))]
+pub(super) fn touching_pairs(boxes: &[Bounds], visit: &mut dyn FnMut(usize, usize) -> bool) -> bool {
+    let along = widest_axis(boxes);
+    let (u, v) = ((along + 1) % 3, (along + 2) % 3);
+    // As integers that sort as the floats do, with the index below.
+    let key = |(index, [mins, _]): (usize, &Bounds)| {
+        let bits = mins[along].to_bits();
+        u64::from(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)) << 32 | index as u64
+    };
+    let mut order: Vec<_> = boxes.iter().enumerate().map(key).collect();
+    order.sort_unstable();
+    let index_at = |place: usize| order[place] as u32 as usize;
+    let mut blocks: Vec<Block> = vec![[[f32::NAN; LANES]; 5]; order.len().div_ceil(LANES)];
+    for place in 0..order.len() {
+        let [mins, maxs] = &boxes[index_at(place)];
+        for (row, side) in blocks[place / LANES].iter_mut().zip([mins[along], mins[u], mins[v], -maxs[u], -maxs[v]]) {
+            row[place % LANES] = side;
+        }
+    }
+    let mut steps = 0;
+    for first in 0..order.len() {
+        let [mins, maxs] = &boxes[index_at(first)];
+        let limits = [maxs[along], maxs[u], maxs[v], -mins[u], -mins[v]];
+        // The box itself, and those before it, are in the first block alone.
+        let (mut number, mut wanted) = (first / LANES, u32::MAX << (first % LANES + 1));
+        while let Some(block) = blocks.get(number).filter(|block| block[0][0] <= limits[0]) {
+            let mut touches = touching_lanes(block, &limits) & wanted;
+            while touches != 0 {
+                if !visit(index_at(first), index_at(number * LANES + touches.trailing_zeros() as usize)) {
+                    return false;
+                }
+                touches &= touches - 1;
+            }
+            (number, wanted, steps) = (number + 1, u32::MAX, steps + LANES);
+        }
+        if steps > MAX_STEPS {
+            return false;
+        }
+    }
+    true
+}
+
+/// Returns the axis on which the boxes are most spread out.
+fn widest_axis(boxes: &[Bounds]) -> usize {
+    let corners = || boxes.iter().map(|[mins, _]| Vec3::from(*mins).as_dvec3());
+    let mean = corners().sum::<DVec3>() / boxes.len() as f64;
+    corners().map(|corner| (corner - mean).abs()).sum::<DVec3>().max_position()
+}
+
+/// Returns a bit for each box of a block whose sides are all within their limits.
+#[inline(always)]
+fn touching_lanes(block: &Block, limits: &[f32; 5]) -> u32 {
+    let mut bits: [u32; LANES] = std::array::from_fn(|lane| 1 << lane);
+    for (row, limit) in block.iter().zip(limits) {
+        for (bit, side) in bits.iter_mut().zip(row) {
+            *bit &= if side <= limit { u32::MAX } else { 0 };
+        }
+    }
+    bits.into_iter().fold(0, |all, bit| all | bit)
+}
