@@ -95,16 +95,16 @@ pub(crate) struct Columns<'a> {
 }
 
 impl Columns<'_> {
-    /// Reads a parameter for each item, from a list or from one value for all.
+    /// Reads a parameter for each item, from a list or from one value for all. The values are not returned, since the
+    /// compiler would copy them twice.
     #[inline(always)]
-    pub fn each<T: for<'a> Arg<'a> + Copy>(&mut self, world: &World) -> Option<[T; BATCH]> {
-        let Some(items) = self.batch.items(self.next) else { return self.shared(world).map(|value| [value; BATCH]) };
+    pub fn each<T: for<'a> Arg<'a> + Copy>(&mut self, world: &World, values: &mut [T; BATCH]) -> Option<()> {
+        let Some(items) = self.batch.items(self.next) else { return self.shared(world).map(|it| values.fill(it)) };
         self.next += 1;
-        let mut values = [read_only(&items.item(0), world)?; BATCH];
-        for (index, value) in values.iter_mut().enumerate().skip(1) {
-            *value = read_only(&items.item(index), world)?;
+        for (index, value) in values.iter_mut().enumerate() {
+            *value = T::read(&mut Args::new(&items.item(index)), world, "").ok()?;
         }
-        Some(values)
+        Some(())
     }
 
     /// Reads a parameter that is one value for all.
@@ -120,11 +120,6 @@ impl Columns<'_> {
     pub fn finish(&self) -> Option<()> {
         (self.next >= self.batch.given.len()).then_some(())
     }
-}
-
-#[inline(always)]
-fn read_only<T: for<'a> Arg<'a>>(argument: &Stack, world: &World) -> Option<T> {
-    T::read(&mut Args::new(argument), world, "").ok()
 }
 
 /// A list whose items must be objects.

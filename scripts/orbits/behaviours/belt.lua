@@ -78,29 +78,31 @@ function Belt.build(self: Self)
 
   local random = math.newRandom(self.seed)
   for index = 1, self.count do
-    self:addAsteroid(random, self.materials[index % #self.materials + 1])
+    self:addAsteroid(random, index)
   end
 end
 
-function Belt.addAsteroid(self: Self, random: Random, material: string)
-  local function between(low: number, high: number): number
-    return random:randomRange(low, high)
-  end
+-- Returns a number from `low` to `high`. Steps of a prime's root never repeat, and cost less than random draws.
+local function scatter(index: number, prime: number, low: number, high: number): number
+  return math.lerp(low, high, index * math.sqrt(prime) % 1)
+end
+
+function Belt.addAsteroid(self: Self, random: Random, index: number)
   -- The mean of two draws crowds the middle of the belt and thins its edges.
   local radius = math.lerp(self.innerRadius, self.outerRadius, (random:random() + random:random()) / 2)
-  local size = math.lerp(self.minSize, self.maxSize, random:random() ^ 6)
+  local size = math.lerp(self.minSize, self.maxSize, scatter(index, 2, 0, 1) ^ 6)
   local offset = vector.create(radius, 0, 0)
-  local axis = vector.create(orbit.getNormal(offset, between(-self.maxBank, self.maxBank)))
+  local axis = vector.create(orbit.getNormal(offset, scatter(index, 3, -self.maxBank, self.maxBank)))
 
   local asteroid = scene.spawn("asteroid")
   local rock = assert(object.findChild(asteroid, "rock"), "an asteroid needs a child named rock")
-  object.setMaterial(rock, material)
+  object.setMaterial(rock, self.materials[index % #self.materials + 1])
   object.setTranslation(rock, offset)
-  object.setRotation(rock, between(-90, 90), between(0, 360), 0)
-  object.setScale(rock, vector.create(1, between(0.5, 1), between(1, 1.5)) * size)
-  object.setRotation(asteroid, 0, between(0, 360), 0)
+  object.setRotation(rock, scatter(index, 5, -90, 90), scatter(index, 7, 0, 360), 0)
+  object.setScale(rock, vector.create(1, scatter(index, 11, 0.5, 1), scatter(index, 13, 1, 1.5)) * size)
+  object.setRotation(asteroid, 0, random:randomRange(0, 360), 0)
   -- Without a head start, all would cross the level plane together.
-  object.rotateAxisAngle(asteroid, axis, between(0, 360), object.kLocalSpace)
+  object.rotateAxisAngle(asteroid, axis, scatter(index, 17, 0, 360), object.kLocalSpace)
   object.setParent(asteroid, self.object)
 
   table.insert(self.asteroids, asteroid)

@@ -1,7 +1,7 @@
 //! The functions that move crowds most, for a whole batch of a list at once. Each must give the bits that its
 //! function's own body gives.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use orrery_sim::{BATCH, Object, Result, Space, World};
 
 use crate::glue::{Columns, Fraction};
@@ -31,7 +31,10 @@ fn move_each(
     columns: &mut Columns,
     move_one: impl Fn(&mut World, Object, Vec3, Space) -> Result<()>,
 ) -> Option<usize> {
-    let (objects, vectors, space) = (columns.each(world)?, columns.each(world)?, columns.shared(world)?);
+    let (mut objects, mut vectors) = ([Object::NONE; BATCH], [Vec3::ZERO; BATCH]);
+    columns.each(world, &mut objects)?;
+    columns.each(world, &mut vectors)?;
+    let space = columns.shared(world)?;
     columns.finish()?;
     for (done, (&object, &vector)) in objects.iter().zip(&vectors).enumerate() {
         if move_one(world, object, vector, space).is_err() {
@@ -42,7 +45,10 @@ fn move_each(
 }
 
 pub(super) fn rotate_about_axes(world: &mut World, columns: &mut Columns) -> Option<usize> {
-    let (objects, axes, angles) = (columns.each(world)?, columns.each(world)?, columns.each(world)?);
+    let (mut objects, mut axes, mut angles) = ([Object::NONE; BATCH], [DVec3::ZERO; BATCH], [0.0; BATCH]);
+    columns.each(world, &mut objects)?;
+    columns.each(world, &mut axes)?;
+    columns.each(world, &mut angles)?;
     let space = columns.shared(world)?;
     columns.finish()?;
     world.objects.rotate_each(&objects, &axes, &angles, space);
@@ -50,21 +56,23 @@ pub(super) fn rotate_about_axes(world: &mut World, columns: &mut Columns) -> Opt
 }
 
 pub(super) fn look_at_points(world: &mut World, columns: &mut Columns) -> Option<usize> {
-    let (objects, targets, space) = (columns.each(world)?, columns.each(world)?, space_of_whole_turn(world, columns)?);
-    world.objects.look_at_each(&objects, &targets, None, space);
-    Some(BATCH)
+    aim_each(world, columns, false)
 }
 
 pub(super) fn look_at_points_with_ups(world: &mut World, columns: &mut Columns) -> Option<usize> {
-    let (objects, targets, ups) = (columns.each(world)?, columns.each(world)?, columns.each(world)?);
-    let space = space_of_whole_turn(world, columns)?;
-    world.objects.look_at_each(&objects, &targets, Some(&ups), space);
-    Some(BATCH)
+    aim_each(world, columns, true)
 }
 
-/// Reads the last two arguments, if the turn goes all the way.
-fn space_of_whole_turn(world: &World, columns: &mut Columns) -> Option<Space> {
+/// Takes only turns that go all the way.
+fn aim_each(world: &mut World, columns: &mut Columns, has_ups: bool) -> Option<usize> {
+    let (mut objects, mut targets, mut ups) = ([Object::NONE; BATCH], [Vec3::ZERO; BATCH], [Vec3::ZERO; BATCH]);
+    columns.each(world, &mut objects)?;
+    columns.each(world, &mut targets)?;
+    if has_ups {
+        columns.each(world, &mut ups)?;
+    }
     let (space, Fraction(factor)) = (columns.shared(world)?, columns.shared(world)?);
-    columns.finish()?;
-    (factor >= 1.0).then_some(space)
+    columns.finish().filter(|()| factor >= 1.0)?;
+    world.objects.look_at_each(&objects, &targets, has_ups.then_some(&ups), space);
+    Some(BATCH)
 }

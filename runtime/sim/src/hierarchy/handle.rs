@@ -21,6 +21,9 @@ const MAX_GENERATION: u64 = (1 << (32 - SLOT_BITS)) - 1;
 pub struct Object(NonZeroU64);
 
 impl Object {
+    /// A handle that no object ever has, to fill a place until a real one comes.
+    pub const NONE: Self = Self(NonZeroU64::MAX);
+
     /// Returns the handle's bits: the slot in the low 32, and the slot's generation, which is never 0, in the high 32.
     #[inline]
     pub fn to_bits(self) -> u64 {

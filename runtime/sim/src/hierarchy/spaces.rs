@@ -79,12 +79,12 @@ impl Objects {
     #[inline(always)]
     pub fn rotate(&mut self, object: Object, turn: Quat, space: Space) {
         let TransformNode { parent, local: Transform { rotation: from, .. }, .. } = self.nodes[object];
-        let turned = match (space, parent) {
-            (Space::Local, _) => from * turn,
-            (Space::Global, Some(parent)) => self.nodes.frame(parent).turn_in(turn) * from,
-            _ => turn * from,
+        let (first, second) = match (space, parent) {
+            (Space::Local, _) => (from, turn),
+            (Space::Global, Some(parent)) => (self.nodes.frame(parent).turn_in(turn), from),
+            _ => (turn, from),
         };
-        self.nodes.turn(object, rotation::renormalized(turned));
+        self.nodes.turn(object, rotation::renormalized(rotation::composed(first, second)));
     }
 
     /// Turns its -Z toward `target`. `up` is in `space` too; without one, it is the world's.

@@ -9,6 +9,7 @@ pub mod noise;
 pub(crate) mod prefetch;
 pub(crate) mod random;
 pub mod rotation;
+pub(crate) mod rotation_batches;
 pub(crate) mod transform;
 pub(crate) mod trigonometry;
 

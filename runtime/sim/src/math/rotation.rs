@@ -2,14 +2,10 @@
 
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 
-use super::BATCH;
-use super::trigonometry::{sin_cos, sines_and_cosines};
+use super::trigonometry::sin_cos;
 
 /// Below this sine, two directions count as parallel: 32-bit inputs cannot tell them apart.
 pub(crate) const PARALLEL: f64 = 1e-6;
-
-/// A batch of quaternions, with a row for each of x, y, z and w.
-type Quaternions = [[f32; BATCH]; 4];
 
 #[inline(always)]
 pub(crate) fn about_unit(axis: DVec3, degrees: f64) -> DQuat {
@@ -25,7 +21,7 @@ pub fn about(axis: DVec3, degrees: f64) -> Quat {
 
 /// Does as [`about`], given the sine and the cosine of half the angle.
 #[inline(always)]
-fn about_given(axis: DVec3, (sin, cos): (f64, f64)) -> Quat {
+pub(super) fn about_given(axis: DVec3, (sin, cos): (f64, f64)) -> Quat {
     let squared = axis.length_squared();
     if squared > 0.0 && squared < 1e300 {
         let unit = axis * squared.sqrt().recip();
@@ -33,19 +29,6 @@ fn about_given(axis: DVec3, (sin, cos): (f64, f64)) -> Quat {
     } else {
         Quat::IDENTITY
     }
-}
-
-/// Does as [`about`] for each.
-#[inline(always)]
-pub(crate) fn about_each(axes: &[DVec3; BATCH], degrees: &[f64; BATCH]) -> Quaternions {
-    let mut halves = *degrees;
-    halves.iter_mut().for_each(|angle| *angle /= 2.0);
-    let ((sines, cosines), mut turns) = (sines_and_cosines(&halves), [[0.0; BATCH]; 4]);
-    for index in 0..BATCH {
-        let Quat { x, y, z, w } = about_given(axes[index], (sines[index], cosines[index]));
-        [turns[0][index], turns[1][index], turns[2][index], turns[3][index]] = [x, y, z, w];
-    }
-    turns
 }
 
 /// Returns the rotation `Ry * Rx * Rz`: x is pitch, y is yaw and z is roll.
@@ -86,22 +69,9 @@ pub fn looking(direction: Vec3, up: Vec3, present: &Quat) -> Quat {
     if is_settled { facing(forward, right) } else { looking_along_up(direction, *present) }
 }
 
-/// Does as [`looking`] for each, and says for which `up` settled the matter. The others' rotations mean nothing.
-#[inline(always)]
-pub(crate) fn looking_each(directions: &[Vec3; BATCH], ups: &[Vec3; BATCH]) -> (Quaternions, [bool; BATCH]) {
-    let (mut aims, mut settled) = ([[0.0; BATCH]; 4], [0u32; BATCH]);
-    for index in 0..BATCH {
-        let (forward, right, is_settled) = axes_of_view(directions[index], ups[index]);
-        let Quat { x, y, z, w } = facing(forward, right);
-        [aims[0][index], aims[1][index], aims[2][index], aims[3][index]] = [x, y, z, w];
-        settled[index] = is_settled.into();
-    }
-    (aims, settled.map(|flag| flag != 0))
-}
-
 /// Returns the forward and the right direction, and whether `up` is far enough from the first to settle the second.
 #[inline(always)]
-fn axes_of_view(direction: Vec3, up: Vec3) -> (DVec3, DVec3, bool) {
+pub(super) fn axes_of_view(direction: Vec3, up: Vec3) -> (DVec3, DVec3, bool) {
     let (forward, up) = (direction.as_dvec3(), up.as_dvec3());
     let right = forward.cross(up);
     (forward, right, right.length_squared() > PARALLEL * PARALLEL * up.length_squared() * forward.length_squared())
@@ -119,25 +89,17 @@ fn looking_along_up(direction: Vec3, present: Quat) -> Quat {
 /// since a crowd faces every way.
 #[inline(always)]
 fn facing(forward: DVec3, right: DVec3) -> Quat {
+    const SIGNS: [[f64; 3]; 4] = [[1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0], [1.0, 1.0, 1.0]];
     // Each axis is given the length that the middle one has, so that only the result is divided.
     let (ahead, across) = (forward.length_squared().sqrt(), right.length_squared().sqrt());
     let (x, y, z, length) = (right * ahead, right.cross(forward), forward * -across, ahead * across);
-    let negated_unless = |keeps: bool, value: f64| f64::from_bits(value.to_bits() ^ u64::from(!keeps) << 63);
-    // The largest part is z or w if `high`, and y or w if `odd`.
-    let high = forward.z < 0.0;
-    let odd = y.y + negated_unless(high, x.x) > 0.0;
-    let (a, b, c) = (|it| negated_unless(odd == high, it), |it| negated_unless(odd, it), |it| negated_unless(high, it));
-    let own = (length + a(x.x)) + (b(y.y) + c(z.z));
-    let scale = 0.5 / (own * length).sqrt();
-    let part = |value: f64| ((value * scale) as f32).to_bits();
-    let swapped_if = |swaps: bool, first: u32, second: u32| {
-        let difference = (first ^ second) & u32::from(swaps).wrapping_neg();
-        (first ^ difference, second ^ difference)
-    };
-    let (first, second) = swapped_if(odd, part(own), part(x.y - c(y.x)));
-    let (third, fourth) = swapped_if(odd, part(z.x - b(x.z)), part(y.z - a(z.y)));
-    let ((x, z), (y, w)) = (swapped_if(high, first, third), swapped_if(high, second, fourth));
-    Quat::from_xyzw(f32::from_bits(x), f32::from_bits(y), f32::from_bits(z), f32::from_bits(w))
+    let high = 2 * usize::from(forward.z < 0.0);
+    let largest = high + usize::from(y.y + x.x * SIGNS[high][2] > 0.0);
+    let [a, b, c] = SIGNS[largest];
+    let own = (length + a * x.x) + (b * y.y + c * z.z);
+    let (parts, scale) = ([own, x.y - c * y.x, z.x - b * x.z, y.z - a * z.y], 0.5 / (own * length).sqrt());
+    let part = |index: usize| (parts[largest ^ index] * scale) as f32;
+    Quat::from_xyzw(part(0), part(1), part(2), part(3))
 }
 
 /// Normalises a product of rotations. Its length is within rounding of 1, so one step of Newton's method does it with
@@ -175,4 +137,38 @@ pub fn along_arc(from: Quat, to: Quat, t: f32) -> Quat {
 #[inline(never)]
 fn along_wide_arc(from: Quat, to: Quat, t: f32) -> Quat {
     from.slerp(to, t)
+}
+
+/// Returns `rotation * vector`, with the same bits. The compiler often leaves glam's own as a call, through memory.
+#[inline(always)]
+pub(crate) fn turned(rotation: Quat, vector: Vec3) -> Vec3 {
+    let (axis, w) = (rotation.xyz(), rotation.w);
+    vector * (w * w - axis.dot(axis)) + axis * (vector.dot(axis) * 2.0) + axis.cross(vector) * (w * 2.0)
+}
+
+/// Returns `a * b`, likewise.
+#[inline(always)]
+pub(crate) fn composed(a: Quat, b: Quat) -> Quat {
+    Quat::from_xyzw(
+        a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+        a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+        a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
+        a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+
+    #[test]
+    fn products_have_the_bits_of_glam_s() {
+        let mut random = Random::new(1, "products");
+        let mut vector = || Vec3::from_array([(); 3].map(|()| random.between(-180.0, 180.0) as f32));
+        for _ in 0..1000 {
+            let (a, b, point) = (from_euler(vector().into()), from_euler(vector().into()), vector());
+            assert_eq!((composed(a, b), turned(a, point)), (a * b, a * point));
+        }
+    }
 }

@@ -3,6 +3,8 @@
 use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::rotation;
+
 /// The largest coordinate or scale. Its square and its product with another are still far from overflowing.
 pub const MAX_MAGNITUDE: f32 = 1e12;
 
@@ -40,7 +42,7 @@ impl Transform {
 
     #[inline(always)]
     pub fn vector_out(&self, vector: Vec3) -> Vec3 {
-        self.rotation * (self.scale * vector)
+        rotation::turned(self.rotation, self.scale * vector)
     }
 
     #[inline(always)]

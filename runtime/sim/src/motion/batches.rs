@@ -8,7 +8,8 @@ use glam::{DVec3, Quat, Vec3};
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
 use crate::hierarchy::spaces::Space;
-use crate::math::{BATCH, rotation};
+use crate::math::BATCH;
+use crate::math::rotation_batches::{about_each, composed_each, get, looking_each, put};
 
 impl Objects {
     /// Does as [`Self::rotate`] for each, by so many degrees about an axis.
@@ -42,10 +43,28 @@ fn rotate_each(
     degrees: &[f64; BATCH],
     space: Space,
 ) {
-    let [x, y, z, w] = &rotation::about_each(axes, degrees);
+    let (turns, mut before) = (about_each(axes, degrees), [[0.0; BATCH]; 4]);
     for (index, &object) in batch.iter().enumerate() {
-        objects.rotate(object, Quat::from_xyzw(x[index], y[index], z[index], w[index]), space);
+        put(&mut before, index, objects.nodes[object].local.rotation);
     }
+    let (firsts, seconds) = if space == Space::Local { (&before, &turns) } else { (&turns, &before) };
+    let after = composed_each(firsts, seconds);
+    for (index, &object) in batch.iter().enumerate() {
+        // An object that is in the batch twice has been turned since.
+        let node = &objects.nodes[object];
+        let is_as_before =
+            node.local.rotation.to_array().map(f32::to_bits) == get(&before, index).to_array().map(f32::to_bits);
+        if is_as_before && (space != Space::Global || node.parent.is_none()) {
+            objects.nodes.turn(object, get(&after, index));
+        } else {
+            rotate_one(objects, object, get(&turns, index), space);
+        }
+    }
+}
+
+#[inline(never)]
+fn rotate_one(objects: &mut Objects, object: Object, turn: Quat, space: Space) {
+    objects.rotate(object, turn, space);
 }
 
 #[cfg_attr(target_arch = "x86_64", multiversion::multiversion(targets("x86_64+avx2")))]
@@ -61,10 +80,10 @@ fn look_at_each(
     for (direction, &object) in directions.iter_mut().zip(batch) {
         *direction -= objects.nodes[object].local.translation;
     }
-    let ([x, y, z, w], is_settled) = &rotation::looking_each(&directions, ups.unwrap_or(&[Vec3::Y; BATCH]));
+    let (aims, is_settled) = &looking_each(&directions, ups.unwrap_or(&[Vec3::Y; BATCH]));
     for (index, &object) in batch.iter().enumerate() {
         if is_settled[index] && objects.nodes[object].parent.is_none() && space != Space::Local {
-            objects.nodes.edit(object).rotation = Quat::from_xyzw(x[index], y[index], z[index], w[index]);
+            objects.nodes.edit(object).rotation = get(aims, index);
         } else {
             look_at_one(objects, object, targets[index], ups.map(|ups| ups[index]), space);
         }

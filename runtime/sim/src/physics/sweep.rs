@@ -1,6 +1,7 @@
 //! Finding the boxes that touch, by sorting them along one axis and comparing each with those that follow it.
 
 use glam::{DVec3, Vec3};
+use wide::f32x8;
 
 /// How many boxes are compared at once.
 const LANES: usize = 8;
@@ -14,7 +15,6 @@ type Bounds = [[f32; 3]; 2];
 type Block = [[f32; LANES]; 5];
 
 /// Visits once the indices of each pair that touches. It returns false if `visit` does, or the sweep is too long.
-#[cfg_attr(target_arch = "x86_64", multiversion::multiversion(targets("x86_64+avx2")))]
 pub(super) fn touching_pairs(boxes: &[Bounds], visit: &mut dyn FnMut(usize, usize) -> bool) -> bool {
     let along = widest_axis(boxes);
     let (u, v) = ((along + 1) % 3, (along + 2) % 3);
@@ -36,10 +36,10 @@ pub(super) fn touching_pairs(boxes: &[Bounds], visit: &mut dyn FnMut(usize, usiz
     let mut steps = 0;
     for first in 0..order.len() {
         let [mins, maxs] = &boxes[index_at(first)];
-        let limits = [maxs[along], maxs[u], maxs[v], -mins[u], -mins[v]];
+        let limits = [maxs[along], maxs[u], maxs[v], -mins[u], -mins[v]].map(f32x8::splat);
         // The box itself, and those before it, are in the first block alone.
         let (mut number, mut wanted) = (first / LANES, u32::MAX << (first % LANES + 1));
-        while let Some(block) = blocks.get(number).filter(|block| block[0][0] <= limits[0]) {
+        while let Some(block) = blocks.get(number).filter(|block| block[0][0] <= maxs[along]) {
             let mut touches = touching_lanes(block, &limits) & wanted;
             while touches != 0 {
                 if !visit(index_at(first), index_at(number * LANES + touches.trailing_zeros() as usize)) {
@@ -65,12 +65,7 @@ fn widest_axis(boxes: &[Bounds]) -> usize {
 
 /// Returns a bit for each box of a block whose sides are all within their limits.
 #[inline(always)]
-fn touching_lanes(block: &Block, limits: &[f32; 5]) -> u32 {
-    let mut bits: [u32; LANES] = std::array::from_fn(|lane| 1 << lane);
-    for (row, limit) in block.iter().zip(limits) {
-        for (bit, side) in bits.iter_mut().zip(row) {
-            *bit &= if side <= limit { u32::MAX } else { 0 };
-        }
-    }
-    bits.into_iter().fold(0, |all, bit| all | bit)
+fn touching_lanes(block: &Block, limits: &[f32x8; 5]) -> u32 {
+    let within = |row: usize| f32x8::from_array(block[row]).simd_le(limits[row]);
+    (within(0) & within(1) & within(2) & within(3) & within(4)).to_bitmask()
 }

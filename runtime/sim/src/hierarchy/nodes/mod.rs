@@ -238,25 +238,28 @@ impl TransformNodes {
     /// at once, which costs less than marking the two as stale and coming back to them.
     #[inline(always)]
     pub fn turn(&mut self, object: Object, rotation: Quat) {
-        let Self { slots, moved, tick, .. } = self;
-        let node = &slots[object.index()];
+        let node = &self[object];
         if node.related
-            && node.moved_in != *tick
+            && node.moved_in != self.tick
             && node.is_current()
             && let [Some(child)] = node.children[..]
         {
-            let above = node.parent.map(|parent| (*slots[parent.index()].global(), slots[parent.index()].sheared));
-            if let Ok([helper, swung]) = slots.get_disjoint_mut([object.index(), child.index()])
-                && let local = (Transform { rotation, ..helper.local })
-                && above.is_none_or(|(above, is_sheared)| !is_sheared && simply_multiply(&above, &local))
-                && let global = above.map_or(local, |(above, _)| product(&above, &local))
+            let mut global = Transform { rotation, ..node.local };
+            let mut is_simple = true;
+            if let Some(parent) = node.parent {
+                let above = self[parent].global();
+                is_simple = !self[parent].sheared && !node.sheared && simply_multiply(above, &global);
+                global = product(above, &global);
+            }
+            if let Ok([helper, swung]) = self.slots.get_disjoint_mut([object.index(), child.index()])
+                && is_simple
                 && simply_multiply(&global, &swung.local)
-                && !(swung.has_children() | swung.stale | swung.sheared | helper.sheared)
+                && !(swung.has_children() | swung.stale | swung.sheared)
             {
-                helper.note_move(object, *tick, moved);
-                swung.note_move(child, *tick, moved);
+                helper.note_move(object, self.tick, &mut self.moved);
+                swung.note_move(child, self.tick, &mut self.moved);
                 helper.local.rotation = rotation;
-                if above.is_some() {
+                if helper.parent.is_some() {
                     helper.global = global;
                 }
                 swung.global = product(&global, &swung.local);

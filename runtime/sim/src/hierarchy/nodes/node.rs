@@ -152,7 +152,8 @@ impl TransformNode {
     pub(super) fn begin_move(&mut self, tick: u32) -> bool {
         let is_first = self.moved_in != tick;
         if is_first {
-            (self.moved_in, self.jumped, self.previous) = (tick, false, *self.global());
+            (self.moved_in, self.jumped) = (tick, false);
+            self.previous = if self.parent.is_some() { self.global } else { self.local };
             self.fetch_ahead(if self.is_tied() { LINES } else { 2 });
         }
         is_first
