@@ -455,77 +455,120 @@ declare object: {
   kLocalSpace: Space,
   --- Returns where the object's origin is.
   getTranslation: (object: Object, space: Space?) -> (number, number, number),
+  --- Returns where each object's origin is. If it is given a list as `points`, it refills and returns that one, which
+  --- saves making a new one in every tick. See [Crowds](../crowds.md).
+  getTranslations: (objects: { Object }, points: { vector }?, space: Space?) -> ({ vector }),
   --- Puts the object's origin at a point.
   setTranslation: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
-    & ((object: Object, point: vector, space: Space?) -> ()),
+    & ((object: Object, point: vector, space: Space?) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, space: (Space | { Space })?) -> ())
+    & ((objects: { Object }, point: vector | { vector }, space: (Space | { Space })?) -> ()),
   --- Moves the object by an offset.
   translate: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
-    & ((object: Object, offset: vector, space: Space?) -> ()),
+    & ((object: Object, offset: vector, space: Space?) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, space: (Space | { Space })?) -> ())
+    & ((objects: { Object }, offset: vector | { vector }, space: (Space | { Space })?) -> ()),
   --- Moves the object the fraction `factor` of the way to a point.
   translateTo: ((object: Object, x: number, y: number, z: number, space: Space?, factor: number?) -> ())
-    & ((object: Object, point: vector, space: Space?, factor: number?) -> ()),
+    & ((object: Object, point: vector, space: Space?, factor: number?) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, space: (Space | { Space })?, factor: (number | { number })?) -> ())
+    & ((objects: { Object }, point: vector | { vector }, space: (Space | { Space })?, factor: (number | { number })?) -> ()),
   --- Puts the object at a global point at once: it is not drawn on its way there.
   teleport: ((object: Object, x: number, y: number, z: number) -> ())
-    & ((object: Object, point: vector) -> ()),
+    & ((object: Object, point: vector) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }) -> ())
+    & ((objects: { Object }, point: vector | { vector }) -> ()),
   --- Gives the object the translation that `other` has, each in its own `space`.
-  matchTranslation: (object: Object, other: Object, space: Space?) -> (),
+  matchTranslation: ((object: Object, other: Object, space: Space?) -> ())
+    & ((objects: { Object }, other: Object | { Object }, space: (Space | { Space })?) -> ()),
   --- Puts the object at the origin of `space`.
-  resetTranslation: (object: Object, space: Space?) -> (),
+  resetTranslation: ((object: Object, space: Space?) -> ())
+    & ((objects: { Object }, space: (Space | { Space })?) -> ()),
   --- Returns the straight distance between two origins, in metres.
   getDistanceToObject: (object: Object, other: Object) -> (number),
   --- Returns the object's Euler angles: pitch (x) in -90..90, yaw (y) and roll (z) in -180..180.
   getRotation: (object: Object, space: Space?) -> (number, number, number),
   --- Sets the object's rotation to Euler angles.
   setRotation: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
-    & ((object: Object, angles: vector, space: Space?) -> ()),
+    & ((object: Object, angles: vector, space: Space?) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, space: (Space | { Space })?) -> ())
+    & ((objects: { Object }, angles: vector | { vector }, space: (Space | { Space })?) -> ()),
   --- Turns the object by Euler angles about the axes of `space`.
   rotate: ((object: Object, x: number, y: number, z: number, space: Space?) -> ())
-    & ((object: Object, angles: vector, space: Space?) -> ()),
+    & ((object: Object, angles: vector, space: Space?) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, space: (Space | { Space })?) -> ())
+    & ((objects: { Object }, angles: vector | { vector }, space: (Space | { Space })?) -> ()),
   --- Turns the object the fraction `factor` of the way to Euler angles.
   rotateTo: ((object: Object, x: number, y: number, z: number, space: Space?, factor: number?) -> ())
-    & ((object: Object, angles: vector, space: Space?, factor: number?) -> ()),
+    & ((object: Object, angles: vector, space: Space?, factor: number?) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, space: (Space | { Space })?, factor: (number | { number })?) -> ())
+    & ((objects: { Object }, angles: vector | { vector }, space: (Space | { Space })?, factor: (number | { number })?) -> ()),
   --- Turns the object by `angle` degrees about an axis through its own origin. The axis need not be of unit length;
   --- a zero axis is no rotation.
   rotateAxisAngle: ((object: Object, x: number, y: number, z: number, angle: number, space: Space?) -> ())
-    & ((object: Object, axis: vector, angle: number, space: Space?) -> ()),
+    & ((object: Object, axis: vector, angle: number, space: Space?) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, angle: number | { number }, space: (Space | { Space })?) -> ())
+    & ((objects: { Object }, axis: vector | { vector }, angle: number | { number }, space: (Space | { Space })?) -> ()),
   --- Sets the object's rotation to `angle` degrees about an axis.
   setRotationAxisAngle: ((object: Object, x: number, y: number, z: number, angle: number, space: Space?) -> ())
-    & ((object: Object, axis: vector, angle: number, space: Space?) -> ()),
+    & ((object: Object, axis: vector, angle: number, space: Space?) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, angle: number | { number }, space: (Space | { Space })?) -> ())
+    & ((objects: { Object }, axis: vector | { vector }, angle: number | { number }, space: (Space | { Space })?) -> ()),
   --- Turns the object the fraction `factor` of the way to `angle` degrees about an axis.
   rotateToAxisAngle: ((object: Object, x: number, y: number, z: number, angle: number, space: Space?, factor: number?) -> ())
-    & ((object: Object, axis: vector, angle: number, space: Space?, factor: number?) -> ()),
+    & ((object: Object, axis: vector, angle: number, space: Space?, factor: number?) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, angle: number | { number }, space: (Space | { Space })?, factor: (number | { number })?) -> ())
+    & ((objects: { Object }, axis: vector | { vector }, angle: number | { number }, space: (Space | { Space })?, factor: (number | { number })?) -> ()),
   --- Returns the object's rotation as a quaternion: x, y, z, w.
   getRotationQuaternion: (object: Object, space: Space?) -> (number, number, number, number),
   --- Sets the object's rotation to a quaternion, which need not be of unit length.
-  setRotationQuaternion: (object: Object, x: number, y: number, z: number, w: number, space: Space?) -> (),
+  setRotationQuaternion: ((object: Object, x: number, y: number, z: number, w: number, space: Space?) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, w: number | { number }, space: (Space | { Space })?) -> ()),
   --- Turns the object by a quaternion.
-  rotateQuaternion: (object: Object, x: number, y: number, z: number, w: number, space: Space?) -> (),
+  rotateQuaternion: ((object: Object, x: number, y: number, z: number, w: number, space: Space?) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, w: number | { number }, space: (Space | { Space })?) -> ()),
   --- Turns the object the fraction `factor` of the way to a quaternion.
-  rotateToQuaternion: (object: Object, x: number, y: number, z: number, w: number, space: Space?, factor: number?) -> (),
+  rotateToQuaternion: ((object: Object, x: number, y: number, z: number, w: number, space: Space?, factor: number?) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, w: number | { number }, space: (Space | { Space })?, factor: (number | { number })?) -> ()),
   --- Does as `setRotation`, but takes the yaw first.
-  setRotationYPR: (object: Object, yaw: number, pitch: number, roll: number, space: Space?) -> (),
+  setRotationYPR: ((object: Object, yaw: number, pitch: number, roll: number, space: Space?) -> ())
+    & ((objects: { Object }, yaw: number | { number }, pitch: number | { number }, roll: number | { number }, space: (Space | { Space })?) -> ()),
   --- Does as `rotate`, but takes the yaw first.
-  rotateYPR: (object: Object, yaw: number, pitch: number, roll: number, space: Space?) -> (),
+  rotateYPR: ((object: Object, yaw: number, pitch: number, roll: number, space: Space?) -> ())
+    & ((objects: { Object }, yaw: number | { number }, pitch: number | { number }, roll: number | { number }, space: (Space | { Space })?) -> ()),
   --- Does as `rotateTo`, but takes the yaw first.
-  rotateToYPR: (object: Object, yaw: number, pitch: number, roll: number, space: Space?, factor: number?) -> (),
+  rotateToYPR: ((object: Object, yaw: number, pitch: number, roll: number, space: Space?, factor: number?) -> ())
+    & ((objects: { Object }, yaw: number | { number }, pitch: number | { number }, roll: number | { number }, space: (Space | { Space })?, factor: (number | { number })?) -> ()),
   --- Carries and turns the object about a point, by Euler angles. No other turn moves an origin.
   rotateAround: ((object: Object, px: number, py: number, pz: number, rx: number, ry: number, rz: number, space: Space?) -> ())
     & ((object: Object, px: number, py: number, pz: number, rotation: vector, space: Space?) -> ())
     & ((object: Object, pivot: vector, rx: number, ry: number, rz: number, space: Space?) -> ())
-    & ((object: Object, pivot: vector, rotation: vector, space: Space?) -> ()),
+    & ((object: Object, pivot: vector, rotation: vector, space: Space?) -> ())
+    & ((objects: { Object }, px: number | { number }, py: number | { number }, pz: number | { number }, rx: number | { number }, ry: number | { number }, rz: number | { number }, space: (Space | { Space })?) -> ())
+    & ((objects: { Object }, px: number | { number }, py: number | { number }, pz: number | { number }, rotation: vector | { vector }, space: (Space | { Space })?) -> ())
+    & ((objects: { Object }, pivot: vector | { vector }, rx: number | { number }, ry: number | { number }, rz: number | { number }, space: (Space | { Space })?) -> ())
+    & ((objects: { Object }, pivot: vector | { vector }, rotation: vector | { vector }, space: (Space | { Space })?) -> ()),
   --- Turns the object's -Z toward a point, with its +Y as near the world's up as can be. Straight up or down it still
   --- aims true; at its own position nothing changes.
   lookAt: ((object: Object, x: number, y: number, z: number, space: Space?, factor: number?) -> ())
-    & ((object: Object, target: vector, space: Space?, factor: number?) -> ()),
+    & ((object: Object, target: vector, space: Space?, factor: number?) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, space: (Space | { Space })?, factor: (number | { number })?) -> ())
+    & ((objects: { Object }, target: vector | { vector }, space: (Space | { Space })?, factor: (number | { number })?) -> ()),
   --- Does as `lookAt`, with an up direction of your own, which is also given in `space`.
   lookAtWithUp: ((object: Object, tx: number, ty: number, tz: number, ux: number, uy: number, uz: number, space: Space?, factor: number?) -> ())
     & ((object: Object, tx: number, ty: number, tz: number, up: vector, space: Space?, factor: number?) -> ())
     & ((object: Object, target: vector, ux: number, uy: number, uz: number, space: Space?, factor: number?) -> ())
-    & ((object: Object, target: vector, up: vector, space: Space?, factor: number?) -> ()),
+    & ((object: Object, target: vector, up: vector, space: Space?, factor: number?) -> ())
+    & ((objects: { Object }, tx: number | { number }, ty: number | { number }, tz: number | { number }, ux: number | { number }, uy: number | { number }, uz: number | { number }, space: (Space | { Space })?, factor: (number | { number })?) -> ())
+    & ((objects: { Object }, tx: number | { number }, ty: number | { number }, tz: number | { number }, up: vector | { vector }, space: (Space | { Space })?, factor: (number | { number })?) -> ())
+    & ((objects: { Object }, target: vector | { vector }, ux: number | { number }, uy: number | { number }, uz: number | { number }, space: (Space | { Space })?, factor: (number | { number })?) -> ())
+    & ((objects: { Object }, target: vector | { vector }, up: vector | { vector }, space: (Space | { Space })?, factor: (number | { number })?) -> ()),
   --- Gives the object the rotation that `other` has, each in its own `space`.
-  matchRotation: (object: Object, other: Object, space: Space?) -> (),
+  matchRotation: ((object: Object, other: Object, space: Space?) -> ())
+    & ((objects: { Object }, other: Object | { Object }, space: (Space | { Space })?) -> ()),
   --- Lines the object up with the axes of `space`.
-  resetRotation: (object: Object, space: Space?) -> (),
+  resetRotation: ((object: Object, space: Space?) -> ())
+    & ((objects: { Object }, space: (Space | { Space })?) -> ()),
   --- Returns the unit vector along which the object faces, which is its -Z.
   getDirection: (object: Object, space: Space?) -> (number, number, number),
   --- Returns the unit vector that points to the object's right.
@@ -538,9 +581,12 @@ declare object: {
   getScale: (object: Object) -> (number, number, number),
   --- Sets the object's own scale along each of its axes.
   setScale: ((object: Object, x: number, y: number, z: number) -> ())
-    & ((object: Object, scale: vector) -> ()),
+    & ((object: Object, scale: vector) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }) -> ())
+    & ((objects: { Object }, scale: vector | { vector }) -> ()),
   --- Sets the object's own scale along all three.
-  setUniformScale: (object: Object, scale: number) -> (),
+  setUniformScale: ((object: Object, scale: number) -> ())
+    & ((objects: { Object }, scale: number | { number }) -> ()),
   --- Converts a point from one of the object's spaces to another. Here local space does include the object's scale.
   transformPoint: ((object: Object, x: number, y: number, z: number, from: Space?, to: Space?) -> (number, number, number))
     & ((object: Object, point: vector, from: Space?, to: Space?) -> (number, number, number)),
@@ -768,16 +814,21 @@ declare sound: {
 declare sphere: {
   --- Holds the object `radius` from a centre, an object or a point, with its +Y outward: at once, and in every tick.
   lock: ((object: Object, center: Object | vector, radius: number) -> ())
-    & ((object: Object, x: number, y: number, z: number, radius: number) -> ()),
+    & ((object: Object, x: number, y: number, z: number, radius: number) -> ())
+    & ((objects: { Object }, center: Object | vector | { Object | vector }, radius: number | { number }) -> ())
+    & ((objects: { Object }, x: number | { number }, y: number | { number }, z: number | { number }, radius: number | { number }) -> ()),
   --- Frees the object from its sphere.
-  unlock: (object: Object) -> (),
+  unlock: ((object: Object) -> ())
+    & ((objects: { Object }) -> ()),
   --- Returns whether the object is locked to a sphere.
   isLocked: (object: Object) -> (boolean),
   --- Moves the object that many metres along the great circle, carrying its heading along.
-  move: (object: Object, right: number, forward: number) -> (),
+  move: ((object: Object, right: number, forward: number) -> ())
+    & ((objects: { Object }, right: number | { number }, forward: number | { number }) -> ()),
   --- Turns the object about its own up toward `other`, the shortest way. Toward its own spot or the antipode it does
   --- not turn.
-  turnToward: (object: Object, other: Object, maxDegrees: number) -> (),
+  turnToward: ((object: Object, other: Object, maxDegrees: number) -> ())
+    & ((objects: { Object }, other: Object | { Object }, maxDegrees: number | { number }) -> ()),
   --- Returns the distance between the two along the sphere, in metres, at the radius of `object`.
   getDistance: (object: Object, other: Object) -> (number),
 }

@@ -15,7 +15,7 @@ use crate::machine::storage::StorageMoment;
 
 /// A moment is kept once the ticks since the last have taken so many times as long as keeping one does, and at least
 /// so long. The first bounds what the history costs, and together they bound how long it takes to reach a tick.
-const TICKS_PER_COST: u32 = 12;
+const TICKS_PER_COST: u32 = 13;
 const MIN_SPACING: Duration = Duration::from_millis(40);
 /// The most that the moments may take. Inputs have the rest of the history's 256 MiB.
 const MAX_BYTES: usize = 192 << 20;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::IVec3;
 use orrery_content::{Name, Result, Text};
-use orrery_sim::{Input, TICKS_PER_SECOND};
+use orrery_sim::{Input, Object, TICKS_PER_SECOND};
 
 use super::player::RandomPlayer;
 use super::subject::{Checkpoint, Fault, Step, Subject};
@@ -27,8 +27,12 @@ const NEW_STRETCH: f64 = 6.0;
 const NEW_PLACE: f64 = 1.0;
 /// A behaviour rests after an error, so what follows one is worth this much less.
 const AFTER_FAULT: f64 = 0.05;
-/// How often it goes on from the moment that is furthest into play.
-const FURTHEST_SHARE: f64 = 0.3;
+/// The share of the ticks that go to playing on from the moment that is furthest into a scene.
+const FURTHEST_SHARE: f64 = 0.4;
+/// A moment counts as so much less far each time that it is played on from, since it may be doomed.
+const TICKS_LOST_BY_VISIT: u64 = 4 * SECOND;
+/// While the HUD has buttons, only one in so many ticks counts as play. Most such ticks are spent waiting in a menu.
+const MENU_TICKS_PER_TICK: u64 = 10;
 /// The most that a run's snapshots may take.
 const MAX_BYTES: usize = 256 << 20;
 const MAX_STARTS: usize = 500;
@@ -37,7 +41,9 @@ const MAX_STARTS: usize = 500;
 #[derive(Clone, Default)]
 struct Route {
     steps: Vec<Step>,
-    /// The ticks of it in which the game was not paused.
+    /// The first object of the scene, which is another each time that a scene is loaded.
+    scene_mark: Option<Object>,
+    /// The ticks of play since then.
     played: u64,
     has_fault: bool,
 }
@@ -77,20 +83,29 @@ pub(super) fn run(subject: &mut Subject, ticks: u64, on_progress: &dyn Fn(u64, O
     search.note(at_start);
     search.keep(NEW_LINES)?;
     let (mut left, mut patience) = (ticks, MAX_PATIENCE);
+    // Whether it is playing on from the furthest moment, and for how many ticks in all it has done so.
+    let (mut is_pushing_on, mut pushed) = (false, 0);
     while left > 0 {
         let played = search.play(left.min(TICKS_BETWEEN_LOOKS));
         on_progress(played, None);
         // A game that quits at once must not make this loop endless.
         left = left.saturating_sub(played.max(1));
-        let news = search.news();
+        pushed += if is_pushing_on { played } else { 0 };
+        let (news, is_furthest) = search.news();
         if news > 0.0 && !search.subject.is_over() {
             search.keep(news)?;
         }
         // In an endless world there is always a new place, so that alone does not keep it going.
-        patience -= i64::from(news <= NEW_PLACE || search.route.has_fault);
-        if patience <= 0 || search.subject.is_over() {
-            search.go_elsewhere()?;
-            patience = search.player.random.integer(2, MAX_PATIENCE);
+        // A fall is watched to its end.
+        patience -= i64::from((news <= NEW_PLACE || search.route.has_fault) && !search.subject.is_falling());
+        if is_pushing_on && is_furthest {
+            patience = MAX_PATIENCE;
+        }
+        let has_had_share = |more: f64| pushed as f64 >= (FURTHEST_SHARE + more) * (ticks - left) as f64;
+        if patience <= 0 || search.subject.is_over() || (is_pushing_on && is_furthest && has_had_share(0.1)) {
+            is_pushing_on = !has_had_share(0.0);
+            search.go_elsewhere(is_pushing_on)?;
+            patience = if is_pushing_on { MAX_PATIENCE } else { search.player.random.integer(2, MAX_PATIENCE) };
         }
     }
     Ok(Exploration { coverage: search.subject.coverage(), sightings: search.sightings.into_values().collect() })
@@ -114,7 +129,7 @@ impl Search<'_> {
                     }
                     let faults = self.subject.tick(input);
                     self.route.steps.last_mut().into_iter().for_each(|step| step.ticks += 1);
-                    self.route.played += u64::from(!self.subject.game.world().clock.paused);
+                    self.count_tick();
                     played += 1;
                     self.note(faults);
                 }
@@ -122,6 +137,18 @@ impl Search<'_> {
             self.player.look_back(&self.subject.game);
         }
         played
+    }
+
+    fn count_tick(&mut self) {
+        let (game, route) = (&self.subject.game, &mut self.route);
+        let mark =
+            game.play.state.scene_state.borrow().current.as_ref().and_then(|it| Some(it.built.first()?.1.object));
+        if std::mem::replace(&mut route.scene_mark, mark) != mark {
+            route.played = 0;
+        }
+        let has_buttons = game.world().hud.reachable().next().is_some();
+        let counts = !has_buttons || game.ticks_run().is_multiple_of(MENU_TICKS_PER_TICK);
+        route.played += u64::from(counts && !game.world().clock.paused);
     }
 
     fn note(&mut self, faults: Vec<Fault>) {
@@ -139,29 +166,30 @@ impl Search<'_> {
         }
     }
 
-    /// Returns the worth of all that is new since the last call.
-    fn news(&mut self) -> f64 {
+    /// Returns the worth of all that is new since the last call, and whether it has never been so far into the scene.
+    fn news(&mut self) -> (f64, bool) {
         let scene = self.subject.game.play.state.scene_state.borrow().scene_name();
         let place = self.subject.player_place().map_or(IVec3::ZERO, |place| (place / PLACE_SIDE).floor().as_ivec3());
         let (lines, menu) = (self.subject.lines_reached(), self.menu());
-        // Waiting in a menu leads nowhere, unless the game has buttons all the time.
-        let stretch = self.route.played / STRETCH_TICKS;
-        let is_in_play = !self.route.has_fault && (menu.is_empty() || self.player.chance(0.1));
-        [
+        let is_furthest =
+            !self.route.has_fault && self.stretches.insert((scene.clone(), self.route.played / STRETCH_TICKS));
+        let kinds = [
             (NEW_LINES, std::mem::replace(&mut self.lines, lines) < lines),
-            (NEW_STRETCH, is_in_play && self.stretches.insert((scene.clone(), stretch))),
+            (NEW_STRETCH, is_furthest),
             (NEW_MENU, self.menus.insert(menu)),
             (NEW_PLACE, self.places.insert((scene, place.to_array()))),
-        ]
-        .into_iter()
-        .filter_map(|(worth, is_new)| is_new.then_some(worth))
-        .sum()
+        ];
+        (kinds.into_iter().filter_map(|(worth, is_new)| is_new.then_some(worth)).sum(), is_furthest)
     }
 
     /// Returns the index of the start that is furthest into play. One that has often led nowhere counts for less.
     fn furthest(&self) -> usize {
         let reach = |start: &Start| {
-            if start.route.has_fault { 0 } else { start.route.played.saturating_sub(u64::from(start.visits) * SECOND) }
+            if start.route.has_fault {
+                0
+            } else {
+                start.route.played.saturating_sub(u64::from(start.visits) * TICKS_LOST_BY_VISIT)
+            }
         };
         (0..self.starts.len()).max_by_key(|&index| reach(&self.starts[index])).unwrap_or(0)
     }
@@ -181,13 +209,13 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn go_elsewhere(&mut self) -> Result<()> {
+    fn go_elsewhere(&mut self, to_furthest: bool) -> Result<()> {
         let mut mark = self.player.random.fraction() * self.starts.iter().map(Start::weight).sum::<f64>();
         let drawn = self.starts.iter().position(|start| {
             mark -= start.weight();
             mark < 0.0
         });
-        let index = if self.player.chance(FURTHEST_SHARE) { self.furthest() } else { drawn.unwrap_or(0) };
+        let index = if to_furthest { self.furthest() } else { drawn.unwrap_or(0) };
         let start = &mut self.starts[index];
         start.visits += 1;
         self.route = start.route.clone();

@@ -140,10 +140,21 @@ impl Subject {
         Some(world.objects.global(object).translation)
     }
 
+    /// Says whether the player is falling with nothing beneath, though not yet for long enough to count.
+    pub fn is_falling(&self) -> bool {
+        (1..FALL_SECONDS).contains(&self.fall.seconds) && !self.game.world().clock.paused
+    }
+
     /// It is asked once a second, and says yes once in each fall.
     fn has_fallen_out(&mut self) -> bool {
         let world = &mut *self.game.play.state.world.borrow_mut();
-        let Some(player) = world.objects.tagged("player").next().filter(|_| !world.clock.paused) else { return false };
+        if world.clock.paused {
+            return false;
+        }
+        let Some(player) = world.objects.tagged("player").next() else {
+            self.fall = Fall::default();
+            return false;
+        };
         let place = world.objects.global(player).translation;
         let down = world.physics.gravity_at(&mut world.objects, place).normalize_or_zero();
         let filter = Filter { ignore: [player].into_iter().collect(), ..Filter::default() };
