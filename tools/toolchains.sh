@@ -60,6 +60,12 @@ use_windows() {
   # The C++ library goes into the program, so that it needs no DLL but the system's.
   export CXXSTDLIB_x86_64_pc_windows_gnu=static:-bundle=stdc++
   use_rust_target x86_64-pc-windows-gnu
+  use_own_build_folder
+}
+
+# Cargo locks the folder that it builds in. With this one, a build for another system can go on beside a native one.
+use_own_build_folder() {
+  target_flags+=(--target-dir "${CARGO_TARGET_DIR:-target}/foreign")
 }
 
 # Makes a Wine prefix in the cache, for `wine` to run Windows programs in.

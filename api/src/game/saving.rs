@@ -149,7 +149,12 @@ impl Game {
                 self.tell_losses(slot, losses);
                 Ok(())
             }
-            Err(error) if has_begun => self.restore(&before).and(Err(error)),
+            Err(error) if has_begun => {
+                // A game that came of an earlier forgery may be past restoring, and then the one before that comes back.
+                let earlier =
+                    |failure| self.fallback.take().map_or(Err(failure), |(earlier, _)| self.restore(&earlier));
+                self.restore(&before).or_else(earlier).and(Err(error))
+            }
             Err(error) => Err(error),
         }
     }

@@ -115,6 +115,7 @@ impl RigidBodies {
             && self.bodies.values().all(|object| self.links.contains_key(object))
             && rapier.bodies.iter().all(|(handle, body)| {
                 body.additional_solver_iterations() <= EXTRA_SUBSTEPS
+                    && body.additional_pgs_iterations() == 0
                     && body
                         .colliders()
                         .iter()

@@ -148,6 +148,7 @@ impl World {
         };
         self.clock.is_sound()
             && objects.has_sound_leaders()
+            && objects.transforms().all(|(_, local)| (local.rotation.length_squared() - 1.0).abs() < 0.1)
             && self.physics.is_sound(objects)
             && entities.query::<&Shape>().iter().all(|shape| self.materials.has(shape.material))
             && entities.query::<&Camera>().iter().all(Camera::is_sound)
