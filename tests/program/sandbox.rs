@@ -148,10 +148,12 @@ fn loaded_text_has_its_own_pack_s_globals_and_no_more() {
     assert_eq!(capped(&folder, "run game --headless --ticks 1").succeeds().out, "tried\nkept\n");
 }
 
+/// It grows a little in each tick, since some machines take longer than the time limit to hand out so much memory.
 #[test]
 fn a_hoard_in_loaded_text() {
-    let hoard = "hoard = {} loadstring('while true do table.insert(hoard, buffer.create(2 ^ 26)) end')()";
-    is_stopped(&each_frame(hoard), 2, "filled the script memory");
+    let script = "local grow = loadstring('local all = {} return function(at) all[at] = all[at] or buffer.create(2 ^ 24) end')() \
+        return { onEnterFrame = function() grow(application.getTick()) end }";
+    is_stopped(script, 68, "filled the script memory");
 }
 
 #[test]
