@@ -40,12 +40,15 @@ test("keys, the mouse, its wheel and a pad reach the game, in a view that follow
   await tab.waitForPixel(160, 120, isRed);
   await tab.page.mouse.click(240, 60);
   assert.equal(await tab.waitFor("fire"), "fire\t0.5\t0.5");
+  await tab.waitForFrames();
   await tab.page.mouse.wheel(0, -100);
   await tab.waitFor("fire");
   await tab.page.setViewportSize({ width: 480, height: 240 });
   await tab.waitForPixel(240, 120, isRed);
   await tab.page.keyboard.press("w");
   await tab.waitFor("1440\t720");
+  // A press of the pad is a new one only after a tick without the key.
+  await tab.waitForFrames();
   await tab.page.evaluate(() => {
     navigator.getGamepads = () => [{ index: 0, axes: [0, -1], buttons: [0, 0, 1].map((value) => ({ value })) }];
   });
@@ -224,10 +227,13 @@ test("the menu launches a bundled game, which quits back to it", async (t) => {
   await tab.started();
   await tab.page.keyboard.press("Enter");
   await waitUntil(() => tab.page.evaluate(() => localStorage["orrery/menu/menu/last"] === '"orbits"'));
-  await tab.page.keyboard.press("ArrowUp", { delay: 500 });
-  await tab.page.keyboard.press("Enter", { delay: 500 });
+  for (const key of ["ArrowUp", "Enter"]) {
+    await tab.waitForFrames();
+    await tab.page.keyboard.press(key);
+  }
+  await tab.waitForFrames();
   // Only the menu's own Quit ends the page.
-  await tab.page.mouse.click(279, 225, { delay: 1500 });
+  await tab.page.mouse.click(279, 225);
   await tab.page.getByText("Thanks for playing").waitFor();
   assert.ok(!tab.lines.some((line) => line.includes("error")), tab.lines.join("\n"));
 });

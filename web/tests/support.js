@@ -97,6 +97,11 @@ export async function visit(test, url, { before, ...device } = {}) {
       read = find() + 1;
       return lines[read - 1];
     },
+    /** Waits until the game has taken in all input so far, however slowly it draws. */
+    waitForFrames: () =>
+      page.evaluate(async () => {
+        for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
+      }),
     waitForPixel: (x, y, isRight) =>
       waitUntil(async () => {
         const { data, width } = PNG.sync.read(await page.screenshot());
