@@ -108,7 +108,7 @@ fn powers_are_the_same_on_every_system() {
     assert!(out.lines().map(|line| line.parse::<f64>().unwrap()).eq(expected));
 }
 
-/// Enough animated nodes for other cores to be woken. A script and a second animation move some of them too.
+/// Enough animated nodes and orbiters for other cores to be woken. A script and a second animation move some nodes too.
 const DANCERS: &str = "return { onInit = function(self)
   local children, walk, run = {}, {}, {}
   for index = 1, 40 do
@@ -128,7 +128,15 @@ const DANCERS: &str = "return { onInit = function(self)
     end
     self.dancers[index] = dancer
   end
+  -- A swarm round a moving centre, with gaps, with moons, and with some that go round a point.
+  self.swarm = {}
+  for index = 1, 9000 do
+    local center = if index % 50 == 2 then self.swarm[index - 1] elseif index % 7 == 0 then vector.one else self.object
+    self.swarm[index] = scene.spawn { translation = { index, 3, 0 }, orbit = { center = center, speed = index % 90 } }
+  end
 end, onEnterFrame = function(self)
+  object.translate(self.object, 0.1, 0, 0)
+  scene.destroy(table.remove(self.swarm, math.random(#self.swarm)))
   object.translate(object.findChild(self.dancers[math.random(300)], 'n5'), 0, 1, 0)
   object.playAnimation(self.dancers[math.random(300)], 'run', { fade = 0.1, loop = false })
 end }";

@@ -25,13 +25,15 @@ pub fn share<Job, State: Default>(
     jobs: impl ExactSizeIterator<Item = Job> + Send,
     work: impl Fn(&mut State, Job) + Sync,
 ) {
-    let (helpers, jobs) = (jobs.len().min(count()).saturating_sub(1), Mutex::new(jobs));
-    with_helpers(helpers, &|| {
+    // Asking for the count starts the pool's threads, which a small game never needs.
+    let (helpers, jobs) = (if jobs.len() > 1 { jobs.len().min(count()) - 1 } else { 0 }, Mutex::new(jobs));
+    let take_jobs = || {
         let (mut state, next) = (State::default(), || jobs.lock().ok()?.next());
         while let Some(job) = next() {
             work(&mut state, job);
         }
-    });
+    };
+    if helpers == 0 { take_jobs() } else { with_helpers(helpers, &take_jobs) }
 }
 
 /// Runs `work` on this thread, and at the same time on so many others.

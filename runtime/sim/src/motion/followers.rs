@@ -1,46 +1,16 @@
 //! What orbits and sphere locks share: each follows a centre, which may itself follow another.
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 use rustc_hash::FxHashSet;
 
-use super::orbit::{OrbitState, find_offsets};
+use super::orbit::OrbitState;
 use super::sphere::SphereLock;
+use super::swarms::{Pass, move_orbiters};
 use crate::error::{Result, WorldError};
 use crate::hierarchy::Objects;
 use crate::hierarchy::center::Center;
 use crate::hierarchy::handle::Object;
-use crate::hierarchy::nodes::TransformNodes;
 use crate::hierarchy::spaces::move_to_global;
-use crate::math::BATCH;
-use crate::math::transform::in_range;
-
-/// Moves the orbiters in these slots. Those whose parents or centres have yet to move are left `pending`.
-#[cfg_attr(target_arch = "x86_64", multiversion::multiversion(targets("x86_64+avx2")))]
-fn move_batch(
-    nodes: &mut TransformNodes,
-    batch: &mut [OrbitState],
-    slots: &[u32],
-    pass: u32,
-    ticks: f64,
-    pending: &mut Vec<Object>,
-) {
-    let mut offsets = [DVec3::ZERO; BATCH];
-    find_offsets(batch, ticks, &mut offsets);
-    for ((orbiting, &slot), offset) in batch.iter().zip(slots).zip(&offsets) {
-        orbiting.fetch_ahead();
-        let Some(object) = nodes.object_in(slot) else { continue };
-        let is_placed = |leader: Object| nodes[leader].is_placed_in(pass);
-        if nodes[object].parent.is_some() || !orbiting.center.object().is_none_or(is_placed) {
-            pending.push(object);
-            continue;
-        }
-        let position = (orbiting.center.position(nodes) + offset).as_vec3();
-        nodes[object].following.pass = pass;
-        if in_range(position) && position != nodes[object].local.translation {
-            nodes.edit(object).translation = position;
-        }
-    }
-}
 
 impl Objects {
     /// Applies every orbit and sphere lock, so many ticks on. Each goes after all that it depends on, so
@@ -50,9 +20,7 @@ impl Objects {
         let (pass, mut pending) = (self.follower_passes, Vec::new());
         for archetype in self.entities.archetypes().filter(|archetype| !archetype.has::<SphereLock>()) {
             let Some(mut orbits) = archetype.get::<&mut OrbitState>() else { continue };
-            for (batch, slots) in orbits.chunks_mut(BATCH).zip(archetype.ids().chunks(BATCH)) {
-                move_batch(&mut self.nodes, batch, slots, pass, ticks, &mut pending);
-            }
+            move_orbiters(&mut self.nodes, &mut orbits, archetype.ids(), Pass { number: pass, ticks }, &mut pending);
         }
         for orbiting in self.entities.query_mut::<&mut OrbitState>().with::<&SphereLock>() {
             orbiting.advance(ticks);

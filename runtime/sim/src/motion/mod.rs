@@ -6,4 +6,5 @@ mod batches;
 mod followers;
 pub mod orbit;
 pub(crate) mod sphere;
+mod swarms;
 mod translation;

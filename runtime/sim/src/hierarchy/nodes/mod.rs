@@ -7,6 +7,7 @@
 
 mod children;
 mod node;
+mod runs;
 
 use std::ops::{Index, IndexMut};
 
@@ -18,6 +19,7 @@ use smallvec::SmallVec;
 use self::children::ChildCounts;
 use self::node::Watch;
 pub(crate) use self::node::{TransformNode, Visibility};
+pub(crate) use self::runs::NodeRun;
 use super::handle::Object;
 use crate::error::MAX_OBJECTS;
 use crate::math::frame::{Frame, product, simply_multiply};
