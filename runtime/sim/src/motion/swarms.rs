@@ -28,8 +28,8 @@ struct Job<'a> {
     orbits: &'a mut [OrbitState],
     slots: &'a [u32],
     nodes: NodeRun<'a>,
-    /// Those that it could not move, each as its index and its offset from its centre.
-    left: Vec<(usize, DVec3)>,
+    /// Those that it could not move, each as its slot, its centre and its offset from that.
+    left: Vec<(u32, Center, DVec3)>,
 }
 
 /// Moves the orbiters in these slots. Those whose parents or centres have yet to move are left `pending`.
@@ -50,23 +50,22 @@ pub(super) fn move_orbiters(
     // Objects that were made in turn mostly have slots in turn.
     let runs = nodes.runs(slots.chunks(size).map(|slots| slots[0] as usize));
     let jobs = orbits.chunks_mut(size).zip(slots.chunks(size)).zip(runs);
-    let mut jobs: Vec<_> = jobs.map(|((orbits, slots), nodes)| Job { orbits, slots, nodes, left: Vec::new() }).collect();
+    let mut jobs: Vec<_> =
+        jobs.map(|((orbits, slots), nodes)| Job { orbits, slots, nodes, left: Vec::new() }).collect();
     cores::share(jobs.iter_mut(), |(): &mut (), job| move_alone(job, hub, pass));
 
-    let left: Vec<_> = jobs.into_iter().map(|job| (job.orbits, job.slots, job.left)).collect();
-    for (orbits, slots, left) in left {
-        for (index, offset) in left {
-            let (Some(object), center) = (nodes.object_in(slots[index]), orbits[index].center) else { continue };
-            let is_placed = |leader: Object| nodes[leader].is_placed_in(pass.number);
-            if nodes[object].parent.is_some() || !center.object().is_none_or(is_placed) {
-                pending.push(object);
-                continue;
-            }
-            let position = (center.position(nodes) + offset).as_vec3();
-            nodes[object].following.pass = pass.number;
-            if in_range(position) && position != nodes[object].local.translation {
-                nodes.edit(object).translation = position;
-            }
+    let left: Vec<_> = jobs.into_iter().map(|job| job.left).collect();
+    for (slot, center, offset) in left.into_iter().flatten() {
+        let Some(object) = nodes.object_in(slot) else { continue };
+        let is_placed = |leader: Object| nodes[leader].is_placed_in(pass.number);
+        if nodes[object].parent.is_some() || !center.object().is_none_or(is_placed) {
+            pending.push(object);
+            continue;
+        }
+        let position = (center.position(nodes) + offset).as_vec3();
+        nodes[object].following.pass = pass.number;
+        if in_range(position) && position != nodes[object].local.translation {
+            nodes.edit(object).translation = position;
         }
     }
 }
@@ -75,16 +74,16 @@ pub(super) fn move_orbiters(
 #[cfg_attr(target_arch = "x86_64", multiversion::multiversion(targets("x86_64+avx2")))]
 fn move_alone(job: &mut Job<'_>, hub: Option<(Object, DVec3)>, pass: Pass) {
     let mut offsets = [DVec3::ZERO; BATCH];
-    for (number, (batch, slots)) in job.orbits.chunks_mut(BATCH).zip(job.slots.chunks(BATCH)).enumerate() {
+    for (batch, slots) in job.orbits.chunks_mut(BATCH).zip(job.slots.chunks(BATCH)) {
         find_offsets(batch, pass.ticks, &mut offsets);
-        for (index, ((orbiting, &slot), &offset)) in batch.iter().zip(slots).zip(&offsets).enumerate() {
+        for ((orbiting, &slot), &offset) in batch.iter().zip(slots).zip(&offsets) {
             orbiting.fetch_ahead();
             let center = match orbiting.center {
                 Center::Point(point) => Some(point.as_dvec3()),
                 Center::Object(leader) => hub.filter(|(hub, _)| *hub == leader).map(|(_, place)| place),
             };
             if !center.is_some_and(|center| job.nodes.place_alone(slot, (center + offset).as_vec3(), pass.number)) {
-                job.left.push((number * BATCH + index, offset));
+                job.left.push((slot, orbiting.center, offset));
             }
         }
     }
