@@ -153,6 +153,24 @@ fn a_replay_of_format_1_plays_as_it_was_recorded() {
     assert!(ran.out.starts_with("4\t41\té") && ran.out.ends_with("jumped\n"), "{ran:?}");
 }
 
+/// What the game `workshop` prints of its saved values, settings, bindings, language, data and patches.
+const WORKSHOP: &str = "7\t5\tp pad:south\n2 Werkzeuge\t12.5\t40\ttrue\n3\ttrue\n";
+
+#[test]
+fn a_game_with_an_id_and_its_mod_s_values_and_settings_open_whole() {
+    let folder = Folder::with(&[]);
+    let ran =
+        Ran::from(command(&samples(&folder), "run workshop --data workshop-data --headless --ticks 1")).succeeds();
+    assert_eq!((&*ran.out, &*ran.err), (WORKSHOP, ""));
+}
+
+#[test]
+fn a_replay_with_typing_and_a_saved_script_plays_as_it_was_recorded() {
+    let folder = Folder::with(&[]);
+    let ran = Ran::from(command(&samples(&folder), "run workshop --headless --replay worked.replay")).succeeds();
+    assert_eq!(ran.out, format!("{WORKSHOP}pushed\thip\nshoved\thipp\n"));
+}
+
 #[test]
 fn a_saved_game_of_format_1_goes_on_as_if_it_had_never_stopped() {
     let folder = Folder::with(&[]);
