@@ -3,7 +3,12 @@ local Keeper = { state = { typed = "" } }
 function Keeper.onSceneLoaded()
   local door, prices = scene.find("door"), script.getData("prices")
   print(storage.get("best"), settings.get("pace"), table.concat(input.getBindings("push"), " "))
-  print(hud.translate("tools", { count = #prices }), prices[1].price, dynamics.getMass(door), object.hasTag(door, "oak"))
+  print(
+    hud.translate("tools", { count = #prices }),
+    prices[1].price,
+    dynamics.getMass(door),
+    object.hasTag(door, "oak")
+  )
 end
 
 function Keeper:onEnterFrame()
