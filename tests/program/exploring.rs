@@ -56,6 +56,24 @@ fn faults_are_found_once_each_and_shrunk_to_replays_that_show_them() {
 }
 
 #[test]
+fn a_slider_is_clicked_off_its_middle_and_the_game_is_played_with_what_that_set() {
+    let folder = Folder::with_script(
+        r#"return { state = { time = 0 }, onEnterFrame = function(self, dt)
+  if self.isPlaying then
+    self.time += dt
+    assert(self.time < 2 or settings.get("volume") == 1, "too quiet")
+  else
+    self.isPlaying = hud.button("Play", { y = -80 })
+    local isSlid = hud.button("Volume", { width = 800 }) and input.getPointer() > 0.3
+    settings.set("volume", if isSlid then 0.5 else settings.get("volume"))
+  end
+end }"#,
+    );
+    let ran = folder.orrery("explore game -o out --ticks 10000 --runs 2").ends_with(1, &[]);
+    assert!(ran.out.contains("too quiet"), "{ran:?}");
+}
+
+#[test]
 fn a_seed_gives_the_same_findings_on_any_number_of_cores() {
     let folder = game();
     let explore = |flags: &str| {

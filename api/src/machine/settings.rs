@@ -130,6 +130,11 @@ impl Settings<'_> {
         resolve(name, self.default_quality, &|key| self.storage.peek(&STORE_NAME.into(), key))
     }
 
+    /// Says whether a setting differs from its default.
+    pub fn is_changed(&self, name: &str) -> bool {
+        self.peek(name) != resolve(name, self.default_quality, &|_| None)
+    }
+
     /// Returns a setting for a script.
     pub fn get(&self, name: &str) -> Result<Json> {
         check_name(name).map(|()| resolve(name, self.default_quality, &|key| self.storage.get(&STORE_NAME.into(), key)))

@@ -117,7 +117,9 @@ impl RandomPlayer {
         };
         let (button, [least, most]) = (0..3).find_map(|_| draw())?;
         self.clicked = Some((button.id.clone(), world.objects.created()));
-        let up = Input { pointer: from_units(least.midpoint(most), view), ..Input::default() };
+        // A slider, for one, minds where it is clicked.
+        let spot = least.midpoint(most) + self.point_within(0.45) * (most - least);
+        let up = Input { pointer: from_units(spot, view), ..Input::default() };
         let down = Input { actions: [(Device::Keyboard, [(CLICK.into(), 1.0)].into())].into(), ..up.clone() };
         let typed =
             button.takes_text.then(|| Input { text: TEXTS[self.index_below(TEXTS.len())].to_owned(), ..up.clone() });

@@ -24,6 +24,7 @@ const STRETCH_TICKS: u64 = 10 * SECOND;
 const NEW_LINES: f64 = 12.0;
 const NEW_MENU: f64 = 6.0;
 const NEW_STRETCH: f64 = 6.0;
+const NEW_SETTING: f64 = 6.0;
 const NEW_PLACE: f64 = 1.0;
 /// A behaviour rests after an error, so what follows one is worth this much less.
 const AFTER_FAULT: f64 = 0.05;
@@ -72,14 +73,27 @@ struct Search<'a> {
     /// These are kept for each scene, by its name.
     places: BTreeSet<(Option<Name>, [i32; 3])>,
     stretches: BTreeSet<(Option<Name>, u64)>,
+    changed_settings: BTreeSet<(Option<Name>, &'static str)>,
     sightings: BTreeMap<String, Sighting>,
     on_progress: &'a dyn Fn(u64, Option<&str>),
 }
 
 pub(super) fn run(subject: &mut Subject, ticks: u64, on_progress: &dyn Fn(u64, Option<&str>)) -> Result<Exploration> {
     let (player, at_start) = (RandomPlayer::new(&subject.game, subject.seed), subject.take_faults());
-    let (route, starts, lines, menus, places, stretches, sightings) = Default::default();
-    let mut search = Search { subject, player, route, starts, lines, menus, places, stretches, sightings, on_progress };
+    let (route, starts, lines, menus, places, stretches, changed_settings, sightings) = Default::default();
+    let mut search = Search {
+        subject,
+        player,
+        route,
+        starts,
+        lines,
+        menus,
+        places,
+        stretches,
+        changed_settings,
+        sightings,
+        on_progress,
+    };
     search.note(at_start);
     search.keep(NEW_LINES)?;
     let (mut left, mut patience) = (ticks, MAX_PATIENCE);
@@ -173,7 +187,10 @@ impl Search<'_> {
         let (lines, menu) = (self.subject.lines_reached(), self.menu());
         let is_furthest =
             !self.route.has_fault && self.stretches.insert((scene.clone(), self.route.played / STRETCH_TICKS));
+        let settings_known = self.changed_settings.len();
+        self.changed_settings.extend(self.subject.changed_settings().map(|name| (scene.clone(), name)));
         let kinds = [
+            (NEW_SETTING, self.changed_settings.len() > settings_known),
             (NEW_LINES, std::mem::replace(&mut self.lines, lines) < lines),
             (NEW_STRETCH, is_furthest),
             (NEW_MENU, self.menus.insert(menu)),

@@ -12,6 +12,7 @@ use orrery_sim::{Input, MAX_MAGNITUDE, TICKS_PER_SECOND};
 use crate::game::timeline::Moment;
 use crate::game::{Game, Opening, Options};
 use crate::host::Host;
+use crate::machine::settings;
 use crate::scripts::hooks::{Hooks, is_test_path};
 use crate::tools::error_collector::ErrorCollector;
 use crate::tools::testing::Coverage;
@@ -138,6 +139,11 @@ impl Subject {
         let world = &mut *self.game.play.state.world.borrow_mut();
         let object = world.objects.tagged("player").next().or(world.active_camera())?;
         Some(world.objects.global(object).translation)
+    }
+
+    /// Returns the names of the player's settings that are not as they start.
+    pub fn changed_settings(&self) -> impl Iterator<Item = &'static str> {
+        settings::names().filter(|name| self.game.play.machine.settings().is_changed(name))
     }
 
     /// Says whether the player is falling with nothing beneath, though not yet for long enough to count.
