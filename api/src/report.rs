@@ -103,6 +103,10 @@ impl Report {
         }
     }
 
+    pub fn is_of_an_asset(&self, error: &Diagnostic) -> bool {
+        self.asset_errors.values().any(|known| known.brief() == error.brief())
+    }
+
     pub fn forget_asset_errors(&mut self) {
         self.asset_errors.clear();
     }

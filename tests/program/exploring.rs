@@ -56,6 +56,14 @@ fn faults_are_found_once_each_and_shrunk_to_replays_that_show_them() {
 }
 
 #[test]
+fn a_missing_sound_does_not_hide_what_comes_later() {
+    let folder = game();
+    folder.write("behaviours/main.lua", GAME.replace("self.time += dt", "self.time += dt sound.play('gone')"));
+    let ran = folder.orrery("explore game -o out --ticks 30000 --runs 2").ends_with(1, &[]);
+    assert!(ran.out.contains("gone.wav") && ran.out.contains("error: late in the game"), "{ran:?}");
+}
+
+#[test]
 fn a_slider_is_clicked_off_its_middle_and_the_game_is_played_with_what_that_set() {
     let folder = Folder::with_script(
         r#"return { state = { time = 0 }, onEnterFrame = function(self, dt)

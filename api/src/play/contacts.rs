@@ -1,11 +1,12 @@
 //! Telling behaviours of overlaps and impacts.
 
+use std::hint::black_box;
 use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
 
 use mlua::Function;
 use orrery_sim::physics::{Contact, ContactKind};
-use orrery_sim::{Object, World};
+use orrery_sim::{BATCH, Object, World};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -58,7 +59,8 @@ impl Contacts {
             .ranked()
             .iter()
             .any(|it| it.definition().handler(handler_name(&ContactKind::End)).is_some());
-        for contact @ Contact { pair: [a, b], kind } in contacts {
+        let batches = contacts.chunks(BATCH).inspect(|batch| self.bring_into_cache(batch));
+        for &contact @ Contact { pair: [a, b], kind } in batches.flatten() {
             // Ends come first, so no handler can have brought in a behaviour that hears them.
             let counts = {
                 let world = &mut *self.world.borrow_mut();
@@ -95,6 +97,13 @@ impl Contacts {
             }
         }
         self.blame.report_overruns();
+    }
+
+    /// Reads the instances that are about to be told. In this short loop, the waits for memory overlap.
+    fn bring_into_cache(&self, contacts: &[Contact]) {
+        for side in contacts.iter().filter(|it| it.kind != ContactKind::End).flat_map(|it| it.pair) {
+            self.instances.borrow_on(side).iter().for_each(|instance| _ = black_box(instance.runs()));
+        }
     }
 
     fn mod_that_made(&self, object: Object) -> Option<Rc<Account>> {

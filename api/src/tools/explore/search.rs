@@ -46,7 +46,8 @@ struct Route {
     scene_mark: Option<Object>,
     /// The ticks of play since then.
     played: u64,
-    has_fault: bool,
+    /// Whether a fault has kept the game from playing as it should.
+    is_spoilt: bool,
 }
 
 /// A moment to play on from.
@@ -111,7 +112,7 @@ pub(super) fn run(subject: &mut Subject, ticks: u64, on_progress: &dyn Fn(u64, O
         }
         // In an endless world there is always a new place, so that alone does not keep it going.
         // A fall is watched to its end.
-        patience -= i64::from((news <= NEW_PLACE || search.route.has_fault) && !search.subject.is_falling());
+        patience -= i64::from((news <= NEW_PLACE || search.route.is_spoilt) && !search.subject.is_falling());
         if is_pushing_on && is_furthest {
             patience = MAX_PATIENCE;
         }
@@ -166,8 +167,8 @@ impl Search<'_> {
     }
 
     fn note(&mut self, faults: Vec<Fault>) {
-        for (fault, report) in faults {
-            self.route.has_fault = true;
+        for Fault { name: fault, report, spoils_play } in faults {
+            self.route.is_spoilt |= spoils_play;
             let known = self.sightings.get(&fault);
             if known.is_none() {
                 (self.on_progress)(0, Some(&fault));
@@ -186,7 +187,7 @@ impl Search<'_> {
         let place = self.subject.player_place().map_or(IVec3::ZERO, |place| (place / PLACE_SIDE).floor().as_ivec3());
         let (lines, menu) = (self.subject.lines_reached(), self.menu());
         let is_furthest =
-            !self.route.has_fault && self.stretches.insert((scene.clone(), self.route.played / STRETCH_TICKS));
+            !self.route.is_spoilt && self.stretches.insert((scene.clone(), self.route.played / STRETCH_TICKS));
         let settings_known = self.changed_settings.len();
         self.changed_settings.extend(self.subject.changed_settings().map(|name| (scene.clone(), name)));
         let kinds = [
@@ -202,7 +203,7 @@ impl Search<'_> {
     /// Returns the index of the start that is furthest into play. One that has often led nowhere counts for less.
     fn furthest(&self) -> usize {
         let reach = |start: &Start| {
-            if start.route.has_fault {
+            if start.route.is_spoilt {
                 0
             } else {
                 start.route.played.saturating_sub(u64::from(start.visits) * TICKS_LOST_BY_VISIT)
@@ -212,7 +213,7 @@ impl Search<'_> {
     }
 
     fn keep(&mut self, news: f64) -> Result<()> {
-        let worth = if self.route.has_fault { news * AFTER_FAULT } else { news };
+        let worth = if self.route.is_spoilt { news * AFTER_FAULT } else { news };
         self.starts.push(Start { checkpoint: self.subject.checkpoint()?, route: self.route.clone(), worth, visits: 0 });
         let bytes = |starts: &[Start]| {
             starts.iter().map(|it| it.checkpoint.bytes() + it.route.steps.len() * 512).sum::<usize>()

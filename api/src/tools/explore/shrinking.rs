@@ -7,7 +7,7 @@ use orrery_content::Result;
 use orrery_sim::Input;
 
 use super::Sighting;
-use super::subject::{Checkpoint, Step, Subject, length_of};
+use super::subject::{Checkpoint, Fault, Step, Subject, length_of};
 
 /// The most ticks that are spent on one fault: so many times its own, within these bounds.
 const EFFORT: u64 = 60;
@@ -64,8 +64,8 @@ impl Shrinker<'_> {
                     return Ok(false);
                 }
                 self.ticks_left = self.ticks_left.saturating_sub(1);
-                if let Some((_, report)) =
-                    self.subject.tick(input).into_iter().find(|(fault, _)| *fault == self.best.fault)
+                if let Some(Fault { report, .. }) =
+                    self.subject.tick(input).into_iter().find(|fault| fault.name == self.best.fault)
                 {
                     steps.truncate(index + 1);
                     steps[index].ticks = ticks;

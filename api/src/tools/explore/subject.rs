@@ -43,12 +43,18 @@ pub(super) fn length_of(steps: &[Step]) -> u64 {
     steps.iter().map(|step| step.ticks).sum()
 }
 
-/// A fault's name and report: see [`super::Sighting`].
-pub(super) type Fault = (String, String);
+/// See [`super::Sighting`].
+pub(super) struct Fault {
+    pub name: String,
+    pub report: String,
+    /// Whether the game cannot play on as it should. It can if only an asset is missing or broken.
+    pub spoils_play: bool,
+}
 
-fn fault_of(error: &Diagnostic) -> Fault {
+fn fault_of(error: &Diagnostic, spoils_play: bool) -> Fault {
     let unnumbered = || error.message.replace(|letter: char| letter.is_ascii_digit(), "");
-    (error.location.as_ref().map_or_else(unnumbered, ToString::to_string), error.to_string())
+    let name = error.location.as_ref().map_or_else(unnumbered, ToString::to_string);
+    Fault { name, report: error.to_string(), spoils_play }
 }
 
 /// Returns the options of a game that prints nothing, and keeps nothing.
@@ -119,7 +125,8 @@ impl Subject {
     /// Returns the errors since the last call.
     pub fn take_faults(&self) -> Vec<Fault> {
         self.game.play.report_asset_errors();
-        self.errors.take(&self.game).iter().map(fault_of).collect()
+        let (errors, report) = (self.errors.take(&self.game), self.game.play.report.borrow());
+        errors.iter().map(|error| fault_of(error, !report.is_of_an_asset(error))).collect()
     }
 
     /// Runs a tick, and returns the faults that it showed.
@@ -129,7 +136,7 @@ impl Subject {
         if self.game.ticks_run().is_multiple_of(TICKS_PER_SECOND.into()) && self.has_fallen_out() {
             let error =
                 Diagnostic::error(FALL).help("catch them with a collider, or put them back when they are too low");
-            faults.push(fault_of(&Diagnostic { tick: Some(self.game.ticks_run()), ..error }));
+            faults.push(fault_of(&Diagnostic { tick: Some(self.game.ticks_run()), ..error }, true));
         }
         faults
     }

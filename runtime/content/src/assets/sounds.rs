@@ -12,6 +12,8 @@ use crate::diagnostic::{Diagnostic, Result};
 
 /// The most frames that a sound may have, which is ten minutes at 48 kHz.
 const MAX_FRAMES: usize = 600 * 48_000;
+/// A header is believed about the length only up to so many frames for each byte of the file.
+const FRAMES_PER_BYTE: usize = 16;
 const RATES: std::ops::RangeInclusive<u32> = 1000..=384_000;
 
 #[derive(Debug)]
@@ -35,6 +37,7 @@ pub(crate) fn decode(bytes: Arc<[u8]>) -> Result<DecodedSound> {
 }
 
 fn read(bytes: Arc<[u8]>) -> Result<DecodedSound, Error> {
+    let most_frames = MAX_FRAMES.min(bytes.len().saturating_mul(FRAMES_PER_BYTE));
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let mut format =
         symphonia::default::get_probe().probe(&Default::default(), stream, Default::default(), Default::default())?;
@@ -44,7 +47,8 @@ fn read(bytes: Arc<[u8]>) -> Result<DecodedSound, Error> {
     // An encoder pads the ends of a sound, and a loop would play that as a gap.
     let options = AudioDecoderOptions::default().gapless(true);
     let mut decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &options)?;
-    let mut recording = DecodedSound { rate: parameters.sample_rate.unwrap_or(0), frames: Vec::new() };
+    let room = track.and_then(|track| track.num_frames).map_or(0, |frames| frames.min(most_frames as u64) as usize);
+    let mut recording = DecodedSound { rate: parameters.sample_rate.unwrap_or(0), frames: Vec::with_capacity(room) };
     let mut samples = Vec::<f32>::new();
     while recording.frames.len() <= MAX_FRAMES {
         let packet = match format.next_packet() {

@@ -4,12 +4,14 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::hierarchy::handle::Object;
+use crate::math::BATCH;
 use crate::math::prefetch::{self, LINE_BYTES};
 use crate::math::transform::Transform;
 
 const LINES: usize = size_of::<TransformNode>() / LINE_BYTES;
-/// How many nodes ahead to prefetch: about as many as are drawn while one comes from memory.
-const FETCHED_AHEAD: usize = 16;
+/// How many nodes ahead to prefetch. A batch's nodes are all read before any is moved, so this reaches into the next
+/// batch, even if each object has a child.
+const FETCHED_AHEAD: usize = 2 * BATCH;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Visibility {
