@@ -71,8 +71,8 @@ fn a_slider_is_clicked_off_its_middle_and_the_game_is_played_with_what_that_set(
     self.time += dt
     assert(self.time < 2 or settings.get("volume") == 1, "too quiet")
   else
-    self.isPlaying = hud.button("Play", { y = -80 })
-    local isSlid = hud.button("Volume", { width = 800 }) and input.getPointer() > 0.3
+    self.isPlaying = hud.button("Play", { anchor = "center", y = -80 })
+    local isSlid = hud.button("Volume", { anchor = "center", width = 800 }) and input.getPointer() > 0.3
     settings.set("volume", if isSlid then 0.5 else settings.get("volume"))
   end
 end }"#,
