@@ -2,8 +2,10 @@
 //!
 //! | module | what it holds |
 //! |---|---|
+//! | `decoding` | A sound's frames, which another thread may be decoding |
 //! | `output` | Where the mixed samples go |
 
+mod decoding;
 mod output;
 
 use std::collections::BTreeMap;
@@ -15,10 +17,11 @@ use glam::Vec3;
 use kira::sound::PlaybackState;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle, StaticSoundSettings};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Panning, Tween};
-use orrery_content::{Content, DecodedSound};
+use orrery_content::{Content, Sound};
 use orrery_sim::sounds::Voice;
 use orrery_sim::{Center, World};
 
+use self::decoding::Decoding;
 use self::output::AudioOutput;
 pub use self::output::RATE;
 
@@ -36,19 +39,19 @@ pub struct Volumes {
 
 struct PlayingVoice {
     voice: Voice,
-    sound: Rc<DecodedSound>,
+    sound: Rc<Sound>,
     handle: StaticSoundHandle,
 }
-
-/// A version of a sound, and its frames as kira takes them.
-type Converted = (Rc<DecodedSound>, Arc<[Frame]>);
 
 /// Mixes the sounds of a world.
 pub struct Mixer {
     manager: AudioManager<AudioOutput>,
     /// The sounds that are playing, by their voices' ids.
     playing: BTreeMap<u64, PlayingVoice>,
-    converted: BTreeMap<Arc<str>, Converted>,
+    /// The version of each sound that was last played, and its frames.
+    decoded: BTreeMap<Arc<str>, (Rc<Sound>, Decoding)>,
+    /// Whether it plays through the speakers. An offline mixer gives the same samples in every run.
+    is_live: bool,
 }
 
 impl Mixer {
@@ -62,12 +65,15 @@ impl Mixer {
         Self::new(false)
     }
 
-    fn new(backend_settings: bool) -> Option<Self> {
+    fn new(is_live: bool) -> Option<Self> {
         let main_track_builder = kira::track::MainTrackBuilder::new().sound_capacity(512);
-        let manager =
-            AudioManager::new(AudioManagerSettings { backend_settings, main_track_builder, ..Default::default() })
-                .ok()?;
-        Some(Self { manager, playing: BTreeMap::new(), converted: BTreeMap::new() })
+        let manager = AudioManager::new(AudioManagerSettings {
+            backend_settings: is_live,
+            main_track_builder,
+            ..Default::default()
+        })
+        .ok()?;
+        Some(Self { manager, playing: BTreeMap::new(), decoded: BTreeMap::new(), is_live })
     }
 
     /// Fills `samples` with the next stereo frames, left and then right.
@@ -110,20 +116,26 @@ impl Mixer {
 
     fn start(&mut self, world: &World, content: &Content, voice: &Voice, volumes: Volumes) -> Option<PlayingVoice> {
         let (sound, (volume, panning)) = (content.sound(&voice.sound)?, volume_and_panning(world, voice, volumes)?);
-        if self.converted.get(&voice.sound).is_none_or(|(from, _)| !Rc::ptr_eq(from, &sound)) {
-            let frames = sound.frames.iter().map(|&[left, right]| Frame { left, right }).collect();
-            self.converted.insert(voice.sound.clone(), (sound.clone(), frames));
-        }
+        let frames = self.frames(content, voice, &sound)?;
         let settings = StaticSoundSettings::new().volume(volume).panning(panning).playback_rate(f64::from(voice.pitch));
         let settings = if voice.loops { settings.loop_region(..) } else { settings }
             .fade_in_tween((voice.fade > 0.0).then(|| tween(voice.fade)));
-        let data = StaticSoundData {
-            sample_rate: sound.rate,
-            frames: self.converted[&voice.sound].1.clone(),
-            settings,
-            slice: None,
-        };
+        let data = StaticSoundData { sample_rate: sound.rate, frames, settings, slice: None };
         Some(PlayingVoice { voice: voice.clone(), sound, handle: self.manager.play(data).ok()? })
+    }
+
+    /// Returns None while a loop is being decoded. The world keeps a loop, so it is asked for again after each tick.
+    fn frames(&mut self, content: &Content, voice: &Voice, sound: &Rc<Sound>) -> Option<Arc<[Frame]>> {
+        let may_wait = self.is_live && voice.loops;
+        if self.decoded.get(&voice.sound).is_none_or(|(version, _)| !Rc::ptr_eq(version, sound)) {
+            self.decoded.insert(voice.sound.clone(), (sound.clone(), Decoding::start(sound, may_wait)));
+        }
+        let (_, decoding) = &self.decoded[&voice.sound];
+        let frames = (!may_wait || decoding.is_finished()).then(|| decoding.finish(sound))?;
+        if frames.is_none() {
+            content.note_damaged_sound(&voice.sound);
+        }
+        frames
     }
 }
 

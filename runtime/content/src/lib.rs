@@ -28,7 +28,7 @@ pub mod text;
 mod watch;
 
 pub use assets::models::files_used_by;
-pub use assets::sounds::DecodedSound;
+pub use assets::sounds::Sound;
 pub use assets::{AssetKind, Glsl, glsl, pictures};
 pub use data::fields::{Field, format_number};
 pub use data::merge::{MAX_NESTING, REMOVE};

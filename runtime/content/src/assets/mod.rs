@@ -13,7 +13,7 @@ use std::sync::Arc;
 use orrery_sim::Picture;
 
 use self::models::Model;
-use self::sounds::DecodedSound;
+use self::sounds::Sound;
 use crate::diagnostic::name::Text;
 use crate::diagnostic::source::{self, Source};
 use crate::diagnostic::{Diagnostic, Result};
@@ -59,7 +59,7 @@ impl AssetKind {
 pub(crate) enum Asset {
     Texture(Rc<Picture>),
     Model(Rc<Model>),
-    Sound(Rc<DecodedSound>),
+    Sound(Rc<Sound>),
     Font(Rc<Font>),
     Shader(Rc<Glsl>),
 }
@@ -77,7 +77,7 @@ impl Asset {
         match self {
             Self::Texture(picture) => pictures::bytes_of(picture),
             Self::Model(model) => model.bytes,
-            Self::Sound(recording) => size_of_val(&*recording.frames),
+            Self::Sound(sound) => sound.length * size_of::<[f32; 2]>(),
             Self::Font(font) => font.bytes,
             Self::Shader(glsl) => glsl.code.len(),
         }
@@ -104,7 +104,7 @@ impl AssetFile<'_> {
             }
             Some(AssetKind::Font) => Font::decode(bytes.clone()).map(|font| Asset::Font(Rc::new(font))),
             Some(AssetKind::Model) => models::decode(self, &bytes).map(|model| Asset::Model(Rc::new(model))),
-            Some(AssetKind::Sound) => sounds::decode(bytes.clone()).map(|sound| Asset::Sound(Rc::new(sound))),
+            Some(AssetKind::Sound) => Sound::open(bytes.clone()).map(|sound| Asset::Sound(Rc::new(sound))),
             _ => {
                 let with_text = |text| Source::new(self.pack, self.path, text);
                 let source =

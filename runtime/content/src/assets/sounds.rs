@@ -12,33 +12,48 @@ use crate::diagnostic::{Diagnostic, Result};
 
 /// The most frames that a sound may have, which is ten minutes at 48 kHz.
 const MAX_FRAMES: usize = 600 * 48_000;
-/// A header is believed about the length only up to so many frames for each byte of the file.
-const FRAMES_PER_BYTE: usize = 16;
+/// How many frames are decoded as a sound is opened. A minute of music would take a tenth of a second.
+const FRAMES_TRIED: usize = 1 << 15;
 const RATES: std::ops::RangeInclusive<u32> = 1000..=384_000;
 
-#[derive(Debug)]
-pub struct DecodedSound {
+/// A sound's file, which has been read through but not decoded. Any thread may decode it.
+#[derive(Clone, Debug)]
+pub struct Sound {
     /// Frames a second.
     pub rate: u32,
-    /// The left and the right sample of each frame, from -1 to 1.
-    pub frames: Vec<[f32; 2]>,
+    /// How many frames it has.
+    pub length: usize,
+    file: Arc<[u8]>,
 }
 
-pub(crate) fn decode(bytes: Arc<[u8]>) -> Result<DecodedSound> {
-    match read(bytes) {
-        Ok(recording) if recording.frames.len() > MAX_FRAMES => {
-            Err(Diagnostic::error("the sound is longer than ten minutes at 48 kHz")
-                .help("shorten it, or lower its rate"))
+impl Sound {
+    pub fn open(file: Arc<[u8]>) -> Result<Self> {
+        match read(file, FRAMES_TRIED) {
+            Ok((sound, _)) if sound.length > MAX_FRAMES => {
+                Err(Diagnostic::error("the sound is longer than ten minutes at 48 kHz")
+                    .help("shorten it, or lower its rate"))
+            }
+            Ok((sound, frames)) if !frames.is_empty() && RATES.contains(&sound.rate) => Ok(sound),
+            _ => Err(Self::damaged()),
         }
-        Ok(recording) if !recording.frames.is_empty() && RATES.contains(&recording.rate) => Ok(recording),
-        _ => Err(Diagnostic::error("the file is not a whole WAV or Ogg Vorbis sound, nor an MP3 or a FLAC")
-            .help("export it again, as a 16-bit WAV")),
+    }
+
+    /// Returns the left and the right sample of each frame, from -1 to 1, or None if the file is [`Self::damaged`].
+    pub fn decode(&self) -> Option<Vec<[f32; 2]>> {
+        // A decoder that fails on a damaged file must not end the game.
+        let (_, frames) = std::panic::catch_unwind(|| read(self.file.clone(), usize::MAX).ok()).ok()??;
+        (frames.len() <= MAX_FRAMES).then_some(frames)
+    }
+
+    pub fn damaged() -> Diagnostic {
+        Diagnostic::error("the file is not a whole WAV or Ogg Vorbis sound, nor an MP3 or a FLAC")
+            .help("export it again, as a 16-bit WAV")
     }
 }
 
-fn read(bytes: Arc<[u8]>) -> Result<DecodedSound, Error> {
-    let most_frames = MAX_FRAMES.min(bytes.len().saturating_mul(FRAMES_PER_BYTE));
-    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+/// Reads all of a file's packets, and decodes them until it has so many frames.
+fn read(file: Arc<[u8]>, wanted: usize) -> Result<(Sound, Vec<[f32; 2]>), Error> {
+    let stream = MediaSourceStream::new(Box::new(Cursor::new(file.clone())), Default::default());
     let mut format =
         symphonia::default::get_probe().probe(&Default::default(), stream, Default::default(), Default::default())?;
     let track = format.default_track(TrackType::Audio);
@@ -47,21 +62,25 @@ fn read(bytes: Arc<[u8]>) -> Result<DecodedSound, Error> {
     // An encoder pads the ends of a sound, and a loop would play that as a gap.
     let options = AudioDecoderOptions::default().gapless(true);
     let mut decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &options)?;
-    let room = track.and_then(|track| track.num_frames).map_or(0, |frames| frames.min(most_frames as u64) as usize);
-    let mut recording = DecodedSound { rate: parameters.sample_rate.unwrap_or(0), frames: Vec::with_capacity(room) };
-    let mut samples = Vec::<f32>::new();
-    while recording.frames.len() <= MAX_FRAMES {
+    let mut sound = Sound { rate: parameters.sample_rate.unwrap_or(0), length: 0, file };
+    let (mut frames, mut samples) = (Vec::new(), Vec::<f32>::new());
+    while sound.length <= MAX_FRAMES {
         let packet = match format.next_packet() {
             Ok(Some(packet)) => packet,
             Ok(None) => break,
             Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => break,
             Err(error) => return Err(error),
         };
+        if frames.len() >= wanted {
+            sound.length += packet.dur.get().min(MAX_FRAMES as u64) as usize;
+            continue;
+        }
         let block = decoder.decode(&packet)?;
         let channels = block.spec().channels().count().max(1);
         block.copy_to_vec_interleaved(&mut samples);
         let tame = |sample: f32| if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) };
-        recording.frames.extend(samples.chunks_exact(channels).map(|frame| [frame[0], frame[1 % channels]].map(tame)));
+        frames.extend(samples.chunks_exact(channels).map(|frame| [frame[0], frame[1 % channels]].map(tame)));
+        sound.length = frames.len();
     }
-    Ok(recording)
+    Ok((sound, frames))
 }

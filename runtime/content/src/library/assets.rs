@@ -10,7 +10,7 @@ use orrery_sim::{Picture, cores};
 use super::Content;
 use super::patches::Patches;
 use crate::assets::models::Model;
-use crate::assets::sounds::DecodedSound;
+use crate::assets::sounds::Sound;
 use crate::assets::{Asset, AssetFile, AssetKind, Glsl, part_of_model, pictures};
 use crate::data::fields::Field;
 use crate::data::keys;
@@ -198,8 +198,8 @@ impl Content {
         decoded(owner, &path).is_ok().then_some(name)
     }
 
-    pub fn sound(&self, name: &str) -> Option<Rc<DecodedSound>> {
-        if let Asset::Sound(recording) = self.asset(name)? { Some(recording) } else { None }
+    pub fn sound(&self, name: &str) -> Option<Rc<Sound>> {
+        if let Asset::Sound(sound) = self.asset(name)? { Some(sound) } else { None }
     }
 
     pub(super) fn font(&self, name: &str) -> Option<Rc<Font>> {
@@ -221,7 +221,7 @@ impl Content {
                     owner.bytes(inner).err().into_iter().collect()
                 }
                 _ if AssetKind::of(path).is_none() || !paths::is_asset(path) => Vec::new(),
-                _ => match decoded(pack, path) {
+                _ => match decoded_to_its_end(pack, path) {
                     Ok(Asset::Model(model)) => self.missing_textures(&model).chain(model.warnings.clone()).collect(),
                     other => other.err().into_iter().collect(),
                 },
@@ -261,7 +261,7 @@ impl Content {
             pack.assets.keys().filter(is_touched).filter(|path| AssetKind::of(path).is_some()).cloned().collect();
         for path in &touched {
             Rc::make_mut(&mut pack.assets).entry(path.clone()).and_modify(|binary| *binary = binary.undecoded());
-            decoded(&pack, path)?;
+            decoded_to_its_end(&pack, path)?;
         }
         self.packs[place] = pack;
         self.patches = Rc::new(Patches::gather(&self.packs));
@@ -269,7 +269,13 @@ impl Content {
         Ok(models.map(|path| full_name(&save.pack, path)).collect())
     }
 
-    /// Decodes an asset now, so that a damaged one is noted even where nothing is drawn or heard.
+    /// Notes that a sound could not be decoded to its end.
+    pub fn note_damaged_sound(&self, name: &str) {
+        let place = self.owning_pack(name).ok().map(|(pack, path)| whole(pack, &path));
+        self.note_problem(name, Sound::damaged().at(place));
+    }
+
+    /// Decodes an asset now, or the start of a sound, so that a damaged one is noted even where nothing is drawn or heard.
     pub fn check_asset(&self, name: &str) {
         self.asset(name);
     }
@@ -349,4 +355,12 @@ fn decoded(pack: &Pack, path: &str) -> Result<Asset> {
         AssetFile { pack: &pack.name, path, name: name.text(), read: &|path| pack.bytes(path) }.decode()
     };
     binary.decoded.get_or_init(|| read().map_err(|error| error.at(whole(pack, path)))).clone()
+}
+
+/// Does as [`decoded`], which tries only the start of a sound, and then tries the rest.
+fn decoded_to_its_end(pack: &Pack, path: &str) -> Result<Asset> {
+    match decoded(pack, path)? {
+        Asset::Sound(sound) if sound.decode().is_none() => Err(Sound::damaged().at(whole(pack, path))),
+        asset => Ok(asset),
+    }
 }
