@@ -19,6 +19,7 @@ pub(crate) struct Packs {
 
 impl Packs {
     pub fn new(content: &Content) -> Self {
+        count_work_of_mods(content);
         Self { content: RefCell::new(Rc::new(content.with_own_problems())), names: RefCell::default() }
     }
 
@@ -30,6 +31,7 @@ impl Packs {
 
     /// Puts other content in place, and returns what was there.
     pub fn replace(&self, content: Rc<Content>) -> Rc<Content> {
+        count_work_of_mods(&content);
         self.content.replace(content)
     }
 
@@ -50,5 +52,12 @@ impl Packs {
 
     pub fn name_of(&self, id: PackId) -> Text {
         self.names.borrow()[id.0].clone()
+    }
+}
+
+/// A mod pays for the processor time of its physics, which can be counted only on the game's own thread.
+fn count_work_of_mods(content: &Content) {
+    if content.has_mods() {
+        orrery_sim::cores::hand_nothing_over();
     }
 }

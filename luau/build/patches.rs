@@ -31,7 +31,8 @@ const fn patch(file: &'static str, old: &'static str, new: &'static str) -> Patc
 
 pub fn all() -> impl Iterator<Item = &'static Patch> {
     let repeating = [SERIAL_NUMBERS, COLLECTOR, SAME_NUMBERS, SAME_NATIVE_CODE];
-    [HEADERS].into_iter().chain(repeating).chain([INTERRUPTS, OWNERS, RELOADING, SNAPSHOTS, DEBUGGING, SPEED]).flatten()
+    let others = [INTERRUPTS, OWNERS, RELOADING, SNAPSHOTS, DEBUGGING, FIRST_CALLS, SPEED];
+    [HEADERS].into_iter().chain(repeating).chain(others).flatten()
 }
 
 const HEADERS: &[Patch] = &[
@@ -41,7 +42,8 @@ const HEADERS: &[Patch] = &[
         "VM/include/lua.h",
         "void (*onfree)(lua_State* L, void* block);",
         "$0\nstruct SerialCounters* serials; bool hasweaktables; bool clearsweaktables;
-         void (*online)(lua_State* L, const char* chunk, int line); void (*onerror)(lua_State* L);",
+         void (*online)(lua_State* L, const char* chunk, int line); void (*onerror)(lua_State* L);
+         void (*compile)(lua_State* L);",
     ),
 ];
 
@@ -237,6 +239,29 @@ const DEBUGGING: &[Patch] = &[patch(
     "throw lua_exception(L, errcode);",
     "if (errcode == LUA_ERRRUN && L->global->cb.onerror) L->global->cb.onerror(L);\n$0",
 )];
+
+/// Each function is compiled to machine code by itself, as it is first called.
+const FIRST_CALLS: &[Patch] = &[
+    patch(
+        "VM/src/lvmexecute.cpp",
+        "pc = L->ci->savedpc;\n    cl = clvalue(L->ci->func);",
+        "pc = SingleStep ? L->ci->savedpc : orrery::nextInstruction(L->ci); cl = clvalue(L->ci->func);",
+    ),
+    patch(
+        "VM/src/lvmexecute.cpp",
+        "VM_CASE(LOP_NATIVECALL)\n            {",
+        "$0 if (!L->ci->p->execdata && !orrery::compileRunningFunction(L)) goto reentry;",
+    ),
+    // A first call from C also comes this way, and must keep the flag by which it returns there.
+    patch("VM/src/lvmexecute.cpp", "ci->flags = LUA_CALLINFO_NATIVE;\n\n", "ci->flags |= LUA_CALLINFO_NATIVE;\n\n"),
+    // `luau_codegen_compile` takes the running function, and none of those within it.
+    patch("CodeGen/src/CodeGenContext.cpp", "Proto* root = clvalue(func)->l.p;", "Proto* root = L->ci->p;"),
+    patch(
+        "CodeGen/src/CodeGenContext.cpp",
+        "gatherFunctions(protos, root, options.flags, root->flags & LPF_NATIVE_FUNCTION);",
+        "protos.push_back(root);",
+    ),
+];
 
 const SPEED: &[Patch] = &[
     // A type that the compiler does not know, such as `Object`, was taken for a userdata's. Native code then found

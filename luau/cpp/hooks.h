@@ -122,6 +122,19 @@ TString* runningChunk(lua_State* L);
 // If the function at a level of the stack is in the runtime's own Lua, returns the level of the script that called it.
 int skipOwnFrames(lua_State* L, int level);
 
+// What a function's `codeentry` points at until its first call. See `orrery_compile_at_first_calls`.
+extern const Instruction kUncompiledEntry;
+
+// Returns where the interpreter takes up the running function.
+inline const Instruction* nextInstruction(const CallInfo* frame)
+{
+    bool isFirstCall = frame->p->codeentry == &kUncompiledEntry && frame->savedpc == frame->p->code;
+    return isFirstCall ? &kUncompiledEntry : frame->savedpc;
+}
+
+// Compiles the function that has just been called. If that fails, as for a huge one, it is interpreted from then on.
+bool compileRunningFunction(lua_State* L);
+
 // In a C closure's `preload` field, which only Lua closures use. See `orrery_allow_direct_calls`.
 constexpr uint8_t kHasDirectEntry = 2;
 

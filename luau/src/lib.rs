@@ -61,14 +61,26 @@ unsafe extern "C-unwind" {
     /// changes nothing and returns -1, and the closure is then called in the ordinary way.
     pub fn orrery_allow_direct_calls(state: *mut lua_State, index: c_int);
 
+    /// Has `compile` called as the function at `index`, or one within it, is first called. That must not throw. It
+    /// makes machine code of the running function with `luau_codegen_compile`, which ignores its index.
+    pub fn orrery_compile_at_first_calls(
+        state: *mut lua_State,
+        index: c_int,
+        compile: unsafe extern "C" fn(*mut lua_State),
+    );
+
     /// The length of the table in a stack slot, as `rawlen` gives it; or -1 if it has entries but no first item.
     pub fn orrery_list_length(list: *const c_void) -> c_int;
 
-    /// Copies `count` values from the table in a stack slot, without its metatable. `first` counts from 0.
-    pub fn orrery_read_list(list: *const c_void, first: c_int, count: c_int, items: *mut c_void);
+    /// Points at `count` values of the table in a stack slot, without its metatable. `first` counts from 0. If the table
+    /// does not hold them in a row, they are copied to `spare`.
+    pub fn orrery_read_list(list: *const c_void, first: c_int, count: c_int, spare: *mut c_void) -> *const c_void;
 
     /// Makes the table on top of the stack a list of `count` vectors, which have three `parts` each.
     pub fn orrery_refill_list(state: *mut lua_State, parts: *const f32, count: c_int);
+
+    /// The bytes of the buffer in a field of the table in a stack slot; or null, unless there is one of that `size`.
+    pub fn orrery_buffer_in_field(table: *const c_void, name: *const u8, name_length: usize, size: usize) -> *mut u8;
 
     /// Lets the time limit stop the running C function, by throwing.
     pub fn orrery_allow_interrupt(state: *mut lua_State);

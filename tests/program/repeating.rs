@@ -108,7 +108,7 @@ fn powers_are_the_same_on_every_system() {
     assert!(out.lines().map(|line| line.parse::<f64>().unwrap()).eq(expected));
 }
 
-/// Enough animated nodes and orbiters for other cores to be woken. A script and a second animation move some nodes too.
+/// Enough animated nodes, orbiters, bodies and triangles for other cores to be woken. A script and a second animation move some nodes too.
 const DANCERS: &str = "return { onInit = function(self)
   local children, walk, run = {}, {}, {}
   for index = 1, 40 do
@@ -134,6 +134,12 @@ const DANCERS: &str = "return { onInit = function(self)
     local center = if index % 50 == 2 then self.swarm[index - 1] elseif index % 7 == 0 then vector.one else self.object
     self.swarm[index] = scene.spawn { translation = { index, 3, 0 }, orbit = { center = center, speed = index % 90 } }
   end
+  -- A pile on a floor that is built meanwhile.
+  scene.spawn { collider = { mesh = mesh.merge { { mesh = 'grid', scale = 60 } } } }
+  for index = 0, 499 do
+    local at = vector.create(index % 10 + index / 900, 0.6 + index // 100, index // 10 % 10) * 1.05
+    scene.spawn { translation = at, collider = { box = vector.one }, body = {} }
+  end
 end, onEnterFrame = function(self)
   object.translate(self.object, 0.1, 0, 0)
   scene.destroy(table.remove(self.swarm, math.random(#self.swarm)))
@@ -153,4 +159,23 @@ fn the_hash_is_the_same_on_any_number_of_cores() {
     let alone = hash_with("1", 50);
     assert_eq!(["2", "5"].map(|cores| hash_with(cores, 50)), [alone.clone(), alone.clone()]);
     assert_ne!(hash_with("2", 49), alone);
+}
+
+#[test]
+fn a_function_is_compiled_rightly_by_whatever_first_calls_it() {
+    let folder = Folder::with_script(
+        "local function plain(a, b) return a + b end
+        local function spread(...) return select('#', ...) end
+        local function deep(n) return if n == 0 then 0 else 1 + deep(n - 1) end
+        local odd = setmetatable({}, { __index = function(_, key) return key .. '!' end, __add = function() return 7 end })
+        print(plain(1, 2))
+        return { onInit = function()
+          local list = { 1, 3, 2 }
+          table.sort(list, function(a, b) return a > b end)
+          local next = coroutine.wrap(function(a) return coroutine.yield(a + 1) * 2 end)
+          print(spread(1, nil, 3), deep(100), odd.key, odd + 1, list[1], next(1), next(4))
+          print(select(2, pcall(function(text) error(text, 0) end, 'caught')), (string.gsub('ab', '.', function(it) return it .. it end)))
+        end }",
+    );
+    assert_eq!(folder.play(1).out, "3\n3\t100\tkey!\t7\t3\t2\t8\ncaught\taabb\n");
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use mlua::{MultiValue, Table};
 use orrery_content::{Content, Diagnostic, Field, Name, PackLibrary, Result, Severity, Text};
 use orrery_sim::snapshot::{self, Origin};
-use orrery_sim::{Post, Sky};
+use orrery_sim::{Post, Sky, cores};
 use serde::{Deserialize, Serialize};
 
 use super::Game;
@@ -132,6 +132,8 @@ impl Game {
         {
             return Err(refusal(slot, &format!("is of another game, `{}`", header.game), "load it in that game"));
         }
+        // The file may be forged.
+        cores::hand_nothing_over();
         let before = self.snapshot(false)?;
         let mut has_begun = false;
         let load = || {

@@ -1,5 +1,7 @@
 //! Reading a call's arguments in turn, and saying what is wrong with one.
 
+use std::cell::Cell;
+
 use glam::{DVec3, Vec3};
 use mlua::{MultiValue, Value};
 use orrery_content::Result;
@@ -67,6 +69,11 @@ impl<'a, S: Slots> Args<'a, S> {
     pub(super) fn take_list(&mut self) -> Option<List<'a>> {
         self.next += 1;
         self.slots.list(self.next - 1)
+    }
+
+    /// Does as [`Slots::word_in_field`] for the argument that was last taken.
+    pub(super) fn word_in_field(&self, name: &str) -> Option<&'a Cell<[u8; 8]>> {
+        self.slots.word_in_field(self.next - 1, name)
     }
 
     pub(super) fn take_rest(&mut self) -> MultiValue {

@@ -7,6 +7,7 @@ use orrery_sim::{BATCH, Object, World};
 
 use super::args::Args;
 use super::caller::Caller;
+use super::columns::{Column, Columns};
 use super::declaration::Declaration;
 use super::error::{BindingError, BindingResult};
 use super::parameters::{Arg, Arity};
@@ -48,7 +49,7 @@ impl ListFunction {
         for start in (first..end).step_by(BATCH) {
             let count = BATCH.min(end - start);
             batch.load(start);
-            let done = (count == BATCH).then(|| (self.kernel)(world, &mut Columns { batch: &batch, next: 0 }));
+            let done = (count == BATCH).then(|| (self.kernel)(world, &mut Columns::of(&batch)));
             for item in done.flatten().unwrap_or(0)..count {
                 (self.body)(world, caller, &batch.row(item)).map_err(|error| error.for_item(start + item))?;
             }
@@ -65,7 +66,7 @@ fn common_length(declaration: &Declaration, given: &Stack) -> BindingResult<usiz
             let mut items = list.items();
             items.load(0);
             // An empty list could be of either kind, and it is taken for the one that needs more arguments.
-            matches!(items.item(0).slot(0), Slot::Number(_) | Slot::Nil)
+            items.each().take(1).all(|first| matches!(first.slot(0), Slot::Number(_) | Slot::Nil))
         }
         None => matches!(given.slot(index), Slot::Number(_)),
     };
@@ -88,40 +89,6 @@ fn common_length(declaration: &Declaration, given: &Stack) -> BindingResult<usiz
     Ok(length)
 }
 
-/// A whole batch's arguments, for a kernel to read in turn. Each method returns None for what the kernel must leave.
-pub(crate) struct Columns<'a> {
-    batch: &'a Batch<'a>,
-    next: usize,
-}
-
-impl Columns<'_> {
-    /// Reads a parameter for each item, from a list or from one value for all. The values are not returned, since the
-    /// compiler would copy them twice.
-    #[inline(always)]
-    pub fn each<T: for<'a> Arg<'a> + Copy>(&mut self, world: &World, values: &mut [T; BATCH]) -> Option<()> {
-        let Some(items) = self.batch.items(self.next) else { return self.shared(world).map(|it| values.fill(it)) };
-        self.next += 1;
-        for (index, value) in values.iter_mut().enumerate() {
-            *value = T::read(&mut Args::new(&items.item(index)), world, "").ok()?;
-        }
-        Some(())
-    }
-
-    /// Reads a parameter that is one value for all.
-    pub fn shared<T: for<'a> Arg<'a>>(&mut self, world: &World) -> Option<T> {
-        let rest = self.batch.given.starting_at(self.next);
-        let args = &mut Args::new(&rest);
-        let value = T::read(args, world, "").ok()?;
-        self.next += args.position();
-        Some(value)
-    }
-
-    /// Checks that no argument is left over.
-    pub fn finish(&self) -> Option<()> {
-        (self.next >= self.batch.given.len()).then_some(())
-    }
-}
-
 /// A list whose items must be objects.
 pub(crate) struct ObjectList<'a>(pub(super) List<'a>);
 
@@ -130,10 +97,14 @@ impl ObjectList<'_> {
     #[inline(always)]
     pub fn map<T>(&self, world: &mut World, read: impl Fn(&mut World, Object) -> T) -> BindingResult<Vec<T>> {
         let (mut items, mut results) = (self.0.items(), Vec::with_capacity(self.0.length));
+        let mut batch = [Object::NONE; BATCH];
         for start in (0..self.0.length).step_by(BATCH) {
             items.load(start);
-            for index in 0..BATCH.min(self.0.length - start) {
-                let item = items.item(index);
+            if start + BATCH <= self.0.length && Object::read_each(&items, world, &mut batch) {
+                results.extend(batch.iter().map(|&object| read(world, object)));
+                continue;
+            }
+            for (index, item) in items.each().take(self.0.length - start).enumerate() {
                 let args = &mut Args::new(&item);
                 let Ok(object) = Object::read(args, world, "object") else {
                     return Err(args.fault().for_item(start + index));

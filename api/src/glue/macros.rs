@@ -74,7 +74,7 @@ macro_rules! fast_bindings {
                     out: &mut Option<Results>,
                 ) -> $crate::glue::BindingResult<()> {
                     $crate::glue::read_all!(stack, world, $($parameter: $type),*);
-                    if $table != "math" {
+                    if !matches!($table, "math" | "Random") {
                         caller.has_effects.set(true);
                     }
                     let ($world, $caller) = (world, caller);

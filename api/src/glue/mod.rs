@@ -6,6 +6,7 @@
 mod args;
 mod c_functions;
 mod caller;
+mod columns;
 mod declaration;
 mod error;
 pub(crate) mod json;
@@ -22,11 +23,12 @@ use mlua::Table;
 pub(crate) use self::args::Args;
 pub(crate) use self::c_functions::{EntryPoints, FastFunction, KeptCaller};
 pub(crate) use self::caller::{Caller, Context};
+pub(crate) use self::columns::Columns;
 pub(crate) use self::declaration::{
     ApiTable, Bindings, Constant, Declaration, FastBinding, FullBinding, Signature, lua_name,
 };
 pub(crate) use self::error::{BindingError, BindingResult};
-pub(crate) use self::lists::{Columns, Kernel, ObjectList, one_by_one};
+pub(crate) use self::lists::{Kernel, ObjectList, one_by_one};
 pub(crate) use self::macros::{declaration, fast_bindings, full_bindings, or_none, or_unit, read_all};
 pub(crate) use self::parameters::*;
 pub(crate) use self::results::*;

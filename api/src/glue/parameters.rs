@@ -1,5 +1,7 @@
 //! The types that a binding's parameters may have, and the check that each stands for.
 
+use std::cell::Cell;
+
 use glam::{DQuat, DVec3, Quat, Vec3};
 use mlua::{Function, MultiValue, Table, Value};
 use orrery_sim::{Center, Device, InputSource, MAX_MAGNITUDE, MAX_PLAYERS, Object, Space, World};
@@ -7,7 +9,7 @@ use orrery_sim::{Center, Device, InputSource, MAX_MAGNITUDE, MAX_PLAYERS, Object
 use super::args::{Args, ReadResult};
 use super::error::BindingError;
 use super::lists::ObjectList;
-use super::results::{RandomStream, SnapshotValue};
+use super::results::SnapshotValue;
 use crate::vm::{HeapType, Slot, Slots, raw};
 
 /// How many Lua values a parameter takes.
@@ -189,7 +191,7 @@ arg!(AnyObject, ParameterType::of("Object"), |args, _, name| match args.take() {
     _ => Err(args.not_an_object(name)),
 });
 
-// The one place where scripts' handles are checked.
+// Scripts' handles are checked only here and, a batch at a time, in `columns`.
 arg!(Object, AnyObject::TYPE, |args, world, name| match AnyObject::read(args, world, name)? {
     AnyObject(object) if world.objects.contains(object) => Ok(object),
     _ => Err(args.destroyed(name)),
@@ -205,6 +207,16 @@ pub(crate) struct ListToRefill(pub usize);
 arg!(ListToRefill, ParameterType::of("{ vector }"), |args, _, name| match args.take_list() {
     Some(_) => Ok(Self(args.position() - 1)),
     None => Err(args.wrong(name, "a list to refill, or nil")),
+});
+
+/// The state of a stream of `math.newRandom`, in the script's own buffer.
+pub(crate) struct StreamState<'a>(pub &'a Cell<[u8; 8]>);
+arg!(StreamState<'a>, Table::TYPE, |args, _, name| {
+    if args.take() != Slot::Other(HeapType::Table) {
+        return Err(args.wrong_with_help(name, "a stream", "call it with a colon: stream:random(...)"));
+    }
+    let not_a_stream = || BindingError::new("the table is not a stream", "make one with math.newRandom");
+    args.word_in_field("state").map(Self).ok_or_else(|| args.refuse(not_a_stream()))
 });
 
 arg!(Center, ParameterType::of("Object | vector").arity(Arity::Place), |args, world, name| match args.peek() {
@@ -232,11 +244,6 @@ pub(crate) struct SelfTable(pub Table);
 arg!(SelfTable, Table::TYPE, |args, _, name| match args.take_value() {
     Value::Table(table) => Ok(Self(table)),
     _ => Err(args.wrong_with_help(name, "a behaviour's `self`", "pass `self`, or what object.getBehaviour returns")),
-});
-
-arg!(RandomStream, Table::TYPE, |args, _, name| match args.take_value() {
-    Value::Table(table) => Ok(Self(table)),
-    _ => Err(args.wrong_with_help(name, "a stream", "call it with a colon: stream:random(...)")),
 });
 
 arg!(SnapshotValue, ParameterType::of("Snapshot"), |args, _, name| match args.peek() {

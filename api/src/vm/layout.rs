@@ -2,6 +2,7 @@
 //! [`prepare`] checks each layout before any script runs.
 #![expect(unsafe_code, reason = "it reads and writes the structures of Luau's C++")]
 
+use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 
 use glam::Vec3;
@@ -53,6 +54,13 @@ impl StackValue {
     #[inline(always)]
     pub(super) fn is_table(&self) -> bool {
         self.tag == ffi::LUA_TTABLE
+    }
+
+    /// Returns its payload and then its tag.
+    #[inline(always)]
+    pub(super) fn words(&self) -> [i32; 4] {
+        let [x, y, z] = self.payload.map(u32::cast_signed);
+        [x, y, z, self.tag]
     }
 
     #[inline(always)]
@@ -153,6 +161,14 @@ impl Slots for Stack<'_> {
 
     fn list(&self, index: usize) -> Option<List<'_>> {
         List::of(self.values.get(index)?)
+    }
+
+    fn word_in_field(&self, index: usize, name: &str) -> Option<&Cell<[u8; 8]>> {
+        let table = std::ptr::from_ref(self.values.get(index).filter(|value| value.is_table())?);
+        // SAFETY: it is a table, which keeps the buffer alive. No script runs while the stack is borrowed.
+        unsafe {
+            orrery_luau::orrery_buffer_in_field(table.cast(), name.as_ptr(), name.len(), 8).cast::<Cell<_>>().as_ref()
+        }
     }
 }
 

@@ -3,8 +3,11 @@
 
 use std::ffi::c_int;
 
+use glam::Vec3;
+use mlua::ffi;
 use orrery_sim::BATCH;
 use smallvec::SmallVec;
+use wide::i32x4;
 
 use super::layout::{Stack, StackValue};
 use super::slots::Slots;
@@ -25,35 +28,58 @@ impl<'a> List<'a> {
     }
 
     pub fn items(self) -> Items<'a> {
-        Items { list: self, values: [StackValue::NIL; BATCH] }
+        Items { list: self, in_table: None, spare: [StackValue::NIL; BATCH] }
     }
 }
 
-/// One batch of a list's items. Past the list's end they mean nothing.
+/// One batch of a list's items.
 pub(crate) struct Items<'a> {
     list: List<'a>,
-    values: [StackValue; BATCH],
+    /// A whole batch that the table holds in a row is read where it is. Any other is copied to `spare`.
+    in_table: Option<&'a [StackValue; BATCH]>,
+    spare: [StackValue; BATCH],
 }
 
 impl Items<'_> {
     /// Reads the batch that starts at the index `first`, from 0.
     pub fn load(&mut self, first: usize) {
         let (table, count) = (&raw const *self.list.table, self.list.length.saturating_sub(first).min(BATCH));
+        let spare = self.spare.as_mut_ptr();
         // SAFETY: there is room for so many. The table keeps them alive, and cannot change while its `Stack` lives.
         unsafe {
-            orrery_luau::orrery_read_list(
-                table.cast(),
-                first as c_int,
-                count as c_int,
-                self.values.as_mut_ptr().cast(),
-            );
+            let read = orrery_luau::orrery_read_list(table.cast(), first as c_int, count as c_int, spare.cast());
+            let is_in_table = read != spare.cast_const().cast();
+            self.in_table = (is_in_table && count == BATCH).then(|| &*read.cast());
+            if is_in_table && (1..BATCH).contains(&count) {
+                spare.copy_from_nonoverlapping(read.cast(), count);
+            }
         }
     }
 
-    /// Returns one item, as if it were a call's only argument.
     #[inline(always)]
-    pub fn item(&self, index: usize) -> Stack<'_> {
-        Stack { values: std::slice::from_ref(&self.values[index]) }
+    fn values(&self) -> &[StackValue; BATCH] {
+        self.in_table.unwrap_or(&self.spare)
+    }
+
+    /// Returns each item as if it were a call's only argument. Those past the list's end mean nothing.
+    #[inline(always)]
+    pub fn each(&self) -> impl Iterator<Item = Stack<'_>> {
+        self.values().iter().map(|value| Stack { values: std::slice::from_ref(value) })
+    }
+
+    /// Copies a whole batch of vectors. Returns false unless each is one, with no part that is NaN or over `limit`.
+    #[inline(always)]
+    pub fn read_vectors(&self, limit: f32, vectors: &mut [Vec3; BATCH]) -> bool {
+        // Without their signs, floats are in the order of their bits, with NaN last. So one test does for all four words.
+        let with_tag = |part: i32, tag: i32| i32x4::from_array([part, part, part, tag]);
+        let (kept, flipped) = (with_tag(i32::MAX, i32::MAX), with_tag(0, ffi::LUA_TVECTOR));
+        let (most, mut is_over) = (with_tag(limit.to_bits().cast_signed(), 0), i32x4::splat(0));
+        for (value, vector) in self.values().iter().zip(vectors) {
+            let words @ [x, y, z, _] = value.words();
+            is_over |= ((i32x4::from_array(words) & kept) ^ flipped).simd_gt(most);
+            *vector = Vec3::from_array([x, y, z].map(|bits| f32::from_bits(bits.cast_unsigned())));
+        }
+        is_over.none()
     }
 }
 
@@ -87,7 +113,7 @@ impl<'a> Batch<'a> {
     #[inline(always)]
     pub fn row(&mut self, item: usize) -> Stack<'_> {
         let row = &mut self.row[..];
-        self.lists.iter().for_each(|(index, items)| row[*index] = items.values[item]);
+        self.lists.iter().for_each(|(index, items)| row[*index] = items.values()[item]);
         Stack { values: row }
     }
 }

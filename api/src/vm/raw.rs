@@ -158,7 +158,7 @@ pub(super) fn load(
             if native {
                 #[cfg(not(target_os = "emscripten"))]
                 if ffi::luau_codegen_supported() != 0 {
-                    ffi::luau_codegen_compile(state, -1);
+                    orrery_luau::orrery_compile_at_first_calls(state, -1, watchdog::compile_untimed);
                 }
             }
             ffi::lua_replace(state, 1);

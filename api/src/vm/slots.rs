@@ -1,5 +1,7 @@
 //! Lua values as bindings see them.
 
+use std::cell::Cell;
+
 use glam::Vec3;
 use mlua::{BorrowedBytes, IntoLua, Lua, MultiValue, Value};
 use orrery_content::format_number;
@@ -44,6 +46,11 @@ pub(crate) trait Slots {
 
     /// Returns an argument if it is a list. A full binding gets none.
     fn list(&self, _index: usize) -> Option<List<'_>> {
+        None
+    }
+
+    /// Returns the buffer in a field of an argument, if it has eight bytes. A full binding gets none.
+    fn word_in_field(&self, _index: usize, _name: &str) -> Option<&Cell<[u8; 8]>> {
         None
     }
 }

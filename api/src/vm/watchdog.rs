@@ -244,6 +244,19 @@ unsafe fn traceback(state: *mut lua_State) -> String {
     lines
 }
 
+/// Compiles the running function to machine code. The time that this takes is not the script's.
+#[cfg(not(target_os = "emscripten"))]
+pub(super) unsafe extern "C" fn compile_untimed(state: *mut lua_State) {
+    // SAFETY: Luau calls this on the running thread. Its data is null until `Watchdog::start` has stored the watchdog.
+    unsafe {
+        let watchdog = ffi::lua_getthreaddata(ffi::lua_mainthread(state)).cast::<Watchdog>().as_ref();
+        let if_sample_is_due = || watchdog.filter(|watchdog| watchdog.is_sample_due());
+        if_sample_is_due().inspect(|watchdog| watchdog.sample_on(state));
+        ffi::luau_codegen_compile(state, -1);
+        if_sample_is_due().map(Watchdog::skip_sample);
+    }
+}
+
 /// Counts an allocation. Past the limit, the pack that holds the most is stopped as soon as it asks for more; the
 /// others have headroom. The allocation itself succeeds: a failed one would be an ordinary error, which `pcall`
 /// catches.

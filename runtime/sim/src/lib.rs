@@ -47,5 +47,5 @@ pub use presentation::looks::{Fog, Light, LightKind, Picture, Post, Shape, Sky};
 pub use presentation::material::{Blending, Material, MaterialId, Materials, Shader};
 pub use presentation::{effects, hud, material, sounds};
 pub use world::World;
-pub use world::drawn::{DrawnWorld, SkinPose};
+pub use world::drawn::{DrawnWorld, ShapeRun, SkinPose};
 pub use world::saving::{RestoredWorld, SavedWorld};

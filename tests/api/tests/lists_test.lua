@@ -9,6 +9,7 @@ local function somewhere(random)
 end
 
 -- Objects of every standing: free, with a child, under a plain or a stretched parent, under each other, in orbit.
+-- With an even seed, the first batch and a half are all free, as in a plain crowd.
 local function crowd(seed, isLocked)
   local random, objects, parts = math.newRandom(seed), {}, {}
   local parents = {
@@ -17,7 +18,8 @@ local function crowd(seed, isLocked)
   }
   for index = 1, COUNT do
     local h = scene.spawn { translation = somewhere(random), rotation = somewhere(random) * 20 }
-    local standing = random:random(10)
+    local isFree = seed % 2 == 0 and index <= 48
+    local standing = if isFree then 10 else random:random(10)
     if standing <= 2 then
       object.setParent(h, parents[standing])
     elseif standing == 3 and index > 1 then
@@ -25,7 +27,7 @@ local function crowd(seed, isLocked)
     elseif standing == 4 then
       orbit.start(h, { center = v(0, 1, 0), speed = 30 })
     end
-    if random:random() < 0.4 then
+    if not isFree and random:random() < 0.4 then
       local child = scene.spawn { translation = somewhere(random), rotation = somewhere(random) }
       object.setParent(child, h)
       table.insert(parts, child)

@@ -1,10 +1,10 @@
 //! The random numbers of `math`: each pack's stream, and streams of a script's own.
 
-use mlua::{Buffer, Table};
+use mlua::Table;
 use orrery_sim::Random;
 
 use crate::glue::{
-    ApiTable, BindingError, BindingResult, Bindings, Caller, ExtraArguments, LibraryNumber, RandomStream,
+    ApiTable, BindingError, BindingResult, Bindings, Caller, ExtraArguments, LibraryNumber, RandomStream, StreamState,
     fast_bindings, full_bindings, install,
 };
 use crate::play::Gameplay;
@@ -48,19 +48,19 @@ full_bindings! {
 }
 
 /// The methods of a stream.
-pub(crate) const STREAM: ApiTable<Gameplay> = ApiTable::new("", "", &[Bindings::Full(METHODS)]);
+pub(crate) const STREAM: ApiTable<Gameplay> = ApiTable::new("", "", &[Bindings::Fast(METHODS)]);
 
-full_bindings! {
-    METHODS in "Random": |_: &Gameplay, _|
+fast_bindings! {
+    METHODS in "Random": |_, _|
 
     /// Does as `math.random`, from this stream.
-    fn random(stream: RandomStream, m: Option<LibraryNumber>, n: Option<LibraryNumber>) -> f64 {
-        from_stream(&stream.0, |random| as_lua_does(random, m, n))??
+    fn random(stream: StreamState, m: Option<LibraryNumber>, n: Option<LibraryNumber>) -> f64 {
+        from_stream(&stream, |random| as_lua_does(random, m, n))?
     }
 
     /// Does as `math.randomRange`, from this stream.
-    fn randomRange(stream: RandomStream, a: f64, b: f64) -> f64 {
-        from_stream(&stream.0, |random| random.between(a, b))?
+    fn randomRange(stream: StreamState, a: f64, b: f64) -> f64 {
+        from_stream(&stream, |random| random.between(a, b))
     }
 }
 
@@ -112,11 +112,9 @@ pub(crate) fn stream_metatable(play: &Gameplay) -> mlua::Result<Table> {
     Ok(play.stream_metatable.get_or_init(|| metatable).clone())
 }
 
-fn from_stream<T>(stream: &Table, draw: impl FnOnce(&mut Random) -> T) -> BindingResult<T> {
-    let state = stream.raw_get::<Buffer>("state").ok().filter(|state| state.len() == size_of::<u64>());
-    let state = state.ok_or_else(|| BindingError::new("the table is not a stream", "make one with math.newRandom"))?;
-    let mut random = Random { state: u64::from_le_bytes(state.read_bytes(0)) };
+fn from_stream<T>(StreamState(state): &StreamState, draw: impl FnOnce(&mut Random) -> T) -> T {
+    let mut random = Random { state: u64::from_le_bytes(state.get()) };
     let drawn = draw(&mut random);
-    state.write_bytes(0, &random.state.to_le_bytes());
-    Ok(drawn)
+    state.set(random.state.to_le_bytes());
+    drawn
 }

@@ -10,6 +10,7 @@ pub(super) fn set_translations(world: &mut World, columns: &mut Columns) -> Opti
     move_each(
         world,
         columns,
+        |world, objects, points, space| world.objects.place_while_alone(objects, points, space),
         #[inline(always)]
         |world, object, point, space| world.objects.set_translation(object, point, space),
     )
@@ -19,16 +20,19 @@ pub(super) fn translate_all(world: &mut World, columns: &mut Columns) -> Option<
     move_each(
         world,
         columns,
+        |_, _, _, _| 0,
         #[inline(always)]
         |world, object, offset, space| world.objects.translate(object, offset, space),
     )
 }
 
-/// Stops before a move that fails, which has changed nothing.
+/// `move_first` returns how many it has moved, and `move_one` does the rest. It stops before a move that fails, which
+/// has changed nothing.
 #[inline(always)]
 fn move_each(
     world: &mut World,
     columns: &mut Columns,
+    move_first: impl FnOnce(&mut World, &[Object; BATCH], &[Vec3; BATCH], Space) -> usize,
     move_one: impl Fn(&mut World, Object, Vec3, Space) -> Result<()>,
 ) -> Option<usize> {
     let (mut objects, mut vectors) = ([Object::NONE; BATCH], [Vec3::ZERO; BATCH]);
@@ -36,7 +40,9 @@ fn move_each(
     columns.each(world, &mut vectors)?;
     let space = columns.shared(world)?;
     columns.finish()?;
-    for (done, (&object, &vector)) in objects.iter().zip(&vectors).enumerate() {
+    for (done, (&object, &vector)) in
+        objects.iter().zip(&vectors).enumerate().skip(move_first(world, &objects, &vectors, space))
+    {
         if move_one(world, object, vector, space).is_err() {
             return Some(done);
         }

@@ -69,6 +69,12 @@ impl Objects {
         self.nodes.contains(object)
     }
 
+    /// Does as [`Self::contains`], for one of a list that is being gone through.
+    #[inline(always)]
+    pub fn contains_in_batch(&self, object: Object) -> bool {
+        self.nodes.contains_in_batch(object)
+    }
+
     /// Takes any handle.
     pub fn is_alive(&self, object: Object) -> bool {
         self.contains(object) && self.nodes[object].alive

@@ -1,7 +1,7 @@
-//! Turning a batch of objects at once. Each method gives the same bits as a loop over its namesake for one object.
+//! Moving and turning a batch of objects at once. Each method gives the same bits as a loop over its namesake for one object.
 //!
-//! The loops are compiled a second time for processors with AVX2. That changes no result, since Rust never fuses or
-//! reorders arithmetic.
+//! The loops are compiled again for processors with AVX2, and with AVX-512. That changes no result, since Rust never
+//! fuses or reorders arithmetic.
 
 use glam::{DVec3, Quat, Vec3};
 
@@ -12,6 +12,19 @@ use crate::math::BATCH;
 use crate::math::rotation_batches::{about_each, composed_each, get, looking_each, put};
 
 impl Objects {
+    /// Does as [`Self::set_translation`] for the first objects of a batch, as long as their moves concern nothing else.
+    /// Returns how many it moved. The world must be able to hold each point.
+    pub fn place_while_alone(&mut self, batch: &[Object; BATCH], points: &[Vec3; BATCH], space: Space) -> usize {
+        if space == Space::Local {
+            return 0;
+        }
+        self.nodes.edit_while_alone(
+            batch,
+            |_, node| !node.following.follows,
+            |index, it| it.translation = points[index],
+        )
+    }
+
     /// Does as [`Self::rotate`] for each, by so many degrees about an axis.
     pub fn rotate_each(
         &mut self,
@@ -35,7 +48,10 @@ impl Objects {
     }
 }
 
-#[cfg_attr(target_arch = "x86_64", multiversion::multiversion(targets("x86_64+avx2")))]
+#[cfg_attr(
+    target_arch = "x86_64",
+    multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))
+)]
 fn rotate_each(
     objects: &mut Objects,
     batch: &[Object; BATCH],
@@ -67,7 +83,10 @@ fn rotate_one(objects: &mut Objects, object: Object, turn: Quat, space: Space) {
     objects.rotate(object, turn, space);
 }
 
-#[cfg_attr(target_arch = "x86_64", multiversion::multiversion(targets("x86_64+avx2")))]
+#[cfg_attr(
+    target_arch = "x86_64",
+    multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))
+)]
 fn look_at_each(
     objects: &mut Objects,
     batch: &[Object; BATCH],
@@ -81,8 +100,11 @@ fn look_at_each(
         *direction -= objects.nodes[object].local.translation;
     }
     let (aims, is_settled) = &looking_each(&directions, ups.unwrap_or(&[Vec3::Y; BATCH]));
-    for (index, &object) in batch.iter().enumerate() {
-        if is_settled[index] && objects.nodes[object].parent.is_none() && space != Space::Local {
+    let is_plain = |index: usize| is_settled[index] && space != Space::Local;
+    let done =
+        objects.nodes.edit_while_alone(batch, |index, _| is_plain(index), |index, it| it.rotation = get(aims, index));
+    for (index, &object) in batch.iter().enumerate().skip(done) {
+        if is_plain(index) && objects.nodes[object].parent.is_none() {
             objects.nodes.edit(object).rotation = get(aims, index);
         } else {
             look_at_one(objects, object, targets[index], ups.map(|ups| ups[index]), space);

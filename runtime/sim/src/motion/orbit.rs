@@ -139,17 +139,30 @@ impl OrbitState {
     }
 }
 
-/// Takes each so many ticks on, and works out its offset from its centre.
-#[inline(always)]
-pub(crate) fn find_offsets(batch: &mut [OrbitState], ticks: f64, offsets: &mut [DVec3; BATCH]) {
-    let mut angles = [0.0; BATCH];
-    for (orbiting, angle) in batch.iter_mut().zip(&mut angles) {
-        orbiting.advance(ticks);
-        *angle = orbiting.angle();
+/// How far round each of a batch of orbits has gone.
+pub(super) struct Angles {
+    degrees: [f64; BATCH],
+    sines: [f64; BATCH],
+    cosines: [f64; BATCH],
+}
+
+impl Angles {
+    /// Takes each orbit so many ticks on.
+    #[inline(always)]
+    pub fn after(batch: &mut [OrbitState], ticks: f64) -> Self {
+        let mut degrees = [0.0; BATCH];
+        for (orbiting, angle) in batch.iter_mut().zip(&mut degrees) {
+            orbiting.advance(ticks);
+            *angle = orbiting.angle();
+        }
+        let (sines, cosines) = sines_and_cosines(&degrees);
+        Self { degrees, sines, cosines }
     }
-    let (sines, cosines) = sines_and_cosines(&angles);
-    for (index, (orbiting, offset)) in batch.iter().zip(offsets).enumerate() {
-        *offset = orbiting.offset_given(angles[index], (sines[index], cosines[index]));
+
+    /// Returns the offset from its centre of the orbit at an index of the batch.
+    #[inline(always)]
+    pub fn offset_of(&self, orbiting: &OrbitState, index: usize) -> DVec3 {
+        orbiting.offset_given(self.degrees[index], (self.sines[index], self.cosines[index]))
     }
 }
 

@@ -3,17 +3,17 @@
 
 use glam::DVec3;
 
-use super::orbit::{OrbitState, find_offsets};
+use super::orbit::{Angles, OrbitState};
 use crate::cores;
 use crate::hierarchy::center::Center;
 use crate::hierarchy::handle::Object;
 use crate::hierarchy::nodes::{NodeRun, TransformNodes};
+use crate::hierarchy::spaces::move_to_global;
 use crate::math::BATCH;
-use crate::math::transform::in_range;
 
 /// So many take longer to move than another core takes to wake.
 const MIN_ORBITERS_TO_SHARE: usize = 8192;
-const ORBITERS_PER_JOB: usize = 40 * BATCH;
+const ORBITERS_PER_JOB: usize = 16 * BATCH;
 
 /// One application of every orbit and sphere lock.
 #[derive(Clone, Copy)]
@@ -62,28 +62,32 @@ pub(super) fn move_orbiters(
             pending.push(object);
             continue;
         }
-        let position = (center.position(nodes) + offset).as_vec3();
+        let position = center.position(nodes) + offset;
         nodes[object].following.pass = pass.number;
-        if in_range(position) && position != nodes[object].local.translation {
-            nodes.edit(object).translation = position;
-        }
+        move_to_global(nodes, object, position);
     }
 }
 
 /// Takes a job's orbits on, and moves those that go round a fixed point or the `hub`, and concern nothing else.
-#[cfg_attr(target_arch = "x86_64", multiversion::multiversion(targets("x86_64+avx2")))]
+#[cfg_attr(
+    target_arch = "x86_64",
+    multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))
+)]
 fn move_alone(job: &mut Job<'_>, hub: Option<(Object, DVec3)>, pass: Pass) {
-    let mut offsets = [DVec3::ZERO; BATCH];
-    for (batch, slots) in job.orbits.chunks_mut(BATCH).zip(job.slots.chunks(BATCH)) {
-        find_offsets(batch, pass.ticks, &mut offsets);
-        for ((orbiting, &slot), &offset) in batch.iter().zip(slots).zip(&offsets) {
+    let Job { orbits, slots, nodes, left } = job;
+    // A copy of the run, which the compiler can keep in registers.
+    let mut nodes = std::mem::take(nodes);
+    for (batch, slots) in orbits.chunks_mut(BATCH).zip(slots.chunks(BATCH)) {
+        let angles = Angles::after(batch, pass.ticks);
+        for ((orbiting, &slot), index) in batch.iter().zip(slots).zip(0..BATCH) {
+            let offset = angles.offset_of(orbiting, index);
             orbiting.fetch_ahead();
             let center = match orbiting.center {
                 Center::Point(point) => Some(point.as_dvec3()),
                 Center::Object(leader) => hub.filter(|(hub, _)| *hub == leader).map(|(_, place)| place),
             };
-            if !center.is_some_and(|center| job.nodes.place_alone(slot, (center + offset).as_vec3(), pass.number)) {
-                job.left.push((slot, orbiting.center, offset));
+            if !center.is_some_and(|center| nodes.place_alone(slot, (center + offset).as_vec3(), pass.number)) {
+                left.push((slot, orbiting.center, offset));
             }
         }
     }

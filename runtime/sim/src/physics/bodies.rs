@@ -10,6 +10,7 @@ use super::crowds::{Crowd, Overcrowded};
 use super::impacts::ContactHooks;
 use super::index::pose_of;
 use super::rigid_bodies::{MAX_SPEED, substeps};
+use crate::cores;
 use crate::error::{Result, WorldError};
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
@@ -18,6 +19,8 @@ use crate::math::rotation;
 use crate::math::transform::{MAX_MAGNITUDE, in_range};
 use crate::motion::sphere::SphereLock;
 
+/// With fewer bodies awake, a step takes longer on two cores than on one.
+const MIN_BODIES_TO_SHARE: usize = 300;
 /// The fastest that a body may spin, in radians a second.
 const MAX_SPIN: f32 = 1000.0;
 /// A body may sleep below the speed that its gravity gives it in this many seconds, and so never while it drifts.
@@ -156,7 +159,9 @@ impl PhysicsWorld {
             motions,
             solved: Default::default(),
         };
-        rigid_bodies.rapier.step_with_events(&hooks, &hooks);
+        let rapier = &mut rigid_bodies.rapier;
+        let is_large = rapier.islands.num_active_bodies() >= MIN_BODIES_TO_SHARE;
+        cores::run_library(is_large, || rapier.step_with_events(&hooks, &hooks));
         self.impacts = hooks.impacts(&mut rigid_bodies.pressing);
         self.joints.measure(rigid_bodies, &momenta);
 

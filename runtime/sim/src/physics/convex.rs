@@ -82,7 +82,7 @@ impl<'a> Convex<'a> {
     /// order.
     pub fn pieces(volume: &'a Volume, bounds: &Aabb) -> SmallVec<[Self; 1]> {
         let Some(mesh) = volume.shape.as_trimesh() else {
-            return Self::of(&*volume.shape, &volume.pose).into_iter().collect();
+            return Self::of(&**volume.shape, &volume.pose).into_iter().collect();
         };
         let mut near: Vec<_> = mesh.bvh().intersect_aabb(&bounds.transform_by(&volume.pose.inverse())).collect();
         near.sort_unstable();

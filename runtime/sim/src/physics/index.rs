@@ -8,11 +8,10 @@ use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::partitioning::BvhNode;
 use rapier3d::parry::query::Ray;
-use rapier3d::parry::shape::SharedShape;
 use serde::{Deserialize, Serialize};
 
 use super::Layers;
-use super::shapes::{CollisionShape, stand_in_shape};
+use super::shapes::{CollisionShape, VolumeShape};
 use super::sweep;
 use super::tree::BoundsTree;
 use crate::hierarchy::handle::Object;
@@ -24,8 +23,8 @@ pub(super) struct Volume {
     pub object: Object,
     pub serial: u64,
     pub pose: Pose,
-    #[serde(skip, default = "stand_in_shape")]
-    pub shape: SharedShape,
+    #[serde(skip, default = "VolumeShape::stand_in")]
+    pub shape: VolumeShape,
     /// The bounding box, which includes the sweep if there is one.
     pub bounds: Aabb,
     pub layers: Layers,
@@ -140,12 +139,11 @@ impl VolumeIndex {
         };
         let (global, is_character) = (nodes.watch(object), old.as_ref().is_some_and(|old| old.is_character));
         let (shape, pose, from) = (
-            collision_shape.scaled(global.scale),
+            collision_shape.begin_scaled(global.scale),
             pose_of(&global),
             old.filter(|old| old.swept).and_then(|old| old.from),
         );
-        let (serial, bounds, radius) =
-            (nodes[object].serial, Aabb::new_invalid(), shape.as_ball().map(|ball| ball.radius));
+        let (serial, bounds, radius) = (nodes[object].serial, Aabb::new_invalid(), shape.radius());
         self.slots.resize(self.slots.len().max(object.index() + 1), IndexSlot::default());
         self.slots[object.index()].place = Some(self.volumes.len() as u32);
         self.volumes.push(Volume {
@@ -170,8 +168,8 @@ impl VolumeIndex {
         self.change(object, |volume| {
             volume.pose = pose_of(global);
             if volume.scale != global.scale {
-                (volume.shape, volume.scale) = (volume.collision_shape.scaled(global.scale), global.scale);
-                volume.radius = volume.shape.as_ball().map(|ball| ball.radius);
+                (volume.shape, volume.scale) = (volume.collision_shape.begin_scaled(global.scale), global.scale);
+                volume.radius = volume.shape.radius();
             }
         });
     }
@@ -207,7 +205,7 @@ impl VolumeIndex {
             *slot = IndexSlot { place: Some(place as u32), has_moved: true };
             self.moved.push(volume.object.index() as u32);
             volume.collision_shape.remind_mesh();
-            volume.shape = volume.collision_shape.scaled(volume.scale);
+            volume.shape = volume.collision_shape.begin_scaled(volume.scale);
         }
         Some(())
     }
@@ -229,7 +227,7 @@ impl VolumeIndex {
         change(volume);
         let bounds = match volume.radius {
             Some(radius) => Aabb::from_half_extents(volume.pose.translation, Vec3::splat(radius)),
-            None => volume.shape.compute_aabb(&volume.pose),
+            None => volume.shape.bounds(&volume.pose),
         };
         volume.bounds = if volume.swept { swept_bounds(bounds, -volume.sweep()) } else { bounds };
         if !std::mem::replace(&mut self.slots[object.index()].has_moved, true) {

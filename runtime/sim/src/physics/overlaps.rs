@@ -136,15 +136,14 @@ impl Overlaps {
         let start = |volume: &Volume| Pose::from_parts(volume.pose.translation - volume.sweep(), volume.pose.rotation);
         let options = ShapeCastOptions::with_max_time_of_impact(1.0);
         let swept = is_sweeping
-            .then(|| query::cast_shapes(&start(a), a.sweep(), &*a.shape, &start(b), b.sweep(), &*b.shape, options));
+            .then(|| query::cast_shapes(&start(a), a.sweep(), &**a.shape, &start(b), b.sweep(), &**b.shape, options));
         let time = swept.and_then(|hit| Some(hit.ok()??.time_of_impact)).or_else(|| {
             match a.radius.zip(b.radius) {
                 Some((one, other)) => {
                     a.pose.translation.distance_squared(b.pose.translation) <= (one + other) * (one + other)
                 }
-                None => {
-                    query::intersection_test(&a.pose, &*a.shape, &b.pose, &*b.shape).is_ok_and(|test| test.intersecting)
-                }
+                None => query::intersection_test(&a.pose, &**a.shape, &b.pose, &**b.shape)
+                    .is_ok_and(|test| test.intersecting),
             }
             .then_some(1.0)
         })?;

@@ -68,7 +68,7 @@ impl PhysicsWorld {
         let Some(RigidBodies { rapier, links, .. }) = self.rigid_bodies.as_deref_mut() else { return Some(()) };
         let reshaped: FxHashSet<_> = reshaped.iter().collect();
         links.values_mut().flat_map(|link| &mut link.parts).try_for_each(|part| {
-            let own = self.colliders.get(part.object).filter(|_| !reshaped.contains(&part.handle)).map(|it| &it.shape);
+            let own = self.colliders.get(part.object).filter(|_| !reshaped.contains(&part.handle)).map(|it| &*it.shape);
             part.shape = own.unwrap_or(rapier.colliders.get(part.handle)?.shared_shape()).clone();
             Some(())
         })

@@ -1,14 +1,17 @@
 //! The shapes of sensors and colliders.
 
+use std::ops::Deref;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use glam::Vec3;
+use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::shape::{ConvexPolyhedron, Shape, SharedShape, TriMesh, TriMeshFlags};
 use rustc_hash::FxHashMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::cores;
 use crate::error::{Result, WorldError};
 use crate::math::transform::in_range;
 use crate::mesh::{DerivedCache, Mesh};
@@ -17,6 +20,9 @@ use crate::snapshot::sharing::{self, Shared};
 /// The smallest and the largest size of a scaled shape, in metres. Outside these the collision routines are unreliable.
 const MIN_SIZE: f32 = 1e-4;
 const MAX_SIZE: f32 = 1e7;
+
+/// A surface of fewer triangles takes less time to build than another core takes to wake.
+const MIN_TRIANGLES_BUILT_AHEAD: usize = 500;
 
 /// Centred on the object's origin, and scaled with it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,10 +106,23 @@ impl ShapeGeometry {
         Ok(made)
     }
 
+    fn unscaled(&self) -> &SharedShape {
+        self.unscaled.get_or_init(|| self.build(Vec3::ONE))
+    }
+
+    /// Has another core build a surface that is worth it and has yet to be built. Returns the bounds that it will have.
+    fn build_ahead(self: &Arc<Self>) -> Option<Aabb> {
+        (self.unscaled.get().is_none() && self.triangles.len() >= MIN_TRIANGLES_BUILT_AHEAD).then_some(())?;
+        let bounds = Aabb::from_points(self.triangles.as_flattened().iter().map(|&index| self.points[index as usize]));
+        (bounds.mins.abs().max(bounds.maxs.abs()).max_element() <= MAX_SIZE).then_some(())?;
+        let wanted = Arc::downgrade(self);
+        cores::work_ahead(move || drop(wanted.upgrade().inspect(|surface| _ = surface.unscaled())));
+        Some(bounds)
+    }
+
     fn shape(&self, scale: Vec3) -> SharedShape {
-        let unscaled = || self.unscaled.get_or_init(|| self.build(Vec3::ONE));
         if scale == Vec3::ONE {
-            return unscaled().clone();
+            return self.unscaled().clone();
         }
         let (mut scaled, key) =
             (self.scaled.lock().unwrap_or_else(PoisonError::into_inner), scale.to_array().map(f32::to_bits));
@@ -115,7 +134,7 @@ impl ShapeGeometry {
         let fits = |mesh: &&TriMesh| {
             mesh.local_aabb().mins.abs().max(mesh.local_aabb().maxs.abs()).max_element() * scale.x < MAX_SIZE
         };
-        let shape = match is_even.then(unscaled).and_then(|shape| shape.as_trimesh()).filter(fits) {
+        let shape = match is_even.then(|| self.unscaled()).and_then(|shape| shape.as_trimesh()).filter(fits) {
             Some(mesh) => SharedShape::new(mesh.clone().scaled(scale)),
             None => self.build(scale),
         };
@@ -186,6 +205,19 @@ impl CollisionShape {
         !matches!(self, Self::Triangles(..))
     }
 
+    /// Does as [`Self::scaled`], but may leave the work to another core.
+    pub(super) fn begin_scaled(&self, scale: Vec3) -> VolumeShape {
+        match self {
+            Self::Triangles(surface)
+                if scale == Vec3::ONE
+                    && let Some(bounds) = surface.build_ahead() =>
+            {
+                VolumeShape::Building(Box::new((surface.clone(), bounds)))
+            }
+            _ => VolumeShape::Built(self.scaled(scale)),
+        }
+    }
+
     pub(super) fn scaled(&self, scale: Vec3) -> SharedShape {
         let fit = |size: f32| size.clamp(MIN_SIZE, MAX_SIZE);
         let cuboid = |half: Vec3| SharedShape::cuboid(fit(half.x), fit(half.y), fit(half.z));
@@ -201,6 +233,43 @@ impl CollisionShape {
                 }
             }
             Self::Hull(solid) | Self::Triangles(solid) => solid.shape(scale),
+        }
+    }
+}
+
+/// A scaled shape. Using one that another core is building waits for that, so no result depends on which it is.
+pub(super) enum VolumeShape {
+    Built(SharedShape),
+    /// A surface, and its bounds.
+    Building(Box<(Arc<ShapeGeometry>, Aabb)>),
+}
+
+impl VolumeShape {
+    pub fn stand_in() -> Self {
+        Self::Built(stand_in_shape())
+    }
+
+    /// Returns the radius of a sphere. Neither this nor [`Self::bounds`] waits.
+    pub fn radius(&self) -> Option<f32> {
+        if let Self::Built(shape) = self { shape.as_ball().map(|ball| ball.radius) } else { None }
+    }
+
+    pub fn bounds(&self, pose: &Pose) -> Aabb {
+        match self {
+            Self::Built(shape) => shape.compute_aabb(pose),
+            Self::Building(building) => building.1.transform_by(pose),
+        }
+    }
+}
+
+impl Deref for VolumeShape {
+    type Target = SharedShape;
+
+    #[inline]
+    fn deref(&self) -> &SharedShape {
+        match self {
+            Self::Built(shape) => shape,
+            Self::Building(building) => building.0.unscaled(),
         }
     }
 }
@@ -233,4 +302,27 @@ fn convex_hull(points: &[Vec3]) -> Option<ConvexPolyhedron> {
         offsets.iter_mut().for_each(|offset| *offset = offset.reject_from(longest));
     }
     ConvexPolyhedron::from_convex_hull(points)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+    use crate::math::rotation::from_euler;
+
+    #[test]
+    fn a_surface_has_the_same_bounds_before_it_is_built_and_after() {
+        let mut random = Random::new(1, "surface");
+        let mut point = || Vec3::from_array([(); 3].map(|()| random.between(-90.0, 90.0) as f32));
+        let mut points: Vec<_> = (0..1800).map(|_| point()).collect();
+        // Neither a point that is in no triangle counts, nor a triangle with no area.
+        points.extend([Vec3::splat(500.0), Vec3::splat(-500.0)]);
+        let triangles: Vec<_> = (0..600).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).chain([[0, 0, 1800]]).collect();
+        let shape = CollisionShape::triangles(points, &triangles).unwrap().begin_scaled(Vec3::ONE);
+        assert!(matches!(shape, VolumeShape::Building(_)));
+        for _ in 0..20 {
+            let pose = Pose::from_parts(point(), from_euler(point().into()));
+            assert_eq!(shape.bounds(&pose), shape.compute_aabb(&pose));
+        }
+    }
 }

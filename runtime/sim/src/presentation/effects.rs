@@ -97,7 +97,8 @@ pub struct ParticleBatch {
     born: f64,
     /// The seconds over which its particles were spawned, up to `born`.
     span: f32,
-    count: u32,
+    /// How many were spawned. Some may have died.
+    pub count: u32,
     seed: u64,
 }
 

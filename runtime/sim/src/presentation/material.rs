@@ -204,6 +204,13 @@ impl Layer {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MaterialId(u32);
 
+impl MaterialId {
+    /// Returns its place among [`Materials::all`].
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// The materials in use, by qualified name. Defining one again changes every object that wears it.
 #[derive(Serialize, Deserialize)]
 pub struct Materials {

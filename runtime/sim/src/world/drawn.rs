@@ -7,7 +7,9 @@ use glam::{Affine3A, Mat3, Vec3, Vec4};
 use super::World;
 use crate::animation::Morphs;
 use crate::animation::model::{Deformed, ModelCopy};
+use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
+use crate::hierarchy::nodes::TransformNodes;
 use crate::math::transform::Transform;
 use crate::presentation::looks::{Light, Shape, Tint};
 
@@ -38,6 +40,37 @@ pub struct SkinPose {
     pub radius: f32,
 }
 
+/// Some of a world's shapes.
+pub struct ShapeRun<'a> {
+    nodes: &'a TransformNodes,
+    progress: f32,
+    slots: &'a [u32],
+    shapes: &'a [Shape],
+    /// These are empty if the objects have none.
+    tints: &'a [Tint],
+}
+
+impl ShapeRun<'_> {
+    pub const MAX_LENGTH: usize = 1024;
+
+    /// Does as [`DrawnWorld::shapes`], for these.
+    #[inline(always)]
+    pub fn visit(&self, mut visit: impl FnMut(Object, &Shape, Vec4, Transform)) {
+        for (index, (&slot, shape)) in self.slots.iter().zip(self.shapes).enumerate() {
+            if let Some(object) = self.nodes.object_in(slot)
+                && let Some(at) = shown(self.nodes, object, self.progress)
+            {
+                visit(object, shape, self.tints.get(index).map_or(Vec4::ONE, Tint::color), at);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn shown(nodes: &TransformNodes, object: Object, progress: f32) -> Option<Transform> {
+    if nodes[object].is_shown() && nodes[object].alive { Some(nodes.interpolated(object, progress)) } else { None }
+}
+
 impl DrawnWorld<'_> {
     #[inline]
     pub fn transform(&self, object: Object) -> Transform {
@@ -51,13 +84,24 @@ impl DrawnWorld<'_> {
     }
 
     /// Visits the visible shapes, each with its tint and opacity.
-    #[inline]
     pub fn shapes(&self, mut visit: impl FnMut(Object, &Shape, Vec4, Transform)) {
-        for (entity, shape, tint) in &mut self.world.objects.entities.query::<(hecs::Entity, &Shape, Option<&Tint>)>() {
-            if let Some(at) = self.shown(Object::of(entity)) {
-                visit(Object::of(entity), shape, tint.map_or(Vec4::ONE, |tint| tint.color()), at);
+        self.with_shape_runs(|runs| runs.iter().for_each(|run| run.visit(&mut visit)));
+    }
+
+    /// Hands `work` all the shapes, in runs that any core may visit.
+    pub fn with_shape_runs(&self, work: impl FnOnce(&[ShapeRun])) {
+        let Objects { entities, nodes, .. } = &self.world.objects;
+        let columns: Vec<_> =
+            entities.archetypes().filter_map(|it| Some((it.ids(), it.get::<&Shape>()?, it.get::<&Tint>()))).collect();
+        let mut runs = Vec::new();
+        for (slots, shapes, tints) in &columns {
+            let mut tints = tints.iter().flat_map(|tints| tints.chunks(ShapeRun::MAX_LENGTH));
+            for (slots, shapes) in slots.chunks(ShapeRun::MAX_LENGTH).zip(shapes.chunks(ShapeRun::MAX_LENGTH)) {
+                let tints = tints.next().unwrap_or_default();
+                runs.push(ShapeRun { nodes, progress: self.progress, slots, shapes, tints });
             }
         }
+        work(&runs);
     }
 
     /// Returns the skin that bends an object's shape, and puts its morph weights in `weights`.
@@ -112,12 +156,7 @@ impl DrawnWorld<'_> {
 
     #[inline(always)]
     pub(crate) fn shown(&self, object: Object) -> Option<Transform> {
-        let node = &self.world.objects.nodes[object];
-        if node.is_shown() && node.alive {
-            Some(self.world.objects.nodes.interpolated(object, self.progress))
-        } else {
-            None
-        }
+        shown(&self.world.objects.nodes, object, self.progress)
     }
 }
 

@@ -5,6 +5,7 @@
 //! [`TransformNodes::settle`] does the rest, so an object that stands still costs nothing. One that has never had a parent or
 //! children is never stale.
 
+mod batches;
 mod children;
 mod node;
 mod runs;
@@ -17,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use self::children::ChildCounts;
-use self::node::Watch;
+use self::node::{LINES_ALONE, Watch};
 pub(crate) use self::node::{TransformNode, Visibility};
 pub(crate) use self::runs::NodeRun;
 use super::handle::Object;
@@ -221,8 +222,8 @@ impl TransformNodes {
             return self.edit_tied(object);
         }
         let node = &mut self.slots[object.index()];
-        node.begin_move(self.tick);
-        &mut node.local
+        node.fetch_ahead(LINES_ALONE);
+        node.edit_alone(self.tick)
     }
 
     #[inline(never)]

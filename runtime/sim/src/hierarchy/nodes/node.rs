@@ -9,6 +9,8 @@ use crate::math::prefetch::{self, LINE_BYTES};
 use crate::math::transform::Transform;
 
 const LINES: usize = size_of::<TransformNode>() / LINE_BYTES;
+/// The lines that a move touches, of a node that is not tied.
+pub(super) const LINES_ALONE: usize = 2;
 /// How many nodes ahead to prefetch. A batch's nodes are all read before any is moved, so this reaches into the next
 /// batch, even if each object has a child.
 const FETCHED_AHEAD: usize = 2 * BATCH;
@@ -151,14 +153,23 @@ impl TransformNode {
 
     /// Keeps where it is, if this is its first move in the tick, and returns whether it is.
     #[inline(always)]
-    pub(super) fn begin_move(&mut self, tick: u32) -> bool {
+    fn begin_move(&mut self, tick: u32) -> bool {
         let is_first = self.moved_in != tick;
         if is_first {
             (self.moved_in, self.jumped) = (tick, false);
             self.previous = if self.parent.is_some() { self.global } else { self.local };
-            self.fetch_ahead(if self.is_tied() { LINES } else { 2 });
+            self.fetch_ahead(LINES);
         }
         is_first
+    }
+
+    /// Does as [`Self::begin_move`] for a node that is not tied, and returns its transform to be changed.
+    #[inline(always)]
+    pub(super) fn edit_alone(&mut self, tick: u32) -> &mut Transform {
+        if self.moved_in != tick {
+            (self.moved_in, self.jumped, self.previous) = (tick, false, self.local);
+        }
+        &mut self.local
     }
 
     /// Does as [`Self::begin_move`], and lists the node's `object` in `moved` if physics wants to hear of that.
@@ -185,7 +196,7 @@ impl TransformNode {
 
     /// Objects that were made in turn are mostly moved and drawn in turn.
     #[inline(always)]
-    fn fetch_ahead(&self, lines: usize) {
+    pub(super) fn fetch_ahead(&self, lines: usize) {
         prefetch::lines_after(&self.stale, FETCHED_AHEAD * size_of::<Self>(), lines);
     }
 

@@ -2,9 +2,11 @@
 
 use glam::Vec3;
 
+use super::node::LINES_ALONE;
 use super::{TransformNode, TransformNodes};
 use crate::math::transform::in_range;
 
+#[derive(Default)]
 pub(crate) struct NodeRun<'a> {
     first_slot: usize,
     nodes: &'a mut [TransformNode],
@@ -31,9 +33,9 @@ impl NodeRun<'_> {
         let node = self.nodes.get_mut((slot as usize).wrapping_sub(self.first_slot));
         let Some(node) = node.filter(|node| !(node.is_tied() | node.following.leads)) else { return false };
         node.following.pass = pass;
+        node.fetch_ahead(LINES_ALONE);
         if in_range(position) && position != node.local.translation {
-            node.begin_move(self.tick);
-            node.local.translation = position;
+            node.edit_alone(self.tick).translation = position;
         }
         true
     }

@@ -86,7 +86,7 @@ impl<'a> CharacterMover<'a> {
         settings: CharacterSettings,
     ) -> Option<Self> {
         let own = colliders.get(object).filter(|volume| volume.collision_shape.is_convex())?;
-        let own = MovedShape { object: Some(object), shape: &*own.shape, pose: own.pose, layers: &own.layers };
+        let own = MovedShape { object: Some(object), shape: &**own.shape, pose: own.pose, layers: &own.layers };
         Some(Self { except, ..Self::of_shape(colliders, objects, own, up, settings)? })
     }
 
@@ -283,7 +283,7 @@ impl<'a> CharacterMover<'a> {
 
     /// Returns the gap's width and normal for an overlap too deep for [`Convex::gap`]. They need not be exact.
     fn depth_in(&self, other: &Volume) -> Option<(f64, DVec3)> {
-        let contact = query::contact(&self.pose(), self.own.shape, &other.pose, &*other.shape, SKIN as f32).ok()??;
+        let contact = query::contact(&self.pose(), self.own.shape, &other.pose, &**other.shape, SKIN as f32).ok()??;
         (contact.dist.is_finite() && contact.normal2.is_normalized())
             .then(|| (contact.dist.min(0.0).into(), contact.normal2.as_dvec3()))
     }

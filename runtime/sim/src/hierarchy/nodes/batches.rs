@@ -1,0 +1,35 @@
+//! Tight loops over the nodes of a batch of objects.
+
+use super::node::LINES_ALONE;
+use super::{TransformNode, TransformNodes};
+use crate::hierarchy::handle::Object;
+use crate::math::BATCH;
+use crate::math::transform::Transform;
+
+impl TransformNodes {
+    /// Does as [`Self::contains`], and has a node of a later batch brought into the cache.
+    #[inline(always)]
+    pub fn contains_in_batch(&self, object: Object) -> bool {
+        let node = self.slots.get(object.index()).inspect(|node| node.fetch_ahead(LINES_ALONE));
+        node.is_some_and(|node| node.object == Some(object))
+    }
+
+    /// Changes the transform of each object in turn, until one is tied or is not `is_plain`. Returns how many it changed.
+    #[inline(always)]
+    pub fn edit_while_alone(
+        &mut self,
+        batch: &[Object; BATCH],
+        is_plain: impl Fn(usize, &TransformNode) -> bool,
+        change: impl Fn(usize, &mut Transform),
+    ) -> usize {
+        let (slots, tick) = (&mut self.slots[..], self.tick);
+        for (index, object) in batch.iter().enumerate() {
+            let node = &mut slots[object.index()];
+            if node.is_tied() || !is_plain(index, node) {
+                return index;
+            }
+            change(index, node.edit_alone(tick));
+        }
+        BATCH
+    }
+}
