@@ -1,6 +1,6 @@
 //! What the renderer draws, seen through `--screenshot` with no display.
 
-use crate::support::Folder;
+use crate::support::{Folder, Ran};
 
 const SKY: [u8; 3] = [0, 0, 16];
 const ORANGE: [u8; 3] = [255, 128, 1];
@@ -101,6 +101,34 @@ fn a_hundred_thousand_take_no_more_draw_calls_than_a_hundred() {
         shoot(&folder).1
     };
     assert_eq!(draw_calls(100_000), draw_calls(100));
+}
+
+/// Enough shapes and particles for other cores to be woken. Many overlap, so that their order shows.
+const CONFETTI: &str = "return { onInit = function()
+  for index = 1, 50000 do
+    local at = vector.create(math.randomRange(-25, 8), math.randomRange(-12, 12), index % 3)
+    local piece = scene.spawn { translation = at, scale = 0.2, shape = { mesh = 'quad', material = if index % 2 == 0 then 'orange' else 'green' } }
+    if index % 5 == 0 then object.setTint(piece, index % 7 / 7, 1, 1) end
+  end
+  for index = 1, 40 do
+    local puff = { burst = 200, speed = 0, radius = 2, size = 0.3, color = { index / 40, 0, 1 }, blend = if index % 2 == 0 then 'mix' else 'add' }
+    scene.spawn { translation = { 15, index / 3 - 7, 0 }, particles = { puff = puff } }
+  end
+end }";
+
+#[test]
+fn a_picture_is_the_same_on_any_number_of_cores() {
+    let folder = stage("objects.maker.behaviours.confetti = {}");
+    folder.write("behaviours/confetti.lua", CONFETTI);
+    let shot_with = |cores: &str| {
+        let mut command = folder.command("run game --headless --ticks 3 --size 200x100 --screenshot game/shot.png");
+        command.env("RAYON_NUM_THREADS", cores);
+        Ran::from(command).succeeds();
+        Shot::read(&folder)
+    };
+    let alone = shot_with("1");
+    assert!(alone.at(50, 50) != SKY && alone.at(175, 50) != SKY && alone.at(199, 0) == SKY);
+    assert!(["2", "3"].into_iter().all(|cores| shot_with(cores).rgba == alone.rgba));
 }
 
 #[test]

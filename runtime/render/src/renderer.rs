@@ -1,6 +1,8 @@
 //! The order of a frame's passes, and the targets that they share.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3};
 use orrery_content::Result;
@@ -15,11 +17,12 @@ use crate::passes::hud::HudPainter;
 use crate::passes::post::{self, PostPass};
 use crate::passes::quads::Quads;
 use crate::passes::sky::{self, SkyPass};
-use crate::passes::sprites;
+use crate::passes::sprites::SpritePass;
 use crate::passes::surfaces::SurfacePass;
 use crate::request::FrameRequest;
 use crate::view::FrameView;
 
+const FRAMES_TIMED: usize = 60;
 const SPLASH_COLOR: Vec3 = Vec3::new(0.06, 0.08, 0.15);
 
 /// The targets that one camera is drawn through. Each camera has its own, so that none is resized in every frame.
@@ -54,10 +57,13 @@ pub struct Renderer {
     views: Vec<ViewTargets>,
     captured: RenderTarget,
     surfaces: SurfacePass,
+    sprites: SpritePass,
     sky: SkyPass,
     quads: Quads,
     glyphs: Glyphs,
     draw_calls: Option<usize>,
+    /// How long culling and sorting took in each of the last frames.
+    preparation_times: VecDeque<Duration>,
     /// How many materials the world had in the last frame.
     material_count: usize,
 }
@@ -70,11 +76,13 @@ impl Renderer {
             views: Vec::new(),
             captured: RenderTarget::new(&mut gpu.device, Some(TextureFormat::Rgba), false),
             surfaces: SurfacePass::new(&mut gpu),
+            sprites: SpritePass::default(),
             sky: SkyPass::new(&mut gpu),
             quads: Quads::default(),
             glyphs: Glyphs::new(&mut gpu.device),
             gpu,
             draw_calls: None,
+            preparation_times: VecDeque::new(),
             material_count: 0,
         })
     }
@@ -108,9 +116,9 @@ impl Renderer {
         self.draw_calls
     }
 
-    /// Returns the median time that the last frames took to cull and sort their shapes.
-    pub fn preparation_time(&self) -> std::time::Duration {
-        let mut times: Vec<_> = self.surfaces.preparation_times.iter().copied().collect();
+    /// Returns the median time that the last frames took to cull and sort their shapes and particles.
+    pub fn preparation_time(&self) -> Duration {
+        let mut times: Vec<_> = self.preparation_times.iter().copied().collect();
         times.sort_unstable();
         times.get(times.len() / 2).copied().unwrap_or_default()
     }
@@ -168,8 +176,13 @@ impl Renderer {
         let calls = gpu.calls;
         self.sky.bake(gpu, frame);
         gpu.calls = calls;
-        self.surfaces.prepare(gpu, frame, &view);
+        let started = Instant::now();
+        self.surfaces.gather(gpu, frame, &view);
+        self.sprites.gather(&mut self.quads, gpu, frame, &view);
+        self.preparation_times.truncate(FRAMES_TIMED - 1);
+        self.preparation_times.push_front(started.elapsed());
 
+        self.surfaces.draw_shadows(gpu, frame, &view);
         gpu.pass(targets.scene.framebuffer, Clearing::ColorAndDepth(color), |gpu| {
             self.surfaces.draw_opaque(gpu, frame);
             sky::draw(gpu, frame);
@@ -184,7 +197,6 @@ impl Renderer {
         }
         gpu.pass(targets.over_scene, Clearing::Nothing, |gpu| {
             self.surfaces.draw_transparent(gpu, frame);
-            sprites::add(&mut self.quads, gpu, frame, &view);
             self.quads.draw(gpu, "");
         });
 

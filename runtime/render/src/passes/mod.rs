@@ -3,6 +3,7 @@
 //! This folder may use `gpu`, `view` and `request`.
 
 mod batches;
+mod culling;
 pub(crate) mod glyphs;
 pub(crate) mod hud;
 mod materials;

@@ -14,6 +14,7 @@ pub(crate) const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
 
 /// One corner of a quad, laid out as the vertex shader takes it. `quad.frag` tells what the style means.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub(crate) struct QuadVertex {
     point: Vec3,
     uv: Vec2,

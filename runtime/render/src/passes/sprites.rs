@@ -1,8 +1,9 @@
 //! Particles, trails and lines, as quads that face the eye.
 
 use glam::{Vec2, Vec3, Vec4};
-use orrery_sim::Blending;
 use orrery_sim::effects::{LifetimeLook, ParticleBatch, Ribbon};
+use orrery_sim::{Blending, Transform, cores};
+use rustc_hash::FxHashMap;
 
 use super::quads::{CORNERS, QuadVertex, Quads};
 use crate::gpu::Gpu;
@@ -14,33 +15,77 @@ use crate::view::FrameView;
 /// The width of lines, in pixels.
 const LINE_WIDTH: f32 = 2.0;
 
-struct Sprite {
-    /// The sort key. Sprites that hide what is behind them go first, from far to near. Additive ones go by texture.
-    order: (bool, u32),
-    texture: Texture,
-    corners: [QuadVertex; 4],
+/// So many particles take longer to place than another core takes to wake.
+const MIN_PARTICLES_PER_CORE: usize = 2000;
+
+/// A sprite's sort key. Sprites that hide what is behind them go first, from far to near. Additive ones go by texture.
+type Order = (bool, u32);
+
+/// A texture, and its place in the order in which the frame's sprites first use theirs.
+type NumberedTexture = (Texture, u32);
+
+/// The sprites that one core has made. It has cache lines of its own.
+#[derive(Default)]
+#[repr(align(128))]
+struct SpriteList {
+    orders: Vec<Order>,
+    quads: Vec<(Texture, [QuadVertex; 4])>,
 }
 
-struct SpriteList<'a> {
-    frame: &'a FrameRequest<'a>,
-    view: &'a FrameView,
-    sprites: Vec<Sprite>,
-    textures: Vec<Texture>,
+#[derive(Default)]
+pub(crate) struct SpritePass {
+    /// There is one for each core that is at work. They are kept for their allocations.
+    lists: Vec<SpriteList>,
 }
 
-pub(crate) fn add(quads: &mut Quads, gpu: &mut Gpu, frame: &FrameRequest, view: &FrameView) {
-    let effects = &frame.world.world.effects;
-    let mut list = SpriteList { frame, view, sprites: Vec::new(), textures: Vec::new() };
-    let mut texture = |look: &LifetimeLook| {
-        look.texture.as_ref().map(|name| gpu.texture(frame.content, name, Purpose::Sprite)).unwrap_or(gpu.uploads.white)
-    };
-    if frame.effects.particles {
-        effects.ribbons.values().for_each(|ribbon| list.add_ribbon(ribbon, texture(&ribbon.trail.look)));
-        effects.particle_batches.iter().for_each(|batch| list.add_particles(batch, texture(&batch.emitter.look)));
+impl SpritePass {
+    /// Adds all that is in sight to `quads`, in an order that is the same on any number of cores.
+    pub fn gather(&mut self, quads: &mut Quads, gpu: &mut Gpu, frame: &FrameRequest, view: &FrameView) {
+        if frame.effects.particles {
+            self.make_sprites(gpu, frame, view);
+            let lists = self.lists.iter().zip(0u32..);
+            let mut sorted: Vec<_> = lists
+                .flat_map(|(list, part)| list.orders.iter().zip(0u32..).map(move |(&order, at)| (order, part, at)))
+                .collect();
+            sorted.sort_unstable();
+            for (_, part, at) in sorted {
+                let (texture, corners) = self.lists[part as usize].quads[at as usize];
+                quads.add(Some(texture), corners);
+            }
+        }
+        add_lines(quads, gpu, frame, view);
     }
-    list.sprites.sort_by_key(|sprite| sprite.order);
-    list.sprites.into_iter().for_each(|sprite| quads.add(Some(sprite.texture), sprite.corners));
 
+    fn make_sprites(&mut self, gpu: &mut Gpu, frame: &FrameRequest, view: &FrameView) {
+        let (drawn, effects, mut numbers) = (&frame.world, &frame.world.world.effects, FxHashMap::default());
+        let mut texture = |look: &LifetimeLook| {
+            let named = look.texture.as_ref().map(|name| gpu.texture(frame.content, name, Purpose::Sprite));
+            let (texture, next) = (named.unwrap_or(gpu.uploads.white), numbers.len() as u32);
+            (texture, *numbers.entry(texture).or_insert(next))
+        };
+        let total: usize = effects.particle_batches.iter().map(|batch| batch.count as usize).sum();
+        let (parts, time) = (cores::parts_for(total, MIN_PARTICLES_PER_CORE), drawn.time());
+        self.lists.resize_with(parts, SpriteList::default);
+        self.lists.iter_mut().for_each(SpriteList::clear);
+        for ribbon in effects.ribbons.values() {
+            self.lists[0].add_ribbon(ribbon, texture(&ribbon.trail.look), time, view);
+        }
+        // Each core takes the next batches, with about as many particles as the others.
+        let (mut shares, mut before) = (vec![Vec::new(); parts], 0);
+        for batch in &effects.particle_batches {
+            let is_carried = batch.emitter.attached && drawn.world.objects.is_alive(batch.object);
+            let at = if is_carried { drawn.transform(batch.object) } else { batch.at };
+            shares[before * parts / (total + 1)].push((batch, at, texture(&batch.emitter.look)));
+            before += batch.count as usize;
+        }
+        cores::share(self.lists.iter_mut().zip(shares), |(), (list, share)| {
+            share.into_iter().for_each(|(batch, at, texture)| list.add_particles(batch, at, texture, time, view));
+        });
+    }
+}
+
+fn add_lines(quads: &mut Quads, gpu: &Gpu, frame: &FrameRequest, view: &FrameView) {
+    let effects = &frame.world.world.effects;
     let outlines = if effects.outlines { frame.world.outlines() } else { Vec::new() };
     let outlines = outlines.into_iter().map(|(ends, color)| (ends, color.extend(1.0)));
     for (ends, color) in effects.lines.iter().map(|line| (line.ends, line.color)).chain(outlines) {
@@ -58,28 +103,34 @@ pub(crate) fn add(quads: &mut Quads, gpu: &mut Gpu, frame: &FrameRequest, view: 
     }
 }
 
-impl SpriteList<'_> {
-    fn push(&mut self, look: &LifetimeLook, texture: Texture, center: Vec3, corners: [QuadVertex; 4]) {
-        let place = self.textures.iter().position(|known| *known == texture).unwrap_or_else(|| {
-            self.textures.push(texture);
-            self.textures.len() - 1
-        });
-        let order = if look.blending == Blending::Mix {
-            (false, !center.length_squared().to_bits())
-        } else {
-            (true, place as u32)
-        };
-        self.sprites.push(Sprite { order, texture, corners });
+impl SpriteList {
+    fn clear(&mut self) {
+        self.orders.clear();
+        self.quads.clear();
     }
 
-    fn add_particles(&mut self, batch: &ParticleBatch, texture: Texture) {
-        let (drawn, view, emitter) = (&self.frame.world, self.view, &batch.emitter);
-        let at = if emitter.attached && drawn.world.objects.is_alive(batch.object) {
-            drawn.transform(batch.object)
-        } else {
-            batch.at
-        };
-        for particle in batch.particles(at, drawn.time()) {
+    fn push(
+        &mut self,
+        look: &LifetimeLook,
+        (texture, number): NumberedTexture,
+        center: Vec3,
+        corners: [QuadVertex; 4],
+    ) {
+        let is_additive = look.blending != Blending::Mix;
+        self.orders.push((is_additive, if is_additive { number } else { !center.length_squared().to_bits() }));
+        self.quads.push((texture, corners));
+    }
+
+    fn add_particles(
+        &mut self,
+        batch: &ParticleBatch,
+        at: Transform,
+        texture: NumberedTexture,
+        now: f64,
+        view: &FrameView,
+    ) {
+        let emitter = &batch.emitter;
+        for particle in batch.particles(at, now) {
             let (size, color, opacity) = emitter.look.at(particle.age);
             let (center, size) = (particle.point - view.eye.translation, size * at.scale.abs().max_element());
             let streak = (particle.velocity * emitter.stretch).reject_from_normalized(center.normalize_or_zero());
@@ -97,8 +148,8 @@ impl SpriteList<'_> {
         }
     }
 
-    fn add_ribbon(&mut self, ribbon: &Ribbon, texture: Texture) {
-        let (look, now, eye) = (&ribbon.trail.look, self.frame.world.time(), self.view.eye.translation);
+    fn add_ribbon(&mut self, ribbon: &Ribbon, texture: NumberedTexture, now: f64, view: &FrameView) {
+        let (look, eye) = (&ribbon.trail.look, view.eye.translation);
         let mut last: Option<(Vec3, f64, Option<Vec3>)> = None;
         for &(point, time) in &ribbon.points {
             let (Some(point), Some((from, then, joint))) = (point.map(|point| point - eye), last) else {

@@ -1,12 +1,10 @@
 //! Draws shapes: one instanced call for each mesh and material, and for each shadow map.
 
-use std::collections::VecDeque;
-use std::time::{Duration, Instant};
-
 use glam::Vec4;
 use orrery_sim::{Blending, Material};
 
-use super::batches::{Batch, Batches, MeshInstance};
+use super::batches::{Batch, Batches};
+use super::culling::MeshInstance;
 use super::materials::{self, Stage};
 use crate::gpu::Gpu;
 use crate::gpu::device::{Clearing, DrawCall, PipelineState};
@@ -19,30 +17,22 @@ use crate::view::{FrameView, SHADOW_SIDE, columns};
 /// Past so many calls, transparent shapes keep their order only within each mesh and material.
 const MAX_SORTED_CALLS: usize = 256;
 
-const FRAMES_TIMED: usize = 60;
-
 pub(crate) struct SurfacePass {
     batches: Batches,
     shadows: [RenderTarget; 2],
-    /// How long culling and sorting took in each of the last frames.
-    pub preparation_times: VecDeque<Duration>,
 }
 
 impl SurfacePass {
     pub fn new(gpu: &mut Gpu) -> Self {
-        Self {
-            batches: Batches::default(),
-            shadows: [(); 2].map(|()| RenderTarget::new(&mut gpu.device, None, true)),
-            preparation_times: VecDeque::new(),
-        }
+        Self { batches: Batches::default(), shadows: [(); 2].map(|()| RenderTarget::new(&mut gpu.device, None, true)) }
     }
 
-    /// Finds what is in sight, and draws the shadow maps.
-    pub fn prepare(&mut self, gpu: &mut Gpu, frame: &FrameRequest, view: &FrameView) {
-        let started = Instant::now();
+    /// Finds what is in sight, or casts a shadow into it.
+    pub fn gather(&mut self, gpu: &mut Gpu, frame: &FrameRequest, view: &FrameView) {
         self.batches.gather(gpu, frame, view);
-        self.preparation_times.truncate(FRAMES_TIMED - 1);
-        self.preparation_times.push_front(started.elapsed());
+    }
+
+    pub fn draw_shadows(&mut self, gpu: &mut Gpu, frame: &FrameRequest, view: &FrameView) {
         for (index, (cascade, map)) in view.cascades.iter().zip(self.shadows).enumerate() {
             map.resize(&mut gpu.device, (SHADOW_SIDE, SHADOW_SIDE));
             gpu.uniforms.frame[..4].copy_from_slice(&columns(cascade.matrix));
@@ -50,7 +40,7 @@ impl SurfacePass {
                 self.batches
                     .all
                     .iter()
-                    .for_each(|batch| draw(gpu, frame, batch, &batch.shadow_casters[index], Stage::Shadow));
+                    .for_each(|batch| draw(gpu, frame, batch, &batch.instances.shadow_casters[index], Stage::Shadow));
             });
             gpu.bind(ImageSlot::Shadows(index), map.image);
         }
@@ -64,12 +54,14 @@ impl SurfacePass {
             .all
             .iter()
             .filter(is_solid)
-            .for_each(|batch| draw(gpu, frame, batch, &batch.visible, Stage::Opaque));
+            .for_each(|batch| draw(gpu, frame, batch, &batch.instances.visible, Stage::Opaque));
     }
 
     pub fn reads_scene(&self, frame: &FrameRequest) -> bool {
         self.batches.all.iter().any(|batch| {
-            batch.blending.is_some() && !batch.visible.is_empty() && material_of(frame, batch).shader.is_some()
+            batch.blending.is_some()
+                && !batch.instances.visible.is_empty()
+                && material_of(frame, batch).shader.is_some()
         })
     }
 
@@ -80,7 +72,7 @@ impl SurfacePass {
         let mut order: Vec<_> = mixing
             .iter()
             .enumerate()
-            .flat_map(|(index, batch)| batch.visible.iter().map(move |it| (index, it)))
+            .flat_map(|(index, batch)| batch.instances.visible.iter().map(move |it| (index, it)))
             .collect();
         let is_plain: Vec<_> = mixing.iter().map(|batch| material_of(frame, batch).shader.is_none()).collect();
         // Floats that are not negative sort as their bits do.
@@ -93,7 +85,7 @@ impl SurfacePass {
             draw(gpu, frame, mixing[run[0].0], &instances, Stage::Blended(Blending::Mix));
         }
         self.blended(Blending::Add)
-            .for_each(|batch| draw(gpu, frame, batch, &batch.visible, Stage::Blended(Blending::Add)));
+            .for_each(|batch| draw(gpu, frame, batch, &batch.instances.visible, Stage::Blended(Blending::Add)));
     }
 
     fn blended(&self, blending: Blending) -> impl Iterator<Item = &Batch> {

@@ -36,6 +36,8 @@ function Crowd.add(self: Self, index: number)
     local pebble = scene.spawn("pebble")
     object.setTranslation(pebble, place)
     object.setParent(pebble, self.object)
+  elseif kind == "sparks" and index % 1000 == 0 then
+    scene.spawn { translation = place, particles = { sparks = { rate = 1000, life = 1, speed = 5 } } }
   elseif kind == "orbit-native" then
     body.orbit = { axis = axis + vector.one * 1e-3, speed = rate }
     scene.spawn(body)
