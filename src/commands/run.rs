@@ -31,5 +31,8 @@ pub fn run(mut args: RunArgs) -> Result<u8> {
             pacer.catch_up(|| session.tick(Input::default));
         }
     }
-    session.finish(driver.as_mut().map(|driver| &mut driver.renderer))
+    let status = session.finish(driver.as_mut().map(|driver| &mut driver.renderer));
+    // All has been written, and the system frees a large world much sooner than taking it apart would.
+    std::mem::forget(session);
+    status
 }

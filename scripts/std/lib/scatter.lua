@@ -39,14 +39,13 @@ function scatter.withProperties(properties: { [string]: any }): { [string]: any 
   return properties
 end
 
-local function makeSpot(kind: Kind, random: Random, column: number, row: number): Spot
+-- Every point draws all its numbers, so that a new threshold adds and removes spots but moves none.
+local function drawSpot(kind: Kind, random: Random, column: number, row: number): (vector, vector, number)
   local x, z = column + random:randomRange(-JITTER, JITTER), row + random:randomRange(-JITTER, JITTER)
   local height = math.lerp(kind.minHeight, kind.maxHeight, random:random())
-  return {
-    translation = vector.create(x * kind.spacing, height, z * kind.spacing),
-    rotation = vector.create(kind.tilt * random:random(), random:randomRange(-180, 180), 0),
-    scale = math.lerp(kind.minScale, kind.maxScale, random:random()),
-  }
+  return vector.create(x * kind.spacing, height, z * kind.spacing),
+    vector.create(kind.tilt * random:random(), random:randomRange(-180, 180), 0),
+    math.lerp(kind.minScale, kind.maxScale, random:random())
 end
 
 -- Lifts the spot onto the land. Returns whether it may stand there.
@@ -71,12 +70,14 @@ function scatter.place(kind: Kind, seed: number, land: terrain.Land?): { Spot }
   local spots: { Spot }, noise: { [Spot]: number } = {}, {}
   for row = -reach, reach do
     for column = -reach, reach do
-      -- Every point draws its numbers, so that a new threshold adds and removes spots but moves none.
-      local spot = makeSpot(kind, random, column, row)
-      local level = spot.translation * vector.create(1, 0, 1)
+      local translation, rotation, scale = drawSpot(kind, random, column, row)
+      local level = translation * vector.create(1, 0, 1)
       local value = math.simplexNoise(level.x / kind.featureSize, 0.5, level.z / kind.featureSize, seed)
-      local isWanted = value > kind.threshold and vector.magnitude(level) <= kind.radius
-      if isWanted and (not land or settle(kind, spot, land)) then
+      if value <= kind.threshold or vector.magnitude(level) > kind.radius then
+        continue
+      end
+      local spot = { translation = translation, rotation = rotation, scale = scale }
+      if not land or settle(kind, spot, land) then
         noise[spot] = value
         table.insert(spots, spot)
       end

@@ -30,6 +30,8 @@ const NEW_PLACE: f64 = 1.0;
 const AFTER_FAULT: f64 = 0.05;
 /// The share of the ticks that go to playing on from the moment that is furthest into a scene.
 const FURTHEST_SHARE: f64 = 0.4;
+/// Play that keeps getting further may take this much more than its share, before another moment has a turn.
+const SHARE_OVERDRAFT: f64 = 0.1;
 /// A moment counts as so much less far each time that it is played on from, since it may be doomed.
 const TICKS_LOST_BY_VISIT: u64 = 4 * SECOND;
 /// While the HUD has buttons, only one in so many ticks counts as play. Most such ticks are spent waiting in a menu.
@@ -117,7 +119,8 @@ pub(super) fn run(subject: &mut Subject, ticks: u64, on_progress: &dyn Fn(u64, O
             patience = MAX_PATIENCE;
         }
         let has_had_share = |more: f64| pushed as f64 >= (FURTHEST_SHARE + more) * (ticks - left) as f64;
-        if patience <= 0 || search.subject.is_over() || (is_pushing_on && is_furthest && has_had_share(0.1)) {
+        if patience <= 0 || search.subject.is_over() || (is_pushing_on && is_furthest && has_had_share(SHARE_OVERDRAFT))
+        {
             is_pushing_on = !has_had_share(0.0);
             search.go_elsewhere(is_pushing_on)?;
             patience = if is_pushing_on { MAX_PATIENCE } else { search.player.random.integer(2, MAX_PATIENCE) };
