@@ -57,7 +57,8 @@ fn a_forged_save_is_refused_or_plays_and_never_crashes() {
     (0..20).for_each(|_| games[0].tick(Input::default()));
     let expected = games[0].hash();
 
-    for round in first..last {
+    // The second of these is refused, after the first has come to a state that no file may have.
+    for round in [20221, 20223].into_iter().chain(first..last) {
         println!("round {round}");
         let (game, forged) = (&games[round as usize % 2], forge(&state, &mut Random::new(round, "forgery")));
         let before = game.hash();
@@ -72,7 +73,7 @@ fn a_forged_save_is_refused_or_plays_and_never_crashes() {
             }),
         }
     }
-    assert!((1..last - first).contains(&refused), "{refused} were refused");
+    assert!((2..=last - first).contains(&refused), "{refused} were refused");
 
     // No forgery has spoilt the game for a good save.
     games[1].load_saved_game("good", &good).unwrap();

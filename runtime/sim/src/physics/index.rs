@@ -193,21 +193,26 @@ impl VolumeIndex {
         }
     }
 
-    /// Makes the shapes and the slots of volumes that have been read. Returns None if they are not sound.
-    pub fn restore(&mut self, nodes: &TransformNodes) -> Option<()> {
+    /// Makes the shapes and the slots of volumes that have been read. Returns None if they cannot be made.
+    pub fn restore(&mut self) -> Option<()> {
         self.slots = vec![IndexSlot::default(); self.volumes.iter().map(|it| it.object.index() + 1).max().unwrap_or(0)];
         for (place, volume) in self.volumes.iter_mut().enumerate() {
             let slot = &mut self.slots[volume.object.index()];
-            let is_finite = [volume.bounds.mins, volume.bounds.maxs, volume.pose.translation, volume.scale]
-                .iter()
-                .all(|it| it.is_finite());
-            (nodes.contains(volume.object) && slot.place.is_none() && is_finite).then_some(())?;
+            (slot.place.is_none() && volume.scale.is_finite()).then_some(())?;
             *slot = IndexSlot { place: Some(place as u32), has_moved: true };
             self.moved.push(volume.object.index() as u32);
             volume.collision_shape.remind_mesh();
             volume.shape = volume.collision_shape.begin_scaled(volume.scale);
         }
         Some(())
+    }
+
+    /// Says whether volumes that have been read from a file are those of objects, and are somewhere.
+    pub fn is_sound(&self, nodes: &TransformNodes) -> bool {
+        self.volumes.iter().all(|Volume { object, bounds, pose, from, .. }| {
+            let points = [bounds.mins, bounds.maxs, pose.translation, from.unwrap_or_default()];
+            nodes.contains(*object) && points.iter().all(|point| point.is_finite()) && pose.rotation.is_finite()
+        })
     }
 
     /// Brings the tree up to date.

@@ -62,8 +62,8 @@ impl PhysicsWorld {
 
     /// Makes again what is not saved. Returns None if what was read is not sound.
     pub(crate) fn restore(&mut self, objects: &Objects, reshaped: &[ColliderHandle]) -> Option<()> {
-        self.sensors.restore(&objects.nodes)?;
-        self.colliders.restore(&objects.nodes)?;
+        self.sensors.restore()?;
+        self.colliders.restore()?;
         self.attractors.restore(objects, &self.colliders)?;
         let Some(RigidBodies { rapier, links, .. }) = self.rigid_bodies.as_deref_mut() else { return Some(()) };
         let reshaped: FxHashSet<_> = reshaped.iter().collect();
@@ -78,6 +78,8 @@ impl PhysicsWorld {
     pub(crate) fn is_sound(&self, objects: &Objects) -> bool {
         self.clock.is_sound()
             && self.gravity.is_finite()
+            && self.sensors.is_sound(&objects.nodes)
+            && self.colliders.is_sound(&objects.nodes)
             && self.rigid_bodies.as_ref().is_none_or(|it| it.is_sound(objects))
     }
 
