@@ -5,12 +5,12 @@
 
 use orrery_sim::{BATCH, Object, World};
 
-use super::args::Args;
+use super::args::{Args, ReadResult};
 use super::caller::Caller;
 use super::columns::{Column, Columns};
 use super::declaration::Declaration;
 use super::error::{BindingError, BindingResult};
-use super::parameters::{Arg, Arity};
+use super::parameters::{Arg, Arity, ParameterType};
 use crate::vm::layout::Stack;
 use crate::vm::lists::{Batch, List};
 use crate::vm::{Slot, Slots};
@@ -90,7 +90,16 @@ fn common_length(declaration: &Declaration, given: &Stack) -> BindingResult<usiz
 }
 
 /// A list whose items must be objects.
-pub(crate) struct ObjectList<'a>(pub(super) List<'a>);
+pub(crate) struct ObjectList<'a>(List<'a>);
+
+impl<'a> Arg<'a> for ObjectList<'a> {
+    const TYPE: ParameterType = ParameterType::of("{ Object }");
+
+    #[inline(always)]
+    fn read(args: &mut Args<'a, impl Slots>, _: &World, name: &str) -> ReadResult<Self> {
+        args.take_list().map(Self).ok_or_else(|| args.wrong(name, "a list of objects"))
+    }
+}
 
 impl ObjectList<'_> {
     /// Returns what `read` gives for each. The list must be the call's first argument.

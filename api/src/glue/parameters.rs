@@ -8,7 +8,6 @@ use orrery_sim::{Center, Device, InputSource, MAX_MAGNITUDE, MAX_PLAYERS, Object
 
 use super::args::{Args, ReadResult};
 use super::error::BindingError;
-use super::lists::ObjectList;
 use super::results::SnapshotValue;
 use crate::vm::{HeapType, Slot, Slots, raw};
 
@@ -40,7 +39,7 @@ pub(crate) struct ParameterType {
 }
 
 impl ParameterType {
-    const fn of(luau: &'static str) -> Self {
+    pub(super) const fn of(luau: &'static str) -> Self {
         Self { luau, optional: false, arity: Arity::One, is_table: false, takes_digits: false }
     }
 
@@ -195,11 +194,6 @@ arg!(AnyObject, ParameterType::of("Object"), |args, _, name| match args.take() {
 arg!(Object, AnyObject::TYPE, |args, world, name| match AnyObject::read(args, world, name)? {
     AnyObject(object) if world.objects.contains(object) => Ok(object),
     _ => Err(args.destroyed(name)),
-});
-
-arg!(ObjectList<'a>, ParameterType::of("{ Object }"), |args, _, name| match args.take_list() {
-    Some(list) => Ok(Self(list)),
-    None => Err(args.wrong(name, "a list of objects")),
 });
 
 /// A list for the function to fill, by its index among the arguments.

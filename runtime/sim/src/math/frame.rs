@@ -3,7 +3,7 @@
 use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::rotation::composed;
+use super::rotation::composed_alone;
 use super::transform::{Transform, unscaled};
 
 /// An object's place in the world, as the product of its own transform and its ancestors'.
@@ -35,7 +35,7 @@ pub(crate) fn simply_multiply(parent: &Transform, child: &Transform) -> bool {
 pub(crate) fn product(parent: &Transform, child: &Transform) -> Transform {
     Transform {
         translation: parent.point_out(child.translation),
-        rotation: composed(parent.rotation, child.rotation),
+        rotation: composed_alone(parent.rotation, child.rotation),
         scale: parent.scale * child.scale,
     }
 }

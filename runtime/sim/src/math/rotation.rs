@@ -1,6 +1,7 @@
 //! Ways to make and read rotations. Every finite input gives a unit quaternion.
 
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
+use wide::f32x4;
 
 use super::trigonometry::sin_cos;
 
@@ -157,6 +158,19 @@ pub(crate) fn composed(a: Quat, b: Quat) -> Quat {
     )
 }
 
+/// Does as [`composed`], four parts at a time. That is quicker for one product, but a loop over it cannot be vectorised.
+#[inline(always)]
+pub(crate) fn composed_alone(a: Quat, b: Quat) -> Quat {
+    let term = |factor: f32, parts: [f32; 4], signs: [f32; 4]| {
+        f32x4::splat(factor) * (f32x4::from_array(parts) ^ f32x4::from_array(signs))
+    };
+    let product = f32x4::splat(a.w) * f32x4::from_array(b.to_array())
+        + term(a.x, [b.w, b.z, b.y, b.x], [0.0, -0.0, 0.0, -0.0])
+        + term(a.y, [b.z, b.w, b.x, b.y], [0.0, 0.0, -0.0, -0.0])
+        + term(a.z, [b.y, b.x, b.w, b.z], [-0.0, 0.0, 0.0, -0.0]);
+    Quat::from_array(product.to_array())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -168,7 +182,7 @@ mod tests {
         let mut vector = || Vec3::from_array([(); 3].map(|()| random.between(-180.0, 180.0) as f32));
         for _ in 0..1000 {
             let (a, b, point) = (from_euler(vector().into()), from_euler(vector().into()), vector());
-            assert_eq!((composed(a, b), turned(a, point)), (a * b, a * point));
+            assert_eq!((composed(a, b), composed_alone(a, b), turned(a, point)), (a * b, a * b, a * point));
         }
     }
 }

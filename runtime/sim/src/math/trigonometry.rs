@@ -64,10 +64,11 @@ pub(crate) fn sin_cos(degrees: f64) -> (f64, f64) {
 pub(crate) fn sines_and_cosines<const COUNT: usize>(degrees: &[f64; COUNT]) -> ([f64; COUNT], [f64; COUNT]) {
     let (mut sines, mut cosines) = ([0.0; COUNT], [0.0; COUNT]);
     let each = degrees.iter().zip(sines.iter_mut().zip(&mut cosines));
-    let are_all_under = |limit: f64| degrees.iter().fold(true, |all, degrees| all & (degrees.abs() < limit));
-    if are_all_under(45.0) {
+    // Without their signs, floats are in the order of their bits, with NaN last.
+    let largest = f64::from_bits(degrees.iter().fold(0, |largest, degrees| degrees.abs().to_bits().max(largest)));
+    if largest < 45.0 {
         each.for_each(|(degrees, (sin, cos))| (*sin, *cos) = within_an_eighth(degrees + 0.0));
-    } else if are_all_under(MAX_DEGREES) {
+    } else if largest < MAX_DEGREES {
         each.for_each(|(degrees, (sin, cos))| (*sin, *cos) = within_range(*degrees));
     } else {
         each.for_each(|(degrees, (sin, cos))| (*sin, *cos) = sin_cos(*degrees));

@@ -151,10 +151,7 @@ impl Angles {
     #[inline(always)]
     pub fn after(batch: &mut [OrbitState], ticks: f64) -> Self {
         let mut degrees = [0.0; BATCH];
-        for (orbiting, angle) in batch.iter_mut().zip(&mut degrees) {
-            orbiting.advance(ticks);
-            *angle = orbiting.angle();
-        }
+        advance_each(batch, ticks, &mut degrees);
         let (sines, cosines) = sines_and_cosines(&degrees);
         Self { degrees, sines, cosines }
     }
@@ -163,6 +160,15 @@ impl Angles {
     #[inline(always)]
     pub fn offset_of(&self, orbiting: &OrbitState, index: usize) -> DVec3 {
         orbiting.offset_given(self.degrees[index], (self.sines[index], self.cosines[index]))
+    }
+}
+
+/// It is kept out of line, where the compiler cannot use AVX-512's gathers for it, which are slower than plain loads.
+#[inline(never)]
+fn advance_each(batch: &mut [OrbitState], ticks: f64, degrees: &mut [f64; BATCH]) {
+    for (orbiting, angle) in batch.iter_mut().zip(degrees) {
+        orbiting.advance(ticks);
+        *angle = orbiting.angle();
     }
 }
 

@@ -10,7 +10,7 @@ impl TransformNodes {
     /// Does as [`Self::contains`], and has a node of a later batch brought into the cache.
     #[inline(always)]
     pub fn contains_in_batch(&self, object: Object) -> bool {
-        let node = self.slots.get(object.index()).inspect(|node| node.fetch_ahead(LINES_ALONE));
+        let node = self.slots.get(object.index()).inspect(|node| node.fetch_ahead(1));
         node.is_some_and(|node| node.object == Some(object))
     }
 
@@ -25,6 +25,7 @@ impl TransformNodes {
         let (slots, tick) = (&mut self.slots[..], self.tick);
         for (index, object) in batch.iter().enumerate() {
             let node = &mut slots[object.index()];
+            node.fetch_ahead(LINES_ALONE);
             if node.is_tied() || !is_plain(index, node) {
                 return index;
             }
