@@ -354,9 +354,21 @@ impl Device {
         buffer
     }
 
-    /// Replaces what a buffer of vertices holds, for one frame.
-    pub fn refill_buffer<T>(&self, buffer: Buffer, items: &[T]) {
-        self.fill_buffer(buffer, BufferKind::Vertices, items, glow::STREAM_DRAW);
+    /// Has a buffer of vertices hold the items of all the `parts`, for one frame.
+    pub fn refill_buffer<T>(&self, buffer: Buffer, parts: &[&[T]]) {
+        if let [items] = parts {
+            return self.fill_buffer(buffer, BufferKind::Vertices, items, glow::STREAM_DRAW);
+        }
+        let (size, mut offset) = (parts.iter().map(|part| size_of_val(*part)).sum::<usize>(), 0);
+        // SAFETY: see the top of the file.
+        unsafe {
+            self.gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer));
+            self.gl.buffer_data_size(glow::ARRAY_BUFFER, size as i32, glow::STREAM_DRAW);
+            for part in parts {
+                self.gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, offset as i32, bytes_of(part));
+                offset += size_of_val(*part);
+            }
+        }
     }
 
     fn fill_buffer<T>(&self, buffer: Buffer, kind: BufferKind, items: &[T], usage: u32) {

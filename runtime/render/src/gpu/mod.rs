@@ -136,14 +136,14 @@ impl Gpu {
         self.draw(pipeline, DrawCall { vertices: &[corners], indices, index_range: 0..3, instances: 1 });
     }
 
-    /// Returns a buffer that holds `items` until the next frame.
-    pub fn stream<T>(&mut self, items: &[T]) -> Buffer {
+    /// Returns a buffer that holds the items of all the `parts` until the next frame.
+    pub fn stream<T>(&mut self, parts: &[&[T]]) -> Buffer {
         if self.streams_used == self.streams.len() {
             self.streams.push(self.device.new_buffer::<T>(BufferKind::Vertices, &[]));
         }
         let buffer = self.streams[self.streams_used];
         self.streams_used += 1;
-        self.device.refill_buffer(buffer, items);
+        self.device.refill_buffer(buffer, parts);
         buffer
     }
 }

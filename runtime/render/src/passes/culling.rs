@@ -42,12 +42,6 @@ pub(crate) struct Instances {
     pub shadow_casters: [Vec<MeshInstance>; 2],
 }
 
-impl Instances {
-    fn lists(&mut self) -> impl Iterator<Item = &mut Vec<MeshInstance>> {
-        self.shadow_casters.iter_mut().chain([&mut self.visible])
-    }
-}
-
 /// What culling needs to know of a material.
 #[derive(Clone, Copy)]
 pub(super) struct CullingRule {
@@ -86,7 +80,7 @@ pub(super) struct Culler {
     pub groups: Vec<Group>,
     /// Shapes that can bend, each with its tint. They are left to the main thread, which has the poses.
     pub bending: Vec<(Object, Shape, Vec4, Transform)>,
-    /// Earlier lists, kept for their allocations.
+    /// The last frame's lists, kept for their allocations.
     pub spare: FxHashMap<BatchKey, Instances>,
     /// The index of each key's group, and of the last that was used.
     places: FxHashMap<BatchKey, usize>,
@@ -116,7 +110,8 @@ impl Culler {
             BatchKey { material, mesh: shape.mesh.id, mirrored: is_mirrored, faded: tint.w < 1.0, bends: record > 0 };
         // Objects that were made together are mostly alike.
         if self.groups.get(self.last).is_none_or(|group| group.key != key) {
-            self.last = self.place_of(key, &shape.mesh, rules[material.index()]);
+            let known = self.places.get(&key).copied();
+            self.last = known.unwrap_or_else(|| self.start(key, &shape.mesh, rules[material.index()]));
         }
         let Group { instances, rule, .. } = &mut self.groups[self.last];
         let (translation, rotation) = (at.translation - view.eye.translation, at.rotation.to_array());
@@ -132,27 +127,11 @@ impl Culler {
         }
     }
 
-    /// Adds another's instances after its own.
-    pub fn take_from(&mut self, other: &mut Self) {
-        other.spare.clear();
-        for Group { key, mesh, mut instances, rule } in other.groups.drain(..) {
-            let place = self.place_of(key, &mesh, rule);
-            self.groups[place].instances.lists().zip(instances.lists()).for_each(|(own, more)| own.append(more));
-            other.spare.insert(key, instances);
-        }
-        self.bending.append(&mut other.bending);
-    }
-
-    #[inline(always)]
-    fn place_of(&mut self, key: BatchKey, mesh: &Arc<Mesh>, rule: CullingRule) -> usize {
-        self.places.get(&key).copied().unwrap_or_else(|| self.start(key, mesh, rule))
-    }
-
     /// Starts a group, and returns its index.
     #[cold]
     fn start(&mut self, key: BatchKey, mesh: &Arc<Mesh>, mut rule: CullingRule) -> usize {
         let mut instances = self.spare.remove(&key).unwrap_or_default();
-        instances.lists().for_each(Vec::clear);
+        instances.shadow_casters.iter_mut().chain([&mut instances.visible]).for_each(Vec::clear);
         rule.casts &= !key.faded && mesh.model_data.as_ref().is_none_or(|data| data.topology == Topology::Triangles);
         self.places.insert(key, self.groups.len());
         self.groups.push(Group { key, mesh: mesh.clone(), instances, rule });

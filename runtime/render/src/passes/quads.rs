@@ -75,7 +75,7 @@ impl Quads {
             (gpu.device.new_buffer(BufferKind::Indices, &indices), room)
         });
         let (vertices, pipeline) = (
-            gpu.stream(&self.quads),
+            gpu.stream(&[&self.quads]),
             gpu.pipeline(ProgramKind::Quad, defines, None, PipelineState { blends: true, ..PipelineState::default() }),
         );
         let ends = self.runs.iter().skip(1).map(|&(.., first)| first).chain([self.quads.len()]);

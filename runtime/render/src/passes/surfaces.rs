@@ -40,7 +40,7 @@ impl SurfacePass {
                 self.batches
                     .all
                     .iter()
-                    .for_each(|batch| draw(gpu, frame, batch, &batch.instances.shadow_casters[index], Stage::Shadow));
+                    .for_each(|batch| draw(gpu, frame, batch, &batch.shadow_casters(index), Stage::Shadow));
             });
             gpu.bind(ImageSlot::Shadows(index), map.image);
         }
@@ -54,13 +54,13 @@ impl SurfacePass {
             .all
             .iter()
             .filter(is_solid)
-            .for_each(|batch| draw(gpu, frame, batch, &batch.instances.visible, Stage::Opaque));
+            .for_each(|batch| draw(gpu, frame, batch, &batch.visible(), Stage::Opaque));
     }
 
     pub fn reads_scene(&self, frame: &FrameRequest) -> bool {
         self.batches.all.iter().any(|batch| {
             batch.blending.is_some()
-                && !batch.instances.visible.is_empty()
+                && batch.visible().iter().any(|part| !part.is_empty())
                 && material_of(frame, batch).shader.is_some()
         })
     }
@@ -72,7 +72,7 @@ impl SurfacePass {
         let mut order: Vec<_> = mixing
             .iter()
             .enumerate()
-            .flat_map(|(index, batch)| batch.instances.visible.iter().map(move |it| (index, it)))
+            .flat_map(|(index, batch)| batch.visible().into_iter().flatten().map(move |it| (index, it)))
             .collect();
         let is_plain: Vec<_> = mixing.iter().map(|batch| material_of(frame, batch).shader.is_none()).collect();
         // Floats that are not negative sort as their bits do.
@@ -82,10 +82,10 @@ impl SurfacePass {
         }
         for run in order.chunk_by(|a, b| a.0 == b.0) {
             let instances: Vec<_> = run.iter().map(|&(_, instance)| *instance).collect();
-            draw(gpu, frame, mixing[run[0].0], &instances, Stage::Blended(Blending::Mix));
+            draw(gpu, frame, mixing[run[0].0], &[&instances], Stage::Blended(Blending::Mix));
         }
         self.blended(Blending::Add)
-            .for_each(|batch| draw(gpu, frame, batch, &batch.instances.visible, Stage::Blended(Blending::Add)));
+            .for_each(|batch| draw(gpu, frame, batch, &batch.visible(), Stage::Blended(Blending::Add)));
     }
 
     fn blended(&self, blending: Blending) -> impl Iterator<Item = &Batch> {
@@ -97,8 +97,9 @@ fn material_of<'a>(frame: &FrameRequest<'a>, batch: &Batch) -> &'a Material {
     frame.world.world.materials.get(batch.key.material)
 }
 
-fn draw(gpu: &mut Gpu, frame: &FrameRequest, batch: &Batch, instances: &[MeshInstance], stage: Stage) {
-    if instances.is_empty() {
+fn draw(gpu: &mut Gpu, frame: &FrameRequest, batch: &Batch, parts: &[&[MeshInstance]], stage: Stage) {
+    let instances = parts.iter().map(|part| part.len()).sum();
+    if instances == 0 {
         return;
     }
     let (material, mesh) = (material_of(frame, batch), batch.buffers);
@@ -118,8 +119,8 @@ fn draw(gpu: &mut Gpu, frame: &FrameRequest, batch: &Batch, instances: &[MeshIns
         gpu.pipeline(ProgramKind::Surface, &defines, None, state)
     });
     if let Some(pipeline) = pipeline {
-        let vertices: Vec<_> = [mesh.vertices, gpu.stream(instances)].into_iter().chain(mesh.details).collect();
+        let vertices: Vec<_> = [mesh.vertices, gpu.stream(parts)].into_iter().chain(mesh.details).collect();
         let (indices, index_range) = (mesh.indices, 0..mesh.index_count);
-        gpu.draw(pipeline, DrawCall { vertices: &vertices, indices, index_range, instances: instances.len() });
+        gpu.draw(pipeline, DrawCall { vertices: &vertices, indices, index_range, instances });
     }
 }
