@@ -7,7 +7,7 @@ use orrery_sim::{BATCH, Object, World};
 
 use super::args::{Args, ReadResult};
 use super::caller::Caller;
-use super::columns::{Column, Columns};
+use super::columns::{Columns, Room};
 use super::declaration::Declaration;
 use super::error::{BindingError, BindingResult};
 use super::parameters::{Arg, Arity, ParameterType};
@@ -20,10 +20,10 @@ const ITEMS_PER_ROUND: usize = 16 * BATCH;
 
 /// Does a function's work for a batch, and returns for how many of its first items. The function's own body does the
 /// rest, and so a kernel leaves to it whatever is unusual or wrong.
-pub(crate) type Kernel = fn(&mut World, &mut Columns) -> Option<usize>;
+pub(crate) type Kernel = fn(&mut World, &mut Columns, &mut Room) -> Option<usize>;
 
 /// The kernel of a function that has no quicker way than its own body.
-pub(crate) fn one_by_one(_: &mut World, _: &mut Columns) -> Option<usize> {
+pub(crate) fn one_by_one(_: &mut World, _: &mut Columns, _: &mut Room) -> Option<usize> {
     None
 }
 
@@ -44,12 +44,12 @@ impl ListFunction {
         first: usize,
     ) -> BindingResult<Option<usize>> {
         let (world, length) = (&mut *caller.world.borrow_mut(), common_length(declaration, given)?);
-        let (mut batch, end) = (Batch::new(given), length.min(first + ITEMS_PER_ROUND));
+        let (mut batch, mut room, end) = (Batch::new(given), Room::default(), length.min(first + ITEMS_PER_ROUND));
         caller.has_effects.set(true);
         for start in (first..end).step_by(BATCH) {
             let count = BATCH.min(end - start);
             batch.load(start);
-            let done = (count == BATCH).then(|| (self.kernel)(world, &mut Columns::of(&batch)));
+            let done = (count == BATCH).then(|| (self.kernel)(world, &mut Columns::of(&batch), &mut room));
             for item in done.flatten().unwrap_or(0)..count {
                 (self.body)(world, caller, &batch.row(item)).map_err(|error| error.for_item(start + item))?;
             }
@@ -102,23 +102,27 @@ impl<'a> Arg<'a> for ObjectList<'a> {
 }
 
 impl ObjectList<'_> {
-    /// Returns what `read` gives for each. The list must be the call's first argument.
+    /// Returns what `read` gives for each. `read_batch` gives the same for a whole batch of any handles, or else leaves
+    /// them to `read`. The list must be the call's first argument.
     #[inline(always)]
-    pub fn map<T>(&self, world: &mut World, read: impl Fn(&mut World, Object) -> T) -> BindingResult<Vec<T>> {
-        let (mut items, mut results) = (self.0.items(), Vec::with_capacity(self.0.length));
-        let mut batch = [Object::NONE; BATCH];
-        for start in (0..self.0.length).step_by(BATCH) {
+    pub fn map<T: Copy + Default>(
+        &self,
+        world: &mut World,
+        read_batch: impl Fn(&World, &[Object; BATCH], &mut [T; BATCH]) -> Option<()>,
+        read: impl Fn(&mut World, Object) -> T,
+    ) -> BindingResult<Vec<T>> {
+        let (mut items, mut results) = (self.0.items(), vec![T::default(); self.0.length]);
+        let mut handles = [Object::NONE; BATCH];
+        for (start, results) in (0..).step_by(BATCH).zip(results.chunks_mut(BATCH)) {
             items.load(start);
-            if start + BATCH <= self.0.length && Object::read_each(&items, world, &mut batch) {
-                results.extend(batch.iter().map(|&object| read(world, object)));
+            items.read_handles(&mut handles);
+            if results.as_mut_array().and_then(|whole| read_batch(world, &handles, whole)).is_some() {
                 continue;
             }
-            for (index, item) in items.each().take(self.0.length - start).enumerate() {
+            for (index, (item, result)) in (start..).zip(items.each().zip(results)) {
                 let args = &mut Args::new(&item);
-                let Ok(object) = Object::read(args, world, "object") else {
-                    return Err(args.fault().for_item(start + index));
-                };
-                results.push(read(world, object));
+                let Ok(object) = Object::read(args, world, "object") else { return Err(args.fault().for_item(index)) };
+                *result = read(world, object);
             }
         }
         Ok(results)

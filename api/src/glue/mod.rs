@@ -23,7 +23,7 @@ use mlua::Table;
 pub(crate) use self::args::Args;
 pub(crate) use self::c_functions::{EntryPoints, FastFunction, KeptCaller};
 pub(crate) use self::caller::{Caller, Context};
-pub(crate) use self::columns::Columns;
+pub(crate) use self::columns::{Columns, Room};
 pub(crate) use self::declaration::{
     ApiTable, Bindings, Constant, Declaration, FastBinding, FullBinding, Signature, lua_name,
 };

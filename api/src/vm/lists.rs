@@ -3,9 +3,8 @@
 
 use std::ffi::c_int;
 
-use glam::Vec3;
 use mlua::ffi;
-use orrery_sim::BATCH;
+use orrery_sim::{BATCH, Object, Rows};
 use smallvec::SmallVec;
 use wide::i32x4;
 
@@ -67,19 +66,38 @@ impl Items<'_> {
         self.values().iter().map(|value| Stack { values: std::slice::from_ref(value) })
     }
 
+    /// Returns the items four at a time: their first words, their second words, their third words and their tags.
+    #[inline(always)]
+    fn fours(&self) -> impl Iterator<Item = [i32x4; 4]> {
+        let fours = self.values().as_chunks::<4>().0.iter();
+        fours.map(|four| i32x4::transpose(four.map(|value| i32x4::from_array(value.words()))))
+    }
+
+    /// Copies a whole batch of handles, with [`Object::NONE`] for an item that is no handle.
+    #[inline(always)]
+    pub fn read_handles(&self, handles: &mut [Object; BATCH]) {
+        let mut compact = [[0; 4]; BATCH / 4];
+        for (four, [words, _, _, tags]) in compact.iter_mut().zip(self.fours()) {
+            *four = (words & tags.simd_eq(i32x4::splat(ffi::LUA_TLIGHTUSERDATA))).to_array();
+        }
+        for (handle, bits) in handles.iter_mut().zip(compact.as_flattened()) {
+            *handle = Object::from_compact(bits.cast_unsigned()).unwrap_or(Object::NONE);
+        }
+    }
+
     /// Copies a whole batch of vectors. Returns false unless each is one, with no part that is NaN or over `limit`.
     #[inline(always)]
-    pub fn read_vectors(&self, limit: f32, vectors: &mut [Vec3; BATCH]) -> bool {
-        // Without their signs, floats are in the order of their bits, with NaN last. So one test does for all four words.
-        let with_tag = |part: i32, tag: i32| i32x4::from_array([part, part, part, tag]);
-        let (kept, flipped) = (with_tag(i32::MAX, i32::MAX), with_tag(0, ffi::LUA_TVECTOR));
-        let (most, mut is_over) = (with_tag(limit.to_bits().cast_signed(), 0), i32x4::splat(0));
-        for (value, vector) in self.values().iter().zip(vectors) {
-            let words @ [x, y, z, _] = value.words();
-            is_over |= ((i32x4::from_array(words) & kept) ^ flipped).simd_gt(most);
-            *vector = Vec3::from_array([x, y, z].map(|bits| f32::from_bits(bits.cast_unsigned())));
+    pub fn read_vectors(&self, limit: f32, rows: &mut Rows<f32>) -> bool {
+        let (most, mut is_wrong) = (i32x4::splat(limit.to_bits().cast_signed()), i32x4::splat(0));
+        for (index, [x, y, z, tags]) in self.fours().enumerate() {
+            is_wrong |= !tags.simd_eq(i32x4::splat(ffi::LUA_TVECTOR));
+            for (row, parts) in rows.0.iter_mut().zip([x, y, z]) {
+                // Without their signs, floats are in the order of their bits, with NaN last.
+                is_wrong |= (parts & i32x4::splat(i32::MAX)).simd_gt(most);
+                row.as_chunks_mut().0[index] = parts.to_array().map(|bits| f32::from_bits(bits.cast_unsigned()));
+            }
         }
-        is_over.none()
+        is_wrong.none()
     }
 }
 

@@ -37,6 +37,7 @@ pub use hierarchy::spaces::Space;
 pub use input::{ActionValues, Device, Input, InputSource, InputState, MAX_PLAYERS, MAX_TOUCHES, Touch};
 pub use math::frame::Frame;
 pub use math::random::Random;
+pub use math::rows::Rows;
 pub use math::transform::{MAX_MAGNITUDE, Transform, is_within};
 pub use math::{BATCH, curve, easing, noise, rotation};
 pub use mesh::{Geometry, Mesh};

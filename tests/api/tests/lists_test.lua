@@ -218,16 +218,52 @@ describe("a call with lists", function()
       end
     end
   end)
+
+  for name, rest in { setTranslation = {}, rotateAxisAngle = { 30 }, lookAtWithUp = { v(0, 1, 0) } } do
+    it(`stops {name} at a handle whose slot has been reused, at a number, and at a bad vector`, function()
+      for _, bad in { 1, 7, 32, 33 } do
+        for phrase, spoil in
+          {
+            ["was destroyed"] = function(objects)
+              objects[bad] = support.removed()
+              row(3)
+            end,
+            ["must be an object"] = function(objects)
+              objects[bad] = 5
+            end,
+            ["must be finite"] = function(_, vectors)
+              vectors[bad] = v(0, 0, support.NAN)
+            end,
+          }
+        do
+          local objects, vectors = row(64), table.create(64, v(0, 3, 4))
+          local all = table.clone(objects)
+          local before = bitsOf(all)
+          spoil(objects, vectors)
+          local message = support.try(`object.{name}`, objects, vectors, table.unpack(rest))
+          support.explains(message, `at item {bad} of the list`, phrase)
+          for index, bits in bitsOf(all) do
+            expect(bits ~= before[index], `item {index}`).toBe(index < bad)
+          end
+        end
+      end
+    end)
+  end
 end)
 
 describe("getTranslations", function()
   it("gives what getTranslation does, in each space", function()
-    local objects = crowd(1, false)
-    for _, space in SPACES do
-      local points = object.getTranslations(objects, nil, space)
-      expect(#points).toBe(COUNT)
-      for index, h in objects do
-        expect(points[index]).toEqual(support.at(h, space))
+    for seed = 1, 2 do
+      local objects = crowd(seed, false)
+      for _, space in SPACES do
+        -- The first reading finds the children out of date, and the second finds them worked out.
+        object.translate(objects, 1, 0, 0)
+        local first, second = object.getTranslations(objects, nil, space), object.getTranslations(objects, nil, space)
+        expect(#first).toBe(COUNT)
+        expect(second).toEqual(first)
+        for index, h in objects do
+          expect(first[index]).toEqual(support.at(h, space))
+        end
       end
     end
   end)
@@ -244,6 +280,9 @@ describe("getTranslations", function()
     local objects = row(2)
     rejects("must be a list of objects", "object.getTranslations", objects[1])
     rejects({ "at item 2", "must be an object" }, "object.getTranslations", { objects[1], 5 })
+    local many = row(40)
+    many[9] = support.removed()
+    rejects({ "at item 9", "was destroyed" }, "object.getTranslations", many)
     rejects("must be a list to refill", "object.getTranslations", objects, "local")
     expect(function()
       object.getTranslations(objects, table.freeze {})

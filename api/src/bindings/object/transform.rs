@@ -22,7 +22,11 @@ fast_bindings! {
     /// saves making a new one in every tick. See [Crowds](../crowds.md).
     fn getTranslations(objects: ObjectList, points: Option<ListToRefill>, space: Space) -> Vectors {
         // Adding zero turns -0 into 0, as `getTranslation` does.
-        let found = objects.map(world, |world, object| world.objects.translation(object, space) + 0.0)?;
+        let found = objects.map(
+            world,
+            |world, batch, points| world.objects.known_translations(batch, space, |index, it| points[index] = it + 0.0),
+            |world, object| world.objects.translation(object, space) + 0.0,
+        )?;
         Vectors(found, points.map(|list| list.0))
     }
 

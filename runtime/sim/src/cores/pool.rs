@@ -14,6 +14,11 @@ static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     ThreadPoolBuilder::new().panic_handler(drop).build().ok().filter(|pool| pool.current_num_threads() > 1)
 });
 
+/// These work beside the calling thread, so there is one fewer than there are cores. Each that finds work wakes the
+/// others of its pool, and a spare one would only take a core's time from the rest.
+static HELPERS: LazyLock<Option<ThreadPool>> =
+    LazyLock::new(|| ThreadPoolBuilder::new().num_threads(count() - 1).build().ok());
+
 thread_local!(static HANDS_OVER: Cell<bool> = const { Cell::new(true) });
 
 /// From now on, this thread does all of [`work_ahead`] and [`run_library`] itself. Call it before work that cannot be
@@ -33,7 +38,7 @@ pub fn count() -> usize {
 
 /// Runs `work` on this thread, and at the same time on so many others. It is told whether it is on one of those.
 pub(super) fn with_helpers(helpers: usize, work: &(dyn Fn(bool) + Sync)) {
-    let Some(pool) = &*POOL else { return work(false) };
+    let Some(pool) = &*HELPERS else { return work(false) };
     pool.in_place_scope(|scope| {
         (0..helpers).for_each(|_| scope.spawn(|_| work(true)));
         work(false);

@@ -72,7 +72,7 @@ impl Objects {
     /// Does as [`Self::contains`], for one of a list that is being gone through.
     #[inline(always)]
     pub fn contains_in_batch(&self, object: Object) -> bool {
-        self.nodes.contains_in_batch(object)
+        self.nodes.get_in_batch(object).is_some()
     }
 
     /// Takes any handle.

@@ -10,6 +10,7 @@ pub(crate) mod prefetch;
 pub(crate) mod random;
 pub mod rotation;
 pub(crate) mod rotation_batches;
+pub(crate) mod rows;
 pub(crate) mod transform;
 pub(crate) mod trigonometry;
 

@@ -4,6 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::BATCH;
 use super::rotation::{about_given, axes_of_view, composed, renormalized};
+use super::rows::Rows;
 use super::trigonometry::sines_and_cosines;
 
 /// A batch of quaternions, with a row for each of x, y, z and w.
@@ -21,12 +22,12 @@ pub(crate) fn put([x, y, z, w]: &mut Quaternions, index: usize, rotation: Quat) 
 
 /// Does as `rotation::about` for each.
 #[inline(always)]
-pub(crate) fn about_each(axes: &[DVec3; BATCH], degrees: &[f64; BATCH]) -> Quaternions {
+pub(crate) fn about_each(axes: &Rows<f64>, degrees: &[f64; BATCH]) -> Quaternions {
     let mut halves = *degrees;
     halves.iter_mut().for_each(|angle| *angle /= 2.0);
     let ((sines, cosines), mut turns) = (sines_and_cosines(&halves), [[0.0; BATCH]; 4]);
     for index in 0..BATCH {
-        put(&mut turns, index, about_given(axes[index], (sines[index], cosines[index])));
+        put(&mut turns, index, about_given(axes.get(index), (sines[index], cosines[index])));
     }
     turns
 }
@@ -41,16 +42,17 @@ pub(crate) fn composed_each(firsts: &Quaternions, seconds: &Quaternions) -> Quat
     products
 }
 
-/// Does as `rotation::looking` for each, and says for which `up` settled the matter. The others' rotations mean nothing.
+/// Does as `rotation::looking` from each place. Where `up` does not settle the matter, the rotation has a `w` of NaN.
 #[inline(always)]
-pub(crate) fn looking_each(directions: &[Vec3; BATCH], ups: &[Vec3; BATCH]) -> (Quaternions, [bool; BATCH]) {
-    let (mut aims, mut settled) = ([[0.0; BATCH]; 4], [0u32; BATCH]);
+pub(crate) fn looking_each(places: &Rows<f32>, targets: &Rows<f32>, ups: &Rows<f32>) -> Quaternions {
+    let mut aims = [[0.0; BATCH]; 4];
     for index in 0..BATCH {
-        let (forward, right, is_settled) = axes_of_view(directions[index], ups[index]);
-        put(&mut aims, index, facing(forward, right));
-        settled[index] = is_settled.into();
+        let direction = targets.get::<Vec3>(index) - places.get::<Vec3>(index);
+        let (forward, right, is_settled) = axes_of_view(direction, ups.get(index));
+        let Quat { x, y, z, w } = facing(forward, right);
+        put(&mut aims, index, Quat::from_xyzw(x, y, z, if is_settled { w } else { f32::NAN }));
     }
-    (aims, settled.map(|flag| flag != 0))
+    aims
 }
 
 /// Does as `rotation::facing`, with masks where that has tables. Masks take twice as long for one rotation, but vector

@@ -1,50 +1,72 @@
-//! Moving and turning a batch of objects at once. Each method gives the same bits as a loop over its namesake for one object.
+//! Reading, moving and turning a batch of objects at once. Each method gives the same bits as a loop over its namesake for one object.
+//! A batch may hold any handles. Each is checked as its node is first read, which spares a pass over them.
 //!
 //! The loops are compiled again for processors with AVX2, and with AVX-512. That changes no result, since Rust never
 //! fuses or reorders arithmetic.
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{Quat, Vec3};
 
 use crate::hierarchy::Objects;
 use crate::hierarchy::handle::Object;
 use crate::hierarchy::spaces::Space;
 use crate::math::BATCH;
 use crate::math::rotation_batches::{about_each, composed_each, get, looking_each, put};
+use crate::math::rows::Rows;
 
 impl Objects {
+    /// Gives `take` each index and its [`Self::translation`]. Returns None at one that is missing or must be worked out.
+    #[inline(always)]
+    pub fn known_translations(
+        &self,
+        batch: &[Object; BATCH],
+        space: Space,
+        mut take: impl FnMut(usize, Vec3),
+    ) -> Option<()> {
+        for (index, &object) in batch.iter().enumerate() {
+            let node = self.nodes.get_in_batch(object)?;
+            let transform = match space {
+                Space::Global => node.known_global()?,
+                Space::Parent => &node.local,
+                Space::Local => return None,
+            };
+            take(index, transform.translation);
+        }
+        Some(())
+    }
+
     /// Does as [`Self::set_translation`] for the first objects of a batch, as long as their moves concern nothing else.
     /// Returns how many it moved. The world must be able to hold each point.
-    pub fn place_while_alone(&mut self, batch: &[Object; BATCH], points: &[Vec3; BATCH], space: Space) -> usize {
+    pub fn place_while_alone(&mut self, batch: &[Object; BATCH], points: &Rows<f32>, space: Space) -> usize {
         if space == Space::Local {
             return 0;
         }
         self.nodes.edit_while_alone(
             batch,
             |_, node| !node.following.follows,
-            |index, it| it.translation = points[index],
+            |index, it| it.translation = points.get(index),
         )
     }
 
-    /// Does as [`Self::rotate`] for each, by so many degrees about an axis.
+    /// Does as [`Self::rotate`] for each, by so many degrees about an axis. If any is missing, it turns none.
     pub fn rotate_each(
         &mut self,
         batch: &[Object; BATCH],
-        axes: &[DVec3; BATCH],
+        axes: &Rows<f64>,
         degrees: &[f64; BATCH],
         space: Space,
-    ) {
-        rotate_each(self, batch, axes, degrees, space);
+    ) -> Option<()> {
+        rotate_each(self, batch, axes, degrees, space)
     }
 
-    /// Does as [`Self::look_at`] for each, all the way.
+    /// Does as [`Self::look_at`] for each, all the way. If any is missing, it turns none.
     pub fn look_at_each(
         &mut self,
         batch: &[Object; BATCH],
-        targets: &[Vec3; BATCH],
-        ups: Option<&[Vec3; BATCH]>,
+        targets: &Rows<f32>,
+        ups: Option<&Rows<f32>>,
         space: Space,
-    ) {
-        look_at_each(self, batch, targets, ups, space);
+    ) -> Option<()> {
+        look_at_each(self, batch, targets, ups, space)
     }
 }
 
@@ -55,13 +77,13 @@ impl Objects {
 fn rotate_each(
     objects: &mut Objects,
     batch: &[Object; BATCH],
-    axes: &[DVec3; BATCH],
+    axes: &Rows<f64>,
     degrees: &[f64; BATCH],
     space: Space,
-) {
+) -> Option<()> {
     let (turns, mut before) = (about_each(axes, degrees), [[0.0; BATCH]; 4]);
     for (index, &object) in batch.iter().enumerate() {
-        put(&mut before, index, objects.nodes[object].local.rotation);
+        put(&mut before, index, objects.nodes.get_in_batch(object)?.local.rotation);
     }
     let (firsts, seconds) = if space == Space::Local { (&before, &turns) } else { (&turns, &before) };
     let after = composed_each(firsts, seconds);
@@ -76,6 +98,7 @@ fn rotate_each(
             rotate_one(objects, object, get(&turns, index), space);
         }
     }
+    Some(())
 }
 
 #[inline(never)]
@@ -90,26 +113,27 @@ fn rotate_one(objects: &mut Objects, object: Object, turn: Quat, space: Space) {
 fn look_at_each(
     objects: &mut Objects,
     batch: &[Object; BATCH],
-    targets: &[Vec3; BATCH],
-    ups: Option<&[Vec3; BATCH]>,
+    targets: &Rows<f32>,
+    ups: Option<&Rows<f32>>,
     space: Space,
-) {
-    // No turn moves an object that has no parent, so all their directions can be taken first.
-    let mut directions = *targets;
-    for (direction, &object) in directions.iter_mut().zip(batch) {
-        *direction -= objects.nodes[object].local.translation;
+) -> Option<()> {
+    // No turn moves an object that has no parent, so all their places can be taken first.
+    let mut places = Rows::default();
+    for (index, &object) in batch.iter().enumerate() {
+        places.put(index, objects.nodes.get_in_batch(object)?.local.translation);
     }
-    let (aims, is_settled) = &looking_each(&directions, ups.unwrap_or(&[Vec3::Y; BATCH]));
-    let is_plain = |index: usize| is_settled[index] && space != Space::Local;
+    let aims = &looking_each(&places, targets, ups.unwrap_or(&Rows([[0.0; BATCH], [1.0; BATCH], [0.0; BATCH]])));
+    let is_plain = |index: usize| !get(aims, index).w.is_nan() && space != Space::Local;
     let done =
         objects.nodes.edit_while_alone(batch, |index, _| is_plain(index), |index, it| it.rotation = get(aims, index));
     for (index, &object) in batch.iter().enumerate().skip(done) {
         if is_plain(index) && objects.nodes[object].parent.is_none() {
             objects.nodes.edit(object).rotation = get(aims, index);
         } else {
-            look_at_one(objects, object, targets[index], ups.map(|ups| ups[index]), space);
+            look_at_one(objects, object, targets.get(index), ups.map(|ups| ups.get(index)), space);
         }
     }
+    Some(())
 }
 
 #[inline(never)]

@@ -7,14 +7,15 @@ use crate::math::BATCH;
 use crate::math::transform::Transform;
 
 impl TransformNodes {
-    /// Does as [`Self::contains`], and has a node of a later batch brought into the cache.
+    /// Returns the node of any handle, if there is one, and has a node of a later batch brought into the cache.
     #[inline(always)]
-    pub fn contains_in_batch(&self, object: Object) -> bool {
+    pub fn get_in_batch(&self, object: Object) -> Option<&TransformNode> {
         let node = self.slots.get(object.index()).inspect(|node| node.fetch_ahead(1));
-        node.is_some_and(|node| node.object == Some(object))
+        node.filter(|node| node.object == Some(object))
     }
 
-    /// Changes the transform of each object in turn, until one is tied or is not `is_plain`. Returns how many it changed.
+    /// Changes the transform of each object in turn, until one is missing, is tied or is not `is_plain`. Returns how
+    /// many it changed.
     #[inline(always)]
     pub fn edit_while_alone(
         &mut self,
@@ -23,10 +24,10 @@ impl TransformNodes {
         change: impl Fn(usize, &mut Transform),
     ) -> usize {
         let (slots, tick) = (&mut self.slots[..], self.tick);
-        for (index, object) in batch.iter().enumerate() {
-            let node = &mut slots[object.index()];
+        for (index, &object) in batch.iter().enumerate() {
+            let Some(node) = slots.get_mut(object.index()) else { return index };
             node.fetch_ahead(LINES_ALONE);
-            if node.is_tied() || !is_plain(index, node) {
+            if node.object != Some(object) || node.is_tied() || !is_plain(index, node) {
                 return index;
             }
             change(index, node.edit_alone(tick));

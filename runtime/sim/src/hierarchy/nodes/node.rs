@@ -200,6 +200,12 @@ impl TransformNode {
         prefetch::lines_after(&self.stale, FETCHED_AHEAD * size_of::<Self>(), lines);
     }
 
+    /// Returns the global transform, unless it is out of date.
+    #[inline(always)]
+    pub fn known_global(&self) -> Option<&Transform> {
+        if self.parent.is_none() { Some(&self.local) } else { self.is_current().then_some(&self.global) }
+    }
+
     /// Returns the global transform. The node must be current.
     #[inline(always)]
     pub(super) fn global(&self) -> &Transform {
