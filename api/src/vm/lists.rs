@@ -5,11 +5,15 @@ use std::ffi::c_int;
 
 use mlua::ffi;
 use orrery_sim::{BATCH, Object, Rows};
+use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 use wide::i32x4;
 
 use super::layout::{Stack, StackValue};
 use super::slots::Slots;
+
+/// So many fill a line of the cache.
+const VALUES_PER_LINE: usize = 4;
 
 /// A table that is empty or has a first item. It is read without its metatable, so no script runs meanwhile.
 #[derive(Clone, Copy)]
@@ -52,6 +56,10 @@ impl Items<'_> {
             if is_in_table && (1..BATCH).contains(&count) {
                 spare.copy_from_nonoverlapping(read.cast(), count);
             }
+        }
+        // The work between two batches keeps the processor from foreseeing the next one.
+        if let Some(values) = self.in_table {
+            (BATCH..2 * BATCH).step_by(VALUES_PER_LINE).for_each(|index| prefetch_index(values, index));
         }
     }
 
