@@ -111,18 +111,19 @@ impl ObjectList<'_> {
         read_batch: impl Fn(&World, &[Object; BATCH], &mut [T; BATCH]) -> Option<()>,
         read: impl Fn(&mut World, Object) -> T,
     ) -> BindingResult<Vec<T>> {
-        let (mut items, mut results) = (self.0.items(), vec![T::default(); self.0.length]);
-        let mut handles = [Object::NONE; BATCH];
-        for (start, results) in (0..).step_by(BATCH).zip(results.chunks_mut(BATCH)) {
+        let (mut items, mut results) = (self.0.items(), Vec::with_capacity(self.0.length));
+        let (mut handles, mut batch) = ([Object::NONE; BATCH], [T::default(); BATCH]);
+        for start in (0..self.0.length).step_by(BATCH) {
             items.load(start);
             items.read_handles(&mut handles);
-            if results.as_mut_array().and_then(|whole| read_batch(world, &handles, whole)).is_some() {
+            if start + BATCH <= self.0.length && read_batch(world, &handles, &mut batch).is_some() {
+                results.extend_from_slice(&batch);
                 continue;
             }
-            for (index, (item, result)) in (start..).zip(items.each().zip(results)) {
+            for (index, item) in (start..self.0.length).zip(items.each()) {
                 let args = &mut Args::new(&item);
                 let Ok(object) = Object::read(args, world, "object") else { return Err(args.fault().for_item(index)) };
-                *result = read(world, object);
+                results.push(read(world, object));
             }
         }
         Ok(results)

@@ -230,11 +230,14 @@ impl VolumeIndex {
     fn change(&mut self, object: Object, change: impl FnOnce(&mut Volume)) {
         let Some(volume) = self.place_of(object.index()).map(|place| &mut self.volumes[place]) else { return };
         change(volume);
-        let bounds = match volume.radius {
-            Some(radius) => Aabb::from_half_extents(volume.pose.translation, Vec3::splat(radius)),
-            None => volume.shape.bounds(&volume.pose),
-        };
-        volume.bounds = if volume.swept { swept_bounds(bounds, -volume.sweep()) } else { bounds };
+        // Each arm writes the bounds in place. Copying what was just written in parts would stall the processor.
+        match volume.radius {
+            Some(radius) => volume.bounds = Aabb::from_half_extents(volume.pose.translation, Vec3::splat(radius)),
+            None => volume.bounds = volume.shape.bounds(&volume.pose),
+        }
+        if volume.swept {
+            volume.bounds = swept_bounds(volume.bounds, -volume.sweep());
+        }
         if !std::mem::replace(&mut self.slots[object.index()].has_moved, true) {
             self.moved.push(object.index() as u32);
         }

@@ -11,38 +11,35 @@ const MAX_STEPS: usize = 100_000_000;
 /// A box's least corner and its greatest.
 type Bounds = [[f32; 3]; 2];
 
-/// Five sides of several boxes, with a row for each side. NaN, which fills the last block, touches nothing.
-type Block = [[f32; LANES]; 5];
+/// The four sides of several boxes that lie across the sweep, with a row for each side. NaN, which fills the last block, touches nothing.
+type Block = [[f32; LANES]; 4];
 
 /// Visits once the indices of each pair that touches. It returns false if `visit` does, or the sweep is too long.
 pub(super) fn touching_pairs(boxes: &[Bounds], visit: &mut dyn FnMut(usize, usize) -> bool) -> bool {
     let along = widest_axis(boxes);
     let (u, v) = ((along + 1) % 3, (along + 2) % 3);
-    // As integers that sort as the floats do, with the index below.
-    let key = |(index, [mins, _]): (usize, &Bounds)| {
-        let bits = mins[along].to_bits();
-        u64::from(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)) << 32 | index as u64
-    };
-    let mut order: Vec<_> = boxes.iter().enumerate().map(key).collect();
-    order.sort_unstable();
-    let index_at = |place: usize| order[place] as u32 as usize;
-    let mut blocks: Vec<Block> = vec![[[f32::NAN; LANES]; 5]; order.len().div_ceil(LANES)];
+    let mut order: Vec<(f32, u32)> = boxes.iter().map(|[mins, _]| mins[along]).zip(0..).collect();
+    radsort::sort_by_key(&mut order, |(least, _)| *least);
+    let index_at = |place: usize| order[place].1 as usize;
+    let mut blocks: Vec<Block> = vec![[[f32::NAN; LANES]; 4]; order.len().div_ceil(LANES)];
     for place in 0..order.len() {
         let [mins, maxs] = &boxes[index_at(place)];
-        for (row, side) in blocks[place / LANES].iter_mut().zip([mins[along], mins[u], mins[v], -maxs[u], -maxs[v]]) {
+        for (row, side) in blocks[place / LANES].iter_mut().zip([mins[u], mins[v], -maxs[u], -maxs[v]]) {
             row[place % LANES] = side;
         }
     }
     let mut steps = 0;
     for first in 0..order.len() {
         let [mins, maxs] = &boxes[index_at(first)];
-        let limits = [maxs[along], maxs[u], maxs[v], -mins[u], -mins[v]].map(f32x8::splat);
+        let limits = [maxs[u], maxs[v], -mins[u], -mins[v]].map(f32x8::splat);
         // The box itself, and those before it, are in the first block alone.
         let (mut number, mut wanted) = (first / LANES, u32::MAX << (first % LANES + 1));
-        while let Some(block) = blocks.get(number).filter(|block| block[0][0] <= maxs[along]) {
+        let is_reached = |place: usize| order[place].0 <= maxs[along];
+        while let Some(block) = blocks.get(number).filter(|_| is_reached(number * LANES)) {
             let mut touches = touching_lanes(block, &limits) & wanted;
             while touches != 0 {
-                if !visit(index_at(first), index_at(number * LANES + touches.trailing_zeros() as usize)) {
+                let second = number * LANES + touches.trailing_zeros() as usize;
+                if is_reached(second) && !visit(index_at(first), index_at(second)) {
                     return false;
                 }
                 touches &= touches - 1;
@@ -65,7 +62,7 @@ fn widest_axis(boxes: &[Bounds]) -> usize {
 
 /// Returns a bit for each box of a block whose sides are all within their limits.
 #[inline(always)]
-fn touching_lanes(block: &Block, limits: &[f32x8; 5]) -> u32 {
+fn touching_lanes(block: &Block, limits: &[f32x8; 4]) -> u32 {
     let within = |row: usize| f32x8::from_array(block[row]).simd_le(limits[row]);
-    (within(0) & within(1) & within(2) & within(3) & within(4)).to_bitmask()
+    (within(0) & within(1) & within(2) & within(3)).to_bitmask()
 }
