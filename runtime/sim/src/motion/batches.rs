@@ -1,5 +1,6 @@
-//! Reading, moving and turning a batch of objects at once. Each method gives the same bits as a loop over its namesake for one object.
-//! A batch may hold any handles. Each is checked as its node is first read, which spares a pass over them.
+//! Reading, moving and turning a batch of objects at once. Each method gives the same bits as a loop over its
+//! namesake for one object. A batch may hold any handles. Each is checked as its node is first read, which spares a
+//! pass over them.
 //!
 //! The loops are compiled again for processors with AVX2, and with AVX-512. That changes no result, since Rust never
 //! fuses or reorders arithmetic.

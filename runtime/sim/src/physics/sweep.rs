@@ -11,7 +11,8 @@ const MAX_STEPS: usize = 100_000_000;
 /// A box's least corner and its greatest.
 type Bounds = [[f32; 3]; 2];
 
-/// The four sides of several boxes that lie across the sweep, with a row for each side. NaN, which fills the last block, touches nothing.
+/// The four sides of several boxes that lie across the sweep, with a row for each side. NaN, which fills the
+/// last block, touches nothing.
 type Block = [[f32; LANES]; 4];
 
 /// Visits once the indices of each pair that touches. It returns false if `visit` does, or the sweep is too long.
